@@ -1,0 +1,62 @@
+//! Arguments, logging and exit codes.
+
+mod engine;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+/// A Stratego referee and computer player, driven by lines on stdin.
+///
+/// With no subcommand it speaks the protocol: type `help` there, or read protocol.md.
+#[derive(Debug, Parser)]
+#[command(name = "stratego", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(flatten)]
+    engine: engine::Arguments,
+    #[command(subcommand)]
+    tool: Option<Tool>,
+}
+
+#[derive(Debug, Subcommand)]
+enum Tool {
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the program on its command line.
+pub fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).init();
+    match run(Arguments::parse()) {
+        Ok(code) => code,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            complain(format_args!("{error:#}"));
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
+    match arguments.tool {
+        None => engine::run(&arguments.engine),
+        Some(Tool::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "stratego", &mut script);
+            io::Write::write_all(&mut io::stdout(), &script)?;
+            Ok(ExitCode::SUCCESS)
+        }
+    }
+}
+
+/// A reader that has gone, as `head` does, is no fault.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    let closed = |error: &io::Error| matches!(error.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset);
+    error.chain().filter_map(|cause| cause.downcast_ref()).any(closed)
+}
+
+/// Tells the user on stderr. Unlike `eprintln!`, it does not panic when stderr is closed.
+fn complain(message: impl std::fmt::Display) {
+    let _ = io::Write::write_all(&mut io::stderr(), format!("stratego: {message}\n").as_bytes());
+}

@@ -1,0 +1,158 @@
+//! Why the rules refuse something. Each message says what to change.
+
+use thiserror::Error;
+
+use super::{Side, Square};
+
+/// Rules that cannot be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+pub enum RulesError {
+    /// `homerows` is out of range.
+    #[error("homerows must be from 1 to 4")]
+    HomeRows,
+    /// `twosquare` is out of range.
+    #[error("twosquare must be 0 (off) or from 2 to 9")]
+    TwoSquare,
+    /// `maxplies` is out of range.
+    #[error("maxplies must be from 1 to 100000")]
+    MaxPlies,
+    /// The army has no flag, or several.
+    #[error("the army must have exactly one flag")]
+    NotOneFlag,
+    /// The army is all bombs and flag.
+    #[error("the army needs at least one piece that moves")]
+    NothingMoves,
+    /// The army does not fit its home rows.
+    #[error("the army does not fit the {squares} squares of its home rows; use a smaller army or more homerows")]
+    ArmyTooLarge {
+        /// How many home squares there are.
+        squares: usize,
+    },
+}
+
+/// The game is not at a point where this can be done.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+pub enum PhaseError {
+    /// A setup is missing.
+    #[error("play begins when both sides have a setup")]
+    NotStarted,
+    /// Setups are closed.
+    #[error("play has begun; start a new game to set up again")]
+    AlreadyStarted,
+    /// The game has a result.
+    #[error("the game is over; start a new one")]
+    GameOver,
+    /// Fewer steps were taken than are to be taken back.
+    #[error("only {steps} can be taken back")]
+    NothingToUndo {
+        /// How many steps can be taken back.
+        steps: usize,
+    },
+}
+
+/// A setup that cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// Setups are closed.
+    #[error(transparent)]
+    Phase(#[from] PhaseError),
+    /// A piece stands outside its side's home rows.
+    #[error("{0} is outside the home rows of {1}")]
+    NotHome(Square, Side),
+    /// Two pieces stand on one square.
+    #[error("{0} is given twice")]
+    Repeated(Square),
+    /// The pieces are not the army's. The text lists the differences.
+    #[error("{0}")]
+    WrongArmy(String),
+}
+
+/// A position that no game can start from.
+#[derive(Clone, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+pub enum PositionError {
+    /// Two pieces stand on one square.
+    #[error("{0} is given twice")]
+    Repeated(Square),
+    /// A piece stands in a lake.
+    #[error("{0} is a lake")]
+    Lake(Square),
+    /// A piece has no rank.
+    #[error("the piece on {0} needs a rank")]
+    UnknownRank(Square),
+    /// A bomb or flag is marked as moved.
+    #[error("the piece on {0} is a bomb or flag, so it cannot have moved")]
+    CannotHaveMoved(Square),
+    /// A side has no flag.
+    #[error("{0} needs its flag")]
+    NoFlag(Side),
+    /// A side has pieces beyond its army. The text lists them.
+    #[error("{0} has more than its army holds: {1} too many")]
+    TooMany(Side, String),
+}
+
+/// Why a move is against the rules. Of several reasons, the first in this list is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Error)]
+#[non_exhaustive]
+pub enum IllegalMove {
+    /// Passing is off.
+    #[error("these rules do not allow a pass; move a piece")]
+    NoPass,
+    /// The first square is empty.
+    #[error("there is no piece on the first square")]
+    NoPiece,
+    /// The piece is the other side's.
+    #[error("that piece belongs to the side that is not to move")]
+    WrongSide,
+    /// The piece is a bomb or the flag.
+    #[error("bombs and the flag never move")]
+    Immobile,
+    /// The squares are the same, or share no row or column.
+    #[error("a piece moves to another square of its row or column")]
+    NotStraight,
+    /// The piece is no scout.
+    #[error("only a scout moves more than one square")]
+    TooFar,
+    /// A lake is in the way.
+    #[error("no piece enters or crosses a lake")]
+    Lake,
+    /// A piece stands before the target.
+    #[error("another piece is in the way")]
+    Blocked,
+    /// The target holds one of the mover's own pieces.
+    #[error("the target square holds a piece of the same side")]
+    OwnPiece,
+    /// Scouts may not attack from afar.
+    #[error("under these rules a scout attacks only from the next square")]
+    ScoutStrike,
+    /// The two-square rule.
+    #[error("this piece has crossed that border too many turns in a row; make another move")]
+    TwoSquare,
+    /// The chase rule.
+    #[error("this threat would repeat a position of the chase; make another move")]
+    Chase,
+}
+
+/// A move that was not played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+#[non_exhaustive]
+pub enum MoveError {
+    /// The game is not being played.
+    #[error(transparent)]
+    Phase(#[from] PhaseError),
+    /// The move is against the rules.
+    #[error(transparent)]
+    Illegal(#[from] IllegalMove),
+    /// The move is an attack that involves a piece of unknown rank.
+    #[error("give the attacker's and the defender's ranks after the move")]
+    RanksNeeded,
+    /// Ranks were given for a move that is no attack.
+    #[error("this move is no attack, so it takes no ranks")]
+    NoBattle,
+    /// No rank that the piece on this square could have fits the move or the rank given.
+    #[error("no rank that the piece on {0} could have fits this; check the move and its ranks")]
+    Contradiction(Square),
+}

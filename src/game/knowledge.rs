@@ -1,0 +1,136 @@
+//! What can be concluded about pieces whose ranks a board does not hold.
+//!
+//! The facts are the ranks not yet seen, and that a piece which has moved is no bomb or flag.
+
+use super::board::Board;
+use super::{Army, Bitboard, Rank, Rules, Side, Square};
+
+/// A set of ranks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct RankSet(u16);
+
+impl RankSet {
+    pub(super) fn of(rank: Rank) -> Self {
+        Self(1 << rank as u16)
+    }
+
+    pub(super) fn contains(self, rank: Rank) -> bool {
+        self.0 & Self::of(rank).0 != 0
+    }
+
+    pub(super) fn iter(self) -> impl Iterator<Item = Rank> + Clone {
+        Rank::ALL.into_iter().filter(move |&rank| self.contains(rank))
+    }
+
+    pub(super) fn keep(self, wanted: impl Fn(Rank) -> bool) -> Self {
+        self.iter().filter(|&rank| wanted(rank)).collect()
+    }
+
+    pub(super) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// The rank, if there is just one.
+    pub(super) fn only(self) -> Option<Rank> {
+        self.0.is_power_of_two().then(|| Rank::ALL[self.0.trailing_zeros() as usize])
+    }
+}
+
+impl FromIterator<Rank> for RankSet {
+    fn from_iter<I: IntoIterator<Item = Rank>>(ranks: I) -> Self {
+        Self(ranks.into_iter().map(|rank| Self::of(rank).0).sum())
+    }
+}
+
+/// Which pieces count when a question depends on unknown ranks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bound {
+    /// Those that qualify whatever the unknown ranks are.
+    Surely,
+    /// Those that qualify for some choice of them.
+    Perhaps,
+}
+
+/// One side's pieces of unknown rank, and the ranks that are left for them.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Unseen {
+    pub(super) ranks: Army,
+    pub(super) moved: Bitboard,
+    pub(super) unmoved: Bitboard,
+}
+
+impl Unseen {
+    pub(super) fn new(rules: &Rules, board: &Board, side: Side) -> Self {
+        let mut unseen =
+            Self { ranks: rules.army().without(&board.lost[side]), moved: Bitboard::EMPTY, unmoved: Bitboard::EMPTY };
+        for square in board.of(side) {
+            match board.piece_at(square).map(|piece| (piece.rank, piece.moved)) {
+                Some((Some(rank), _)) => unseen.ranks.remove(rank),
+                Some((None, true)) => unseen.moved |= Bitboard::of(square),
+                _ => unseen.unmoved |= Bitboard::of(square),
+            }
+        }
+        unseen
+    }
+
+    /// The share of all fitting placements in which a piece that has `moved`, or has not, is a `rank`.
+    ///
+    /// The moved pieces draw evenly from the ranks that move; the others share what is left.
+    pub(super) fn odds(&self, moved: bool, rank: Rank) -> f64 {
+        let (count, movable) = (self.ranks.count(rank), self.ranks.movable());
+        let (share, whole) = match (moved, rank.can_move()) {
+            (true, true) => (count, movable),
+            (true, false) => (0, 1),
+            (false, true) => (count * (movable - self.moved.len()), movable * self.unmoved.len()),
+            (false, false) => (count, self.unmoved.len()),
+        };
+        if share == 0 { 0.0 } else { share as f64 / whole as f64 }
+    }
+
+    /// The ranks whose [odds](Self::odds) are above zero.
+    pub(super) fn candidates(&self, moved: bool) -> RankSet {
+        let may_move = moved || self.ranks.movable() > self.moved.len();
+        let fits = |rank: &Rank| if rank.can_move() { may_move } else { !moved };
+        self.ranks.counts().map(|(rank, _)| rank).filter(fits).collect()
+    }
+
+    /// The pieces that surely, or perhaps, have a `wanted` rank.
+    pub(super) fn such_that(&self, bound: Bound, wanted: impl Fn(Rank) -> bool) -> Bitboard {
+        let qualifies = |moved| match bound {
+            Bound::Surely => self.candidates(moved).iter().all(&wanted),
+            Bound::Perhaps => self.candidates(moved).iter().any(&wanted),
+        };
+        self.moved.only_if(qualifies(true)) | self.unmoved.only_if(qualifies(false))
+    }
+
+    /// Whether the facts leave each piece just one rank.
+    pub(super) fn is_settled(&self) -> bool {
+        let settled = |pieces: Bitboard, moved| pieces.is_empty() || self.candidates(moved).only().is_some();
+        settled(self.moved, true) && settled(self.unmoved, false)
+    }
+}
+
+impl Board {
+    /// The ranks that the piece on a square could have.
+    pub(super) fn candidates(&self, rules: &Rules, square: Square) -> RankSet {
+        self.piece_at(square).map_or(RankSet(0), |piece| match piece.rank {
+            Some(rank) => RankSet::of(rank),
+            None => Unseen::new(rules, self, piece.side).candidates(piece.moved),
+        })
+    }
+
+    /// Whether every rank of a side is known, or follows from what is.
+    #[inline]
+    pub(super) fn knows(&self, rules: &Rules, side: Side) -> bool {
+        self.unknown(side).is_empty() || Unseen::new(rules, self, side).is_settled()
+    }
+
+    /// Writes in those ranks of a side that are certain.
+    pub(super) fn conclude(&mut self, rules: &Rules, side: Side) {
+        let unseen = Unseen::new(rules, self, side);
+        for (pieces, moved) in [(unseen.moved, true), (unseen.unmoved, false)] {
+            let rank = unseen.candidates(moved).only();
+            pieces.into_iter().for_each(|square| self.set_rank(square, rank));
+        }
+    }
+}

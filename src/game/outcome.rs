@@ -1,0 +1,114 @@
+//! Where a game stands, and how it ended.
+
+use std::fmt;
+
+use super::Side;
+
+/// Where a game stands. It displays as the protocol's status line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// These sides have no setup yet.
+    Waiting(&'static [Side]),
+    /// This side is to move.
+    Turn(Side),
+    /// The game is over.
+    Over(Outcome),
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Waiting(sides) => {
+                f.write_str("waiting")?;
+                sides.iter().try_for_each(|side| write!(f, " {side}"))
+            }
+            Self::Turn(side) => write!(f, "turn {side}"),
+            Self::Over(outcome) => write!(f, "result {outcome}"),
+        }
+    }
+}
+
+/// The result of a game. It displays as `blue flag-captured` or `draw agreement`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The winner, or `None` for a draw.
+    pub winner: Option<Side>,
+    /// Why the game ended.
+    pub reason: Reason,
+}
+
+impl Outcome {
+    /// A win for one side.
+    pub const fn win(winner: Side, reason: Reason) -> Self {
+        Self { winner: Some(winner), reason }
+    }
+
+    /// A draw.
+    pub const fn draw(reason: Reason) -> Self {
+        Self { winner: None, reason }
+    }
+
+    /// `red`, `blue` or `draw`.
+    pub(crate) fn winner_name(&self) -> &'static str {
+        self.winner.map_or("draw", Side::name)
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.winner_name(), self.reason)
+    }
+}
+
+/// Why a game ended: one lower-case word. Frontends may coin their own, so this is no enum.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Reason(std::borrow::Cow<'static, str>);
+
+impl Reason {
+    /// A flag was attacked.
+    pub const FLAG_CAPTURED: Self = Self::fixed("flag-captured");
+    /// A side could not move a piece.
+    pub const NO_MOVES: Self = Self::fixed("no-moves");
+    /// A flag could not be saved, under [`Rule::FlagMate`](super::Rule::FlagMate).
+    pub const FLAG_UNDEFENDED: Self = Self::fixed("flag-undefended");
+    /// Too many plies passed without an attack.
+    pub const QUIET_LIMIT: Self = Self::fixed("quiet-limit");
+    /// The game reached its greatest length.
+    pub const MOVE_LIMIT: Self = Self::fixed("move-limit");
+    /// A side gave up.
+    pub const RESIGNATION: Self = Self::fixed("resignation");
+    /// The players agreed on a draw.
+    pub const AGREEMENT: Self = Self::fixed("agreement");
+    /// A side ran out of time.
+    pub const TIMEOUT: Self = Self::fixed("timeout");
+    /// A side sent a move that was illegal or unreadable.
+    pub const ILLEGAL_MOVE: Self = Self::fixed("illegal-move");
+    /// A side went away.
+    pub const DISCONNECT: Self = Self::fixed("disconnect");
+    /// A side sent a setup that could not be used.
+    pub const BAD_SETUP: Self = Self::fixed("bad-setup");
+
+    const fn fixed(word: &'static str) -> Self {
+        Self(std::borrow::Cow::Borrowed(word))
+    }
+
+    /// A reason from a word of 1 to 64 letters, digits, `-`, `_` and `.`, in either case.
+    pub fn new(word: &str) -> Option<Self> {
+        let word = word.to_lowercase();
+        let fits = |c: char| c.is_alphanumeric() || "-_.".contains(c);
+        ((1..=64).contains(&word.chars().count()) && word.chars().all(fits)).then(|| Self(word.into()))
+    }
+
+    /// The word.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}

@@ -1,0 +1,65 @@
+//! Counting move sequences, to check one move generator against another.
+
+use thiserror::Error;
+
+use super::{Game, Move};
+
+/// The most nodes, inner ones and leaves together, that one count may visit.
+const BUDGET: u64 = 200_000_000;
+/// The longest sequence that one count may follow.
+const DEEPEST: usize = 10_000;
+/// Moves played between two looks at whether to stop.
+const STRIDE: u64 = 1 << 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+pub(crate) enum PerftError {
+    #[error("perft gave up after {BUDGET} nodes; try a smaller depth")]
+    Budget,
+    #[error("perft follows at most {DEEPEST} plies; try a smaller depth")]
+    Depth,
+    #[error("perft was stopped")]
+    Stopped,
+}
+
+impl Game {
+    /// The number of move sequences of exactly `depth` plies. The game must know both sides' ranks.
+    pub(crate) fn perft(&mut self, depth: usize, stopped: impl FnMut() -> bool) -> Result<u64, PerftError> {
+        let root = self.history().len();
+        let count = if depth == 0 { Ok(1) } else { self.count_leaves(depth, stopped) };
+        while self.history().len() > root {
+            self.take_back();
+        }
+        count
+    }
+
+    /// Walks the tree with a stack of its own, as a deep one would overflow the call stack.
+    fn count_leaves(&mut self, depth: usize, mut stopped: impl FnMut() -> bool) -> Result<u64, PerftError> {
+        let root = self.history().len();
+        // Moves still to be tried, each with the length of the history that it follows.
+        let mut pending: Vec<(u32, Move)> = Vec::new();
+        let (mut leaves, mut inner) = (0, 0);
+        loop {
+            let (moves, plies) = (self.legal_moves(), self.history().len());
+            if plies - root + 1 == depth {
+                leaves += moves.len() as u64;
+            } else if plies - root + 1 == DEEPEST {
+                return Err(PerftError::Depth);
+            } else {
+                pending.extend(moves.iter().map(|&next| (plies as u32, next)));
+            }
+            let Some((plies, next)) = pending.pop() else { return Ok(leaves) };
+            inner += 1;
+            if leaves + inner > BUDGET {
+                return Err(PerftError::Budget);
+            }
+            if inner % STRIDE == 0 && stopped() {
+                return Err(PerftError::Stopped);
+            }
+            while self.history().len() > plies as usize {
+                self.take_back();
+            }
+            let played = self.play(next);
+            debug_assert!(played.is_ok(), "a listed move is legal");
+        }
+    }
+}

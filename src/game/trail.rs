@@ -1,0 +1,37 @@
+//! What the plies so far leave behind, apart from the board.
+
+use super::board::Board;
+use super::chase::Chases;
+use super::{BySide, Move, Ply, Rules, Series};
+
+/// The counters of the repetition rules and the quiet limit. All of it is public knowledge.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Trail {
+    pub(super) series: BySide<Series>,
+    pub(super) chases: Chases,
+    /// Each side's latest move.
+    pub(super) last: BySide<Option<Move>>,
+    /// Plies since the last attack.
+    pub(super) quiet: u32,
+}
+
+impl Trail {
+    /// Takes in ply `number`, counted from 1, which `board` already shows.
+    #[inline]
+    pub(super) fn advance(&mut self, rules: &Rules, board: &Board, ply: &Ply, number: usize) {
+        let (side, enemy) = (ply.side, ply.side.other());
+        let battle = ply.battle();
+        self.series[side] = match &ply.step {
+            Some(step) if rules.two_square().is_some() => self.series[side].after(step.from, step.to),
+            _ => Series::default(),
+        };
+        if battle.is_some_and(|battle| battle.defender_advances) {
+            self.series[enemy] = Series::default();
+        }
+        if rules.chase() {
+            self.chases.advance(board, ply, number as u32, self.last[enemy]);
+        }
+        self.last[side] = Some(ply.played());
+        self.quiet = if battle.is_some() { 0 } else { self.quiet + 1 };
+    }
+}

@@ -1,0 +1,62 @@
+//! The two-square rule: a piece may cross one border on only so many turns in a row.
+
+use super::Square;
+
+/// One side's run of turns with one piece along one line.
+///
+/// It packs a four-bit count for each of the line's nine borders, then the line's axis, then the
+/// piece's square, so that a copy for each ply is cheap.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Series(u64);
+
+const ONES: u64 = 0x1_1111_1111;
+const COUNTS: u64 = ONES * 0xf;
+const PLACE_SHIFT: u32 = 36;
+
+/// The counts that a straight move touches.
+#[inline]
+fn borders(from: Square, to: Square) -> u64 {
+    let along = |square: Square| if from.row() == to.row() { square.column() } else { square.row() };
+    let below = |square| (1u64 << (4 * along(square))) - 1;
+    below(from) ^ below(to)
+}
+
+/// A piece on `square` with the axis of the move between `square` and `other`.
+#[inline]
+fn place(square: Square, other: Square) -> u64 {
+    (square.index() as u64 * 2 + u64::from(square.row() == other.row())) << PLACE_SHIFT
+}
+
+impl Series {
+    /// The counts that carry over to a move: none, unless the same piece stays on its line.
+    #[inline]
+    fn carried(self, from: Square, to: Square) -> u64 {
+        if self.0 & !COUNTS == place(from, to) { self.0 & COUNTS } else { 0 }
+    }
+
+    /// The series after a move that it does not [bar](Self::bars), so no count passes 9.
+    #[inline]
+    pub(crate) fn after(self, from: Square, to: Square) -> Self {
+        Self(place(to, from) + ((self.carried(from, to) + ONES) & borders(from, to)))
+    }
+
+    /// Whether the move would cross some border on more than `limit` turns in a row.
+    #[inline]
+    pub(crate) fn bars(self, limit: u32, from: Square, to: Square) -> bool {
+        reaches(self.carried(from, to) & borders(from, to), limit)
+    }
+
+    /// Whether any move could be barred.
+    #[inline]
+    pub(crate) fn is_at(self, limit: u32) -> bool {
+        reaches(self.0 & COUNTS, limit)
+    }
+}
+
+/// Whether any of the counts, none of which is above `limit`, equals it.
+#[inline]
+fn reaches(counts: u64, limit: u32) -> bool {
+    // Adding 16 - limit to each count carries out of exactly those that have reached the limit.
+    let addend = ONES * u64::from(16 - limit);
+    ((counts + addend) ^ counts ^ addend) & (ONES << 4) != 0
+}

@@ -1,0 +1,140 @@
+//! What one viewer may know of a game.
+
+use super::board::Board;
+use super::chase::Past;
+use super::knowledge::Unseen;
+use super::legality::Situation;
+use super::trail::Trail;
+use super::{Army, MoveList, Piece, Ply, Position, Rank, Rules, Series, Side, Square, Status};
+
+/// Someone who looks at a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Viewer {
+    /// A player, who sees its own pieces and the enemy's face-up ones.
+    Player(Side),
+    /// An onlooker, who sees face-up pieces only.
+    Public,
+    /// The referee, who sees everything.
+    All,
+}
+
+impl Viewer {
+    pub(crate) fn owns(self, side: Side) -> bool {
+        self == Self::All || self == Self::Player(side)
+    }
+
+    pub(super) fn sees(self, piece: Piece) -> bool {
+        piece.face_up || self.owns(piece.side)
+    }
+}
+
+/// A game as one [`Viewer`] knows it.
+///
+/// The ranks hidden from that viewer are not in here at all: the board is a copy without them, and
+/// all that it borrows is public. So code that is handed a view has no secret to leak.
+#[derive(Clone, Debug)]
+pub struct View<'a> {
+    viewer: Viewer,
+    board: Board,
+    turn: Side,
+    status: Status,
+    rules: &'a Rules,
+    plies: &'a [Ply],
+    trail: &'a Trail,
+    past: Past<'a>,
+}
+
+impl<'a> View<'a> {
+    pub(super) fn new(situation: Situation<'a>, viewer: Viewer, turn: Side, status: Status, plies: &'a [Ply]) -> Self {
+        let Situation { rules, trail, past, .. } = situation;
+        let mut board = situation.board.clone();
+        hide(&mut board, viewer);
+        for side in Side::ALL.into_iter().filter(|&side| viewer.owns(side)) {
+            board.conclude(rules, side);
+        }
+        Self { viewer, board, turn, status, rules, plies, trail, past }
+    }
+
+    /// The rules of the game.
+    pub fn rules(&self) -> &'a Rules {
+        self.rules
+    }
+
+    /// Where the game stands.
+    pub fn status(&self) -> &Status {
+        &self.status
+    }
+
+    /// The plies played so far.
+    pub fn history(&self) -> &'a [Ply] {
+        self.plies
+    }
+
+    /// The piece on a square, with its rank if the viewer may know it.
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        self.board.piece_at(square)
+    }
+
+    /// Every piece, and the side that is next to move, even during setup and after a result.
+    pub fn position(&self) -> Position {
+        Position::new(self.turn, self.board.pieces())
+    }
+
+    /// The pieces that a side has lost.
+    pub fn captured(&self, side: Side) -> Army {
+        self.board.lost[side]
+    }
+
+    /// The viewer's legal moves: none unless it is the viewer's turn and its ranks are known.
+    pub fn legal_moves(&self) -> MoveList {
+        match self.status {
+            Status::Turn(side) if self.viewer.owns(side) => {
+                Situation { rules: self.rules, board: &self.board, trail: self.trail, past: self.past }
+                    .legal_moves(side)
+            }
+            _ => MoveList::default(),
+        }
+    }
+
+    /// Each rank that the piece on a square could have, in glyph order, with its share of all the
+    /// placements of the unseen ranks that fit the public facts. Every viewer gets the same answer,
+    /// which is empty for an empty square.
+    pub fn odds(&self, square: Square) -> Vec<(Rank, f64)> {
+        let Some(piece) = self.piece_at(square) else { return Vec::new() };
+        if let (Some(rank), true) = (piece.rank, piece.face_up) {
+            return vec![(rank, 1.0)];
+        }
+        let mut public = self.board.clone();
+        hide(&mut public, Viewer::Public);
+        let unseen = Unseen::new(self.rules, &public, piece.side);
+        unseen.candidates(piece.moved).iter().map(|rank| (rank, unseen.odds(piece.moved, rank))).collect()
+    }
+
+    /// Whether the viewer has every rank of a side.
+    pub(crate) fn knows(&self, side: Side) -> bool {
+        self.board.unknown(side).is_empty()
+    }
+
+    /// The square on which the piece now on `square` started.
+    pub(crate) fn origin(&self, square: Square) -> Square {
+        self.board.origin(square)
+    }
+
+    pub(crate) fn series(&self, side: Side) -> Series {
+        self.trail.series[side]
+    }
+
+    /// Plies since the last attack.
+    pub(crate) fn quiet_plies(&self) -> usize {
+        self.trail.quiet as usize
+    }
+}
+
+fn hide(board: &mut Board, viewer: Viewer) {
+    for square in Square::all() {
+        if board.piece_at(square).is_some_and(|piece| !viewer.sees(piece)) {
+            board.set_rank(square, None);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! A Stratego referee and computer player.
+//!
+//! [`Game`] enforces the rules with no text in between: give it [`Rules`] and two [`Setup`]s, ask
+//! for the legal [`Move`]s, play them, and read the [`Event`]s. A [`View`] is what one side may know.
+//!
+//! ```
+//! use stratego::{Event, Game, Move, Rank, Rule, Rules, Ruleset, Setup, Side, Square, Status, Viewer};
+//!
+//! let army = [Rank::Scout, Rank::Flag];
+//! let rules = Rules::custom(Ruleset::Classic, [Rule::Army(army.into_iter().collect())])?;
+//! let mut game = Game::new(rules);
+//! for side in Side::ALL {
+//!     game.set_up(Setup::new(side, rules.home_squares(side).zip(army)))?;
+//! }
+//! assert_eq!(game.status(), Status::Turn(Side::Red));
+//!
+//! // Blue cannot see red's scout, until a long move gives it away.
+//! let (a4, a8) = (Square::new(0, 3).unwrap(), Square::new(0, 7).unwrap());
+//! let blue = Viewer::Player(Side::Blue);
+//! assert_eq!(game.view(blue).piece_at(a4).unwrap().rank, None);
+//!
+//! let run = Move::Piece { from: a4, to: a8 };
+//! assert!(game.legal_moves().contains(&run));
+//! let ply = game.play(run)?;
+//! assert!(matches!(ply.events().next(), Some(Event::Reveal { rank: Rank::Scout, .. })));
+//! assert_eq!(game.view(blue).piece_at(a8).unwrap().rank, Some(Rank::Scout));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`Session`] speaks the line protocol that `protocol.md` describes, with records and the
+//! computer player:
+//!
+//! ```
+//! let mut session = stratego::Session::new();
+//! assert_eq!(session.reply("newgame classic"), "waiting red blue\nok\n");
+//! ```
+//!
+//! The default features build the `stratego` program. Turn them off to use the library alone.
+
+#[forbid(unsafe_code)]
+mod game;
+#[forbid(unsafe_code)]
+mod notation;
+#[forbid(unsafe_code)]
+mod player;
+#[forbid(unsafe_code)]
+mod protocol;
+#[forbid(unsafe_code)]
+mod record;
+mod refusal;
+
+/// The program's entry point, which is no part of the library's API.
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use game::{
+    Army, BattleResult, Defuser, Event, Game, IllegalMove, Move, MoveError, MoveList, Outcome, PhaseError, Piece, Ply,
+    Position, PositionError, Rank, Reason, Rule, Rules, RulesError, Ruleset, Setup, SetupError, Side, Square, Status,
+    Tie, View, Viewer,
+};
+pub use protocol::Session;

@@ -1,0 +1,5 @@
+//! The `stratego` program.
+
+fn main() -> std::process::ExitCode {
+    stratego::cli::main()
+}

@@ -1,0 +1,11 @@
+//! The game as text, both ways: words, moves, rules, setups, positions, and the lines that change a game.
+
+pub(crate) mod action;
+pub(crate) mod position;
+pub(crate) mod rule_keys;
+pub(crate) mod setup;
+mod text;
+pub(crate) mod words;
+
+pub(crate) use action::Action;
+pub(crate) use text::{Quoted, excerpt, nearest};

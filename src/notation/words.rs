@@ -1,0 +1,211 @@
+//! The nom parsers that every line is built from.
+//!
+//! A *token* parser reads part of a word. [`argument`] makes one into a parser of a whole word,
+//! with the spaces before it, that can say what it expected.
+
+use std::borrow::Cow;
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, tag_no_case, take_till1};
+use nom::character::complete::{anychar, char, digit1, hex_digit1, none_of, one_of, satisfy, space0, space1};
+use nom::combinator::{not, opt, peek, rest, value};
+use nom::error::{ErrorKind, ParseError};
+use nom::multi::fold_many0;
+use nom::sequence::{delimited, preceded, separated_pair};
+use nom::{Finish, IResult, Parser};
+
+use super::excerpt;
+use crate::game::{Move, Rank, Rules, Side, Square};
+use crate::refusal::{Code, Refusal};
+
+pub(crate) type Token<'a, T> = IResult<&'a str, T, ()>;
+pub(crate) type Parsed<'a, T> = IResult<&'a str, T, Expected<'a>>;
+
+/// Where a line stopped making sense, and what should have stood there.
+#[derive(Debug)]
+pub(crate) struct Expected<'a> {
+    rest: &'a str,
+    what: Option<&'static str>,
+}
+
+impl<'a> ParseError<&'a str> for Expected<'a> {
+    fn from_error_kind(rest: &'a str, _: ErrorKind) -> Self {
+        Self { rest, what: None }
+    }
+
+    fn append(_: &'a str, _: ErrorKind, other: Self) -> Self {
+        other
+    }
+
+    /// Of two forms that both fail, the one that got further is the one that was meant.
+    fn or(self, other: Self) -> Self {
+        if self.rest.len() < other.rest.len() { self } else { other }
+    }
+}
+
+impl Expected<'_> {
+    fn refusal(&self) -> Refusal {
+        Code::Syntax.because(match (self.what, first_word(self.rest)) {
+            (Some(what), Some((found, _))) => format!("expected {what}, found {}", excerpt(found)),
+            (Some(what), None) => format!("expected {what}"),
+            (None, Some((found, _))) => format!("did not expect {}", excerpt(found)),
+            (None, None) => "the line ends too soon".to_owned(),
+        })
+    }
+}
+
+/// The error that `what` should have stood at the start of `rest`.
+pub(crate) fn expected<'a>(what: &'static str, rest: &'a str) -> nom::Err<Expected<'a>> {
+    nom::Err::Error(Expected { rest, what: Some(what) })
+}
+
+#[inline]
+fn is_space(c: char) -> bool {
+    c == ' ' || c == '\t'
+}
+
+/// A line's first word and what follows it, or `None` for a blank or comment line.
+#[inline]
+pub(crate) fn first_word(line: &str) -> Option<(&str, &str)> {
+    let (rest, word) = preceded(space0, word).parse(line).ok()?;
+    Some((word, rest))
+}
+
+/// Runs a parser over the rest of a line, after which only a comment may stand.
+#[inline]
+pub(crate) fn to_end<'a, T>(mut parser: impl FnMut(&'a str) -> Parsed<'a, T>, input: &'a str) -> Result<T, Refusal> {
+    match parser(input).finish() {
+        Ok((rest, parsed)) if rest.is_empty() || first_word(rest).is_none() => Ok(parsed),
+        Ok((rest, _)) => Err(Expected { rest, what: None }.refusal()),
+        Err(expected) => Err(expected.refusal()),
+    }
+}
+
+/// A token that fills the next word. `what` names it in an error.
+#[inline]
+pub(crate) fn argument<'a, T>(
+    what: &'static str,
+    mut token: impl Parser<&'a str, Output = T, Error = ()>,
+) -> impl FnMut(&'a str) -> Parsed<'a, T> {
+    move |input: &'a str| {
+        let word = input.trim_start_matches(is_space);
+        match token.parse(word) {
+            Ok((rest, parsed)) if rest.is_empty() || rest.starts_with(is_space) => Ok((rest, parsed)),
+            _ => Err(expected(what, word)),
+        }
+    }
+}
+
+/// A fixed word, in either case.
+pub(crate) fn keyword<'a>(word: &'static str) -> impl FnMut(&'a str) -> Parsed<'a, ()> {
+    argument(word, value((), tag_no_case(word)))
+}
+
+/// Any word, unless it starts a comment.
+#[inline]
+pub(crate) fn word(input: &str) -> Token<'_, &str> {
+    preceded(not(char('#')), take_till1(is_space)).parse(input)
+}
+
+/// Text in double quotes, or one word without them.
+pub(crate) fn text(input: &str) -> Token<'_, Cow<'_, str>> {
+    let push = |mut text: String, c| {
+        text.push(c);
+        text
+    };
+    let quoted = delimited(char('"'), fold_many0(quoted_char, String::new, push), char('"'));
+    alt((quoted.map(Cow::Owned), preceded(not(char('"')), word).map(Cow::Borrowed))).parse(input)
+}
+
+fn quoted_char(input: &str) -> Token<'_, char> {
+    let code = || delimited(tag("\\u{"), hex_digit1, char('}'));
+    alt((
+        preceded(char('\\'), one_of("\"\\")),
+        code().map_opt(|hex| char::from_u32(u32::from_str_radix(hex, 16).ok()?)),
+        preceded(not(code()), none_of("\"")),
+    ))
+    .parse(input)
+}
+
+/// A whole number. One too large to hold reads as the largest, which every limit then refuses.
+pub(crate) fn number(input: &str) -> Token<'_, u64> {
+    digit1.map(|digits: &str| digits.parse().unwrap_or(u64::MAX)).parse(input)
+}
+
+/// A [`number`] of plies or the like.
+pub(crate) fn count(input: &str) -> Token<'_, usize> {
+    number.map(|number| usize::try_from(number).unwrap_or(usize::MAX)).parse(input)
+}
+
+pub(crate) fn side(input: &str) -> Token<'_, Side> {
+    alt((value(Side::Red, tag_no_case("red")), value(Side::Blue, tag_no_case("blue")))).parse(input)
+}
+
+#[inline]
+pub(crate) fn square(input: &str) -> Token<'_, Square> {
+    let column = satisfy(|c| c.is_ascii_alphabetic()).map(|c| c.to_ascii_lowercase() as u8 - b'a');
+    let digit = satisfy(|c| matches!(c, '1'..='9')).map(|c| c as u8 - b'1');
+    (column, alt((value(9, tag("10")), digit))).map_opt(|(column, row)| Square::new(column, row)).parse(input)
+}
+
+/// `e4e5`, `e4-e5`, `e4xe5`, `e4 e5` or `pass`.
+#[inline]
+pub(crate) fn a_move(input: &str) -> Token<'_, Move> {
+    let joint = alt((value((), one_of("-xX")), value((), space1)));
+    let second = alt((square, preceded(joint, square)));
+    let piece = (square, second).map(|(from, to)| Move::Piece { from, to });
+    alt((piece, value(Move::Pass, tag_no_case("pass")))).parse(input)
+}
+
+/// `key=value`, where the value may be empty.
+pub(crate) fn assignment(input: &str) -> Token<'_, (&str, &str)> {
+    let key = preceded(peek(word), take_till1(|c| c == '=' || is_space(c)));
+    separated_pair(key, char('='), opt(take_till1(is_space)).map(Option::unwrap_or_default)).parse(input)
+}
+
+/// Reads all of a word with a token parser.
+pub(crate) fn whole<'a, T>(token: impl Parser<&'a str, Output = T, Error = ()>, word: &'a str) -> Option<T> {
+    (token, rest).parse(word).ok().and_then(|(_, (parsed, rest))| rest.is_empty().then_some(parsed))
+}
+
+/// A rank as it was typed. What a `9` means depends on the army.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RankWord {
+    Plain(Rank),
+    Nine,
+}
+
+impl RankWord {
+    pub(crate) fn from_glyph(glyph: char) -> Option<Self> {
+        match rank_of_glyph(glyph)? {
+            Rank::Scout => Some(Self::Nine),
+            rank => Some(Self::Plain(rank)),
+        }
+    }
+
+    pub(crate) fn under(self, rules: &Rules) -> Rank {
+        match self {
+            Self::Plain(rank) => rank,
+            Self::Nine if rules.army().count(Rank::Scout) == 0 => Rank::Spy,
+            Self::Nine => Rank::Scout,
+        }
+    }
+}
+
+/// The rank of a glyph in either case, with `9` always the scout.
+pub(crate) fn rank_of_glyph(glyph: char) -> Option<Rank> {
+    Rank::ALL.into_iter().find(|rank| rank.glyph() == glyph.to_ascii_uppercase())
+}
+
+pub(crate) fn glyph(input: &str) -> Token<'_, RankWord> {
+    anychar.map_opt(RankWord::from_glyph).parse(input)
+}
+
+/// A rank's name or glyph.
+pub(crate) fn rank(input: &str) -> Token<'_, RankWord> {
+    let named = |name: &str| {
+        let mut names = Rank::ALL.into_iter().map(|rank| (rank.classic_name(), rank)).chain([("soldier", Rank::Miner)]);
+        names.find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, rank)| RankWord::Plain(rank))
+    };
+    alt((word.map_opt(named), glyph)).parse(input)
+}

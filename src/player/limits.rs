@@ -1,0 +1,31 @@
+//! How long the player may think.
+
+use std::time::Duration;
+
+/// The search ends at the first limit that it reaches. With none, it goes on until it is stopped.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Limits {
+    pub(crate) time: Option<Duration>,
+    pub(crate) nodes: Option<u64>,
+}
+
+/// One side's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Clock {
+    pub(crate) left: Duration,
+    /// What each move adds.
+    pub(crate) increment: Duration,
+}
+
+impl Clock {
+    /// The time to spend on one move.
+    ///
+    /// A game may last thousands of plies, each of which costs a little even with no thought, so a
+    /// reserve is never spent. Some of the increment is left over, which refills it.
+    pub(crate) fn budget(self) -> Duration {
+        const RESERVE: Duration = Duration::from_secs(1);
+        const LATENCY: Duration = Duration::from_millis(100);
+        let share = self.left.saturating_sub(RESERVE) / 80;
+        share + (self.increment / 4 * 3).min(self.left.saturating_sub(LATENCY) / 8)
+    }
+}

@@ -1,0 +1,29 @@
+//! Named text that travels with a game: its players, event and date.
+
+use crate::refusal::{Code, Refusal};
+
+const MOST_TAGS: usize = 256;
+const LONGEST_TEXT: usize = 16 * 1024;
+
+/// Tags in the order in which they were first set. Names that differ only in case are one name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Tags(Vec<(String, String)>);
+
+impl Tags {
+    /// Sets or replaces a tag. The name must be one that the grammar of `tag` reads.
+    pub(crate) fn set(&mut self, name: &str, text: &str) -> Result<(), Refusal> {
+        if text.len() > LONGEST_TEXT {
+            return Err(Code::Limit.because(format_args!("a tag's text has at most {LONGEST_TEXT} bytes")));
+        }
+        match self.0.iter().position(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some(index) => text.clone_into(&mut self.0[index].1),
+            None if self.0.len() < MOST_TAGS => self.0.push((name.to_owned(), text.to_owned())),
+            None => return Err(Code::Limit.because(format_args!("a game has at most {MOST_TAGS} tags"))),
+        }
+        Ok(())
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().map(|(name, text)| (name.as_str(), text.as_str()))
+    }
+}
