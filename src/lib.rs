@@ -37,6 +37,8 @@
 //!
 //! The default features build the `stratego` program. Turn them off to use the library alone.
 
+#[cfg(feature = "cli")]
+mod arena;
 #[forbid(unsafe_code)]
 mod game;
 #[forbid(unsafe_code)]
@@ -48,6 +50,13 @@ mod protocol;
 #[forbid(unsafe_code)]
 mod record;
 mod refusal;
+#[cfg(feature = "web")]
+mod web;
+
+/// Entry points for the fuzz targets, which are no part of the library's API.
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzzing;
 
 /// The program's entry point, which is no part of the library's API.
 #[cfg(feature = "cli")]

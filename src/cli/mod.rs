@@ -1,6 +1,10 @@
 //! Arguments, logging and exit codes.
 
+mod arena;
 mod engine;
+mod records;
+#[cfg(feature = "web")]
+mod web;
 
 use std::io;
 use std::process::ExitCode;
@@ -21,6 +25,13 @@ struct Arguments {
 
 #[derive(Debug, Subcommand)]
 enum Tool {
+    #[command(flatten)]
+    Records(records::Tool),
+    #[command(flatten)]
+    Arena(arena::Tool),
+    #[cfg(feature = "web")]
+    #[command(flatten)]
+    Web(web::Tool),
     /// Print the completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -41,6 +52,10 @@ pub fn main() -> ExitCode {
 fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     match arguments.tool {
         None => engine::run(&arguments.engine),
+        Some(Tool::Records(tool)) => records::run(tool),
+        Some(Tool::Arena(tool)) => arena::run(tool),
+        #[cfg(feature = "web")]
+        Some(Tool::Web(tool)) => web::run(tool),
         Some(Tool::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "stratego", &mut script);

@@ -1,0 +1,1 @@
+//! Bots as child processes: matches, ratings, the UCC adapters and the conformance runner.

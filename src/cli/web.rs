@@ -1,0 +1,10 @@
+//! The subcommand that serves the browser GUI.
+
+use std::process::ExitCode;
+
+#[derive(Debug, clap::Subcommand)]
+pub(super) enum Tool {}
+
+pub(super) fn run(tool: Tool) -> anyhow::Result<ExitCode> {
+    match tool {}
+}

@@ -1,0 +1,1 @@
+//! The loopback bridge to the browser, and its page.
