@@ -3,6 +3,7 @@
 pub(crate) mod file;
 mod script;
 mod tags;
+pub(crate) mod ucc;
 
 pub(crate) use tags::Tags;
 

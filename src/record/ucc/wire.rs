@@ -1,0 +1,302 @@
+//! The words that UCC bots and logs share. Each is both parsed and displayed.
+//!
+//! Red is at the top of a UCC board: `x` runs from column j to column a, and `y` from row 1 to row 10.
+//! The parsers read a token in either case; [`line`] runs one over a whole line.
+
+use std::fmt::{self, Write};
+
+use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::tag_no_case;
+use nom::character::complete::{anychar, char, space1, u8};
+use nom::combinator::{opt, value};
+use nom::multi::count;
+use nom::sequence::preceded;
+
+use crate::game::{BattleResult, Move, Ply, Rank, Setup, Side, Square};
+use crate::notation::words::{self, Token};
+
+/// The rows of a setup.
+pub(crate) const HOME_ROWS: usize = 4;
+
+/// Reads a line that holds one token, whatever the spaces around it.
+pub(crate) fn line<'a, T>(token: impl Parser<&'a str, Output = T, Error = ()>, text: &'a str) -> Option<T> {
+    words::whole(token, text.trim())
+}
+
+/// The square at UCC coordinates, if they are on the board.
+pub(crate) fn square(x: u8, y: u8) -> Option<Square> {
+    Square::new(9_u8.checked_sub(x)?, y)
+}
+
+/// A square's `x` and `y`.
+pub(crate) fn coordinates(square: Square) -> (u8, u8) {
+    (9 - square.column(), square.row())
+}
+
+/// A rank's glyph, which is ours but for the spy's lower case.
+pub(crate) fn glyph(rank: Rank) -> char {
+    if rank == Rank::Spy { 's' } else { rank.glyph() }
+}
+
+fn rank(input: &str) -> Token<'_, Rank> {
+    anychar.map_opt(words::rank_of_glyph).parse(input)
+}
+
+/// A row of a setup, from `x` 0 to 9, with `None` for an empty square.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Row([Option<Rank>; 10]);
+
+pub(crate) fn row(input: &str) -> Token<'_, Row> {
+    let cell = alt((value(None, char('.')), rank.map(Some)));
+    count(cell, 10).map_opt(|cells| cells.try_into().ok().map(Row)).parse(input)
+}
+
+impl fmt::Display for Row {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|cell| f.write_char(cell.map_or('.', glyph)))
+    }
+}
+
+/// A side's home squares as its rows list them, from the top down.
+fn home_squares(side: Side) -> impl Iterator<Item = Square> {
+    let rows = if side == Side::Red { 0..4 } else { 6..10 };
+    rows.flat_map(|y| (0..10).filter_map(move |x| square(x, y)))
+}
+
+/// The setup that a side's rows give, from the top down. It is not yet checked against the army.
+pub(crate) fn setup(side: Side, rows: &[Row; HOME_ROWS]) -> Setup {
+    let cells = home_squares(side).zip(rows.iter().flat_map(|row| row.0));
+    Setup::new(side, cells.filter_map(|(square, rank)| Some((square, rank?))))
+}
+
+/// A setup's rows, from the top down.
+pub(crate) fn rows(setup: &Setup) -> [Row; HOME_ROWS] {
+    let mut rows = [Row::default(); HOME_ROWS];
+    for (cell, square) in rows.iter_mut().flat_map(|row| &mut row.0).zip(home_squares(setup.side())) {
+        *cell = setup.pieces().find(|&(at, _)| at == square).and_then(|(_, piece)| piece.rank);
+    }
+    rows
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Heading {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+impl Heading {
+    const ALL: [Self; 4] = [Self::Up, Self::Down, Self::Left, Self::Right];
+
+    const fn name(self) -> &'static str {
+        match self {
+            Self::Up => "UP",
+            Self::Down => "DOWN",
+            Self::Left => "LEFT",
+            Self::Right => "RIGHT",
+        }
+    }
+
+    /// The square that lies some way off in this direction, if it is on the board.
+    fn reach(self, (x, y): (u8, u8), distance: u8) -> Option<Square> {
+        match self {
+            Self::Up => square(x, y.checked_sub(distance)?),
+            Self::Down => square(x, y.checked_add(distance)?),
+            Self::Left => square(x.checked_sub(distance)?, y),
+            Self::Right => square(x.checked_add(distance)?, y),
+        }
+    }
+}
+
+/// `X Y DIRECTION [DISTANCE]`: a move as a bot writes it, which may leave the board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Order {
+    from: (u8, u8),
+    heading: Heading,
+    /// Kept as it was written, since some bots write a distance of 1 and expect it back.
+    distance: Option<u8>,
+}
+
+pub(crate) fn order(input: &str) -> Token<'_, Order> {
+    let heading = alt(Heading::ALL.map(|heading| value(heading, tag_no_case(heading.name()))));
+    (u8, preceded(space1, u8), preceded(space1, heading), opt(preceded(space1, u8)))
+        .map(|(x, y, heading, distance)| Order { from: (x, y), heading, distance })
+        .parse(input)
+}
+
+impl Order {
+    /// The order for a move. There is none for a pass, or for a move that is not straight.
+    pub(crate) fn of(played: Move) -> Option<Self> {
+        let Move::Piece { from, to } = played else { return None };
+        let (from, distance) = (coordinates(from), from.distance(to));
+        let heading = Heading::ALL.into_iter().find(|heading| heading.reach(from, distance) == Some(to))?;
+        Some(Self { from, heading, distance: (distance != 1).then_some(distance) })
+    }
+
+    /// The move, if both of its squares are on the board.
+    pub(crate) fn to_move(self) -> Option<Move> {
+        let to = self.heading.reach(self.from, self.distance.unwrap_or(1))?;
+        Some(Move::Piece { from: square(self.from.0, self.from.1)?, to })
+    }
+}
+
+impl fmt::Display for Order {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {}", self.from.0, self.from.1, self.heading.name())?;
+        self.distance.map_or(Ok(()), |distance| write!(f, " {distance}"))
+    }
+}
+
+/// What a bot writes on its turn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Response {
+    Order(Order),
+    Surrender,
+    /// What some bots write when they are stuck.
+    NoMove,
+}
+
+pub(crate) fn response(input: &str) -> Token<'_, Response> {
+    alt((
+        order.map(Response::Order),
+        value(Response::Surrender, tag_no_case("SURRENDER")),
+        value(Response::NoMove, tag_no_case("NO_MOVE")),
+    ))
+    .parse(input)
+}
+
+impl fmt::Display for Response {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Order(order) => order.fmt(f),
+            Self::Surrender => f.write_str("SURRENDER"),
+            Self::NoMove => f.write_str("NO_MOVE"),
+        }
+    }
+}
+
+/// The outcome of a move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effect {
+    Ok,
+    Battle {
+        result: BattleResult,
+        attacker: Rank,
+        defender: Rank,
+    },
+    FlagCaptured,
+    /// The move was not played.
+    Illegal,
+}
+
+const fn battle_word(result: BattleResult) -> &'static str {
+    match result {
+        BattleResult::Win => "KILLS",
+        BattleResult::Loss => "DIES",
+        BattleResult::Tie => "BOTHDIE",
+    }
+}
+
+pub(crate) fn effect(input: &str) -> Token<'_, Effect> {
+    let results = [BattleResult::Win, BattleResult::Loss, BattleResult::Tie];
+    let result = alt(results.map(|result| value(result, tag_no_case(battle_word(result)))));
+    let battle = (result, preceded(space1, rank), preceded(space1, rank));
+    alt((
+        value(Effect::Ok, tag_no_case("OK")),
+        battle.map(|(result, attacker, defender)| Effect::Battle { result, attacker, defender }),
+        value(Effect::FlagCaptured, tag_no_case("VICTORY_FLAG")),
+        value(Effect::Illegal, tag_no_case("ILLEGAL")),
+    ))
+    .parse(input)
+}
+
+impl Effect {
+    /// What the manager says of a ply that was played.
+    pub(crate) fn of(ply: &Ply) -> Self {
+        match ply.battle() {
+            None => Self::Ok,
+            Some(battle) if battle.defender == Rank::Flag => Self::FlagCaptured,
+            Some(it) => Self::Battle { result: it.result, attacker: it.attacker, defender: it.defender },
+        }
+    }
+}
+
+impl fmt::Display for Effect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Ok => f.write_str("OK"),
+            Self::Battle { result, attacker, defender } => {
+                write!(f, "{} {} {}", battle_word(result), glyph(attacker), glyph(defender))
+            }
+            Self::FlagCaptured => f.write_str("VICTORY_FLAG"),
+            Self::Illegal => f.write_str("ILLEGAL"),
+        }
+    }
+}
+
+/// A move with its outcome, as both bots read it and the log holds it: `1 6 UP 3 DIES 9 6`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Report {
+    pub(crate) order: Order,
+    pub(crate) effect: Effect,
+}
+
+pub(crate) fn report(input: &str) -> Token<'_, Report> {
+    (order, preceded(space1, effect)).map(|(order, effect)| Report { order, effect }).parse(input)
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.order, self.effect)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn orders_name_our_squares() {
+        let played = |text| line(order, text).unwrap().to_move().map(|played| played.to_string());
+        assert_eq!(played("0 3 DOWN").as_deref(), Some("j4j5"));
+        assert_eq!(played(" 1  6\tup 3\r").as_deref(), Some("i7i4"));
+        assert_eq!(played("0 4 RIGHT 1").as_deref(), Some("j5i5"));
+        assert_eq!(played("9 9 LEFT 9").as_deref(), Some("a10j10"));
+        for off_the_board in ["0 0 UP", "0 0 LEFT", "9 9 DOWN 255", "10 0 LEFT"] {
+            assert_eq!(played(off_the_board), None);
+        }
+    }
+
+    #[test]
+    fn every_straight_move_has_an_order() {
+        for (from, to) in Square::all().flat_map(|from| Square::all().map(move |to| (from, to))) {
+            let played = Move::Piece { from, to };
+            let again = Order::of(played).and_then(|it| line(order, &it.to_string())?.to_move());
+            assert_eq!(again, (from.row() == to.row() || from.column() == to.column()).then_some(played));
+        }
+    }
+
+    #[test]
+    fn lines_display_as_they_were_written() {
+        for text in ["0 3 DOWN 1 OK", "1 6 UP 3 DIES 9 6", "4 4 LEFT KILLS s 1", "4 4 UP VICTORY_FLAG"] {
+            assert_eq!(line(report, text).unwrap().to_string(), text);
+        }
+        for text in ["0 3 DOWN", "SURRENDER", "NO_MOVE"] {
+            assert_eq!(line(response, text).unwrap().to_string(), text);
+        }
+    }
+
+    #[test]
+    fn rows_run_from_the_top_down() {
+        let given = ["F........s", "..........", "..........", "9........."].map(|text| line(row, text).unwrap());
+        for (side, squares) in [(Side::Red, ["a1", "j1", "j4"]), (Side::Blue, ["a7", "j7", "j10"])] {
+            let placed = setup(side, &given);
+            let pieces: Vec<_> = placed.pieces().map(|(at, piece)| (at.to_string(), piece.rank.unwrap())).collect();
+            let ranks = [Rank::Spy, Rank::Flag, Rank::Scout];
+            assert_eq!(pieces, squares.map(String::from).into_iter().zip(ranks).collect::<Vec<_>>());
+            assert_eq!(rows(&placed), given);
+        }
+    }
+}
