@@ -10,8 +10,10 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::Session;
 use crate::notation::{Quoted, excerpt};
+use crate::refusal::Refusal;
 
 #[derive(Debug, clap::Args)]
+#[group(skip)]
 pub(super) struct Arguments {
     /// A script to run in place of stdin
     file: Option<PathBuf>,
@@ -29,6 +31,7 @@ pub(super) struct Arguments {
 }
 
 #[derive(Debug, clap::Args)]
+#[group(skip)]
 pub(super) struct Options {
     /// Set an option: Seed, Level, Threads or Format. May be repeated
     #[arg(long = "option", value_name = "NAME=VALUE")]
@@ -63,10 +66,11 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         session.configure(&format!("seat {side}"))?;
     }
     let mut fatal = None;
-    session.serve_until(input(arguments)?, io::stdout().lock(), |line, refusal| {
+    let is_fatal = |line, refusal: &Refusal| {
         fatal = arguments.strict.then(|| anyhow!("line {line}: {refusal}"));
         arguments.strict
-    })?;
+    };
+    session.serve_with(input(arguments)?, io::stdout().lock(), is_fatal, || true)?;
     fatal.map_or(Ok(ExitCode::SUCCESS), Err)
 }
 

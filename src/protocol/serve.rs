@@ -28,15 +28,19 @@ impl Session {
     /// # Errors
     /// Reading or writing failed, which also ends any search.
     pub fn serve(&mut self, input: impl Read + Send + 'static, output: impl Write) -> io::Result<()> {
-        self.serve_until(input, output, |_, _| false)
+        self.serve_with(input, output, |_, _| false, || true)
     }
 
-    /// As [`serve`](Self::serve), but also ends after a refusal for which `is_fatal`, given its line's number, says so.
-    pub(crate) fn serve_until(
+    /// As [`serve`](Self::serve), with two more ways to end things.
+    ///
+    /// It returns after a refusal for which `is_fatal`, given the line's number, says so. A search
+    /// ends once `is_open` is false, which the reader cannot show from behind a full queue.
+    pub(crate) fn serve_with(
         &mut self,
         input: impl Read + Send + 'static,
         output: impl Write,
         mut is_fatal: impl FnMut(u64, &Refusal) -> bool,
+        is_open: impl Fn() -> bool,
     ) -> io::Result<()> {
         let mut input = Input::new(input);
         let mut output = BufWriter::with_capacity(64 << 10, output);
@@ -52,7 +56,7 @@ impl Session {
             number += 1;
             let step = self.step(line);
             let quits = matches!(step, Step::Quit);
-            let refusal = self.answer(step, &mut output, || input.ahead())?;
+            let refusal = self.answer(step, &mut output, || if is_open() { input.ahead() } else { Ahead::Stop })?;
             if quits || refusal.is_some_and(|refusal| is_fatal(number, &refusal)) {
                 return output.flush();
             }
