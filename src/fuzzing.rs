@@ -1,1 +1,152 @@
-//! What the fuzz targets call.
+//! What the fuzz targets call. Each function panics when its input breaks a promise of the engine's.
+
+use crate::Session;
+use crate::game::{Game, Rules, Ruleset, Side};
+use crate::notation::position::position_text;
+use crate::notation::setup::{self, setup_text};
+use crate::notation::words;
+use crate::record::Record;
+use crate::record::ucc::wire;
+use crate::refusal::{Code, Refusal};
+
+/// Longer than any error, since input is shortened before it is quoted.
+const LONGEST_ERROR: usize = 2048;
+
+/// One line, sent to a new session.
+pub fn command(line: &[u8]) {
+    if !line.contains(&b'\n') {
+        exchange(&mut new_session(), line);
+    }
+}
+
+/// Lines sent to one session, of which a refused one must change nothing.
+pub fn session(script: &[u8]) {
+    let mut session = new_session();
+    let mut before = None;
+    for line in script.split(|&byte| byte == b'\n') {
+        let known = before.take().unwrap_or_else(|| state(&mut session));
+        if !exchange(&mut session, line) {
+            assert_eq!(state(&mut session), known, "a refused line changed the session");
+            before = Some(known);
+        }
+    }
+}
+
+/// A setup or a position under each ruleset. One that is accepted reads back the same from its canonical form.
+pub fn setup_or_position(text: &str) {
+    let read_setup = |rules: &Rules, side, text: &str| words::to_end(setup_text, text)?.resolve(rules, side);
+    for rules in Ruleset::ALL.iter().copied().map(Rules::new) {
+        for side in Side::ALL {
+            match read_setup(&rules, side, text) {
+                Ok(placed) => {
+                    let canonical = setup::line(&rules, &placed).replace(&format!("setup {side}"), "");
+                    assert_eq!(read_setup(&rules, side, &canonical), Ok(placed));
+                }
+                Err(refusal) => check_refusal(&refusal),
+            }
+        }
+        match words::to_end(position_text, text).map(|text| text.resolve(&rules)) {
+            Ok(position) => {
+                if let Ok(game) = Game::from_position(rules, position) {
+                    check_saves(&Record { game, ..Record::default() });
+                }
+            }
+            Err(refusal) => check_refusal(&refusal),
+        }
+    }
+}
+
+/// A file in any format. It is refused with its line, or it survives being saved and loaded.
+pub fn file(content: &[u8]) {
+    match Record::read(content) {
+        Ok(record) => check_saves(&record),
+        Err(refusal) => {
+            assert!(refusal.code == Code::BadRecord && refusal.message.starts_with("line "), "{refusal}");
+            check_refusal(&refusal);
+        }
+    }
+}
+
+/// A line from a UCC bot or manager. One that is accepted reads back the same from how we write it.
+pub fn ucc_line(line: &str) {
+    if let Some(row) = wire::line(wire::row, line) {
+        assert_eq!(wire::line(wire::row, &row.to_string()), Some(row));
+    }
+    if let Some(report) = wire::line(wire::report, line) {
+        assert_eq!(wire::line(wire::report, &report.to_string()), Some(report));
+    }
+    if let Some(response) = wire::line(wire::response, line) {
+        assert_eq!(wire::line(wire::response, &response.to_string()), Some(response));
+    }
+    if let Some(played) = wire::line(wire::order, line).and_then(wire::Order::to_move) {
+        assert_eq!(wire::Order::of(played).and_then(wire::Order::to_move), Some(played));
+    }
+}
+
+/// A session that cannot touch files, and that answers alike each time that a finding is run.
+fn new_session() -> Session {
+    let mut session = Session::confined(1);
+    assert_eq!(session.reply("setoption Seed 1"), "ok\n");
+    session
+}
+
+/// All that a client can see of a session's game.
+fn state(session: &mut Session) -> [String; 4] {
+    ["status", "position", "record", "captured"].map(|query| session.reply(query))
+}
+
+/// Sends a line and checks that it gets one reply, or none if it is blank. Returns whether it was accepted.
+fn exchange(session: &mut Session, line: &[u8]) -> bool {
+    let text = str::from_utf8(line).ok().map(|text| text.strip_prefix('\u{feff}').unwrap_or(text).trim_ascii_end());
+    let words = text.map(words::first_word);
+    let reply = match words.flatten().and_then(|(name, rest)| brief_search(name, rest)) {
+        Some(search) => session.reply(search),
+        None => session.reply(line),
+    };
+    if words == Some(None) {
+        assert_eq!(reply, "", "a blank line got a reply");
+        return false;
+    }
+    let lines: Vec<_> = reply.strip_suffix('\n').expect("a reply ends its last line").split('\n').collect();
+    let (last, data) = lines.split_last().expect("a command gets a reply");
+    assert!(data.iter().all(|line| closing(line).is_none()), "more than one reply: {reply}");
+    assert!(last.starts_with('{') || !lines.concat().contains(char::is_control), "a control character: {reply:?}");
+    let accepted = closing(last).expect("a reply ends in ok or error");
+    assert!(accepted || (data.is_empty() && last.len() < LONGEST_ERROR), "more than a short error: {reply}");
+    accepted
+}
+
+/// Whether a line that closes a reply says `ok`.
+fn closing(line: &str) -> Option<bool> {
+    if line.starts_with('{') {
+        return serde_json::from_str::<serde_json::Value>(line).expect("a reply in JSON parses")["ok"].as_bool();
+    }
+    (line.starts_with("ok") || line.starts_with("error")).then(|| line == "ok")
+}
+
+/// A search with its work capped, and its other arguments left for the grammar to judge.
+fn brief_search(name: &str, rest: &str) -> Option<String> {
+    let small = |most: char| {
+        let is_number = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
+        let cap = |word: &str| word.chars().take(1).map(|digit| digit.min(most)).collect();
+        let words = rest.split([' ', '\t']).map(|word| if is_number(word) { cap(word) } else { word.to_owned() });
+        words.collect::<Vec<String>>().join(" ")
+    };
+    match name.to_ascii_lowercase().as_str() {
+        "perft" => Some(format!("{name} {}", small('2'))),
+        "go" | "play" if words::first_word(rest).is_none() => Some(format!("{name} nodes 9")),
+        "go" | "play" => Some(format!("{name} {}", small('9'))),
+        _ => None,
+    }
+}
+
+fn check_refusal(refusal: &Refusal) {
+    assert!(refusal.message.len() < LONGEST_ERROR && !refusal.message.contains(char::is_control), "{refusal:?}");
+}
+
+fn check_saves(record: &Record) {
+    let script = record.to_string();
+    let again = Record::read(script.as_bytes()).unwrap_or_else(|refusal| panic!("{refusal} in:\n{script}"));
+    assert_eq!((again.to_string(), again.game.status()), (script, record.game.status()));
+    assert_eq!((&again.tags, again.game.history()), (&record.tags, record.game.history()));
+}

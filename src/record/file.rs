@@ -1,26 +1,34 @@
 //! Reading a file within a limit, and replacing one whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
 use std::path::Path;
+
+use tempfile::NamedTempFile;
 
 use crate::notation::excerpt;
 use crate::refusal::{Code, Refusal};
 
 const LARGEST_FILE: u64 = 64 << 20;
 
-/// The content of a regular file. Anything else is refused unopened, as a pipe or device may never end.
+/// As [`content`], with the protocol's refusal.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Refusal> {
-    let failed = |error: io::Error| Code::Io.because(format_args!("cannot read {}: {error}", shown(path)));
-    let too_large = || Code::Limit.because(format_args!("{} is larger than 64 MiB", shown(path)));
-    let size = fs::metadata(path).and_then(regular).map_err(failed)?.len();
-    if size > LARGEST_FILE {
-        return Err(too_large());
-    }
+    content(path).map_err(|error| {
+        let code = if error.kind() == io::ErrorKind::FileTooLarge { Code::Limit } else { Code::Io };
+        code.because(format_args!("cannot read {}: {error}", shown(path)))
+    })
+}
+
+/// The content of a regular file. Anything else is refused unopened, as a pipe or device may never end.
+pub(crate) fn content(path: &Path) -> io::Result<Vec<u8>> {
+    let within_limit = |size: u64| match size {
+        ..=LARGEST_FILE => Ok(size as usize),
+        _ => Err(io::Error::new(io::ErrorKind::FileTooLarge, "it is larger than 64 MiB")),
+    };
+    let mut content = Vec::with_capacity(within_limit(regular(fs::metadata(path)?)?.len())? + 1);
     // The file may grow while it is read.
-    let mut content = Vec::with_capacity(size as usize + 1);
-    File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut content)).map_err(failed)?;
-    if content.len() as u64 > LARGEST_FILE { Err(too_large()) } else { Ok(content) }
+    within_limit(File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut content)? as u64)?;
+    Ok(content)
 }
 
 /// Replaces a file, so that a full disk or a kill leaves the old one whole.
@@ -28,28 +36,48 @@ pub(crate) fn write(path: &Path, content: &[u8]) -> Result<(), Refusal> {
     replace(path, content).map_err(|error| Code::Io.because(format_args!("cannot write {}: {error}", shown(path))))
 }
 
+/// Writes a new file, whole or not at all. A file that has its name already is left alone.
+#[cfg(feature = "cli")]
+pub(crate) fn create(path: &Path, content: &[u8]) -> io::Result<()> {
+    staged(path, content, None)?.persist_noclobber(path)?;
+    sync_folder(path);
+    Ok(())
+}
+
 fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
     // Follow a link, so that it is its target that gets replaced.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let old = fs::metadata(&target).ok().map(regular).transpose()?;
-    if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+    let permissions = fs::metadata(&target).ok().map(regular).transpose()?.map(|old| old.permissions());
+    if permissions.as_ref().is_some_and(Permissions::readonly) {
         return Err(io::Error::other("it is read-only"));
     }
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    staged(&target, content, permissions)?.persist(&target)?;
+    sync_folder(&target);
+    Ok(())
+}
+
+/// A file beside `target` whose content has reached the disk. It is removed unless it is persisted.
+fn staged(target: &Path, content: &[u8], permissions: Option<Permissions>) -> io::Result<NamedTempFile> {
     // The leading dot makes `replay` skip what a kill leaves behind.
     let create = |path: &Path| File::create_new(path);
-    let mut temporary = tempfile::Builder::new().prefix(".stratego-").make_in(folder, create)?;
-    if let Some(old) = old {
-        temporary.as_file().set_permissions(old.permissions())?;
+    let mut temporary = tempfile::Builder::new().prefix(".stratego-").make_in(folder(target), create)?;
+    if let Some(permissions) = permissions {
+        temporary.as_file().set_permissions(permissions)?;
     }
     temporary.as_file_mut().write_all(content)?;
     temporary.as_file().sync_all()?;
-    temporary.persist(&target).map_err(|failure| failure.error)?;
+    Ok(temporary)
+}
+
+fn folder(file: &Path) -> &Path {
+    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn sync_folder(file: &Path) {
     // The file is in place by now, and not every system can sync a folder.
-    if let Err(error) = File::open(folder).and_then(|folder| folder.sync_all()) {
+    if let Err(error) = File::open(folder(file)).and_then(|folder| folder.sync_all()) {
         log::debug!("could not sync the folder of a saved file: {error}");
     }
-    Ok(())
 }
 
 fn regular(metadata: fs::Metadata) -> io::Result<fs::Metadata> {

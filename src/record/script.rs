@@ -2,11 +2,15 @@
 
 use std::fmt;
 
-use super::{Record, bad_line};
+use super::Record;
+use super::text::{self, Line, bad_line};
 use crate::game::{Move, Outcome, Reason, Side, Start};
 use crate::notation::words::{self, Parsed};
 use crate::notation::{Action, Quoted, action, excerpt, setup};
 use crate::refusal::Refusal;
+
+/// As in the protocol, which could not replay a longer one.
+const LONGEST_LINE: usize = 1 << 20;
 
 type ActionParser = fn(&str) -> Parsed<'_, Action<'_>>;
 
@@ -25,10 +29,17 @@ const LINES: [(&str, ActionParser); 9] = [
 
 pub(super) fn read(text: &str) -> Result<Record, Refusal> {
     let mut record: Option<Record> = None;
-    for (number, line) in (1..).zip(text.lines()) {
+    for Line { number, text: line } in text::lines(text) {
+        if line.len() > LONGEST_LINE {
+            return Err(bad_line(number, "the line is longer than 1 MiB"));
+        }
         let Some((name, rest)) = words::first_word(line) else { continue };
         let Some(&(_, parser)) = LINES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
-            return Err(bad_line(number, format_args!("a record cannot hold {}", excerpt(name))));
+            let cause = match record {
+                Some(_) => "a record cannot hold",
+                None => "this is no record, UCC log or Gravon file; a record begins with newgame, not",
+            };
+            return Err(bad_line(number, format_args!("{cause} {}", excerpt(name))));
         };
         let action = words::to_end(parser, rest).map_err(|refusal| bad_line(number, refusal))?;
         match (&action, &record) {

@@ -1,5 +1,6 @@
 //! Named text that travels with a game: its players, event and date.
 
+use crate::game::Side;
 use crate::refusal::{Code, Refusal};
 
 const MOST_TAGS: usize = 256;
@@ -21,6 +22,15 @@ impl Tags {
             None => return Err(Code::Limit.because(format_args!("a game has at most {MOST_TAGS} tags"))),
         }
         Ok(())
+    }
+
+    /// Sets the tag `Red` or `Blue`, unless the name is blank. One that is too long is cut, so that it costs no game.
+    pub(crate) fn set_player(&mut self, side: Side, name: &str) -> Result<(), Refusal> {
+        match name.trim() {
+            "" => Ok(()),
+            name => self
+                .set(if side == Side::Red { "Red" } else { "Blue" }, &name[..name.floor_char_boundary(LONGEST_TEXT)]),
+        }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &str)> {

@@ -1,0 +1,5 @@
+//! One line of the protocol.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|line: &[u8]| stratego::fuzzing::command(line));

@@ -1,0 +1,7 @@
+//! A Gravon `.gsn` file, after its header.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|body: &[u8]| stratego::fuzzing::file(
+    &[b"#X38FA11 Stratego-Notation v2\n", body].concat()
+));

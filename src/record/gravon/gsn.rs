@@ -1,0 +1,84 @@
+//! Gravon's `.gsn` files: a header, the game's type, the field, a move a line, and the result.
+
+use nom::Parser;
+use nom::bytes::complete::tag_no_case;
+use nom::character::complete::{one_of, space0, space1};
+use nom::combinator::rest;
+use nom::sequence::{delimited, preceded};
+
+use super::{Fault, Replay, expected, outcome, square};
+use crate::game::{Outcome, Ruleset, Side, Square};
+use crate::notation::words::{Token, number, whole};
+use crate::record::Record;
+use crate::record::text::{self, cut_off, last_words};
+use crate::refusal::Refusal;
+
+/// Whether a file's first line is a header of this format, of any version.
+pub(in crate::record) fn is_header(line: &str) -> bool {
+    whole((tag_no_case("#X38FA11"), rest), line).is_some()
+}
+
+pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
+    // `END` is sometimes doubled or misplaced, and says nothing that the result's line does not.
+    let mut lines = text::lines(text).skip(1).filter(|line| !line.text.eq_ignore_ascii_case("END"));
+    let mut next = |missing| lines.next().ok_or_else(|| cut_off(text, missing));
+
+    let line = next("the game's type")?;
+    let ruleset = ruleset(line.text).map_err(|fault| line.fault(fault))?;
+    let line = next("the field")?;
+    let is_field = result(line.text).is_none() && whole(step, line.text).is_none();
+    let mut replay = Replay::new(ruleset, if is_field { line.text } else { "" }).map_err(|fault| line.fault(fault))?;
+    let (players, stated) = loop {
+        let line = next("the line with the players and the result")?;
+        let played = match whole(step, line.text) {
+            Some((_, ':', _)) => Err(Fault::Rescue),
+            Some((from, _, to)) => replay.play(from, to),
+            None => match result(line.text) {
+                Some((players, Some(stated))) => break (players, stated),
+                Some((_, None)) => Err(expected("winner 0, 1 or 2", last_words(line.text, 2).1)),
+                None => Err(expected("a move such as A4-A5, or NAME vs NAME result TYPE winner W", line.text)),
+            },
+        };
+        played.map_err(|fault| line.fault(fault))?;
+    };
+    if let Some(line) = lines.next() {
+        let fault =
+            if is_header(line.text) { Fault::SecondGame } else { expected("nothing after the result", line.text) };
+        return Err(line.fault(fault));
+    }
+    let mut record = replay.finish(stated);
+    for (side, name) in Side::ALL.into_iter().zip(names(players)) {
+        record.tags.set_player(side, name)?;
+    }
+    Ok(record)
+}
+
+fn ruleset(line: &str) -> Result<Ruleset, Fault> {
+    match whole(preceded((tag_no_case("type"), space0), number), line) {
+        Some(0 | 2) => Ok(Ruleset::Classic),
+        Some(1) => Ok(Ruleset::Barrage),
+        Some(3) => Err(Fault::Ultimate),
+        _ => Err(expected("type 0, 1 or 2", line)),
+    }
+}
+
+/// `A4-A5`, or `A4:A5` for a rescue.
+fn step(input: &str) -> Token<'_, (Square, char, Square)> {
+    (square, delimited(space0, one_of("-:"), space0), square).parse(input)
+}
+
+/// `NAME vs NAME result TYPE winner W`: the players, and the result if its winner is one of the three.
+fn result(line: &str) -> Option<(&str, Option<Outcome>)> {
+    let (players, words) = last_words(line, 4);
+    let field = |name| preceded((space0, tag_no_case(name), space1), number);
+    whole((field("result"), field("winner")), words).map(|(kind, winner)| (players, outcome(kind, winner)))
+}
+
+/// Red's name and blue's, which stand either side of the first `vs` that is a word of its own.
+fn names(players: &str) -> [&str; 2] {
+    let lower = players.to_ascii_lowercase();
+    let is_break = |c: Option<char>| c.is_none_or(char::is_whitespace);
+    let mut splits = lower.match_indices("vs").map(|(at, word)| (&players[..at], &players[at + word.len()..]));
+    let split = splits.find(|(red, blue)| is_break(red.chars().next_back()) && is_break(blue.chars().next()));
+    split.map_or([players, ""], Into::into)
+}

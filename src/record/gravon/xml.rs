@@ -1,0 +1,170 @@
+//! Gravon's `.xml` files. A DTD is skipped unread, so its entities are never expanded.
+
+use encoding_rs::{Encoding, UTF_8};
+use quick_xml::Reader;
+use quick_xml::escape::unescape;
+use quick_xml::events::{BytesStart, Event};
+
+use super::{Fault, Replay, expected, outcome, square};
+use crate::game::{BySide, Outcome, Ruleset, Side};
+use crate::notation::excerpt;
+use crate::notation::words::{number, whole};
+use crate::record::Record;
+use crate::record::text::{bad_line, cut_off, line_at};
+use crate::refusal::Refusal;
+
+/// Far deeper than any game's elements, and shallow enough that the open ones take no memory to speak of.
+const DEEPEST: usize = 64;
+
+/// The encoding that the XML declaration names, if it could stand in for UTF-8.
+pub(in crate::record) fn declared_encoding(content: &[u8]) -> Option<&'static Encoding> {
+    let start = content.utf8_chunks().next()?.valid().trim_start();
+    let Ok(Event::Decl(declaration)) = Reader::from_str(start).read_event() else { return None };
+    Encoding::for_label(declaration.encoding()?.ok()?.as_bytes()).filter(|&it| it != UTF_8 && it.is_ascii_compatible())
+}
+
+pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
+    let mut reader = Reader::from_str(text);
+    let config = reader.config_mut();
+    // Names are written as their owners typed them, and end tags may differ in case.
+    (config.allow_dangling_amp, config.expand_empty_elements, config.check_end_names) = (true, true, false);
+    let fault_at = |offset: u64, cause: String| bad_line(line_at(text, offset as usize), cause);
+    let (mut document, mut open) = (Document::default(), Vec::new());
+    loop {
+        let offset = reader.buffer_position();
+        let event = reader.read_event().map_err(|_| {
+            let place = text.get(offset as usize..).and_then(|rest| rest.lines().next()).unwrap_or_default();
+            fault_at(offset, format!("the XML is damaged or cut off at {}", excerpt(place)))
+        })?;
+        let step = match event {
+            Event::Start(element) if open.len() == DEEPEST => Err(expected("less deeply nested XML", element.name().0)),
+            Event::Start(element) => {
+                open.push(element.name().0.to_ascii_lowercase());
+                document.start(&element)
+            }
+            Event::End(element) if open.pop().is_some_and(|name| name.eq_ignore_ascii_case(element.name().0)) => {
+                document.end(element.local_name().as_ref())
+            }
+            Event::End(element) => Err(expected("the end of the element that is open", element.name().0)),
+            Event::Eof if open.is_empty() => break,
+            Event::Eof => return Err(cut_off(text, "its closing tags")),
+            content => {
+                document.content(&content);
+                Ok(())
+            }
+        };
+        step.map_err(|fault| fault_at(offset, fault.to_string()))?;
+    }
+    document.finish(text)
+}
+
+/// What has been read so far. Elements that we do not know are skipped.
+#[derive(Default)]
+struct Document {
+    ruleset: Option<Ruleset>,
+    replay: Option<Replay>,
+    names: BySide<Option<String>>,
+    /// The side whose `<player>` is open.
+    naming: Option<Side>,
+    stated: Option<Outcome>,
+}
+
+impl Document {
+    fn start(&mut self, element: &BytesStart<'_>) -> Result<(), Fault> {
+        let attribute = |name| attribute(element, name);
+        match element.local_name().as_ref().to_ascii_lowercase().as_str() {
+            "game" if self.ruleset.is_some() => return Err(Fault::SecondGame),
+            "game" => self.ruleset = Some(ruleset(&attribute("type")?)?),
+            "field" if self.replay.is_some() => return Err(Fault::SecondGame),
+            "field" => {
+                let ruleset = self.ruleset.ok_or_else(|| expected("<game>", "<field>"))?;
+                self.replay = Some(Replay::new(ruleset, &attribute("content")?)?);
+            }
+            "move" if self.ruleset.is_some() => {
+                let end = |name| {
+                    let value = attribute(name)?;
+                    whole(square, &value).ok_or_else(|| expected("a source and a target from A1 to K:", &value))
+                };
+                self.replay.as_mut().ok_or(Fault::NoField)?.play(end("source")?, end("target")?)?;
+            }
+            "player" => {
+                self.naming = match attribute("id")?.as_str() {
+                    "1" => Some(Side::Red),
+                    "2" => Some(Side::Blue),
+                    _ => Side::ALL.into_iter().find(|&side| self.names[side].is_none()),
+                };
+                if let Some(side) = self.naming {
+                    self.names[side] = Some(String::new());
+                }
+            }
+            "result" if self.ruleset.is_some() => {
+                let (kind, winner) = (attribute("type")?, attribute("winner")?);
+                let kind = whole(number, &kind).ok_or_else(|| expected("a number for the result's type", &kind))?;
+                let stated = whole(number, &winner).and_then(|winner| outcome(kind, winner.checked_sub(1)?));
+                self.stated = Some(stated.ok_or_else(|| expected("winner 1, 2 or 3", &winner))?);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn end(&mut self, name: &str) -> Result<(), Fault> {
+        match name.to_ascii_lowercase().as_str() {
+            "player" => self.naming = None,
+            "game" if self.replay.is_none() => return Err(Fault::NoField),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Only a player's name is text. An entity in it that is not XML's own stays as it was written.
+    fn content(&mut self, event: &Event<'_>) {
+        let Some(name) = self.naming.and_then(|side| self.names[side].as_mut()) else { return };
+        match event {
+            Event::Text(text) => name.push_str(text),
+            Event::CData(text) => name.push_str(text),
+            Event::GeneralRef(entity) => {
+                let reference = format!("&{};", &**entity);
+                name.push_str(unescape(&reference).as_deref().unwrap_or(&reference));
+            }
+            _ => {}
+        }
+    }
+
+    fn finish(self, text: &str) -> Result<Record, Refusal> {
+        let mut record = match (self.replay, self.stated) {
+            (Some(replay), Some(stated)) => replay.finish(stated),
+            (Some(replay), None) => replay.record,
+            (None, _) => return Err(bad_line(line_at(text, text.trim_end().len()), "this XML holds no <game>")),
+        };
+        for side in Side::ALL {
+            record.tags.set_player(side, self.names[side].as_deref().unwrap_or_default())?;
+        }
+        Ok(record)
+    }
+}
+
+/// An attribute's value, which is empty if the element lacks it.
+fn attribute(element: &BytesStart<'_>, name: &str) -> Result<String, Fault> {
+    // Looking for repeated names would take quadratic time.
+    for attribute in element.attributes().with_checks(false) {
+        let attribute =
+            attribute.map_err(|_| expected("attributes such as id=\"1\"", element.attributes_raw().trim()))?;
+        if attribute.key.0.eq_ignore_ascii_case(name) {
+            let value =
+                unescape(&attribute.value).map_err(|_| expected("no entity but XML's own", &attribute.value))?;
+            return Ok(value.trim().to_owned());
+        }
+    }
+    Ok(String::new())
+}
+
+fn ruleset(name: &str) -> Result<Ruleset, Fault> {
+    match name.to_ascii_lowercase().as_str() {
+        "classic" | "classicfree" => Ok(Ruleset::Classic),
+        "barrage" => Ok(Ruleset::Barrage),
+        "duell" | "duel" => Ok(Ruleset::Duel),
+        other if other.starts_with("ultimate") => Err(Fault::Ultimate),
+        _ => Err(expected("the game type classic, classicfree, barrage or duell", name)),
+    }
+}
