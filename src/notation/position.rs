@@ -7,7 +7,6 @@ use nom::branch::alt;
 use nom::bytes::complete::tag;
 use nom::character::complete::{char, one_of};
 use nom::combinator::{success, value};
-use nom::multi::many0;
 use nom::sequence::separated_pair;
 
 use super::words::{self, Parsed, RankWord, Token, argument};
@@ -30,7 +29,7 @@ struct PieceText {
 
 pub(crate) fn position_text(input: &str) -> Parsed<'_, PositionText> {
     let placed = argument("a piece such as a1=rF", separated_pair(words::square, char('='), piece));
-    (argument("the side to move", words::side), many0(placed))
+    (argument("the side to move", words::side), words::all_remaining(placed))
         .map(|(turn, pieces)| PositionText { turn, pieces })
         .parse(input)
 }

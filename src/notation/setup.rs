@@ -3,8 +3,7 @@
 use nom::Parser;
 use nom::branch::alt;
 use nom::character::complete::char;
-use nom::combinator::{not, opt};
-use nom::multi::many1;
+use nom::combinator::{not, opt, peek};
 use nom::sequence::{preceded, separated_pair};
 
 use super::excerpt;
@@ -27,7 +26,7 @@ pub(crate) fn setup_text(input: &str) -> Parsed<'_, SetupText<'_>> {
     };
     alt((
         preceded(keyword("hidden"), opt(rows())).map(SetupText::Hidden),
-        many1(placed).map(SetupText::Squares),
+        preceded(peek(placed), words::all_remaining(placed)).map(SetupText::Squares),
         rows().map(SetupText::Rows),
     ))
     .parse(input)

@@ -8,9 +8,9 @@ use std::borrow::Cow;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case, take_till1};
 use nom::character::complete::{anychar, char, digit1, hex_digit1, none_of, one_of, satisfy, space0, space1};
-use nom::combinator::{not, opt, peek, rest, value};
+use nom::combinator::{cut, not, opt, peek, rest, value};
 use nom::error::{ErrorKind, ParseError};
-use nom::multi::fold_many0;
+use nom::multi::{fold_many0, many0};
 use nom::sequence::{delimited, preceded, separated_pair};
 use nom::{Finish, IResult, Parser};
 
@@ -94,6 +94,23 @@ pub(crate) fn argument<'a, T>(
             _ => Err(expected(what, word)),
         }
     }
+}
+
+/// An argument that must come next unless the line ends here. Unlike `opt`, it keeps what was expected.
+pub(crate) fn unless_at_end<'a, T>(
+    mut parser: impl Parser<&'a str, Output = T, Error = Expected<'a>>,
+) -> impl FnMut(&'a str) -> Parsed<'a, Option<T>> {
+    move |input| match first_word(input) {
+        Some(_) => parser.parse(input).map(|(rest, parsed)| (rest, Some(parsed))),
+        None => Ok((input, None)),
+    }
+}
+
+/// Arguments of one kind up to the end of the line.
+pub(crate) fn all_remaining<'a, T>(
+    parser: impl Parser<&'a str, Output = T, Error = Expected<'a>>,
+) -> impl Parser<&'a str, Output = Vec<T>, Error = Expected<'a>> {
+    many0(cut(unless_at_end(parser)).map_opt(|parsed| parsed))
 }
 
 /// A fixed word, in either case.

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use super::grammar::Spec;
 use crate::game::{Side, Square, Viewer};
 use crate::notation::Action;
 use crate::notation::setup::SetupText;
@@ -17,7 +16,7 @@ pub(super) enum Command<'a> {
     Undo(usize),
     Hello,
     IsReady,
-    Help(Option<&'static Spec>),
+    Help(Option<&'a str>),
     SetOption {
         name: &'a str,
         value: Cow<'a, str>,

@@ -14,7 +14,7 @@ use nom::sequence::{preceded, terminated};
 use super::command::{Command, GoLimits, Search};
 use crate::game::Viewer;
 use crate::notation::setup::{SetupText, placed};
-use crate::notation::words::{self, Parsed, argument, keyword};
+use crate::notation::words::{self, Parsed, argument, keyword, unless_at_end};
 use crate::notation::{action, excerpt, nearest};
 use crate::player::Clock;
 use crate::refusal::{Code, Refusal};
@@ -31,7 +31,7 @@ pub(super) struct Spec {
 
 macro_rules! commands {
     ($($name:literal $arguments:literal $summary:literal => $parser:expr;)*) => {
-        pub(super) static COMMANDS: &[Spec] = &[$(Spec {
+        static COMMANDS: &[Spec] = &[$(Spec {
             name: $name,
             usage: concat!($name, " ", $arguments).trim_ascii_end(),
             summary: $summary,
@@ -49,19 +49,19 @@ commands! {
     "setup" "SIDE ROWS|a1=F ...|[a1=F ...] auto|hidden [ROWS]" "places a side's army"
         => alt((auto_setup, action::setup.map(Command::Act)));
     "setposition" "SIDE a1=rF ..." "starts a game from a position" => action::setposition.map(Command::Act);
-    "undo" "[N]" "takes back plies" => opt(count).map(|steps| Command::Undo(steps.unwrap_or(1)));
+    "undo" "[N]" "takes back plies" => unless_at_end(count).map(|steps| Command::Undo(steps.unwrap_or(1)));
     "resign" "SIDE" "gives the game up" => action::resign.map(Command::Act);
     "draw" "" "ends the game in an agreed draw" => action::draw.map(Command::Act);
     "adjudicate" "red|blue|draw REASON" "ends the game with that result" => action::adjudicate.map(Command::Act);
     "isready" "" "answers readyok" => bare(Command::IsReady);
-    "legal" "[SQUARE]" "lists the legal moves" => opt(square).map(Command::Legal);
+    "legal" "[SQUARE]" "lists the legal moves" => unless_at_end(square).map(Command::Legal);
     "status" "" "gives the ply and whose turn it is, or the result" => bare(Command::Status);
-    "show" "[red|blue|public|all]" "draws the board and the captured pieces for a person" => opt(view).map(Command::Show);
-    "board" "[red|blue|public|all]" "lists the board, row by row" => opt(view).map(Command::Board);
-    "position" "[red|blue|public|all]" "lists the pieces on one line" => opt(view).map(Command::Position);
+    "show" "[red|blue|public|all]" "draws the board and the captured pieces for a person" => unless_at_end(view).map(Command::Show);
+    "board" "[red|blue|public|all]" "lists the board, row by row" => unless_at_end(view).map(Command::Board);
+    "position" "[red|blue|public|all]" "lists the pieces on one line" => unless_at_end(view).map(Command::Position);
     "captured" "" "lists each side's losses" => bare(Command::Captured);
     "history" "" "lists the moves so far" => bare(Command::History);
-    "events" "[PLY]" "repeats the events after that ply" => opt(count).map(|ply| Command::Events(ply.unwrap_or(0)));
+    "events" "[PLY]" "repeats the events after that ply" => unless_at_end(count).map(|ply| Command::Events(ply.unwrap_or(0)));
     "rules" "" "lists the rules, the army and the board's features" => bare(Command::Rules);
     "odds" "SQUARE" "gives the chance of each rank for a piece" => square.map(Command::Odds);
     "go" "[movetime MS] [nodes N] [rtime MS btime MS [rinc MS binc MS]] [infinite]" "finds a move"
@@ -71,15 +71,25 @@ commands! {
     "stop" "" "ends every search sent before it" => bare(Command::Stop);
     "perft" "DEPTH" "counts the move sequences of that length" => count.map(Search::Perft).map(Command::Search);
     "tag" "NAME \"text\"" "names the players, the event or the date" => action::tag.map(Command::Act);
-    "record" "[red|blue|public|all]" "lists the script that replays the game" => opt(view).map(Command::Record);
+    "record" "[red|blue|public|all]" "lists the script that replays the game" => unless_at_end(view).map(Command::Record);
     "save" "FILE" "writes the record to a file" => argument("a file name", words::text).map(Command::Save);
     "load" "FILE" "opens a record, a UCC log or a Gravon file" => argument("a file name", words::text).map(Command::Load);
     "import" "BASE64" "does as load does, with a file's content" => content.map(Command::Import);
     "seat" "SIDE" "hides the other side's ranks for good" => action::side.map(Command::Seat);
     "setoption" "NAME VALUE" "sets an option that hello lists" => set_option;
     "hello" "" "names the engine, its rulesets and its options" => bare(Command::Hello);
-    "help" "[COMMAND]" "explains the commands" => opt(argument("a command", words::word.map_opt(find))).map(Command::Help);
+    "help" "[COMMAND]" "explains the commands" => opt(argument("a command", words::word)).map(Command::Help);
     "quit" "" "ends the session" => bare(Command::Quit);
+}
+
+/// The commands that `help` explains: the one named, or all.
+pub(super) fn help(name: Option<&str>) -> Result<&'static [Spec], Refusal> {
+    name.map_or(Ok(COMMANDS), |name| find(name).map(std::slice::from_ref).ok_or_else(|| unknown(name, name)))
+}
+
+/// The name of a line's command, for the log. Its arguments stay out, as a setup's would give ranks away.
+pub(super) fn name_of(line: &[u8]) -> Option<&'static str> {
+    Some(find(words::first_word(str::from_utf8(line).ok()?.trim_end())?.0)?.name)
 }
 
 #[inline]
@@ -93,9 +103,7 @@ pub(super) fn parse(line: &[u8]) -> Result<Option<Command<'_>>, Refusal> {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_end();
     let text = str::from_utf8(line).map_err(|_| not_utf8(line))?;
     let Some((name, rest)) = words::first_word(text) else { return Ok(None) };
-    let spec = find(name).ok_or_else(|| unknown(name, line))?;
-    // Arguments stay out of the log: a setup's would give its ranks away.
-    log::debug!("command {}", spec.name);
+    let spec = find(name).ok_or_else(|| utf16(line).unwrap_or_else(|| unknown(name, text)))?;
     match words::to_end(spec.parse, rest) {
         Ok(command) => Ok(Some(command)),
         Err(refusal) => Err(refusal.code.because(format_args!("{}; usage: {}", refusal.message, spec.usage))),
@@ -113,15 +121,13 @@ fn utf16(line: &[u8]) -> Option<Refusal> {
         .then(|| Code::Syntax.because("this line looks like UTF-16; send the protocol as UTF-8"))
 }
 
-fn unknown(name: &str, line: &[u8]) -> Refusal {
-    let advice = match nearest(name, COMMANDS.iter().map(|spec| spec.name)) {
-        _ if words::whole(words::a_move, name).is_some() => format!("did you mean move {name}?"),
-        Some(command) => format!("did you mean {command}?"),
-        None => "send help for the list".to_owned(),
+fn unknown(name: &str, line: &str) -> Refusal {
+    let advice = match (argument("", words::a_move)(line), nearest(name, COMMANDS.iter().map(|spec| spec.name))) {
+        (Ok((_, played)), _) => format!("did you mean move {played}?"),
+        (_, Some(command)) => format!("did you mean {command}?"),
+        (_, None) => "send help for the list".to_owned(),
     };
-    utf16(line).unwrap_or_else(|| {
-        Code::UnknownCommand.because(format_args!("there is no command {}; {advice}", excerpt(name)))
-    })
+    Code::UnknownCommand.because(format_args!("there is no command {}; {advice}", excerpt(name)))
 }
 
 fn bare<'a>(command: Command<'a>) -> impl FnMut(&'a str) -> Parsed<'a, Command<'a>> {

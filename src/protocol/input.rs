@@ -4,7 +4,6 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
-use std::time::Duration;
 
 use super::command::Command;
 use super::grammar;
@@ -96,7 +95,7 @@ impl<R: Read + Send + 'static> Input<R> {
         }
         self.make_room();
         if let Some(reader) = &mut self.reader {
-            let read = read_some(reader, &mut self.buffer[self.filled..self.filled + CHUNK]);
+            let read = reader.read(&mut self.buffer[self.filled..self.filled + CHUNK]);
             self.account(read);
         } else {
             match self.helper.as_ref().and_then(|helper| helper.returns.recv().ok()) {
@@ -207,17 +206,6 @@ fn too_long() -> Refusal {
     Code::LineTooLong.because("a line has at most 1 MiB; this one was skipped")
 }
 
-fn read_some(reader: &mut impl Read, buffer: &mut [u8]) -> io::Result<usize> {
-    loop {
-        match reader.read(buffer) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            // Some parents hand over a pipe that does not block.
-            Err(error) if error.kind() == io::ErrorKind::WouldBlock => thread::sleep(Duration::from_millis(1)),
-            read => return read,
-        }
-    }
-}
-
 type Returned<R> = (R, io::Result<Vec<u8>>);
 
 /// A thread that borrows the reader for one read at a time, since a search cannot block on it.
@@ -233,7 +221,7 @@ impl<R: Read + Send + 'static> Helper<R> {
         thread::Builder::new().name("input".to_owned()).spawn(move || {
             let mut buffer = vec![0; CHUNK];
             for mut reader in borrowed {
-                let chunk = read_some(&mut reader, &mut buffer).map(|count| buffer[..count].to_vec());
+                let chunk = reader.read(&mut buffer).map(|count| buffer[..count].to_vec());
                 if give_back.send((reader, chunk)).is_err() {
                     break;
                 }

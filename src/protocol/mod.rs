@@ -5,6 +5,7 @@ mod grammar;
 mod input;
 pub(crate) mod json;
 mod options;
+mod patient;
 mod picture;
 mod reply;
 mod search;

@@ -7,7 +7,9 @@ use crate::notation::{excerpt, nearest};
 use crate::player::{Level, Player};
 use crate::refusal::{Code, Refusal};
 
-pub(super) const MOST_THREADS: u64 = 64;
+const MOST_THREADS: u64 = 64;
+/// How UCI writes an empty string.
+const UNSET: &str = "<empty>";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Name {
@@ -75,9 +77,13 @@ pub(super) struct Options {
     setups: ChaCha12Rng,
 }
 
+fn generator(seed: Option<u64>) -> ChaCha12Rng {
+    seed.map_or_else(|| ChaCha12Rng::from_rng(&mut rand::rng()), ChaCha12Rng::seed_from_u64)
+}
+
 impl Options {
     pub(super) fn new() -> Self {
-        let mut setups = ChaCha12Rng::from_rng(&mut rand::rng());
+        let mut setups = generator(None);
         let player = Player::new(setups.random());
         Self { format: Format::Text, player, most_threads: MOST_THREADS, setups }
     }
@@ -85,7 +91,7 @@ impl Options {
     pub(super) fn kind(&self, name: Name) -> Kind {
         let strongest = u64::from(Level::STRONGEST.number());
         match name {
-            Name::Seed => Kind::String { default: "<empty>" },
+            Name::Seed => Kind::String { default: UNSET },
             Name::Level => Kind::Spin { default: strongest, min: 1, max: strongest },
             Name::Threads => Kind::Spin { default: 1, min: 1, max: self.most_threads },
             Name::Format => Kind::Combo { default: "text", values: &["text", "json"] },
@@ -102,10 +108,11 @@ impl Options {
             };
             Code::BadOption.because(format_args!("{} takes {wanted}, not {}", name.as_str(), excerpt(value)))
         };
-        let number = value.parse::<u64>().ok();
+        let number = value.parse::<u64>().ok().filter(|_| !value.starts_with('+'));
         match name {
             Name::Seed => {
-                self.setups = ChaCha12Rng::seed_from_u64(number.ok_or_else(refusal)?);
+                let unset = value.is_empty() || value == UNSET;
+                self.setups = generator(if unset { None } else { Some(number.ok_or_else(refusal)?) });
                 self.player.seed = self.setups.random();
             }
             Name::Level => self.player.level = number.and_then(Level::new).ok_or_else(refusal)?,

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Read, Write};
 use super::command::{Command, Search};
 use super::input::{Ahead, Input, within_limit};
 use super::options::Format;
+use super::patient::Patient;
 use super::reply::Reply;
 use super::search::Client;
 use super::{Session, grammar, json, text};
@@ -42,8 +43,8 @@ impl Session {
         mut is_fatal: impl FnMut(u64, &Refusal) -> bool,
         is_open: impl Fn() -> bool,
     ) -> io::Result<()> {
-        let mut input = Input::new(input);
-        let mut output = BufWriter::with_capacity(64 << 10, output);
+        let mut input = Input::new(Patient(input));
+        let mut output = BufWriter::with_capacity(64 << 10, Patient(output));
         let mut number = 0;
         loop {
             let Some(line) = input.line() else {
@@ -85,6 +86,11 @@ impl Session {
 
     #[inline]
     fn step(&mut self, line: Result<&[u8], Refusal>) -> Step {
+        if log::log_enabled!(log::Level::Debug)
+            && let Some(name) = line.as_deref().ok().and_then(grammar::name_of)
+        {
+            log::debug!("command {name}");
+        }
         let command = match line.and_then(grammar::parse) {
             Ok(Some(command)) => command,
             Ok(None) => return Step::Nothing,

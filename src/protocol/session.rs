@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::command::Command;
-use super::grammar::COMMANDS;
+use super::grammar;
 use super::options::{Name, Options};
 use super::picture::picture;
 use super::reply::Reply;
@@ -70,7 +70,7 @@ impl Session {
         Ok(match command {
             Command::Hello => Reply::Hello(Name::ALL.map(|name| (name, self.options.kind(name))).to_vec()),
             Command::IsReady => Reply::Ready,
-            Command::Help(spec) => Reply::Help(spec.map_or(COMMANDS, std::slice::from_ref)),
+            Command::Help(name) => Reply::Help(grammar::help(name)?),
             Command::Rules => Reply::Rules,
             Command::Status => Reply::Status { plies: view(None)?.history().len(), status: self.table.status() },
             Command::Legal(square) => Reply::Legal(self.legal(square)?),
