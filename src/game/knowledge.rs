@@ -3,44 +3,7 @@
 //! The facts are the ranks not yet seen, and that a piece which has moved is no bomb or flag.
 
 use super::board::Board;
-use super::{Army, Bitboard, Rank, Rules, Side, Square};
-
-/// A set of ranks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct RankSet(u16);
-
-impl RankSet {
-    pub(super) fn of(rank: Rank) -> Self {
-        Self(1 << rank as u16)
-    }
-
-    pub(super) fn contains(self, rank: Rank) -> bool {
-        self.0 & Self::of(rank).0 != 0
-    }
-
-    pub(super) fn iter(self) -> impl Iterator<Item = Rank> + Clone {
-        Rank::ALL.into_iter().filter(move |&rank| self.contains(rank))
-    }
-
-    pub(super) fn keep(self, wanted: impl Fn(Rank) -> bool) -> Self {
-        self.iter().filter(|&rank| wanted(rank)).collect()
-    }
-
-    pub(super) fn is_empty(self) -> bool {
-        self.0 == 0
-    }
-
-    /// The rank, if there is just one.
-    pub(super) fn only(self) -> Option<Rank> {
-        self.0.is_power_of_two().then(|| Rank::ALL[self.0.trailing_zeros() as usize])
-    }
-}
-
-impl FromIterator<Rank> for RankSet {
-    fn from_iter<I: IntoIterator<Item = Rank>>(ranks: I) -> Self {
-        Self(ranks.into_iter().map(|rank| Self::of(rank).0).sum())
-    }
-}
+use super::{Army, Bitboard, Rank, RankSet, Rules, Side, Square};
 
 /// Which pieces count when a question depends on unknown ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,8 +16,8 @@ pub(super) enum Bound {
 
 /// One side's pieces of unknown rank, and the ranks that are left for them.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Unseen {
-    pub(super) ranks: Army,
+pub(crate) struct Unseen {
+    pub(crate) ranks: Army,
     pub(super) moved: Bitboard,
     pub(super) unmoved: Bitboard,
 }
@@ -76,7 +39,7 @@ impl Unseen {
     /// The share of all fitting placements in which a piece that has `moved`, or has not, is a `rank`.
     ///
     /// The moved pieces draw evenly from the ranks that move; the others share what is left.
-    pub(super) fn odds(&self, moved: bool, rank: Rank) -> f64 {
+    pub(crate) fn odds(&self, moved: bool, rank: Rank) -> f64 {
         let (count, movable) = (self.ranks.count(rank), self.ranks.movable());
         let (share, whole) = match (moved, rank.can_move()) {
             (true, true) => (count, movable),
@@ -88,7 +51,7 @@ impl Unseen {
     }
 
     /// The ranks whose [odds](Self::odds) are above zero.
-    pub(super) fn candidates(&self, moved: bool) -> RankSet {
+    pub(crate) fn candidates(&self, moved: bool) -> RankSet {
         let may_move = moved || self.ranks.movable() > self.moved.len();
         let fits = |rank: &Rank| if rank.can_move() { may_move } else { !moved };
         self.ranks.counts().map(|(rank, _)| rank).filter(fits).collect()
@@ -113,7 +76,7 @@ impl Unseen {
 impl Board {
     /// The ranks that the piece on a square could have.
     pub(super) fn candidates(&self, rules: &Rules, square: Square) -> RankSet {
-        self.piece_at(square).map_or(RankSet(0), |piece| match piece.rank {
+        self.piece_at(square).map_or(RankSet::EMPTY, |piece| match piece.rank {
             Some(rank) => RankSet::of(rank),
             None => Unseen::new(rules, self, piece.side).candidates(piece.moved),
         })

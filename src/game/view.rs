@@ -105,10 +105,15 @@ impl<'a> View<'a> {
         if let (Some(rank), true) = (piece.rank, piece.face_up) {
             return vec![(rank, 1.0)];
         }
+        let unseen = self.unseen(piece.side);
+        unseen.candidates(piece.moved).iter().map(|rank| (rank, unseen.odds(piece.moved, rank))).collect()
+    }
+
+    /// What everyone knows of a side's face-down pieces.
+    pub(crate) fn unseen(&self, side: Side) -> Unseen {
         let mut public = self.board.clone();
         hide(&mut public, Viewer::Public);
-        let unseen = Unseen::new(self.rules, &public, piece.side);
-        unseen.candidates(piece.moved).iter().map(|rank| (rank, unseen.odds(piece.moved, rank))).collect()
+        Unseen::new(self.rules, &public, side)
     }
 
     /// Whether the viewer has every rank of a side.
