@@ -1,0 +1,208 @@
+//! Random rules, starts and moves for the [model](crate::model), and the lines that tell the engine of them.
+//!
+//! Armies are small and stand close together, so that the rare rules come into play.
+
+use rand::rngs::ChaCha8Rng;
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{RngExt, SeedableRng};
+
+use crate::model::{Model, Move, Piece, Rules, SIDES, Side, Square, can_move, distance, move_name, other, square_name};
+
+pub struct Dealer(ChaCha8Rng);
+
+/// A dealer for each of `count` seeds, or for `STRATEGO_EFFORT` times as many.
+pub fn dealers(count: u64) -> impl Iterator<Item = Dealer> {
+    let effort = std::env::var("STRATEGO_EFFORT").map_or(1, |effort| effort.parse().expect("a whole number"));
+    (0..count * effort).map(|seed| Dealer(ChaCha8Rng::seed_from_u64(seed)))
+}
+
+/// How both sides choose their moves.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Style {
+    Aimless,
+    /// Makes for the enemy and attacks.
+    Fierce,
+    /// Threatens and flees.
+    Chasing,
+    /// Keeps one piece on one line.
+    Shuttling,
+}
+
+impl Dealer {
+    pub fn chance(&mut self, share: f64) -> bool {
+        self.0.random_bool(share)
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.0.random_range(0..bound)
+    }
+
+    pub fn pick<T: Clone>(&mut self, items: &[T]) -> T {
+        items.choose(&mut self.0).unwrap().clone()
+    }
+
+    pub fn shuffled<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T> {
+        let mut items: Vec<T> = items.into_iter().collect();
+        items.shuffle(&mut self.0);
+        items
+    }
+
+    /// Rules with an army of at most `largest` pieces.
+    pub fn rules(&mut self, largest: usize) -> Rules {
+        let mut army = vec!['F', self.pick(&['1', '5', '8', '9', 'S'])];
+        let glyphs: Vec<char> = self.pick(&["123456789SB", "189SB", "599BB"]).chars().collect();
+        army.extend((0..self.below(largest - 1)).map(|_| self.pick(&glyphs)));
+        Rules {
+            home_rows: self.pick(&[1, 2, 3, 4, 4, 4, 4, 4]).max(army.len().div_ceil(10)),
+            army: self.shuffled(army).into_iter().collect(),
+            lakes: self.chance(0.4),
+            passing: self.chance(0.4),
+            spy_defuses: self.chance(0.5),
+            scout_strike: self.chance(0.6),
+            attacker_wins_ties: self.chance(0.4),
+            defender_advances: self.chance(0.5),
+            two_square: self.pick(&[0, 0, 2, 2, 2, 2, 3, 3, 3, 4, 5, 6, 7, 8, 9]),
+            chase: self.chance(0.75),
+            flag_mate: self.chance(0.4),
+            max_quiet: if self.chance(0.15) { 1 + self.below(20) } else { 0 },
+            max_plies: if self.chance(0.15) { 1 + self.below(30) } else { 100_000 },
+            first: self.pick(&SIDES),
+        }
+    }
+
+    /// Some of `squares`, mostly those nearest to `centre`.
+    fn cluster(&mut self, squares: impl Iterator<Item = Square>, centre: Square, count: usize) -> Vec<Square> {
+        let spread = 1 + self.below(4);
+        let mut ranked: Vec<_> = squares.map(|it| (distance(it, centre) + self.below(spread), it)).collect();
+        ranked.sort();
+        self.shuffled(ranked.into_iter().take(count).map(|(_, square)| square))
+    }
+
+    /// A game at its start, with both armies on their home rows.
+    pub fn setups(&mut self, rules: Rules) -> Model {
+        let mut board = [None; 100];
+        let column = self.pick(&[0, 0, 4, 9]);
+        for side in SIDES {
+            let centre = if self.chance(0.8) { 40 + column } else { self.pick(&[0, 99]) };
+            let squares = self.cluster(home(&rules, side).into_iter(), centre, rules.army.len());
+            for (square, rank) in squares.into_iter().zip(rules.army.chars()) {
+                board[square] = Some(Piece { id: square, side, rank, moved: false, face_up: false });
+            }
+        }
+        Model { to_move: rules.first, rules, board, turns: Vec::new() }
+    }
+
+    /// A game from a position in which the two sides stand mingled.
+    pub fn position(&mut self, rules: Rules) -> Model {
+        let mut board = [None; 100];
+        let centre = if self.chance(0.5) { self.pick(&[0, 9, 90, 99]) } else { self.below(100) };
+        let room = 2 * rules.army.len() + self.below(12);
+        let mut squares = self.cluster((0..100).filter(|&it| !rules.is_lake(it)), centre, room);
+        for side in SIDES {
+            for rank in rules.army.chars() {
+                if rank == 'F' || self.chance(0.85) {
+                    let (id, moved) = (squares.pop().unwrap(), can_move(rank) && self.chance(0.3));
+                    board[id] = Some(Piece { id, side, rank, moved, face_up: self.chance(0.2) });
+                }
+            }
+        }
+        Model { to_move: self.pick(&SIDES), rules, board, turns: Vec::new() }
+    }
+
+    pub fn style(&mut self) -> Style {
+        self.pick(&[Style::Aimless, Style::Fierce, Style::Chasing, Style::Chasing, Style::Shuttling])
+    }
+
+    /// A legal move in a game that is not over.
+    pub fn choose(&mut self, model: &Model, style: Style) -> Move {
+        let (side, moves) = (model.to_move, model.moves());
+        let played = |back: usize| model.turns.iter().rev().nth(back).and_then(|turn| turn.played);
+        let enemies = model.pieces(other(side));
+        let gap = |square| enemies.iter().map(|&(enemy, _)| distance(square, enemy)).min().unwrap();
+        let merit = |choice: &Move| {
+            let Some((from, to)) = *choice else { return 0 };
+            let flees = played(0).is_some_and(|(_, threat)| distance(threat, from) == 1);
+            let is_attack = model.board[to].is_some();
+            match style {
+                Style::Aimless => 0,
+                Style::Fierce => 20 - gap(to),
+                Style::Chasing if is_attack => 0,
+                // A piece that flees stays near where it began, so that positions come round again.
+                Style::Chasing if flees && model.chase_start(side).is_none() => {
+                    50 - distance(to, model.board[from].unwrap().id) / 3
+                }
+                Style::Chasing => 20 - gap(to) + usize::from(flees),
+                Style::Shuttling => {
+                    usize::from(played(1).is_some_and(|(was, is)| is == from && (was < is) == (to < is)))
+                }
+            }
+        };
+        let best = moves.iter().map(merit).max().unwrap();
+        let favourites: Vec<_> = moves.iter().copied().filter(|choice| merit(choice) == best).collect();
+        let pool = if self.chance(0.96) { &favourites } else { &moves };
+        self.pick(pool)
+    }
+
+    /// Plays on until the game is over or has that many plies.
+    pub fn play_on(&mut self, model: &mut Model, style: Style, plies: usize) {
+        while model.turns.len() < plies && model.ending().is_none() {
+            model.play(self.choose(model, style));
+        }
+    }
+}
+
+/// A side's home squares as their owner sees them.
+fn home(rules: &Rules, side: Side) -> Vec<Square> {
+    let reds = (0..rules.home_rows).rev().flat_map(|row| row * 10..row * 10 + 10);
+    reds.map(|square| if side == "red" { square } else { 99 - square }).collect()
+}
+
+pub fn newgame_line(rules: &Rules) -> String {
+    let on = |value: bool| if value { "on" } else { "off" };
+    format!(
+        "newgame classic army={} homerows={} lakes={} passing={} defuser={} scoutstrike={} tie={} \
+         defenderadvances={} twosquare={} chase={} flagmate={} maxquiet={} maxplies={} first={}",
+        rules.army,
+        rules.home_rows,
+        on(rules.lakes),
+        on(rules.passing),
+        if rules.spy_defuses { "spy" } else { "miner" },
+        on(rules.scout_strike),
+        if rules.attacker_wins_ties { "attacker" } else { "both" },
+        on(rules.defender_advances),
+        rules.two_square,
+        on(rules.chase),
+        on(rules.flag_mate),
+        rules.max_quiet,
+        rules.max_plies,
+        rules.first,
+    )
+}
+
+/// The line that places a side as it stands in a game at its start.
+pub fn setup_line(model: &Model, side: Side, hidden: bool) -> String {
+    let glyph = |&square: &Square| model.board[square].map_or('.', |piece| if hidden { '?' } else { piece.rank });
+    let rows: Vec<String> = home(&model.rules, side).chunks(10).map(|row| row.iter().map(glyph).collect()).collect();
+    format!("setup {side} {}{}", if hidden { "hidden " } else { "" }, rows.join("/"))
+}
+
+/// The lines that bring a session to the start of a game from setups.
+pub fn opening_lines(model: &Model, hidden: &[Side]) -> Vec<String> {
+    let setups = SIDES.map(|side| setup_line(model, side, hidden.contains(&side)));
+    [newgame_line(&model.rules)].into_iter().chain(setups).collect()
+}
+
+pub fn move_line(played: Move) -> String {
+    format!("move {}", move_name(played))
+}
+
+/// The words after `position`.
+pub fn position_words(model: &Model, view: &str) -> String {
+    let mut words = model.to_move.to_owned();
+    for (square, piece) in (0..100).filter_map(|square| Some((square, model.board[square]?))) {
+        let glyph = if piece.face_up || view == "all" || view == piece.side { piece.rank } else { '?' };
+        let (moved, face_up) = (if piece.moved { "+" } else { "" }, if piece.face_up { "*" } else { "" });
+        words += &format!(" {}={}{glyph}{moved}{face_up}", square_name(square), &piece.side[..1]);
+    }
+    words
+}

@@ -1,0 +1,56 @@
+//! The rules, seats and blind play, tested in memory. This needs none of the crate's features.
+
+#[path = "../common/transcript.rs"]
+mod transcript;
+
+mod against_model;
+#[allow(dead_code)]
+mod deal;
+mod model;
+
+use std::collections::BTreeMap;
+use std::io::Cursor;
+
+use stratego::Session;
+
+/// All that a new session writes for a script.
+fn serve(script: impl Into<Vec<u8>>) -> String {
+    let mut output = Vec::new();
+    Session::new().serve(Cursor::new(script.into()), &mut output).unwrap();
+    String::from_utf8(output).unwrap()
+}
+
+/// How often a random test met each case, so that it cannot pass by never meeting one.
+#[derive(Debug, Default)]
+struct Tally(BTreeMap<String, usize>);
+
+impl Tally {
+    fn note(&mut self, case: impl Into<String>) {
+        *self.0.entry(case.into()).or_default() += 1;
+    }
+
+    fn note_if(&mut self, happened: bool, case: &str) {
+        if happened {
+            self.note(case);
+        }
+    }
+
+    #[track_caller]
+    fn require(&self, cases: &[&str]) {
+        println!("{self:?}");
+        for case in cases {
+            assert!(self.0.get(*case).is_some_and(|&count| count >= 3), "too few of {case:?}");
+        }
+    }
+}
+
+/// Its name sorts first, so that a mutant meets the quickest test first.
+#[test]
+fn a_session_in_memory_gives_the_golden_replies() {
+    let in_memory = |(path, _): &(std::path::PathBuf, _)| !path.parent().unwrap().ends_with("files");
+    let mut cases: Vec<_> = transcript::golden_files().into_iter().filter(in_memory).collect();
+    cases.sort_by_key(|(path, _)| path.ends_with("perft.txt"));
+    for (path, case) in cases {
+        case.check(&serve(case.script())).unwrap_or_else(|difference| panic!("{}: {difference}", path.display()));
+    }
+}
