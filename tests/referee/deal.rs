@@ -117,7 +117,8 @@ impl Dealer {
     pub fn choose(&mut self, model: &Model, style: Style) -> Move {
         let (side, moves) = (model.to_move, model.moves());
         let played = |back: usize| model.turns.iter().rev().nth(back).and_then(|turn| turn.played);
-        let enemies = model.pieces(other(side));
+        let mut enemies = model.pieces(other(side));
+        enemies.retain(|(_, piece)| style != Style::Chasing || can_move(piece.rank));
         let gap = |square| enemies.iter().map(|&(enemy, _)| distance(square, enemy)).min().unwrap();
         let merit = |choice: &Move| {
             let Some((from, to)) = *choice else { return 0 };
@@ -128,8 +129,8 @@ impl Dealer {
                 Style::Fierce => 20 - gap(to),
                 Style::Chasing if is_attack => 0,
                 // A piece that flees stays near where it began, so that positions come round again.
-                Style::Chasing if flees && model.chase_start(side).is_none() => {
-                    50 - distance(to, model.board[from].unwrap().id) / 3
+                Style::Chasing if flees && side != model.rules.first => {
+                    50 - distance(to, model.board[from].unwrap().id) / 4
                 }
                 Style::Chasing => 20 - gap(to) + usize::from(flees),
                 Style::Shuttling => {
@@ -139,7 +140,7 @@ impl Dealer {
         };
         let best = moves.iter().map(merit).max().unwrap();
         let favourites: Vec<_> = moves.iter().copied().filter(|choice| merit(choice) == best).collect();
-        let pool = if self.chance(0.96) { &favourites } else { &moves };
+        let pool = if self.chance(0.98) { &favourites } else { &moves };
         self.pick(pool)
     }
 
