@@ -44,6 +44,12 @@ impl RankSet {
         self.iter().filter(|&rank| wanted(rank)).collect()
     }
 
+    /// Those of these ranks that move.
+    #[inline]
+    pub(crate) fn moving(self) -> Self {
+        Self(self.0 & Rank::ALL.into_iter().filter(|rank| rank.can_move()).collect::<Self>().0)
+    }
+
     #[inline]
     pub(crate) fn is_empty(self) -> bool {
         self.0 == 0

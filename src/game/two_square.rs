@@ -28,6 +28,11 @@ fn place(square: Square, other: Square) -> u64 {
 }
 
 impl Series {
+    /// A number that tells this series from others.
+    pub(crate) fn bits(self) -> u64 {
+        self.0
+    }
+
     /// The counts that carry over to a move: none, unless the same piece stays on its line.
     #[inline]
     fn carried(self, from: Square, to: Square) -> u64 {

@@ -1,12 +1,25 @@
 //! How long the player may think.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// The search ends at the first limit that it reaches. With none, it goes on until it is stopped.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Limits {
     pub(crate) time: Option<Duration>,
     pub(crate) nodes: Option<u64>,
+}
+
+impl Limits {
+    pub(super) fn are_reached(self, nodes: u64, start: Instant) -> bool {
+        self.nodes.is_some_and(|most| nodes >= most) || self.time.is_some_and(|time| start.elapsed() >= time)
+    }
+
+    /// A rough guess at the size of the search.
+    pub(super) fn likely_nodes(self, threads: usize) -> u64 {
+        const NODES_PER_MICROSECOND: u128 = 4;
+        let in_time = |time: Duration| time.as_micros() * NODES_PER_MICROSECOND * threads as u128;
+        self.nodes.or_else(|| in_time(self.time?).try_into().ok()).unwrap_or(u64::MAX)
+    }
 }
 
 /// One side's clock.

@@ -1,32 +1,38 @@
 //! The computer player. It is handed a [`View`], so it has no hidden rank to peek at.
+//!
+//! For each move it forms [`beliefs`] and [`values`], lets the [`plan`]s give each move a bonus, and
+//! adds what the [`search`] makes of the move's tactics.
 
+mod battle;
+mod beliefs;
+mod geometry;
+mod habits;
+mod knowledge;
+mod level;
 mod limits;
+mod memory;
+mod plan;
+mod search;
+mod setup;
+mod tables;
+mod values;
+mod world;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rand::rngs::ChaCha12Rng;
-use rand::seq::{IndexedRandom, SliceRandom};
-use rand::{Rng, SeedableRng};
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
 
+pub(crate) use level::Level;
 pub(crate) use limits::{Clock, Limits};
+pub(crate) use setup::arrange;
 
-use crate::game::{Army, Move, Rules, Setup, View};
-
-/// How well the player plays, from 1 up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Level(u8);
-
-impl Level {
-    pub(crate) const STRONGEST: Self = Self(5);
-
-    pub(crate) fn new(number: u64) -> Option<Self> {
-        u8::try_from(number).ok().filter(|number| (1..=Self::STRONGEST.0).contains(number)).map(Self)
-    }
-
-    pub(crate) const fn number(self) -> u8 {
-        self.0
-    }
-}
+use crate::game::{Move, Status, View};
+use knowledge::Knowledge;
+use memory::Memory;
+use search::Search;
+use world::World;
 
 /// How far a search has come.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +47,7 @@ pub(crate) struct Progress {
 
 /// Whoever started a search. The player never prints.
 pub(crate) trait Observer {
-    /// Asked about once a millisecond.
+    /// Asked several times a millisecond.
     fn should_stop(&mut self) -> bool;
     fn report(&mut self, progress: &Progress);
 }
@@ -61,22 +67,24 @@ impl Player {
 
     /// A move for the viewer, if it has one.
     pub(crate) fn choose(&self, view: &View<'_>, limits: Limits, observer: &mut impl Observer) -> Option<Move> {
-        let mut rng = ChaCha12Rng::seed_from_u64(self.seed ^ view.history().len() as u64);
-        let best = view.legal_moves().choose(&mut rng).copied()?;
-        let start = std::time::Instant::now();
-        while limits.nodes.is_none() && limits.time.is_none_or(|time| start.elapsed() < time) && !observer.should_stop()
-        {
-            std::thread::sleep(Duration::from_millis(1));
+        let start = Instant::now();
+        let &Status::Turn(me) = view.status() else { return None };
+        let skill = self.level.skill();
+        let memory = Memory::recall(view, me);
+        let mut known = Knowledge::new(view, me, beliefs::odds(view, me.other(), skill.observant.then_some(&memory)));
+        for (square, bounty) in plan::bounties(&World::new(view, &known)) {
+            known.bounty[square] += bounty;
         }
-        observer.report(&Progress { depth: 0, nodes: 1, time: start.elapsed(), score: 0, best });
-        Some(best)
-    }
-}
+        let world = World::new(view, &known);
 
-/// Completes a setup by placing the `rest` of the army.
-pub(crate) fn arrange(rules: &Rules, given: &Setup, rest: &Army, rng: &mut impl Rng) -> Setup {
-    let placed: Vec<_> = given.pieces().filter_map(|(square, piece)| Some((square, piece.rank?))).collect();
-    let mut free: Vec<_> = rules.home_squares(given.side()).filter(|&it| placed.iter().all(|at| at.0 != it)).collect();
-    free.shuffle(rng);
-    Setup::new(given.side(), free.into_iter().zip(rest.pieces()).chain(placed))
+        let mut rng = ChaCha12Rng::seed_from_u64(self.seed ^ view.history().len() as u64);
+        let mut candidates = plan::candidates(view, &world, &memory, self.seed);
+        let whim = *candidates.choose(&mut rng)?;
+        if rng.random_bool(skill.whims) {
+            candidates = vec![whim];
+        }
+        candidates.iter_mut().for_each(|candidate| candidate.bonus += rng.random_range(0.0..skill.error));
+        candidates.sort_by(|a, b| b.bonus.total_cmp(&a.bonus));
+        Some(Search { world, candidates, deepest: skill.depth, limits, start }.run(self.threads, observer))
+    }
 }

@@ -1,0 +1,104 @@
+//! What the player takes each enemy piece to be.
+//!
+//! Each face-down piece gets a weight for each rank, from where it started and how it has behaved.
+//! The weights are then fitted to the ranks that are still unseen.
+
+use super::geometry::around;
+use super::habits::liking;
+use super::memory::{Conduct, Memory};
+use super::tables::{ByRank, BySquare};
+use crate::game::{Army, BattleResult, Bitboard, Rank, RankSet, Rules, Side, Square, View};
+
+/// The share of opponents that are taken to set up by no known habit.
+const ECCENTRICS: f32 = 0.3;
+/// How much less likely a piece is to step next to one that it would lose to.
+const RASH_APPROACH: f32 = 0.15;
+const RASH_NEARING: f32 = 0.6;
+/// How much less likely a piece is to leave alone, or to flee from, one that it would beat.
+const NEEDLESS_MERCY: f32 = 0.25;
+const NEEDLESS_FLIGHT: f32 = 0.25;
+/// How much less likely a scout is than other pieces to take a single step.
+const SCOUT_STEP: f32 = 0.8;
+/// The chance of a bomb on a square next to the flag.
+const BOMB_BY_FLAG: f32 = 0.65;
+
+/// The chance of each rank for the piece on each square. It is certain where the view has the rank.
+pub(super) fn odds(view: &View<'_>, enemy: Side, memory: Option<&Memory>) -> BySquare<ByRank> {
+    let (rules, unseen) = (view.rules(), view.unseen(enemy));
+    let mut odds = BySquare::<ByRank>::default();
+    let mut hidden = Bitboard::EMPTY;
+    for (square, piece) in view.position().pieces {
+        if let Some(rank) = piece.rank {
+            odds[square][rank] = 1.0;
+            continue;
+        }
+        hidden |= Bitboard::of(square);
+        let origin = view.origin(square);
+        for rank in unseen.candidates(piece.moved).iter() {
+            let placement = ECCENTRICS + (1.0 - ECCENTRICS) * liking(rules, enemy, origin, rank);
+            let behaviour = memory.map_or(1.0, |memory| likelihood(rules, &memory.conduct[origin], rank));
+            odds[square][rank] = unseen.ranks.count(rank) as f32 * placement * behaviour;
+        }
+    }
+    fit(&mut odds, hidden, &unseen.ranks);
+    if rules.army().count(Rank::Bomb) > 1 {
+        expect_bombs_by_flag(&mut odds, hidden, view, enemy);
+        fit(&mut odds, hidden, &unseen.ranks);
+    }
+    odds
+}
+
+/// How well a piece's conduct suits a rank.
+fn likelihood(rules: &Rules, conduct: &Conduct, rank: Rank) -> f32 {
+    if !rank.can_move() {
+        return 1.0;
+    }
+    let if_any = |ours: RankSet, result, factor| match ours.iter().any(|our| rules.battle(rank, our) == result) {
+        true => factor,
+        false => 1.0,
+    };
+    let steps = if rank == Rank::Scout { SCOUT_STEP.powi(conduct.steps.min(8).into()) } else { 1.0 };
+    steps
+        * if_any(conduct.approached, BattleResult::Loss, RASH_APPROACH)
+        * if_any(conduct.neared, BattleResult::Loss, RASH_NEARING)
+        * if_any(conduct.spared, BattleResult::Win, NEEDLESS_MERCY)
+        * if_any(conduct.fled, BattleResult::Win, NEEDLESS_FLIGHT)
+}
+
+/// Scales ranks and pieces in turn, until each piece is one rank and each rank is as common as it must be.
+fn fit(odds: &mut BySquare<ByRank>, hidden: Bitboard, unseen: &Army) {
+    for _ in 0..10 {
+        let totals = ByRank::from_fn(|rank| hidden.into_iter().map(|square| odds[square][rank]).sum());
+        let factors = ByRank::from_fn(|rank| unseen.count(rank) as f32 / totals[rank].max(1e-20));
+        for square in hidden {
+            odds[square].scale(|rank| factors[rank]);
+            odds[square].normalise();
+        }
+    }
+}
+
+/// Makes the flag likelier among what may be bombs, and bombs likelier around what may be the flag.
+fn expect_bombs_by_flag(odds: &mut BySquare<ByRank>, hidden: Bitboard, view: &View<'_>, enemy: Side) {
+    let army = view.rules().army();
+    let usual = (1.5 * army.count(Rank::Bomb) as f32 / army.size() as f32).min(0.5);
+    let home: Bitboard = view.rules().home_squares(enemy).collect();
+    let mut bombs = BySquare::from_fn(|square| match view.piece_at(square) {
+        Some(piece) if piece.side == enemy => odds[square][Rank::Bomb],
+        _ => 0.0,
+    });
+    // A bomb that was defused still tells where the flag is.
+    let defused = view.history().iter().rev().take(2000).filter_map(|ply| ply.step.filter(|_| ply.side() != enemy));
+    for step in defused.filter(|step| step.battle.is_some_and(|battle| battle.defender == Rank::Bomb)) {
+        bombs[step.to] = 1.0;
+    }
+    let (if_bomb, if_not) = (BOMB_BY_FLAG / usual, (1.0 - BOMB_BY_FLAG) / (1.0 - usual));
+    let support = |square: Square| bombs[square] * if_bomb + (1.0 - bombs[square]) * if_not;
+    for square in hidden {
+        odds[square][Rank::Flag] *= (around(square) & home).into_iter().map(support).product::<f32>();
+    }
+    let total = hidden.into_iter().map(|square| odds[square][Rank::Flag]).sum::<f32>().max(1e-20);
+    for square in hidden {
+        let by_flag = (around(square) & hidden).into_iter().map(|next| odds[next][Rank::Flag]).sum::<f32>() / total;
+        odds[square][Rank::Bomb] *= 1.0 + by_flag * (if_bomb / if_not - 1.0);
+    }
+}

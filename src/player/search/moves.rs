@@ -1,0 +1,111 @@
+//! Which moves the search tries below its root. On so wide a board, most could not matter in time.
+
+use arrayvec::ArrayVec;
+
+use super::super::geometry::{around, in_sight, within};
+use super::super::world::World;
+use crate::game::{Bitboard, Rank, Side, Square};
+
+const FREE_PLIES: f32 = 2.0;
+const FOCUS: f32 = 2.0;
+
+/// With no more pieces than this, a side may be hurt by having to move.
+const FEW: usize = 2;
+
+/// Moves beyond its room are left untried.
+pub(super) type Moves = ArrayVec<(Square, Square), 96>;
+
+/// Where a line of play stands.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Line {
+    pub(super) side: Side,
+    /// The plies still to search.
+    pub(super) depth: u8,
+    /// The plies since the root.
+    pub(super) ply: u8,
+    /// Where the last two moves ended, the latest first.
+    recent: [Bitboard; 2],
+}
+
+impl Line {
+    pub(super) fn root(side: Side, depth: u8) -> Self {
+        Self { side, depth, ply: 0, recent: Default::default() }
+    }
+
+    pub(super) fn shortened(self, plies: u8) -> Self {
+        Self { depth: self.depth.saturating_sub(plies), ..self }
+    }
+
+    /// The line after a move to a square, or after a wait.
+    #[inline]
+    pub(super) fn after(self, to: Option<Square>) -> Self {
+        let latest = to.map_or(Bitboard::EMPTY, Bitboard::of);
+        Self { side: self.side.other(), depth: self.depth - 1, ply: self.ply + 1, recent: [latest, self.recent[0]] }
+    }
+}
+
+impl World<'_> {
+    /// Whether a side is taken to have a harmless move somewhere, and so may leave things as they are.
+    #[inline]
+    pub(super) fn can_wait(&self, side: Side) -> bool {
+        let free = self.summary.armed & self.of(side) & self.empty().neighbours();
+        (self.known.rules.passing() && !free.is_empty()) || free.len() > FEW
+    }
+
+    pub(super) fn attacks(&self, side: Side) -> Moves {
+        let (own, foes) = (self.of(side), self.of(side.other()));
+        let mut attacks = Moves::new();
+        let mut add = |from, targets: Bitboard| {
+            for to in targets.into_iter().filter(|&to| self.may_repeat(side, from, to)) {
+                let _ = attacks.try_push((from, to));
+            }
+        };
+        for from in self.summary.armed & own & foes.neighbours() {
+            add(from, around(from) & foes);
+        }
+        // From afar a scout gains only by hitting the flag or the spy. What it learns is left to the root.
+        if self.known.rules.scout_strike() && self.summary.scouts.meets(own) {
+            for to in self.summary.prey & foes {
+                for from in in_sight(Bitboard::of(to), self.empty()) & ((self.summary.scouts & own) - around(to)) {
+                    add(from, Bitboard::of(to));
+                }
+            }
+        }
+        attacks
+    }
+
+    /// The moves to empty squares that may bear on a battle within the line's depth, the likeliest first.
+    pub(super) fn manoeuvres(&self, line: Line, can_wait: bool) -> Moves {
+        let (foes, empty, mobile) = (self.of(line.side.other()), self.empty(), self.mobile(line.side));
+        let mut moves = Moves::new();
+        let mut add = |from, targets: Bitboard| {
+            for to in targets.into_iter().filter(|&to| self.may_repeat(line.side, from, to)) {
+                let _ = moves.try_push((from, to));
+            }
+        };
+        let engaged = mobile & (foes & self.summary.armed).neighbours();
+        let pressed = engaged & line.recent[0].neighbours();
+        for from in pressed.into_iter().chain(engaged - pressed) {
+            add(from, around(from) & empty);
+        }
+        let mut zone = Bitboard::ALL;
+        if can_wait {
+            zone = within(foes, (line.depth / 2 + 1).clamp(2, 3));
+            if f32::from(line.ply) > FREE_PLIES {
+                zone &= within(line.recent[0] | line.recent[1], FOCUS as u8);
+            }
+        }
+        let others = if can_wait { mobile } else { self.summary.armed & self.of(line.side) } - engaged;
+        for from in others & (zone & empty).neighbours() {
+            add(from, around(from) & empty & zone);
+        }
+        // A scout that is known as one may also run: to aim at the flag, or when it has to move.
+        let aims = if can_wait { in_sight(self.known.own_flag & foes, empty) } else { Bitboard::ALL };
+        for from in (self.summary.scouts & mobile).only_if(aims.meets(empty)) {
+            if self.unit(from).is_some_and(|unit| unit.ranks.only() == Some(Rank::Scout)) {
+                add(from, (in_sight(Bitboard::of(from), empty) & empty & aims) - around(from));
+            }
+        }
+        moves
+    }
+}

@@ -1,0 +1,61 @@
+//! What the search has found out about positions, shared by its threads without locks.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use crate::game::Square;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Bound {
+    AtLeast,
+    AtMost,
+    Exact,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Entry {
+    pub(super) value: f32,
+    pub(super) bound: Bound,
+    pub(super) depth: u8,
+    pub(super) best: Option<(Square, Square)>,
+}
+
+/// Each slot holds an entry, and that entry mixed with its key, so that a torn slot matches no key.
+pub(super) struct Table(Box<[[AtomicU64; 2]]>);
+
+impl Table {
+    /// A table that suits a search of about so many nodes. It takes at most 16 MiB.
+    pub(super) fn for_nodes(nodes: u64) -> Self {
+        let slots = (nodes / 8).clamp(1 << 8, 1 << 20).next_power_of_two();
+        Self((0..slots).map(|_| Default::default()).collect())
+    }
+
+    #[inline]
+    fn slot(&self, key: u64) -> &[AtomicU64; 2] {
+        &self.0[key as usize & (self.0.len() - 1)]
+    }
+
+    #[inline]
+    pub(super) fn get(&self, key: u64) -> Option<Entry> {
+        let [data, check] = self.slot(key).each_ref().map(|word| word.load(Relaxed));
+        if data ^ check != key {
+            return None;
+        }
+        let [depth, bound, from, to] = ((data >> 32) as u32).to_le_bytes().map(usize::from);
+        Some(Entry {
+            value: f32::from_bits(data as u32),
+            bound: [Bound::AtLeast, Bound::AtMost, Bound::Exact][bound],
+            depth: depth as u8,
+            best: (from != to).then(|| (Square::from_index(from), Square::from_index(to))),
+        })
+    }
+
+    #[inline]
+    pub(super) fn set(&self, key: u64, Entry { value, bound, depth, best }: Entry) {
+        let (from, to) = best.map_or((0, 0), |(from, to)| (from.index() as u8, to.index() as u8));
+        let data = u64::from(u32::from_le_bytes([depth, bound as u8, from, to])) << 32 | u64::from(value.to_bits());
+        let [data_word, check_word] = self.slot(key);
+        data_word.store(data, Relaxed);
+        check_word.store(data ^ key, Relaxed);
+    }
+}

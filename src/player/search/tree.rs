@@ -1,0 +1,230 @@
+//! Alpha-beta over what each side stands to gain from here on, with chance at each uncertain battle.
+
+use arrayvec::ArrayVec;
+
+use super::super::battle::{Branch, PATIENCE, Prospect};
+use super::super::values::WIN;
+use super::super::world::World;
+use super::moves::Line;
+use super::table::{Bound, Entry, Table};
+use crate::game::{Series, Side, Square};
+
+/// An attack that is expected to lose more than this is not looked into.
+const CUT: f32 = 2.0;
+const ROOT_CUT: f32 = 0.0;
+const HOPELESS: f32 = 60.0;
+
+/// Nodes between two looks at the limits.
+const STRIDE: u64 = 256;
+
+/// The search was told to end.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Halted;
+
+pub(super) type Valued = Result<f32, Halted>;
+
+/// The values that matter: the mover is sure of `floor` elsewhere, and is not allowed more than `ceiling`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Window {
+    pub(super) floor: f32,
+    pub(super) ceiling: f32,
+}
+
+impl Window {
+    pub(super) const OPEN: Self = Self { floor: f32::NEG_INFINITY, ceiling: f32::INFINITY };
+}
+
+/// One thread's walk through the tree.
+pub(super) struct Tree<'a> {
+    pub(super) world: World<'a>,
+    pub(super) table: &'a Table,
+    pub(super) nodes: u64,
+    /// Is told the nodes so far, and says whether to end.
+    pub(super) halt: &'a mut dyn FnMut(u64) -> bool,
+}
+
+impl Tree<'_> {
+    /// The worth of a move that gains `gain` and leads to the present world, in which `next` goes on.
+    #[inline]
+    fn onward(&mut self, gain: f32, next: Line, window: Window) -> Valued {
+        let theirs = Window { floor: (gain - window.ceiling) / PATIENCE, ceiling: (gain - window.floor) / PATIENCE };
+        Ok(gain - PATIENCE * self.search(next, theirs)?)
+    }
+
+    pub(super) fn wait(&mut self, line: Line, window: Window) -> Valued {
+        let series = std::mem::take::<Series>(&mut self.world.summary.series[line.side]);
+        let value = self.onward(0.0, line.after(None), window);
+        self.world.summary.series[line.side] = series;
+        value
+    }
+
+    pub(super) fn step(&mut self, from: Square, to: Square, line: Line, window: Window) -> Valued {
+        let before = self.world.snapshot(from, to);
+        self.world.step(from, to);
+        let value = self.onward(0.0, line.after(Some(to)), window);
+        self.world.restore(&before);
+        value
+    }
+
+    /// The average over the ways in which an attack may go. Only the likeliest is searched to the full depth
+    /// and within a window, as the others are many and allow no cut-offs.
+    pub(super) fn attack(
+        &mut self,
+        from: Square,
+        to: Square,
+        prospect: &Prospect,
+        line: Line,
+        window: Window,
+    ) -> Valued {
+        let mut ways: ArrayVec<_, 6> = prospect.0.iter().map(|branch| (branch.chance, Some(branch))).collect();
+        if prospect.declined() > 0.001 {
+            ways.push((prospect.declined(), None));
+        }
+        ways.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        let Some((&(likeliest, main), others)) = ways.split_last() else { return Ok(0.0) };
+        let next = line.after(Some(to));
+        let mut sum = 0.0;
+        for &(chance, branch) in others {
+            let cut = if line.ply == 0 {
+                ROOT_CUT
+            } else if chance > 0.2 {
+                CUT
+            } else {
+                CUT + 2.0
+            };
+            sum += chance * self.follow(from, to, branch, next.shortened(cut as u8), Window::OPEN)?;
+        }
+        let window = Window { floor: (window.floor - sum) / likeliest, ceiling: (window.ceiling - sum) / likeliest };
+        Ok(sum + likeliest * self.follow(from, to, main, next, window)?)
+    }
+
+    /// The worth of one way in which an attack may go, or with no branch, of its not being made.
+    fn follow(&mut self, from: Square, to: Square, branch: Option<&Branch>, next: Line, window: Window) -> Valued {
+        let before = self.world.snapshot(from, to);
+        match branch {
+            Some(branch) if branch.ends_game => return Ok(branch.gain),
+            Some(branch) => self.world.fight(from, to, branch),
+            None => self.world.spare(from, to),
+        }
+        let value = self.onward(branch.map_or(0.0, |branch| branch.gain), next, window);
+        self.world.restore(&before);
+        value
+    }
+
+    fn search(&mut self, line: Line, window: Window) -> Valued {
+        self.nodes += 1;
+        if self.nodes.is_multiple_of(STRIDE) && (self.halt)(self.nodes) {
+            return Err(Halted);
+        }
+        if line.depth == 0 {
+            return Ok(self.horizon(line.side, window));
+        }
+        let key = self.world.key(line.side);
+        let entry = self.table.get(key);
+        if let Some(Entry { value, bound, .. }) = entry.filter(|entry| entry.depth >= line.depth) {
+            let settled = match bound {
+                Bound::AtLeast => value >= window.ceiling,
+                Bound::AtMost => value <= window.floor,
+                Bound::Exact => true,
+            };
+            if settled {
+                return Ok(value);
+            }
+        }
+        let mut best = Best { value: -WIN / 2.0, played: None, window };
+        self.try_moves(line, entry.and_then(|entry| entry.best), &mut best)?;
+        let bound = match best.value {
+            value if value >= window.ceiling => Bound::AtLeast,
+            value if value <= window.floor => Bound::AtMost,
+            _ => Bound::Exact,
+        };
+        self.table.set(key, Entry { value: best.value, bound, depth: line.depth, best: best.played });
+        Ok(best.value)
+    }
+
+    /// Tries the move that was best before, gainful attacks, waiting, manoeuvres, and the other attacks.
+    fn try_moves(&mut self, line: Line, hint: Option<(Square, Square)>, best: &mut Best) -> Result<(), Halted> {
+        let can_wait = self.world.can_wait(line.side);
+        let mut attacks = ArrayVec::<(f32, (Square, Square), Prospect), 24>::new();
+        let listed = self.world.attacks(line.side);
+        for &(from, to) in listed.iter().take(attacks.capacity()) {
+            let prospect = self.world.prospect(from, to);
+            // An enemy that is unlikely to attack, and would gain nothing by it, is as good as waiting.
+            let least = if prospect.declined() > 0.5 { 0.0 } else { -HOPELESS };
+            if prospect.expected() > least || (!can_wait && !prospect.0.is_empty()) {
+                attacks.push((prospect.expected(), (from, to), prospect));
+            }
+        }
+        let order = |attack: &(f32, _, _)| if Some(attack.1) == hint { f32::INFINITY } else { attack.0 };
+        attacks.sort_unstable_by(|a, b| order(b).total_cmp(&order(a)));
+        let (gainful, others) = attacks.split_at(attacks.partition_point(|attack| order(attack) > 0.0));
+
+        let hinted_step = hint.filter(|&(from, to)| self.world.is_step(line.side, from, to));
+        if let Some((from, to)) = hinted_step
+            && best.offer(hinted_step, self.step(from, to, line, best.window)?)
+        {
+            return Ok(());
+        }
+        for (_, (from, to), prospect) in gainful {
+            if best.offer(Some((*from, *to)), self.attack(*from, *to, prospect, line, best.window)?) {
+                return Ok(());
+            }
+        }
+        if can_wait && best.offer(None, self.wait(line, best.window)?) {
+            return Ok(());
+        }
+        // On the last ply a manoeuvre can only avoid a loss.
+        if line.depth > 1 || best.value < 0.0 {
+            for (from, to) in self.world.manoeuvres(line, can_wait) {
+                if Some((from, to)) != hinted_step
+                    && best.offer(Some((from, to)), self.step(from, to, line, best.window)?)
+                {
+                    return Ok(());
+                }
+                if line.depth == 1 && best.value >= 0.0 {
+                    break;
+                }
+            }
+        }
+        for (_, (from, to), prospect) in others {
+            if best.offer(Some((*from, *to)), self.attack(*from, *to, prospect, line, best.window)?) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// What a side gains by its best attack, if it likes any.
+    fn horizon(&mut self, side: Side, window: Window) -> f32 {
+        let mut best = 0.0;
+        if best >= window.ceiling {
+            return best;
+        }
+        for (from, to) in self.world.attacks(side) {
+            best = self.world.prospect(from, to).expected().max(best);
+            if best >= window.ceiling {
+                break;
+            }
+        }
+        best
+    }
+}
+
+/// The best move of a node so far.
+struct Best {
+    value: f32,
+    played: Option<(Square, Square)>,
+    window: Window,
+}
+
+impl Best {
+    /// Returns whether the move is so good that the others need not be tried.
+    #[inline]
+    fn offer(&mut self, played: Option<(Square, Square)>, value: f32) -> bool {
+        if value > self.value {
+            (self.value, self.played) = (value, played);
+            self.window.floor = self.window.floor.max(value);
+        }
+        value >= self.window.ceiling
+    }
+}

@@ -1,0 +1,129 @@
+//! Setups for any army: several are drawn at random by people's habits, and the soundest is kept.
+
+mod critique;
+
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{Rng, RngExt};
+
+use super::geometry::around;
+use super::habits::{liking, rows_from_back};
+use super::tables::{ByRank, BySquare};
+use crate::game::{Army, Bitboard, Rank, Rules, Setup, Side, Square};
+
+/// More drafts would make setups sounder, but more alike.
+const DRAFTS: usize = 32;
+/// How often the flag is walled in with bombs, where there are enough.
+const WALLED: f64 = 0.85;
+
+/// A setup in the making.
+#[derive(Clone)]
+struct Draft<'a> {
+    rules: &'a Rules,
+    side: Side,
+    likings: &'a BySquare<ByRank>,
+    ranks: BySquare<Option<Rank>>,
+    /// The home squares that may still be filled.
+    free: Bitboard,
+    rest: Army,
+}
+
+/// Completes a setup by placing the `rest` of the army.
+pub(crate) fn arrange(rules: &Rules, given: &Setup, rest: &Army, rng: &mut impl Rng) -> Setup {
+    let side = given.side();
+    let mut likings = BySquare::default();
+    for square in rules.home_squares(side) {
+        likings[square] = ByRank::from_fn(|rank| liking(rules, side, square, rank));
+    }
+    let free = rules.home_squares(side).collect();
+    let mut start = Draft { rules, side, likings: &likings, ranks: BySquare::default(), free, rest: *rest };
+    for (square, piece) in given.pieces() {
+        start.ranks[square] = piece.rank;
+        start.free -= Bitboard::of(square);
+    }
+    // The flag's place is settled first, or the soundest draft would always have it in a corner.
+    let mut founded = start.clone();
+    founded.place_flag(rng);
+    let drafts = (0..DRAFTS).map(|_| founded.clone().completed(rng)).map(|draft| (draft.faults(), draft));
+    let best = drafts.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(founded, |(_, draft)| draft);
+    let best = if best.can_move() { best } else { start.with_opening(rng).map_or(best, |open| open.completed(rng)) };
+    Setup::new(side, best.pieces())
+}
+
+impl Draft<'_> {
+    fn pieces(&self) -> impl Iterator<Item = (Square, Rank)> {
+        self.rules.home_squares(self.side).filter_map(|square| Some((square, self.ranks[square]?)))
+    }
+
+    fn holding(&self, wanted: impl Fn(Rank) -> bool) -> Bitboard {
+        self.pieces().filter(|&(_, rank)| wanted(rank)).map(|(square, _)| square).collect()
+    }
+
+    fn empty(&self) -> Bitboard {
+        Bitboard::ALL - self.rules.lakes() - self.holding(|_| true)
+    }
+
+    fn can_move(&self) -> bool {
+        self.holding(Rank::can_move).neighbours().meets(self.empty())
+    }
+
+    /// Puts a piece on one of the free squares `among` some, if there is such a piece and such a square.
+    fn place(&mut self, rank: Rank, among: Bitboard, rng: &mut impl Rng) {
+        let weight = |&square: &Square| match rank {
+            Rank::Flag if rows_from_back(self.side, square) > 1 => 1e-4,
+            _ => self.likings[square][rank],
+        };
+        let squares: Vec<_> = (self.free & among).into_iter().collect();
+        if let (Ok(&square), 1..) = (squares.choose_weighted(rng, weight), self.rest.count(rank)) {
+            self.ranks[square] = Some(rank);
+            self.free -= Bitboard::of(square);
+            self.rest.remove(rank);
+        }
+    }
+
+    fn place_flag(&mut self, rng: &mut impl Rng) {
+        self.place(Rank::Flag, Bitboard::ALL, rng);
+        let walls = self.holding(|rank| rank == Rank::Flag).neighbours() & self.free;
+        // An open flag still has a bomb or two beside it, as a feint and a shield.
+        let bombs = if rng.random_bool(WALLED) { walls.len() } else { walls.len().saturating_sub(1) };
+        let front = walls.into_iter().max_by_key(|&square| rows_from_back(self.side, square));
+        for among in front.map(Bitboard::of).into_iter().chain(std::iter::repeat(walls)).take(bombs) {
+            self.place(Rank::Bomb, among, rng);
+        }
+    }
+
+    fn completed(mut self, rng: &mut impl Rng) -> Self {
+        // The pieces that matter most choose first, and the others in any order.
+        let (mut ranks, mut others): (Vec<_>, Vec<_>) =
+            self.rest.pieces().partition(|&rank| rank <= Rank::Colonel || rank >= Rank::Spy);
+        others.shuffle(rng);
+        ranks.append(&mut others);
+        for rank in ranks {
+            // The general draws the enemy's marshal, so the spy likes to be at hand.
+            if rank == Rank::Spy && rank != self.rules.defuser() && rng.random_bool(0.7) {
+                let before = self.rest;
+                self.place(rank, self.holding(|rank| rank == Rank::General).neighbours(), rng);
+                if self.rest != before {
+                    continue;
+                }
+            }
+            self.place(rank, Bitboard::ALL, rng);
+        }
+        self
+    }
+
+    /// This draft with one move made sure of, if any way of completing it has one.
+    fn with_opening(&self, rng: &mut impl Rng) -> Option<Self> {
+        let mover = self.rest.pieces().find(|rank| rank.can_move());
+        let starts = self.holding(Rank::can_move) | self.free.only_if(mover.is_some());
+        let exits = self.empty() - self.free.only_if(self.free.len() == self.rest.size());
+        let openings: Vec<_> =
+            starts.into_iter().flat_map(|from| (around(from) & exits).into_iter().map(move |to| (from, to))).collect();
+        let &(from, to) = openings.choose(rng)?;
+        let mut draft = self.clone();
+        draft.free -= Bitboard::of(to);
+        if let Some(mover) = mover {
+            draft.place(mover, Bitboard::of(from), rng);
+        }
+        Some(draft)
+    }
+}

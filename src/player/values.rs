@@ -1,0 +1,87 @@
+//! What pieces and secrets are worth. It all follows from the pieces that are left, so it suits any army.
+
+use super::tables::ByRank;
+use crate::game::{Army, BySide, Rank, Side, View};
+
+/// A piece is worth `SCALE / (CROWD + the pieces above it)`, which makes a marshal 400 at the start.
+const SCALE: f32 = 800.0;
+const CROWD: f32 = 1.5;
+/// What the power to defuse is worth, shared among the pieces that have it.
+const DEFUSING: f32 = 130.0;
+/// The spy's share of the value of the marshal that it may kill.
+const SPYING: f32 = 0.3;
+const SCOUTING: f32 = 12.0;
+const BOMB: f32 = 25.0;
+/// The share of its value that a piece loses when it turns face up.
+const OWN_SECRECY: f32 = 0.2;
+const ENEMY_SECRECY: f32 = 0.2;
+const BOMB_SECRET: f32 = 30.0;
+/// How much a side that is far ahead likes an even trade.
+const TRADING: f32 = 0.1;
+/// What the flag is worth to a gamble. A sure capture is worth a [`WIN`].
+const ENEMY_FLAG: f32 = 700.0;
+
+/// More than all the pieces that a search could win.
+pub(super) const WIN: f32 = 5000.0;
+
+#[derive(Clone, Debug)]
+pub(super) struct Values {
+    pub(super) piece: BySide<ByRank>,
+    /// What a piece is worth on top while it is face down.
+    pub(super) secret: BySide<ByRank>,
+    /// Our lead in material.
+    pub(super) lead: f32,
+    /// The lead as a share of all the material, from -1 to 1.
+    pub(super) advantage: f32,
+}
+
+impl Values {
+    pub(super) fn new(view: &View<'_>, me: Side) -> Self {
+        let rules = view.rules();
+        let alive = BySide::from_fn(|side| rules.army().without(&view.captured(side)));
+        let strength = strengths(&alive);
+        let material = |side: Side| alive[side].pieces().map(|rank| strength[rank]).sum::<f32>();
+        let (ours, theirs) = (material(me), material(me.other()));
+        let advantage = (ours - theirs) / (ours + theirs).max(1.0);
+        let hidden = BySide::from_fn(|side| view.unseen(side).ranks.size() as f32 / rules.army().size() as f32);
+
+        let piece = BySide::from_fn(|side| {
+            let (own, foe) = (&alive[side], &alive[side.other()]);
+            let mut values = strength;
+            values[Rank::Scout] += SCOUTING * hidden[side.other()];
+            if foe.count(Rank::Marshal) > 0 {
+                values[Rank::Spy] += SPYING * strength[Rank::Marshal] / own.count(Rank::Spy).max(1) as f32;
+            }
+            // The fewer the bombs, the likelier it is that there is a way around them.
+            let need = foe.count(Rank::Bomb).min(4) as f32 / 4.0;
+            values[rules.defuser()] += need * DEFUSING / own.count(rules.defuser()).max(1) as f32;
+            values[Rank::Bomb] = BOMB;
+            if side != me {
+                values.scale(|_| 1.0 + TRADING * (4.0 * advantage).clamp(-1.0, 1.0));
+            }
+            values[Rank::Flag] = if side == me { WIN } else { ENEMY_FLAG };
+            values
+        });
+        let secret = BySide::from_fn(|side| {
+            // A secret is worth less among few others, where it is easier to guess.
+            let share = hidden[side].sqrt() * if side == me { OWN_SECRECY } else { ENEMY_SECRECY };
+            ByRank::from_fn(|rank| match rank {
+                Rank::Flag => 0.0,
+                Rank::Bomb => BOMB_SECRET,
+                _ => share * piece[side][rank],
+            })
+        });
+        Self { piece, secret, lead: ours - theirs, advantage }
+    }
+}
+
+/// Each moving rank's worth in battle, alike for both sides: the fewer pieces above it, the more.
+fn strengths(alive: &BySide<Army>) -> ByRank {
+    let mut above = 0.0;
+    ByRank::from_fn(|rank| {
+        let peers = Side::ALL.into_iter().map(|side| alive[side].count(rank)).sum::<usize>() as f32 / 2.0;
+        let strength = SCALE / (CROWD + above + peers / 2.0);
+        above += peers;
+        if rank.can_move() { strength } else { 0.0 }
+    })
+}
