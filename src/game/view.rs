@@ -116,11 +116,6 @@ impl<'a> View<'a> {
         Unseen::new(self.rules, &public, side)
     }
 
-    /// Whether the viewer has every rank of a side.
-    pub(crate) fn knows(&self, side: Side) -> bool {
-        self.board.unknown(side).is_empty()
-    }
-
     /// The square on which the piece now on `square` started.
     pub(crate) fn origin(&self, square: Square) -> Square {
         self.board.origin(square)
