@@ -45,7 +45,7 @@ pub enum PhaseError {
     #[error("the game is over; start a new one")]
     GameOver,
     /// Fewer steps were taken than are to be taken back.
-    #[error("only {steps} can be taken back")]
+    #[error("the most that can be taken back is {steps}")]
     NothingToUndo {
         /// How many steps can be taken back.
         steps: usize,

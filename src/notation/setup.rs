@@ -101,7 +101,8 @@ fn read_rows<T>(
 ) -> Result<Vec<(Square, T)>, Refusal> {
     let (given, wanted) = (text.split('/').count(), rules.home_rows());
     if given != wanted {
-        let cause = format!("a setup has {wanted} rows with / between them, not {given}; write . for an empty square");
+        let rows = if wanted == 1 { "row" } else { "rows with / between them" };
+        let cause = format!("a setup has {wanted} {rows}, not {given}; write . for an empty square");
         return Err(Code::BadSetup.because(cause));
     }
     if let Some((number, length)) = (1..).zip(text.split('/').map(|row| row.chars().count())).find(|row| row.1 != 10) {

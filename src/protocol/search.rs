@@ -22,7 +22,7 @@ pub(super) trait Client {
 struct Watch<'a, C> {
     client: &'a mut C,
     infinite: bool,
-    /// A seat is not shown the other side's thinking.
+    /// Under a seat `play` moves for the other side, whose thinking would give its ranks away.
     silent: bool,
 }
 
@@ -76,7 +76,8 @@ impl Session {
         client: &mut impl Client,
     ) -> Result<Option<Move>, Refusal> {
         let (side, view) = self.table.mover(will_play)?;
-        let mut watch = Watch { client, infinite: limits.is_none(), silent: !self.table.speaks_for(side) };
+        let silent = will_play && self.table.has_seat();
+        let mut watch = Watch { client, infinite: limits.is_none(), silent };
         let limits = limits.map_or(Limits::default(), |limits| limits.for_side(side));
         let chosen = self.options.player.choose(&view, limits, &mut watch);
         // The player may have seen all that there is to see, but `infinite` answers only when told to.

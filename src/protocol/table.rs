@@ -70,9 +70,8 @@ impl Table {
         Ok(())
     }
 
-    /// Whether the client may know what `side` knows, and so follow its thinking.
-    pub(super) fn speaks_for(&self, side: Side) -> bool {
-        self.seat.is_none_or(|seat| seat == side)
+    pub(super) fn has_seat(&self) -> bool {
+        self.seat.is_some()
     }
 
     /// The whole game, for a client that has no seat.
@@ -166,7 +165,7 @@ impl Table {
     }
 
     fn echo(&self, side: Side) -> Reply {
-        Reply::SetUp(self.setup_of(side).filter(|_| self.speaks_for(side)).cloned(), self.status())
+        Reply::SetUp(self.setup_of(side).filter(|_| self.seat != Some(side.other())).cloned(), self.status())
     }
 
     fn setup_of(&self, side: Side) -> Option<&Setup> {
