@@ -62,12 +62,12 @@ impl Transcript {
         replies.next().map_or(Ok(()), |extra| Err(format!("a reply to no command: {extra:?}")))
     }
 
-    /// Takes the replies from the engine's output, and keeps each ` ...` line that still fits.
-    pub fn rewrite(&mut self, output: &str) {
+    /// Takes the replies from the engine's output, through `worded`. Each ` ...` line that still fits is kept.
+    pub fn rewrite(&mut self, output: &str, worded: fn(&str) -> String) {
         let mut replies = split_replies(output).into_iter();
         for Exchange { reply, .. } in &mut self.exchanges {
             let kept = |(index, line): (usize, &str)| {
-                reply.get(index).filter(|old| fits(old, line)).cloned().unwrap_or_else(|| line.to_owned())
+                reply.get(index).filter(|old| fits(old, line)).cloned().unwrap_or_else(|| worded(line))
             };
             *reply = replies.next().unwrap_or_default().into_iter().enumerate().map(kept).collect();
         }

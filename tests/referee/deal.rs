@@ -152,6 +152,34 @@ impl Dealer {
     }
 }
 
+/// The squares of a side's face-down pieces.
+pub fn face_down(model: &Model, side: Side) -> Vec<Square> {
+    model.pieces(side).into_iter().filter(|(_, piece)| !piece.face_up).map(|(square, _)| square).collect()
+}
+
+/// Every way to deal the ranks of a side's face-down pieces anew that leaves no bomb or flag moved.
+pub fn placements(model: &Model, side: Side) -> Vec<Model> {
+    let squares = face_down(model, side);
+    let mut boards = vec![model.board];
+    for (index, &square) in squares.iter().enumerate() {
+        let mut longer = Vec::new();
+        for board in boards {
+            let mut tried = Vec::new();
+            for &source in &squares[index..] {
+                let (mut board, rank) = (board, board[source].unwrap().rank);
+                let piece = board[square].as_mut().unwrap();
+                if !tried.contains(&rank) && (can_move(rank) || !piece.moved) {
+                    tried.push(rank);
+                    board[source].as_mut().unwrap().rank = std::mem::replace(&mut piece.rank, rank);
+                    longer.push(board);
+                }
+            }
+        }
+        boards = longer;
+    }
+    boards.into_iter().map(|board| Model { board, ..model.clone() }).collect()
+}
+
 /// A side's home squares as their owner sees them.
 fn home(rules: &Rules, side: Side) -> Vec<Square> {
     let reds = (0..rules.home_rows).rev().flat_map(|row| row * 10..row * 10 + 10);

@@ -4,9 +4,13 @@
 mod transcript;
 
 mod against_model;
-#[allow(dead_code)]
+mod blind;
 mod deal;
+mod library;
 mod model;
+mod odds;
+mod properties;
+mod seats;
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
@@ -18,6 +22,20 @@ fn serve(script: impl Into<Vec<u8>>) -> String {
     let mut output = Vec::new();
     Session::new().serve(Cursor::new(script.into()), &mut output).unwrap();
     String::from_utf8(output).unwrap()
+}
+
+/// A session that has accepted some lines.
+fn session_after(lines: impl IntoIterator<Item: AsRef<str>>) -> Session {
+    let mut session = Session::confined(1);
+    lines.into_iter().for_each(|line| drop(accept(&mut session, line.as_ref())));
+    session
+}
+
+/// The data lines of the reply to a line that must be accepted.
+#[track_caller]
+fn accept(session: &mut Session, line: &str) -> String {
+    let reply = session.reply(line);
+    reply.strip_suffix("ok\n").unwrap_or_else(|| panic!("{line}: {reply}")).trim_end().to_owned()
 }
 
 /// How often a random test met each case, so that it cannot pass by never meeting one.
