@@ -25,7 +25,7 @@ impl Game {
     /// The number of move sequences of exactly `depth` plies. The game must know both sides' ranks.
     pub(crate) fn perft(&mut self, depth: usize, stopped: impl FnMut() -> bool) -> Result<u64, PerftError> {
         let root = self.history().len();
-        let count = if depth == 0 { Ok(1) } else { self.count_leaves(depth, stopped) };
+        let count = if depth == 0 { Ok(1) } else { self.count_leaves(depth, BUDGET, stopped) };
         while self.history().len() > root {
             self.take_back();
         }
@@ -33,7 +33,12 @@ impl Game {
     }
 
     /// Walks the tree with a stack of its own, as a deep one would overflow the call stack.
-    fn count_leaves(&mut self, depth: usize, mut stopped: impl FnMut() -> bool) -> Result<u64, PerftError> {
+    fn count_leaves(
+        &mut self,
+        depth: usize,
+        budget: u64,
+        mut stopped: impl FnMut() -> bool,
+    ) -> Result<u64, PerftError> {
         let root = self.history().len();
         // Moves still to be tried, each with the length of the history that it follows.
         let mut pending: Vec<(u32, Move)> = Vec::new();
@@ -49,7 +54,7 @@ impl Game {
             }
             let Some((plies, next)) = pending.pop() else { return Ok(leaves) };
             inner += 1;
-            if leaves + inner > BUDGET {
+            if leaves + inner > budget {
                 return Err(PerftError::Budget);
             }
             if inner % STRIDE == 0 && stopped() {
@@ -61,5 +66,25 @@ impl Game {
             let played = self.play(next);
             debug_assert!(played.is_ok(), "a listed move is legal");
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::{Rules, Setup, Side};
+
+    /// The real budget would take minutes without optimisation, so this tries a small one.
+    #[test]
+    fn a_count_gives_up_past_its_budget() {
+        let rules = Rules::default();
+        let mut game = Game::new(rules);
+        for side in Side::ALL {
+            game.set_up(Setup::new(side, rules.home_squares(side).zip(rules.army().pieces()))).unwrap();
+        }
+        let counts = [1, 2, 3].map(|depth| game.perft(depth, || false).unwrap());
+        let count = |budget| game.clone().count_leaves(3, budget, || false);
+        assert_eq!(count(counts.iter().sum()), Ok(counts[2]));
+        assert_eq!(count(counts[2] - 100), Err(PerftError::Budget));
     }
 }

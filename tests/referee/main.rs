@@ -65,10 +65,11 @@ impl Tally {
 /// Its name sorts first, so that a mutant meets the quickest test first.
 #[test]
 fn a_session_in_memory_gives_the_golden_replies() {
-    let in_memory = |(path, _): &(std::path::PathBuf, _)| !path.parent().unwrap().ends_with("files");
-    let mut cases: Vec<_> = transcript::golden_files().into_iter().filter(in_memory).collect();
-    cases.sort_by_key(|(path, _)| path.ends_with("perft.txt"));
-    for (path, case) in cases {
+    for (path, case) in transcript::golden_files() {
+        // These need a folder or take long, and the binary runs them anyway.
+        if path.parent().unwrap().ends_with("files") || path.ends_with("perft.txt") {
+            continue;
+        }
         case.check(&serve(case.script())).unwrap_or_else(|difference| panic!("{}: {difference}", path.display()));
     }
 }
