@@ -37,7 +37,7 @@
 //!
 //! The default features build the `stratego` program. Turn them off to use the library alone.
 
-#[cfg(feature = "cli")]
+#[cfg(all(feature = "cli", unix))]
 mod arena;
 #[forbid(unsafe_code)]
 mod game;

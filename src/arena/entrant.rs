@@ -46,23 +46,24 @@ impl Entrant {
 
     /// Refuses rules that this player's protocol cannot express.
     pub(super) fn check_can_play(&self, rules: &Rules) -> Result<(), Error> {
-        // A bot need not know of these keys to be held to them.
-        let is_free = |rule| {
-            matches!(
-                rule,
-                Rule::TwoSquare(_) | Rule::Chase(_) | Rule::FlagMate(_) | Rule::MaxQuiet(_) | Rule::MaxPlies(_)
-            )
-        };
-        let keys = rules.keys().zip(Rules::new(Ruleset::Ucc2012).keys());
-        let foreign: Vec<_> = keys
-            .filter(|&(rule, usual)| self.is_ucc() && rule != usual && !is_free(rule))
-            .map(|(rule, _)| format!("{}={}", rule_keys::key(rule), rule_keys::value(rule)))
-            .collect();
-        if foreign.is_empty() {
-            Ok(())
-        } else {
-            Err(Error::NotUcc { command: self.text.clone(), keys: foreign.join(" ") })
-        }
+        if self.is_ucc() { check_ucc_can_play(&self.text, rules) } else { Ok(()) }
+    }
+}
+
+pub(super) fn check_ucc_can_play(command: &str, rules: &Rules) -> Result<(), Error> {
+    // A bot need not know of these keys to be held to them.
+    let is_free = |rule| {
+        matches!(rule, Rule::TwoSquare(_) | Rule::Chase(_) | Rule::FlagMate(_) | Rule::MaxQuiet(_) | Rule::MaxPlies(_))
+    };
+    let keys = rules.keys().zip(Rules::new(Ruleset::Ucc2012).keys());
+    let foreign: Vec<_> = keys
+        .filter(|&(rule, usual)| rule != usual && !is_free(rule))
+        .map(|(rule, _)| format!("{}={}", rule_keys::key(rule), rule_keys::value(rule)))
+        .collect();
+    if foreign.is_empty() {
+        Ok(())
+    } else {
+        Err(Error::NotUcc { command: command.to_owned(), keys: foreign.join(" ") })
     }
 }
 

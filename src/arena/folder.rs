@@ -2,8 +2,7 @@
 //!
 //! A file appears whole or not at all, and is never replaced. So runs can share a folder with no lock.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use nom::bytes::complete::tag;
@@ -59,23 +58,17 @@ impl Folder {
     /// Saves a game. If another run saved one of that number first, that one stands, and is returned.
     pub(super) fn save(&self, settings: &Settings, game: Finished, record: &Record) -> Result<Finished, Error> {
         let width = settings.total().to_string().len().max(4);
-        let path = self.0.join(format!("game-{:0width$}.txt", game.number));
+        let path = self.0.join(format!("game-{:0width$}.stratego", game.number));
         if self.create(&path, &record.to_string())? { Ok(game) } else { read_game(settings, game.number, &path) }
     }
 
     /// Whether the file was made, as it is not when the name is taken.
     fn create(&self, path: &Path, content: &str) -> Result<bool, Error> {
-        let create = || -> io::Result<bool> {
-            let mut draft = tempfile::Builder::new().prefix(".draft-").make_in(&self.0, |at| File::create_new(at))?;
-            draft.as_file_mut().write_all(content.as_bytes())?;
-            draft.as_file().sync_all()?;
-            match draft.persist_noclobber(path) {
-                Ok(_) => Ok(true),
-                Err(failure) if failure.error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
-                Err(failure) => Err(failure.error),
-            }
-        };
-        create().map_err(|error| unusable(path, error))
+        match file::create(path, content.as_bytes()) {
+            Ok(()) => Ok(true),
+            Err(_) if path.exists() => Ok(false),
+            Err(error) => Err(unusable(path, error)),
+        }
     }
 
     fn check_same(&self, found: &Settings, wanted: &Settings) -> Result<(), Error> {
@@ -109,14 +102,14 @@ impl Folder {
         let mut games = Vec::new();
         for entry in fs::read_dir(&self.0).map_err(|error| unusable(&self.0, error))? {
             let entry = entry.map_err(|error| unusable(&self.0, error))?;
-            let number = |name| words::whole(delimited(tag("game-"), u64, tag(".txt")), name);
+            let number = |name| words::whole(delimited(tag("game-"), u64, tag(".stratego")), name);
             games.extend(entry.file_name().to_str().and_then(number).map(|number| (number, entry.path())));
         }
         games.sort_unstable();
         Ok(games)
     }
 
-    /// Adds the games that are not yet counted, and returns how many were.
+    /// Adds the games that are not yet counted, and returns how many already were.
     fn count(&self, standings: &mut Standings) -> Result<usize, Error> {
         let mut repeats = 0;
         for (number, path) in self.games()? {

@@ -6,7 +6,7 @@ use super::bot::{Bot, Decision, Failure};
 use super::clock::Clocks;
 use super::process::Silence;
 use super::{Error, TimeControl};
-use crate::game::{BySide, Game, Outcome, Reason, Rules, Setup, Side, Viewer};
+use crate::game::{BySide, Game, Outcome, Ply, Reason, Rules, Setup, Side, Viewer};
 
 /// A game that was played to its end.
 pub(super) struct Played {
@@ -17,12 +17,15 @@ pub(super) struct Played {
 }
 
 impl Played {
-    /// A game that was forfeited before either bot was spoken to.
-    pub(super) fn unstarted(rules: Rules, outcome: Outcome, fault: String) -> Self {
-        let mut game = Game::new(rules);
-        // A new game has no result yet, so this cannot fail.
+    pub(super) fn new(mut game: Game, outcome: Outcome, fault: Option<String>) -> Self {
+        // This fails only when the rules have ended the game, with this same outcome.
         let _ = game.declare(outcome.clone());
-        Self { game, outcome, fault: Some(fault) }
+        Self { game, outcome, fault }
+    }
+
+    /// The ply that ended the game, if one did. The bots have not yet heard of it.
+    pub(super) fn closing_ply(&self) -> Option<&Ply> {
+        self.game.history().last().filter(|_| self.game.declared().is_none())
     }
 }
 
@@ -43,17 +46,17 @@ struct Lapse {
     failure: Failure,
 }
 
-struct Referee {
+struct Referee<'a, 'b> {
     game: Game,
-    bots: BySide<Box<dyn Bot>>,
+    bots: &'a mut BySide<Box<dyn Bot + 'b>>,
     control: TimeControl,
 }
 
-/// Plays a game. The bots' processes are gone when it returns.
+/// Plays a game, and leaves it to the caller to dismiss the bots.
 pub(super) fn play(
     rules: Rules,
     control: TimeControl,
-    bots: BySide<Box<dyn Bot>>,
+    bots: &mut BySide<Box<dyn Bot + '_>>,
     seeds: BySide<Option<u64>>,
 ) -> Result<Played, Error> {
     let mut referee = Referee { game: Game::new(rules), bots, control };
@@ -61,14 +64,10 @@ pub(super) fn play(
         Ok(outcome) => (outcome, None),
         Err(lapse) => referee.forfeit(lapse).map(|(outcome, fault)| (outcome, Some(fault)))?,
     };
-    let Referee { mut game, mut bots, .. } = referee;
-    // A game that the rules ended needs no declaring, and its last ply is still news.
-    let last = game.declare(outcome.clone()).err().and(game.history().last());
-    Side::ALL.into_iter().for_each(|side| bots[side].dismiss(last, &outcome));
-    Ok(Played { game, outcome, fault })
+    Ok(Played::new(referee.game, outcome, fault))
 }
 
-impl Referee {
+impl Referee<'_, '_> {
     fn ask<T>(
         &mut self,
         side: Side,
@@ -136,10 +135,12 @@ impl Referee {
             Request::Move => ("move", Reason::ILLEGAL_MOVE),
             Request::Notice => ("reply to a move", Reason::ILLEGAL_MOVE),
         };
-        let epitaph = self.bots[side].process().end();
         let (reason, fault) = match failure {
             Failure::Wrong(fault) => (if_wrong, fault),
-            Failure::Silent(Silence::Gone) => (Reason::DISCONNECT, format!("it left with no {wanted} ({epitaph})")),
+            Failure::Silent(Silence::Gone) => {
+                let epitaph = self.bots[side].epitaph(Instant::now() + self.control.for_notice());
+                (Reason::DISCONNECT, format!("its output ended with no {wanted} ({epitaph})"))
+            }
             Failure::Silent(Silence::Late) => (Reason::TIMEOUT, format!("no {wanted} in {} ms", allowed.as_millis())),
             Failure::Silent(Silence::Stopped) => return Err(Error::Stopped),
         };

@@ -9,7 +9,7 @@ use super::process::Process;
 use super::referee::{self, Played};
 use super::standings::Finished;
 use super::{Entrant, Error, Settings, Shard, Sprt, Standings, Stop, TimeControl, bot};
-use crate::game::{BySide, Outcome, Reason, Rules, Side};
+use crate::game::{BySide, Game, Outcome, Reason, Rules, Side};
 use crate::record::{Record, Tags};
 
 /// The match that the user asks for.
@@ -101,8 +101,7 @@ impl Match {
         }
         let names = BySide::from_fn(|side| self.standings().names[players[side]].clone());
         let mut tags = Tags::default();
-        tags.set("Red", &names[Side::Red])?;
-        tags.set("Blue", &names[Side::Blue])?;
+        Side::ALL.into_iter().try_for_each(|side| tags.set_player(side, &names[side]))?;
         tags.set("Game", &number.to_string())?;
         fault.iter().try_for_each(|fault| tags.set("Fault", fault))?;
         let news = fault.map(|fault| format!("game {number} ends by {}; {fault}", outcome.reason));
@@ -115,21 +114,30 @@ impl Match {
     }
 
     fn referee(&self, number: u64, players: BySide<usize>, stop: &Stop) -> Result<Played, Error> {
-        let mut seated = Vec::new();
+        let mut processes = Vec::new();
         for side in Side::ALL {
-            let entrant = &self.entrants[players[side]];
             let spare = lock(&self.started).get_mut(players[side]).and_then(Option::take);
-            match spare.map_or_else(|| Process::start(entrant, stop), Ok) {
-                Ok(process) => seated.push(bot::seat(entrant.dialect, process, self.rules, side)),
+            match spare.map_or_else(|| Process::start(&self.entrants[players[side]], stop), Ok) {
+                Ok(process) => processes.push(process),
                 // It started once, so this is the bot's failing and not the user's.
                 Err(error @ Error::Start { .. }) => {
                     let outcome = Outcome::win(side.other(), Reason::DISCONNECT);
-                    return Ok(Played::unstarted(self.rules, outcome, format!("{side}: {error}")));
+                    return Ok(Played::new(Game::new(self.rules), outcome, Some(format!("{side}: {error}"))));
                 }
                 Err(error) => return Err(error),
             }
         }
+        let mut unseated: Vec<_> = processes.iter_mut().collect();
+        let mut bots = BySide::from_fn(|side| {
+            bot::seat(self.entrants[players[side]].dialect, unseated.remove(0), self.rules, side)
+        });
         let seeds = BySide::from_fn(|side| self.settings.seed_for(number, side));
-        referee::play(self.rules, self.settings.control, BySide::from_fn(|_| seated.remove(0)), seeds)
+        let played = referee::play(self.rules, self.settings.control, &mut bots, seeds)?;
+        // A bot that has forfeited may not be listening, and is not waited for.
+        for side in Side::ALL.into_iter().filter(|&side| played.fault.is_none() || played.outcome.winner == Some(side))
+        {
+            bots[side].dismiss(played.closing_ply(), &played.outcome);
+        }
+        Ok(played)
     }
 }

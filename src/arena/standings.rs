@@ -8,9 +8,8 @@ use serde::Serialize;
 use super::bot::FAULTS;
 use super::rating::{Rating, Score};
 use super::sprt::{Hypothesis, Trial};
-use super::{Settings, entrant};
+use super::{Settings, entrant, printable};
 use crate::game::{BySide, Outcome, Side};
-use crate::notation::Quoted;
 
 /// A game that has a result.
 #[derive(Clone, Debug)]
@@ -126,12 +125,6 @@ struct Pair<'a> {
     opponent: &'a str,
     #[serde(flatten)]
     results: Score,
-}
-
-/// A name as it stands, or quoted if it holds something that a terminal would act on.
-fn printable(name: &str) -> String {
-    let quoted = Quoted(name).to_string();
-    if quoted.contains("\\u{") { quoted } else { name.to_owned() }
 }
 
 impl fmt::Display for Table<'_> {

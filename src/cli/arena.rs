@@ -9,10 +9,15 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::complain;
-use crate::arena::{self, Entrant, Error, Match, Plan, Shard, Sprt, Standings, Stop, TimeControl, parse_rules};
+use super::engine::Options;
+use crate::arena::{
+    self, Checker, Entrant, Error, Match, Plan, Shard, Sprt, Standings, Stop, TimeControl, UccPlayer, Verdict,
+    parse_rules,
+};
 use crate::game::{Rule, Rules, Ruleset};
 
 const DEFAULT_MOVETIME: u32 = 100;
+const DEFAULT_GRACE: u32 = 1000;
 
 /// Two bots can shuffle for ever, so a match that names no rules gets this limit.
 const DEFAULT_PLIES: u32 = 2000;
@@ -30,7 +35,10 @@ pub(super) enum Tool {
         #[arg(long)]
         json: bool,
     },
-    #[cfg(unix)]
+    /// Play one game as a bot of the UCC 2012 contest, on stdin and stdout
+    Ucc(UccArguments),
+    /// Check that another engine or bot answers as the protocol says
+    Check(CheckArguments),
     #[command(name = arena::keeper::SUBCOMMAND, hide = true)]
     Keep { program: String, arguments: Vec<String> },
 }
@@ -59,7 +67,7 @@ pub(super) struct MatchArguments {
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// How far a player may overrun any time limit before it loses
-    #[arg(long, value_name = "MS", default_value_t = 1000)]
+    #[arg(long, value_name = "MS", default_value_t = DEFAULT_GRACE)]
     grace: u32,
     /// Time to start and set up, and for a move under --nodes alone (plus 1 ms for each 100 nodes)
     #[arg(long, value_name = "MS", default_value_t = 5000)]
@@ -84,6 +92,37 @@ pub(super) struct MatchArguments {
     json: bool,
 }
 
+#[derive(Debug, clap::Args)]
+pub(super) struct UccArguments {
+    /// Time for each move
+    #[arg(long, value_name = "MS", default_value_t = DEFAULT_MOVETIME)]
+    movetime: u32,
+    /// The rules that the host enforces, which its protocol cannot tell
+    #[arg(long, value_name = "RULESET [key=value ...]", value_parser = parse_rules)]
+    #[arg(default_value = "ucc2012 maxplies=100000")]
+    rules: Rules,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct CheckArguments {
+    /// The command line that starts it, as one argument
+    command: Entrant,
+    /// Check only what a match needs, by playing short games
+    #[arg(long)]
+    bot: bool,
+    /// The rules of those games. May be repeated [default: basic and classic, with maxplies=60]
+    #[arg(long, value_name = "RULESET [key=value ...]", value_parser = parse_rules, requires = "bot")]
+    rules: Vec<Rules>,
+    /// How far the bot may overrun a time limit
+    #[arg(long, value_name = "MS", default_value_t = DEFAULT_GRACE, requires = "bot")]
+    grace: u32,
+    /// Time for each reply that has no limit of its own. A perft gets ten times as much
+    #[arg(long, value_name = "MS", default_value_t = 10_000)]
+    timeout: u32,
+}
+
 pub(super) fn run(tool: Tool) -> anyhow::Result<ExitCode> {
     match tool {
         Tool::Match(arguments) => return play(&arguments),
@@ -95,7 +134,10 @@ pub(super) fn run(tool: Tool) -> anyhow::Result<ExitCode> {
             }
             print(&standings, json)?;
         }
-        #[cfg(unix)]
+        Tool::Ucc(UccArguments { movetime, rules, options }) => {
+            UccPlayer::new(options.session()?, rules, movetime)?.play(io::stdin().lock(), io::stdout().lock())?;
+        }
+        Tool::Check(arguments) => return check(arguments),
         Tool::Keep { program, arguments } => arena::keeper::run(&program, &arguments)?,
     }
     Ok(ExitCode::SUCCESS)
@@ -150,6 +192,28 @@ fn play(arguments: &MatchArguments) -> anyhow::Result<ExitCode> {
     };
     print(&contest.standings(), arguments.json)?;
     Ok(code)
+}
+
+fn check(CheckArguments { command, bot, rules, grace, timeout }: CheckArguments) -> anyhow::Result<ExitCode> {
+    if command.is_ucc() && !bot {
+        bail!("a UCC bot is no engine; check it with --bot");
+    }
+    let stop = Stop::on_signals()?;
+    let checker = Checker { subject: &command, stop: &stop, timeout };
+    let (mut passed, mut failed, mut written) = (0, 0, Ok(()));
+    let report = |verdict: Verdict| {
+        *(if verdict.failure.is_some() { &mut failed } else { &mut passed }) += 1;
+        written = write!(io::stdout(), "{verdict}");
+    };
+    match if bot { checker.bot(&rules, grace, report) } else { checker.engine(report) } {
+        Err(Error::Stopped) => return Ok(interrupted(&stop)),
+        result => result?,
+    }
+    match written.and_then(|()| writeln!(io::stdout(), "\n{passed} passed, {failed} failed")) {
+        // A reader that has gone must not turn a failure into success.
+        _ if failed > 0 => Ok(ExitCode::FAILURE),
+        result => Ok(result.map(|()| ExitCode::SUCCESS)?),
+    }
 }
 
 /// The status by which a shell knows that a signal ended a command.

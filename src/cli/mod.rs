@@ -1,5 +1,6 @@
 //! Arguments, logging and exit codes.
 
+#[cfg(unix)]
 mod arena;
 mod engine;
 mod records;
@@ -27,6 +28,7 @@ struct Arguments {
 enum Tool {
     #[command(flatten)]
     Records(records::Tool),
+    #[cfg(unix)]
     #[command(flatten)]
     Arena(arena::Tool),
     #[cfg(feature = "web")]
@@ -53,6 +55,7 @@ fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     match arguments.tool {
         None => engine::run(&arguments.engine),
         Some(Tool::Records(tool)) => records::run(tool),
+        #[cfg(unix)]
         Some(Tool::Arena(tool)) => arena::run(tool),
         #[cfg(feature = "web")]
         Some(Tool::Web(tool)) => web::run(tool),

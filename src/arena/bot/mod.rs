@@ -1,14 +1,17 @@
 //! A player in one game, whichever protocol it speaks.
 
 mod native;
+mod sparring;
 mod ucc;
 
 use std::time::Instant;
 
+pub(super) use sparring::Sparring;
+
 use super::entrant::Dialect;
 use super::process::{Process, Silence};
+use super::quoted_line;
 use crate::game::{Move, Outcome, Ply, Reason, Rules, Setup, Side, View};
-use crate::notation::excerpt;
 
 /// The reasons by which a game is forfeited.
 pub(super) const FAULTS: [Reason; 4] = [Reason::DISCONNECT, Reason::TIMEOUT, Reason::ILLEGAL_MOVE, Reason::BAD_SETUP];
@@ -23,7 +26,7 @@ pub(super) enum Failure {
 
 impl Failure {
     pub(super) fn wrong(line: &str, cause: impl std::fmt::Display) -> Self {
-        Self::Wrong(format!("it sent {}: {cause}", excerpt(line)))
+        Self::Wrong(format!("it sent {}: {cause}", quoted_line(line)))
     }
 }
 
@@ -57,10 +60,11 @@ pub(super) trait Bot {
     /// Tells that the game is over, perhaps by a ply that the bot has not yet heard of.
     fn dismiss(&mut self, last: Option<&Ply>, outcome: &Outcome);
 
-    fn process(&mut self) -> &mut Process;
+    /// What is known of how a bot that has gone ended.
+    fn epitaph(&mut self, deadline: Instant) -> String;
 }
 
-pub(super) fn seat(dialect: Dialect, process: Process, rules: Rules, side: Side) -> Box<dyn Bot> {
+pub(super) fn seat(dialect: Dialect, process: &mut Process, rules: Rules, side: Side) -> Box<dyn Bot + '_> {
     match dialect {
         Dialect::Native => Box::new(native::Native { process, rules, side }),
         Dialect::Ucc => Box::new(ucc::Ucc { process, rules, side, written: String::new() }),

@@ -14,13 +14,13 @@ use crate::notation::excerpt;
 use crate::notation::setup::{self, SetupText};
 use crate::notation::words::{self, argument, keyword};
 
-pub(super) struct Native {
-    pub(super) process: Process,
+pub(super) struct Native<'a> {
+    pub(super) process: &'a mut Process,
     pub(super) rules: Rules,
     pub(super) side: Side,
 }
 
-impl Native {
+impl Native<'_> {
     /// Sends a command, and hands each data line of its reply to `read`.
     fn ask(&mut self, command: &str, deadline: Instant, mut read: impl FnMut(String)) -> Result<(), Failure> {
         self.process.send(command, deadline)?;
@@ -54,7 +54,7 @@ impl Native {
     }
 }
 
-impl Bot for Native {
+impl Bot for Native<'_> {
     fn set_up(&mut self, seed: Option<u64>, deadline: Instant) -> Result<Setup, Failure> {
         if let Some(seed) = seed
             && let Err(silent @ Failure::Silent(_)) = self.ask(&format!("setoption Seed {seed}"), deadline, drop)
@@ -93,7 +93,7 @@ impl Bot for Native {
         self.process.dismiss(&lines);
     }
 
-    fn process(&mut self) -> &mut Process {
-        &mut self.process
+    fn epitaph(&mut self, deadline: Instant) -> String {
+        self.process.epitaph(deadline)
     }
 }

@@ -7,15 +7,15 @@ use crate::arena::process::Process;
 use crate::game::{Outcome, Ply, Rules, Setup, Side, View};
 use crate::record::ucc::wire::{self, Effect, Order, Response, Row};
 
-pub(super) struct Ucc {
-    pub(super) process: Process,
+pub(super) struct Ucc<'a> {
+    pub(super) process: &'a mut Process,
     pub(super) rules: Rules,
     pub(super) side: Side,
     /// Its last move as it wrote it, which is how it expects it back.
     pub(super) written: String,
 }
 
-impl Ucc {
+impl Ucc<'_> {
     /// The ten rows that come before each turn. They show no enemy's rank, not even a revealed one.
     fn board(&self, view: &View<'_>) -> String {
         let cell = |square| match view.piece_at(square) {
@@ -28,7 +28,7 @@ impl Ucc {
     }
 }
 
-impl Bot for Ucc {
+impl Bot for Ucc<'_> {
     fn set_up(&mut self, _: Option<u64>, deadline: Instant) -> Result<Setup, Failure> {
         self.process.send(&format!("{} opponent 10 10", self.side.name().to_uppercase()), deadline)?;
         let mut rows = [Row::default(); wire::HOME_ROWS];
@@ -72,7 +72,7 @@ impl Bot for Ucc {
         self.process.dismiss(&format!("QUIT {outcome}"));
     }
 
-    fn process(&mut self) -> &mut Process {
-        &mut self.process
+    fn epitaph(&mut self, deadline: Instant) -> String {
+        self.process.epitaph(deadline)
     }
 }

@@ -52,10 +52,15 @@ pub(crate) fn run(program: &str, arguments: &[String]) -> io::Result<()> {
         ready.ok().and_then(|()| signals.forever().take_while(|&signal| signal == SIGCHLD).find_map(|_| reap(bot)));
     sweep(bot, status.is_some());
 
-    let mut report = vec![status.map_or("it closed its output".to_owned(), |status| status.to_string())];
+    let mut report = vec![status.map_or("it was still running".to_owned(), |status| status.to_string())];
     let last = last_words.recv_timeout(Duration::from_secs(1)).ok().flatten();
     report.extend(last.map(|line| format!("last on stderr: {}", Quoted(&line))));
     writeln!(host, "{}", report.join("; "))
+}
+
+/// Whether a keeper's last report is of a bot that exited by itself, with status 0.
+pub(in crate::arena) fn tells_of_success(report: &str) -> bool {
+    report.split(';').next() == Some(&ExitStatus::default().to_string())
 }
 
 /// Leaves the pipes to the bot alone, so that the host notices when it closes them.

@@ -1,13 +1,11 @@
 //! A child process as a source of lines, with a deadline on every wait and a bound on memory.
 
-#[cfg(unix)]
+mod child;
 pub(crate) mod keeper;
-#[path = "unix.rs"]
-mod system;
 
 use std::time::{Duration, Instant};
 
-pub(crate) use system::Stop;
+pub(crate) use child::Stop;
 
 use super::{Entrant, Error};
 
@@ -29,7 +27,7 @@ pub(super) enum Silence {
 /// Dropping it ends the process, and all that it started.
 #[derive(Debug)]
 pub(super) struct Process {
-    child: system::Child,
+    child: child::Child,
     /// What has been read, of which the first `taken` bytes are used up.
     unread: Vec<u8>,
     taken: usize,
@@ -39,14 +37,18 @@ pub(super) struct Process {
 
 impl Process {
     pub(super) fn start(entrant: &Entrant, stop: &Stop) -> Result<Self, Error> {
-        let child = system::Child::start(entrant, stop)?;
+        let child = child::Child::start(entrant, stop)?;
         Ok(Self { child, unread: Vec::new(), taken: 0, last_read: Instant::now(), leave_by: None })
     }
 
     /// Sends one or more lines. A process that has gone shows at the next read, after what it wrote first.
     pub(super) fn send(&mut self, lines: &str, deadline: Instant) -> Result<(), Silence> {
         log::trace!("to {}: {lines:?}", self.child.id());
-        match self.child.write(format!("{lines}\n").as_bytes(), deadline) {
+        self.send_bytes(format!("{lines}\n").as_bytes(), deadline)
+    }
+
+    pub(super) fn send_bytes(&mut self, bytes: &[u8], deadline: Instant) -> Result<(), Silence> {
+        match self.child.write(bytes, deadline) {
             Err(Silence::Gone) => Ok(()),
             result => result,
         }
@@ -89,12 +91,18 @@ impl Process {
     pub(super) fn dismiss(&mut self, lines: &str) {
         let deadline = Instant::now() + TIME_TO_LEAVE;
         self.leave_by = self.send(lines, deadline).ok().map(|()| deadline);
+        self.close_input();
+    }
+
+    pub(super) fn close_input(&mut self) {
         self.child.close_input();
     }
 
-    /// Ends the process now, and tells what is known of its end: its status, and its last line on stderr.
-    pub(super) fn end(&mut self) -> String {
-        self.child.end(None)
+    /// Gives a process that has closed its output until the deadline to exit, and then ends it.
+    ///
+    /// Returns what is known of its end: its status, and its last line on stderr.
+    pub(super) fn epitaph(&mut self, deadline: Instant) -> String {
+        self.child.end(Some(deadline))
     }
 }
 

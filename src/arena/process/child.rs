@@ -37,6 +37,7 @@ struct Alarm {
 impl Stop {
     pub(crate) fn on_signals() -> io::Result<Self> {
         let (button, bell) = UnixStream::pair()?;
+        button.set_nonblocking(true)?;
         let signal = Arc::default();
         for number in [SIGINT, SIGTERM].into_iter().chain((!ignores_hangup()).then_some(SIGHUP)) {
             signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)?;
