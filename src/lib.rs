@@ -40,14 +40,18 @@
 #[cfg(all(feature = "cli", unix))]
 mod arena;
 #[forbid(unsafe_code)]
+#[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
 mod game;
 #[forbid(unsafe_code)]
+#[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
 mod notation;
 #[forbid(unsafe_code)]
 mod player;
 #[forbid(unsafe_code)]
+#[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
 mod protocol;
 #[forbid(unsafe_code)]
+#[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
 mod record;
 mod refusal;
 #[cfg(feature = "web")]
