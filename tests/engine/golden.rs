@@ -5,6 +5,7 @@ use std::{env, fs};
 
 use crate::common::{engine, feed};
 use crate::transcript::{Transcript, golden_files};
+use crate::vocabulary;
 
 /// The engine's output for a case, which it runs in an empty folder of its own.
 pub fn run(case: &Transcript, flags: &[&str]) -> String {
@@ -40,4 +41,48 @@ fn every_case_gets_its_replies() {
         failures.extend(case.check(&output).err().map(|difference| format!("{}: {difference}", path.display())));
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+#[test]
+fn every_command_error_rule_key_and_ending_has_a_case() {
+    let exchanges: Vec<_> = golden_files().into_iter().flat_map(|(_, case)| case.exchanges).collect();
+    let accepted = || exchanges.iter().filter(|it| it.reply.last().is_some_and(|line| line == "ok"));
+    let lines = || exchanges.iter().flat_map(|it| &it.reply);
+    for command in vocabulary::commands() {
+        assert!(accepted().any(|it| it.command.split(' ').next() == Some(&command)), "{command}");
+    }
+    for word in vocabulary::rule_keys().into_iter().map(|key| key + "=").chain(vocabulary::rulesets()) {
+        assert!(accepted().any(|it| it.command.starts_with("newgame") && it.command.contains(&word)), "{word}");
+    }
+    let reasons = vocabulary::illegal_move_reasons().into_iter().map(|reason| format!("illegal-move {reason}"));
+    for error in vocabulary::error_codes().into_iter().chain(reasons) {
+        assert!(lines().any(|line| line.starts_with(&format!("error {error} "))), "{error}");
+    }
+    for ending in vocabulary::ENDINGS {
+        assert!(lines().any(|line| line.starts_with("result ") && line.ends_with(ending)), "{ending}");
+    }
+}
+
+#[test]
+fn the_contract_leaves_the_wording_of_errors_open() {
+    for (path, case) in golden_files().into_iter().filter(|(path, _)| is_contract(path)) {
+        for line in case.exchanges.iter().flat_map(|exchange| &exchange.reply) {
+            assert_eq!(*line, without_wording(line), "{}", path.display());
+        }
+    }
+}
+
+#[test]
+fn a_case_fails_on_any_other_reply() {
+    let case = Transcript::parse("> isready\nreadyok\nok\n\n# A comment.\n> pass\nerror not-started ...\n");
+    assert_eq!(case.check("readyok\nok\nerror not-started yet\n"), Ok(()));
+    for wrong in [
+        "readyok\nok\n",
+        "ok\nerror not-started yet\n",
+        "readyok \nok\nerror not-started yet\n",
+        "readyok\nok\nerror not-started-yet\n",
+        "readyok\nok\nerror not-started yet\nok\n",
+    ] {
+        assert!(case.check(wrong).is_err(), "{wrong}");
+    }
 }

@@ -5,4 +5,12 @@ mod common;
 #[path = "../common/transcript.rs"]
 mod transcript;
 
+mod client;
+mod command_line;
+mod framing;
 mod golden;
+mod limits;
+mod manual;
+mod schema;
+mod searches;
+mod vocabulary;

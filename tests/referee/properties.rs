@@ -1,6 +1,7 @@
 //! Promises that hold in every game, checked on the engine alone.
 
 use std::collections::BTreeMap;
+use std::io::{self, Cursor, Write};
 
 use stratego::Session;
 
@@ -201,4 +202,24 @@ fn any_bytes_get_one_reply_for_each_command() {
             }
         }
     }
+}
+
+#[test]
+fn replies_to_input_that_is_ready_are_written_together() {
+    struct Counter(usize);
+
+    impl Write for Counter {
+        fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+            self.0 += 1;
+            Ok(bytes.len())
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+
+    let mut writes = Counter(0);
+    Session::new().serve(Cursor::new("isready\n".repeat(1000)), &mut writes).unwrap();
+    assert_eq!(writes.0, 1);
 }

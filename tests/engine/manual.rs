@@ -1,0 +1,58 @@
+//! `protocol.md` and `docs/rules.md` say what the engine does.
+
+use std::fs;
+
+use crate::common::replies;
+use crate::transcript::{Transcript, in_repository};
+use crate::{golden, vocabulary};
+
+fn page(path: &str) -> String {
+    fs::read_to_string(in_repository(path)).unwrap().replace("\r\n", "\n")
+}
+
+/// Whether a row of some table starts with this word as code.
+fn has_row(page: &str, word: &str) -> bool {
+    page.contains(&format!("\n| `{word}`")) || page.contains(&format!("\n| `{word} "))
+}
+
+#[test]
+fn every_example_gets_its_replies() {
+    for path in ["protocol.md", "docs/rules.md"] {
+        let page = page(path);
+        let examples: Vec<_> = page.split("```session\n").skip(1).map(|it| it.split_once("```").unwrap().0).collect();
+        let commands = |text: &str| text.lines().filter(|line| line.starts_with("> ")).count();
+        assert_eq!(commands(&examples.concat()), commands(&page), "{path} has an example that is not run");
+        assert!(!examples.is_empty());
+        for case in examples.into_iter().map(Transcript::parse) {
+            case.check(&golden::run(&case, &[])).unwrap_or_else(|difference| panic!("{path}: {difference}"));
+        }
+    }
+}
+
+#[test]
+fn the_manual_has_a_row_for_every_command_option_and_error() {
+    let manual = page("protocol.md");
+    let lists = [vocabulary::commands, vocabulary::options, vocabulary::error_codes, vocabulary::illegal_move_reasons];
+    for word in lists.into_iter().flat_map(|list| list()).chain(vocabulary::ENDINGS.map(str::to_owned)) {
+        assert!(has_row(&manual, &word), "{word}");
+    }
+}
+
+#[test]
+fn the_table_of_rule_keys_gives_each_rulesets_values() {
+    let (page, columns) = (page("docs/rules.md"), ["basic", "classic", "ucc2012"]);
+    for (column, ruleset) in columns.into_iter().enumerate() {
+        let rules = replies(format!("newgame {ruleset}\nrules\n"));
+        for key in vocabulary::rule_keys().into_iter().filter(|key| key != "army") {
+            let row = page.lines().find(|line| line.starts_with(&format!("| `{key}` |"))).expect(&key);
+            let value = row.rsplit('|').nth(columns.len() - column).unwrap().trim();
+            assert!(rules.contains(&format!("rule {key} {value}\n")), "{ruleset}: {row}");
+        }
+    }
+    for ruleset in vocabulary::rulesets() {
+        let rules = replies(format!("newgame {ruleset}\nrules\n"));
+        let army = rules.lines().find_map(|line| line.strip_prefix("rule army ")).unwrap();
+        let row = page.lines().find(|line| line.starts_with(&format!("| `{ruleset}` |"))).expect(&ruleset);
+        assert!(row.contains(&format!("| `{army}` | {} |", army.len())), "{row}");
+    }
+}

@@ -1,0 +1,75 @@
+//! The golden cases in JSON mode, against `docs/reply.schema.json`.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::transcript::{golden_files, in_repository};
+use crate::{golden, vocabulary};
+
+fn schema() -> Value {
+    serde_json::from_str(&fs::read_to_string(in_repository("docs/reply.schema.json")).unwrap()).unwrap()
+}
+
+/// Copies of a value, in each of which one object has lost a field or gained one.
+fn damaged(value: &Value) -> Vec<Value> {
+    let mut copies = Vec::new();
+    match value {
+        Value::Object(fields) => {
+            let mut change = |key: &str, new: Option<Value>| {
+                let mut fields = fields.clone();
+                fields.remove(key);
+                fields.extend(new.map(|new| (key.to_owned(), new)));
+                copies.push(fields.into());
+            };
+            change("extra", Some(json!(1)));
+            for (key, field) in fields {
+                change(key, None);
+                damaged(field).into_iter().for_each(|field| change(key, Some(field)));
+            }
+        }
+        Value::Array(items) => copies.extend(items.iter().take(1).flat_map(damaged).map(|item| json!([item]))),
+        _ => {}
+    }
+    copies
+}
+
+#[test]
+fn every_golden_reply_fits_and_no_field_is_optional() {
+    let schema = schema();
+    let validator = jsonschema::validator_for(&schema).unwrap();
+    let mut types = BTreeSet::new();
+    for (path, mut case) in golden_files() {
+        case.exchanges.retain(|it| it.command != "setoption Format text");
+        // The counts are checked as text; here they would only take time.
+        if path.ends_with("perft.txt") {
+            case.exchanges.retain(|it| !it.command.starts_with("perft") || it.command == "perft 2");
+        }
+        let mut exchanges = case.exchanges.iter();
+        for line in golden::run(&case, &["--json"]).lines() {
+            let value: Value = serde_json::from_str(line).unwrap();
+            assert!(validator.is_valid(&value), "{}: {line}", path.display());
+            if types.insert(format!("#/$defs/{}Line", value["type"].as_str().unwrap())) {
+                damaged(&value).iter().for_each(|copy| assert!(!validator.is_valid(copy), "{copy}"));
+            }
+            if let Some(ok) = value["ok"].as_bool() {
+                let as_text = exchanges.next().unwrap().reply.last().unwrap();
+                let words = ["type", "code", "reason"].map(|field| value[field].as_str().unwrap_or_default());
+                let start = if ok { "ok".to_owned() } else { words.join(" ").trim_end().to_owned() };
+                assert!(as_text.starts_with(&start) || as_text == line, "{}: {line}", path.display());
+            }
+        }
+        assert!(exchanges.next().is_none(), "{}: a reply is missing", path.display());
+    }
+    let described = schema["oneOf"].as_array().unwrap().iter().map(|it| it["$ref"].as_str().unwrap().to_owned());
+    assert_eq!(types, described.collect());
+}
+
+#[test]
+fn the_schema_names_every_error() {
+    let (schema, mut codes) = (schema(), vocabulary::error_codes());
+    codes.retain(|code| code != "illegal-move");
+    assert_eq!(schema["$defs"]["code"]["enum"], json!(codes));
+    assert_eq!(schema["$defs"]["reason"]["enum"], json!(vocabulary::illegal_move_reasons()));
+}

@@ -1,0 +1,100 @@
+//! How searches start and end, and what `Seed` makes repeatable. No test here hangs on the move that is chosen.
+
+use crate::client::Client;
+use crate::common::replies;
+use crate::transcript::split_replies;
+
+/// Reads a reply that gives a move, which must be among `legal`.
+#[track_caller]
+fn best_move(client: &Client, legal: &str) -> String {
+    let reply = client.reply();
+    let best = reply.lines().next().unwrap().strip_prefix("bestmove ").unwrap_or_else(|| panic!("{reply}"));
+    assert!(legal.split_whitespace().skip(1).any(|it| it == best) && reply.ends_with("\nok"), "{reply}");
+    best.to_owned()
+}
+
+#[test]
+fn stop_with_no_search_is_just_ok_and_ends_no_later_one() {
+    let mut client = Client::playing();
+    assert_eq!(client.ask("stop"), "ok");
+    client.send("stop\ngo infinite\n");
+    assert_eq!(client.reply(), "ok");
+    client.expect_no_reply();
+}
+
+#[test]
+fn stop_straight_after_go_gives_a_legal_move() {
+    let mut client = Client::playing();
+    let legal = client.ask("legal");
+    for limit in ["infinite", "movetime 99999999", "nodes 99999999999999999999999", "rtime 999999999 btime 9"] {
+        client.send(format!("go {limit}\nstop\n"));
+        best_move(&client, &legal);
+        assert_eq!(client.reply(), "ok");
+    }
+}
+
+#[test]
+fn stop_ends_every_search_sent_before_it_and_is_answered_in_order() {
+    let mut client = Client::playing();
+    let legal = client.ask("legal");
+    client.send("go infinite\nisready\ngo infinite\nperft 9000\nplay movetime 99999999\nhistory\n");
+    client.expect_no_reply();
+    client.send("stop\n");
+    best_move(&client, &legal);
+    assert_eq!(client.reply(), "readyok\nok");
+    best_move(&client, &legal);
+    assert_eq!(client.reply(), "error limit perft was stopped");
+    let played = best_move(&client, &legal);
+    assert_eq!([client.reply(), client.reply()], [format!("history {played}\nok"), "ok".to_owned()]);
+}
+
+#[test]
+fn the_end_of_input_or_quit_ends_an_infinite_search() {
+    for quits in [false, true] {
+        let mut client = Client::playing();
+        let legal = client.ask("legal");
+        client.send("go infinite\n");
+        client.expect_no_reply();
+        if quits {
+            client.send("quit\n")
+        } else {
+            client.close_input()
+        }
+        best_move(&client, &legal);
+        client.expect_quiet_exit();
+    }
+}
+
+#[test]
+fn quit_waits_for_a_search_that_has_a_limit() {
+    let mut client = Client::playing();
+    client.send("perft 9000\nquit\nstop\n");
+    client.close_input();
+    client.expect_no_reply();
+}
+
+#[test]
+fn earlier_replies_and_info_are_flushed_while_it_thinks() {
+    let mut client = Client::playing();
+    assert_eq!(client.ask("isready\ngo infinite"), "readyok\nok");
+    let info = client.line();
+    let names: Vec<_> = info.split(' ').skip(1).step_by(2).collect();
+    assert_eq!(names, ["depth", "nodes", "time", "score", "pv"], "{info}");
+}
+
+/// The setups that `auto` gave in a script.
+fn setups(script: &str) -> Vec<String> {
+    let output = replies(script);
+    assert!(split_replies(&output).iter().all(|reply| reply.ends_with(&["ok"])), "{output}");
+    output.lines().filter(|line| line.starts_with("setup ")).map(str::to_owned).collect()
+}
+
+#[test]
+fn a_seed_repeats_every_auto_setup_whatever_comes_between() {
+    let seeded = setups("setoption Seed 9\nsetup red auto\nsetup blue auto\nsetup red auto\n");
+    let busy = "setoption Seed 9\nsetup red auto\nsetup blue auto\nplay nodes 50\nnewgame\nsetup red auto\n";
+    assert_eq!(seeded, setups(busy));
+    assert_ne!(seeded[0], seeded[2]);
+    assert_ne!(seeded[..1], setups("setoption Seed 10\nsetup red auto\n"));
+    assert_ne!(setups("setup red auto\n"), setups("setup red auto\n"));
+}
