@@ -11,6 +11,7 @@ mod framing;
 mod golden;
 mod limits;
 mod manual;
+mod sample;
 mod schema;
 mod searches;
 mod vocabulary;
