@@ -1,0 +1,95 @@
+//! The program on files and pipes.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+use tempfile::NamedTempFile;
+
+use crate::games;
+use crate::measure::{ENGINE, Goal, fastest, figure, judge, peak_memory, run};
+
+const LINES: usize = 2_000_000;
+
+/// A reply of a move's size for each line, with no rules at all.
+const MAWK_PROGRAM: &str = r#"{ print "moved red", $2; print "turn blue"; print "ok" }"#;
+
+fn games_file(lines: usize) -> NamedTempFile {
+    let mut file = NamedTempFile::new().expect("a temporary file");
+    file.write_all(games::scripts(lines).as_bytes()).expect("room for the games");
+    file
+}
+
+/// With `--strict`, a refused line fails the run and cannot pass for speed.
+fn referee(games: &NamedTempFile) -> Command {
+    let mut command = Command::new(ENGINE);
+    command.arg("--strict").arg(games.path());
+    command
+}
+
+pub fn lines() {
+    let games = games_file(LINES);
+    let mut mawk = Command::new("mawk");
+    mawk.arg(MAWK_PROGRAM).arg(games.path());
+    let [ours, peer] = fastest(15, [&mut || run(&mut referee(&games)), &mut || run(&mut mawk)]);
+    figure("stratego", LINES as f64 / ours / 1e6, "million lines a second");
+    figure("mawk", LINES as f64 / peer / 1e6, "million lines a second");
+    judge("time beside mawk", ours / peer, "times", Goal::AtMost(1.5));
+}
+
+pub fn growth() {
+    let files = [LINES, 10 * LINES].map(games_file);
+    let [small, large] = fastest(5, [&mut || run(&mut referee(&files[0])), &mut || run(&mut referee(&files[1]))]);
+    judge("time for 20 million lines beside 2 million", large / small, "times", Goal::AtMost(12.0));
+    let [small, large] = files.each_ref().map(|file| peak_memory(&referee(file)));
+    judge("more memory", large - small, "MiB", Goal::AtMost(8.0));
+}
+
+pub fn memory() {
+    let games = games_file(LINES);
+    judge("peak over 2 million lines", peak_memory(&referee(&games)), "MiB", Goal::AtMost(16.0));
+}
+
+pub fn round_trip() {
+    const TRIPS: usize = 5000;
+    let (mut engine, mut cat) = (Echo::start(ENGINE, "readyok\nok\n"), Echo::start("cat", "isready\n"));
+    let mut rounds = [(); 41].map(|()| fastest(1, [&mut || engine.ask(TRIPS), &mut || cat.ask(TRIPS)]));
+    // A round is several times quicker while both ends share a core, so the quickest would be a matter of luck.
+    let [ours, peer] = [0, 1].map(|contender| {
+        rounds.sort_by(|a, b| a[contender].total_cmp(&b[contender]));
+        rounds[rounds.len() / 2][contender]
+    });
+    figure("stratego", ours / TRIPS as f64 * 1e6, "microseconds");
+    figure("cat", peer / TRIPS as f64 * 1e6, "microseconds");
+    judge("time beside cat", ours / peer, "times", Goal::AtMost(1.5));
+}
+
+/// A program that gives one known answer to `isready`.
+struct Echo {
+    child: Child,
+    replies: BufReader<ChildStdout>,
+    answer: &'static str,
+}
+
+impl Echo {
+    fn start(program: &str, answer: &'static str) -> Self {
+        let mut child = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect(program);
+        Self { replies: BufReader::new(child.stdout.take().expect("a pipe")), child, answer }
+    }
+
+    fn ask(&mut self, times: usize) {
+        let (commands, mut reply) = (self.child.stdin.as_mut().expect("a pipe"), String::new());
+        for _ in 0..times {
+            commands.write_all(b"isready\n").expect("the program reads");
+            reply.clear();
+            while reply.len() < self.answer.len() && self.replies.read_line(&mut reply).expect("a reply") > 0 {}
+            assert_eq!(reply, self.answer);
+        }
+    }
+}
+
+impl Drop for Echo {
+    fn drop(&mut self) {
+        // Waiting closes its input first, which ends it.
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,60 @@
+//! Listing and playing moves through the library.
+
+use arrayvec::ArrayVec;
+use rand::seq::IndexedRandom;
+
+use crate::games::{self, Dice};
+use crate::measure::{Goal, fastest, figure, judge};
+
+/// The least plies in one round.
+const PLIES: usize = 500_000;
+
+pub fn playouts() {
+    let (mut our_plies, mut peer_plies) = (0, 0);
+    let [ours, peer] = fastest(40, [&mut || our_plies = round(stratego), &mut || peer_plies = round(chess)]);
+    let (ours, peer) = (our_plies as f64 / ours, peer_plies as f64 / peer);
+    figure("stratego", ours / 1e6, "million plies a second");
+    figure("cozy-chess", peer / 1e6, "million plies a second");
+    judge("plies a second beside cozy-chess", ours / peer, "times", Goal::AtLeast(1.0));
+}
+
+/// Plays whole games, and returns their plies.
+fn round(game: fn(&mut Dice) -> usize) -> usize {
+    let (mut plies, mut dice) = (0, games::dice());
+    while plies < PLIES {
+        plies += game(&mut dice);
+    }
+    plies
+}
+
+fn stratego(dice: &mut Dice) -> usize {
+    let (mut game, _) = games::deal(dice);
+    games::play_out(&mut game, usize::MAX, dice);
+    game.history().len()
+}
+
+/// The peer at its best: it neither checks the move again nor keeps a history, and we do both.
+fn chess(dice: &mut Dice) -> usize {
+    let (mut board, mut plies) = (cozy_chess::Board::startpos(), 0);
+    while board.halfmove_clock() < 100 {
+        let mut moves = ArrayVec::<cozy_chess::Move, 218>::new();
+        board.generate_moves(|of_one_piece| {
+            moves.extend(of_one_piece);
+            false
+        });
+        let Some(&chosen) = moves.choose(dice) else { break };
+        board.play_unchecked(chosen);
+        plies += 1;
+    }
+    plies
+}
+
+pub fn perft() {
+    // A few moves open the lines, as a full board has hardly any to count.
+    let script = games::script(60, &mut games::dice());
+    let mut session = games::session_after(script.trim_end_matches("draw\n"));
+    let mut reply = String::new();
+    let [seconds] = fastest(5, [&mut || reply = session.reply("perft 6")]);
+    let nodes: f64 = reply.split_whitespace().nth(1).and_then(|nodes| nodes.parse().ok()).expect(&reply);
+    figure(format_args!("perft 6, {nodes} nodes"), nodes / seconds / 1e6, "million nodes a second");
+}
