@@ -1,7 +1,8 @@
 //! Sets of squares.
 
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Sub, SubAssign};
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXorAssign, Sub, SubAssign};
 
+use super::square::by_square;
 use super::{Direction, Square};
 
 /// A set of squares, a bit each. It iterates in board order.
@@ -13,25 +14,30 @@ const COLUMN_A: u128 = BOARD / 0x3ff;
 const COLUMN_J: u128 = COLUMN_A << 9;
 
 /// Looking a square up is quicker than a 128-bit shift by a variable amount.
-static SINGLES: [Bitboard; Square::COUNT] = {
-    let mut table = [Bitboard::EMPTY; Square::COUNT];
-    let mut index = 0;
-    while index < Square::COUNT {
-        table[index] = Bitboard(1 << index);
-        index += 1;
-    }
-    table
-};
+static SINGLES: [Bitboard; Square::COUNT] = by_square!(|square| Bitboard::EMPTY.with(square));
+static AROUND: [Bitboard; Square::COUNT] = by_square!(|square| Bitboard::EMPTY.with(square).neighbours());
 
 impl Bitboard {
     pub(crate) const EMPTY: Self = Self(0);
     pub(crate) const ALL: Self = Self(BOARD);
     /// c5, d5, g5, h5 and the four squares above them.
     pub(crate) const LAKES: Self = Self(0b00_1100_1100 << 40 | 0b00_1100_1100 << 50);
+    pub(super) const EXITS: [Direction; 4] = [Direction::Down, Direction::Left, Direction::Up, Direction::Right];
 
     #[inline]
     pub(crate) fn of(square: Square) -> Self {
         SINGLES[square.index()]
+    }
+
+    /// The squares next to one.
+    #[inline]
+    pub(crate) fn around(square: Square) -> Self {
+        AROUND[square.index()]
+    }
+
+    /// As `|` with [`of`](Self::of), for tables that are built at compile time.
+    pub(super) const fn with(self, square: Square) -> Self {
+        Self(self.0 | 1 << square.index())
     }
 
     #[inline]
@@ -62,7 +68,7 @@ impl Bitboard {
 
     /// Every square moved one step. Those that leave the board are dropped.
     #[inline]
-    pub(crate) fn shift(self, direction: Direction) -> Self {
+    pub(crate) const fn shift(self, direction: Direction) -> Self {
         Self(match direction {
             Direction::Down => self.0 >> 10,
             Direction::Left => (self.0 & !COLUMN_A) >> 1,
@@ -73,8 +79,34 @@ impl Bitboard {
 
     /// The squares next to any of these.
     #[inline]
-    pub(crate) fn neighbours(self) -> Self {
-        Direction::ALL.into_iter().fold(Self::EMPTY, |all, direction| all | self.shift(direction))
+    pub(crate) const fn neighbours(self) -> Self {
+        let [down, left, right, up] = Direction::ALL;
+        Self(self.shift(down).0 | self.shift(left).0 | self.shift(right).0 | self.shift(up).0)
+    }
+
+    /// Visits each square with a bit for each of [`EXITS`](Self::EXITS), set if that step leads to an `open` square.
+    /// The bit of a step off the board means nothing.
+    #[inline]
+    pub(super) fn for_each_with_exits(self, open: Self, mut visit: impl FnMut(Square, usize)) {
+        // Half of the board fits a machine word together with the row next to it.
+        const HALF: u128 = (1 << 50) - 1;
+        for (half, first) in [(HALF, 0), (HALF << 50, 36)] {
+            let (mut squares, open) = (((self.0 & half) >> first) as u64, ((open.0 >> first) as u64).rotate_left(10));
+            while squares != 0 {
+                let bit = squares.trailing_zeros();
+                squares &= squares - 1;
+                // With the square at bit 10, its neighbours are bits 0, 9, 20 and 11. The product has them at 28 to 31.
+                let neighbours = open.rotate_right(bit) as u32 & (1 | 1 << 9 | 1 << 20 | 1 << 11);
+                let exits = neighbours.wrapping_mul(1 << 28 | 1 << 20 | 1 << 10) >> 28;
+                visit(Square::from_index(first + bit as usize), exits as usize);
+            }
+        }
+    }
+
+    /// The square that someone going in this direction meets first. The set must not be empty.
+    #[inline]
+    pub(super) fn nearest(self, direction: Direction) -> Square {
+        Square::from_index(if direction.is_forward() { self.0.trailing_zeros() } else { self.0.ilog2() } as usize)
     }
 }
 
@@ -99,6 +131,13 @@ impl Sub for Bitboard {
     #[inline]
     fn sub(self, other: Self) -> Self {
         Self(self.0 & !other.0)
+    }
+}
+
+impl BitXorAssign for Bitboard {
+    #[inline]
+    fn bitxor_assign(&mut self, other: Self) {
+        self.0 ^= other.0;
     }
 }
 

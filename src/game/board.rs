@@ -105,22 +105,29 @@ impl Board {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply(&mut self, ply: &Ply) {
-        let Some(step) = &ply.step else { return };
-        let rank = self.clear(step.from);
-        if let Some(battle) = &step.battle {
-            self.fight(ply.side, step, battle);
-        } else {
-            let rank = if step.long { Some(Rank::Scout) } else { rank };
-            let piece = Piece { side: ply.side, rank, moved: true, face_up: step.marks.face_up || step.long };
-            self.put(step.to, piece, step.marks.origin);
+        let Some(step) = ply.step else { return };
+        if let Some(battle) = step.battle {
+            return self.fight(ply.side, step, battle);
         }
+        if step.long && !step.marks.face_up {
+            self.set_rank(step.from, Some(Rank::Scout));
+        }
+        let rank = self.cells[step.from.index()].take().and_then(|piece| piece.rank);
+        self.cells[step.to.index()] =
+            Some(Piece { side: ply.side, rank, moved: true, face_up: step.marks.face_up || step.long });
+        self.origins[step.to.index()] = step.marks.origin;
+        let both = Bitboard::of(step.from) | Bitboard::of(step.to);
+        self.occupied[ply.side] ^= both;
+        self.scouts ^= both.only_if(rank == Some(Rank::Scout));
+        *if rank.is_some() { &mut self.movers } else { &mut self.unknown } ^= both;
     }
 
-    fn fight(&mut self, side: Side, step: &Step, battle: &Battle) {
+    fn fight(&mut self, side: Side, step: Step, battle: Battle) {
         let enemy = side.other();
         let winner = |side, rank, moved| Piece { side, rank: Some(rank), moved, face_up: true };
+        self.clear(step.from);
         self.clear(step.to);
         match battle.result {
             BattleResult::Win => {

@@ -1,9 +1,11 @@
 //! The chase rule: a side that keeps threatening a fleeing enemy may not repeat a position.
 
 use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
 use std::num::NonZeroU32;
 
 use super::board::Board;
+use super::square::by_square;
 use super::trail::Trail;
 use super::{BattleResult, Bitboard, BySide, Move, Ply, Side, Square};
 
@@ -16,22 +18,28 @@ pub(super) struct Chases {
     placement: u64,
 }
 
-/// How a plain move changes the placement hash. A piece is known by its origin, never by its rank.
+/// The output of SplitMix64 after some steps.
+const fn random(steps: usize) -> u64 {
+    let mut x = (steps as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    x ^ (x >> 31)
+}
+
+/// A piece is known by its origin, never by its rank. Its key is odd, so that a product with it loses no bit.
+static PIECE_KEYS: [u64; Square::COUNT] = by_square!(|origin| random(1 + origin.index()) | 1);
+static SQUARE_KEYS: [u64; Square::COUNT] = by_square!(|square| random(1 + Square::COUNT + square.index()));
+
+/// The hash of a placement after a plain move. Each piece adds its own key times its square's.
 #[inline]
-fn shift(origin: Square, from: Square, to: Square) -> u64 {
-    let key = |square: Square| {
-        // The finaliser of SplitMix64.
-        let mut x = (((origin.index() << 8) + square.index() + 1) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        x = (x ^ (x >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        x = (x ^ (x >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-        x ^ (x >> 31)
-    };
-    key(from) ^ key(to)
+fn shifted(placement: u64, origin: Square, from: Square, to: Square) -> u64 {
+    let way = SQUARE_KEYS[to.index()].wrapping_sub(SQUARE_KEYS[from.index()]);
+    placement.wrapping_add(PIECE_KEYS[origin.index()].wrapping_mul(way))
 }
 
 #[inline]
 fn threatens(board: &Board, side: Side, square: Square) -> bool {
-    Bitboard::of(square).neighbours().meets(board.of(side.other()))
+    Bitboard::around(square).meets(board.of(side.other()))
 }
 
 impl Chases {
@@ -41,7 +49,7 @@ impl Chases {
     }
 
     /// Takes in ply `number`, which `board` already shows. `answered` is the enemy's move before it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance(&mut self, board: &Board, ply: &Ply, number: u32, answered: Option<Move>) {
         let (side, enemy) = (ply.side, ply.side.other());
         let Some(step) = &ply.step else {
@@ -51,8 +59,8 @@ impl Chases {
         if step.battle.is_some() {
             self.since = BySide::default();
         } else {
-            self.placement ^= shift(step.marks.origin, step.from, step.to);
-            let flees = matches!(answered, Some(Move::Piece { to, .. }) if to.distance(step.from) == 1);
+            self.placement = shifted(self.placement, step.marks.origin, step.from, step.to);
+            let flees = matches!(answered, Some(Move::Piece { to, .. }) if Bitboard::around(to).contains(step.from));
             self.since[enemy] = self.since[enemy].filter(|_| flees);
         }
         let survives = step.battle.is_none_or(|battle| battle.result == BattleResult::Win);
@@ -63,7 +71,8 @@ impl Chases {
     /// Whether a chase has run too long, by ply `number`, to be searched ply by ply.
     #[inline]
     fn is_long(&self, number: usize) -> bool {
-        Side::ALL.into_iter().filter_map(|side| self.since[side]).any(|first| first.get() as usize + SCANNED <= number)
+        let first = |side| self.since[side].map_or(u32::MAX, NonZeroU32::get);
+        first(Side::Red).min(first(Side::Blue)) as usize <= number.saturating_sub(SCANNED)
     }
 }
 
@@ -73,9 +82,23 @@ const SCANNED: usize = 16;
 /// The placements of long chases, each with the last ply that showed it.
 #[derive(Clone, Debug, Default)]
 pub(super) struct ChaseIndex {
-    last_seen: HashMap<u64, u32>,
+    last_seen: HashMap<u64, u32, BuildHasherDefault<Prehashed>>,
     /// What each entry replaced, for taking plies back.
     replaced: Vec<Option<u32>>,
+}
+
+/// A hasher for keys that are hashes already.
+#[derive(Default)]
+struct Prehashed(u64);
+
+impl Hasher for Prehashed {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |hash, &byte| hash.rotate_left(8) ^ u64::from(byte));
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
 }
 
 impl ChaseIndex {
@@ -113,7 +136,7 @@ impl Past<'_> {
         if straight_back || board.piece_at(to).is_some() || !threatens(board, side, to) {
             return false;
         }
-        let placement = now.chases.placement ^ shift(board.origin(from), from, to);
+        let placement = shifted(now.chases.placement, board.origin(from), from, to);
         let mut early = self.trails.iter().skip(first.get() as usize).take(SCANNED);
         early.any(|trail| trail.chases.placement == placement)
             || self.index.last_seen.get(&placement).is_some_and(|&seen| seen >= first.get())

@@ -16,7 +16,7 @@ enum Answer {
 
 impl Situation<'_> {
     /// The result, if the game is over with `side` to move after `plies`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn ending(&self, side: Side, plies: &[Ply]) -> Option<Outcome> {
         let enemy = side.other();
         if plies.last().and_then(Ply::battle).is_some_and(|battle| battle.defender == Rank::Flag) {
@@ -57,11 +57,15 @@ impl Situation<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn can_move(&self, side: Side) -> Answer {
-        if self.has_move(side, self.movers(side, Bound::Surely)) {
-            Answer::Yes
-        } else if !self.has_move(side, self.movers(side, Bound::Perhaps)) {
+        if self.has_move(side, self.movers(side, Bound::Surely)) { Answer::Yes } else { self.may_move(side) }
+    }
+
+    /// Whether a side can move, although no one piece of it is sure to.
+    #[cold]
+    fn may_move(&self, side: Side) -> Answer {
+        if !self.has_move(side, self.movers(side, Bound::Perhaps)) {
             Answer::No
         } else if self.one_must_move(side, |movers| self.has_move(side, movers)) {
             Answer::Yes

@@ -1,36 +1,13 @@
 //! Which moves are legal: listing them all, and checking one.
 
-use std::ops::{ControlFlow, Deref, DerefMut};
-
-use arrayvec::ArrayVec;
-
 use super::board::Board;
 use super::chase::Past;
 use super::knowledge::{Bound, Unseen};
 use super::ply::{Battle, Step};
 use super::trail::Trail;
-use super::{BattleResult, Bitboard, Direction, IllegalMove, Move, MoveError, Piece, Ply, Rank, Rules, Side, Square};
-
-/// No square can be reached from more than four directions, and then there is the pass.
-const MOST_MOVES: usize = 4 * Square::COUNT + 1;
-
-/// Moves, held without allocation and in no promised order. It dereferences to a slice.
-#[derive(Clone, Debug, Default)]
-pub struct MoveList(ArrayVec<Move, MOST_MOVES>);
-
-impl Deref for MoveList {
-    type Target = [Move];
-    #[inline]
-    fn deref(&self) -> &[Move] {
-        &self.0
-    }
-}
-
-impl DerefMut for MoveList {
-    fn deref_mut(&mut self) -> &mut [Move] {
-        &mut self.0
-    }
-}
+use super::{
+    BattleResult, Bitboard, Direction, IllegalMove, Move, MoveError, MoveList, Piece, Ply, Rank, Rules, Side, Square,
+};
 
 /// The pieces of one side that are taken to move, and those of them that are taken for scouts.
 #[derive(Clone, Copy, Debug)]
@@ -49,15 +26,19 @@ pub(super) struct Situation<'a> {
 }
 
 impl Situation<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn movers(&self, side: Side, bound: Bound) -> Movers {
-        let mut movers = Movers { all: self.board.known_movers(side), scouts: self.board.known_scouts(side) };
-        if !self.board.unknown(side).is_empty() {
-            let unseen = Unseen::new(self.rules, self.board, side);
-            movers.all |= unseen.such_that(bound, Rank::can_move);
-            movers.scouts |= unseen.such_that(bound, |rank| rank == Rank::Scout);
+        let known = Movers { all: self.board.known_movers(side), scouts: self.board.known_scouts(side) };
+        if self.board.unknown(side).is_empty() { known } else { self.with_unknown(side, bound) }
+    }
+
+    #[cold]
+    fn with_unknown(&self, side: Side, bound: Bound) -> Movers {
+        let unseen = Unseen::new(self.rules, self.board, side);
+        Movers {
+            all: self.board.known_movers(side) | unseen.such_that(bound, Rank::can_move),
+            scouts: self.board.known_scouts(side) | unseen.such_that(bound, |rank| rank == Rank::Scout),
         }
-        movers
     }
 
     /// The squares that are neither a lake nor held by `side`.
@@ -83,70 +64,47 @@ impl Situation<'_> {
         }
     }
 
-    /// Visits each legal move of `movers` until the visitor breaks off.
-    #[inline]
-    fn visit_moves(
-        &self,
-        side: Side,
-        movers: Movers,
-        mut visit: impl FnMut(Square, Square) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let restricted = self.is_restricted(side);
-        let open = self.open_to(side);
-        let empty = open - self.board.of(side.other());
-        let open_from_afar = if self.rules.scout_strike() { open } else { empty };
-        for direction in Direction::ALL {
-            // All pieces take their first step together, then all scouts their second, and so on.
-            let mut targets = movers.all.shift(direction) & open;
-            let mut runners = movers.scouts.shift(direction);
-            let mut steps = 1;
-            while !targets.is_empty() {
-                for to in targets {
-                    let from = to.offset(direction, -steps);
-                    if !restricted || self.repetition(side, from, to).is_ok() {
-                        visit(from, to)?;
-                    }
-                }
-                runners = (runners & empty).shift(direction);
-                targets = runners & open_from_afar;
-                steps += 1;
-            }
-        }
-        ControlFlow::Continue(())
+    /// Adds the moves of `movers` that are legal unless a repetition rule bars them.
+    #[inline(always)]
+    fn add_moves(&self, moves: &mut MoveList, side: Side, movers: Movers) {
+        let (open, enemies) = (self.open_to(side), self.board.of(side.other()));
+        moves.add_steps(movers.all, open);
+        moves.add_runs(movers.scouts, open - enemies, enemies.only_if(self.rules.scout_strike()));
     }
 
     pub(super) fn any_move(&self, side: Side, movers: Movers, mut wanted: impl FnMut(Square, Square) -> bool) -> bool {
-        let visit = |from, to| if wanted(from, to) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
-        self.visit_moves(side, movers, visit).is_break()
+        let mut moves = MoveList::default();
+        self.add_moves(&mut moves, side, movers);
+        moves.iter().any(|&listed| {
+            matches!(listed, Move::Piece { from, to } if self.repetition(side, from, to).is_ok() && wanted(from, to))
+        })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_move(&self, side: Side, movers: Movers) -> bool {
         if self.is_restricted(side) {
             self.any_move(side, movers, |_, _| true)
         } else {
-            movers.all.neighbours().meets(self.open_to(side))
+            Direction::ALL.into_iter().any(|direction| movers.all.shift(direction).meets(self.open_to(side)))
         }
     }
 
-    /// The legal moves of a side, or none if they depend on ranks that are unknown.
+    /// Fills an empty list with the legal moves of a side, unless they depend on ranks that are unknown.
     #[inline]
-    pub(super) fn legal_moves(&self, side: Side) -> MoveList {
-        let mut moves = MoveList::default();
-        if self.board.knows(self.rules, side) {
-            let _ = self.visit_moves(side, self.movers(side, Bound::Surely), |from, to| {
-                moves.0.push(Move::Piece { from, to });
-                ControlFlow::Continue(())
-            });
-            if self.rules.passing() {
-                moves.0.push(Move::Pass);
-            }
+    pub(super) fn list_moves(&self, moves: &mut MoveList, side: Side) {
+        if !self.board.knows(self.rules, side) {
+            return;
         }
-        moves
+        self.add_moves(moves, side, self.movers(side, Bound::Surely));
+        if self.is_restricted(side) {
+            moves
+                .retain(|listed| matches!(listed, Move::Piece { from, to } if self.repetition(side, from, to).is_ok()));
+        }
+        moves.add(&[Move::Pass], self.rules.passing().into());
     }
 
     /// Checks a move, with the `ranks` of its battle if they were given. Applying the result cannot fail.
-    #[inline]
+    #[inline(always)]
     pub(super) fn check(&self, side: Side, played: Move, ranks: Option<(Rank, Rank)>) -> Result<Ply, MoveError> {
         let step = match played {
             Move::Pass if self.rules.passing() => None,
@@ -157,7 +115,7 @@ impl Situation<'_> {
         if ranks.is_some() && ply.battle().is_none() { Err(MoveError::NoBattle) } else { Ok(ply) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn check_step(&self, side: Side, from: Square, to: Square, ranks: Option<(Rank, Rank)>) -> Result<Step, MoveError> {
         let (piece, long) = self.check_path(side, from, to)?;
         let fits = |rank: Rank| if long { rank == Rank::Scout } else { rank.can_move() };
@@ -193,7 +151,7 @@ impl Situation<'_> {
     }
 
     /// Returns the piece, and whether the move is long. A piece of unknown rank may try anything a scout may.
-    #[inline]
+    #[inline(always)]
     fn check_path(&self, side: Side, from: Square, to: Square) -> Result<(Piece, bool), IllegalMove> {
         let piece = self.board.piece_at(from).ok_or(IllegalMove::NoPiece)?;
         if piece.side != side {
@@ -202,27 +160,40 @@ impl Situation<'_> {
         if piece.rank.is_some_and(|rank| !rank.can_move()) {
             return Err(IllegalMove::Immobile);
         }
-        let direction = from.direction_to(to).ok_or(IllegalMove::NotStraight)?;
-        let mut square = from.offset(direction, 1);
-        let long = square != to;
-        if long && piece.rank.is_some_and(|rank| rank != Rank::Scout) {
-            return Err(IllegalMove::TooFar);
+        let long = !Bitboard::around(from).contains(to);
+        if long {
+            self.check_run(piece, from, to)?;
         }
-        loop {
-            if self.rules.is_lake(square) {
-                return Err(IllegalMove::Lake);
-            }
-            match self.board.piece_at(square) {
-                Some(_) if square != to => return Err(IllegalMove::Blocked),
-                Some(target) if target.side == side => return Err(IllegalMove::OwnPiece),
-                Some(_) if long && !self.rules.scout_strike() => return Err(IllegalMove::ScoutStrike),
-                _ if square == to => break,
-                _ => square = square.offset(direction, 1),
-            }
+        if self.rules.is_lake(to) {
+            return Err(IllegalMove::Lake);
+        }
+        match self.board.piece_at(to) {
+            Some(target) if target.side == side => return Err(IllegalMove::OwnPiece),
+            Some(_) if long && !self.rules.scout_strike() => return Err(IllegalMove::ScoutStrike),
+            _ => {}
         }
         if self.is_restricted(side) {
             self.repetition(side, from, to)?;
         }
         Ok((piece, long))
+    }
+
+    /// Checks the way to a square that is not next to the piece, short of that square itself.
+    fn check_run(&self, piece: Piece, from: Square, to: Square) -> Result<(), IllegalMove> {
+        let direction = from.direction_to(to).ok_or(IllegalMove::NotStraight)?;
+        if piece.rank.is_some_and(|rank| rank != Rank::Scout) {
+            return Err(IllegalMove::TooFar);
+        }
+        let mut square = from.offset(direction, 1);
+        while square != to {
+            if self.rules.is_lake(square) {
+                return Err(IllegalMove::Lake);
+            }
+            if self.board.piece_at(square).is_some() {
+                return Err(IllegalMove::Blocked);
+            }
+            square = square.offset(direction, 1);
+        }
+        Ok(())
     }
 }

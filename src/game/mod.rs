@@ -8,6 +8,7 @@ mod ending;
 mod error;
 mod knowledge;
 mod legality;
+mod move_list;
 mod outcome;
 mod perft;
 mod piece;
@@ -23,7 +24,7 @@ mod view;
 
 pub use army::Army;
 pub use error::{IllegalMove, MoveError, PhaseError, PositionError, RulesError, SetupError};
-pub use legality::MoveList;
+pub use move_list::MoveList;
 pub use outcome::{Outcome, Reason, Status};
 pub use piece::{Piece, Rank, Side};
 pub use ply::{BattleResult, Event, Move, Ply};

@@ -4,43 +4,74 @@ use std::fmt;
 
 /// One of the board's 100 squares. They sort in board order: a1, b1 … j10.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Square(u8);
+pub struct Square(Index);
 
-const NAMES: [[u8; 3]; Square::COUNT] = {
-    let mut names = [*b"a10"; Square::COUNT];
-    let mut index = 0;
-    while index < 100 {
-        names[index as usize][0] = b'a' + index % 10;
-        if index < 90 {
-            names[index as usize][1] = b'1' + index / 10;
+macro_rules! squares {
+    ($($name:ident)*) => {
+        /// As an enum, it tells the compiler that a square needs no bounds check, and lets a move fit in two bytes.
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        enum Index { $($name),* }
+
+        static SQUARES: [Square; Square::COUNT] = [$(Square(Index::$name)),*];
+    };
+}
+
+squares! {
+    A1 B1 C1 D1 E1 F1 G1 H1 I1 J1
+    A2 B2 C2 D2 E2 F2 G2 H2 I2 J2
+    A3 B3 C3 D3 E3 F3 G3 H3 I3 J3
+    A4 B4 C4 D4 E4 F4 G4 H4 I4 J4
+    A5 B5 C5 D5 E5 F5 G5 H5 I5 J5
+    A6 B6 C6 D6 E6 F6 G6 H6 I6 J6
+    A7 B7 C7 D7 E7 F7 G7 H7 I7 J7
+    A8 B8 C8 D8 E8 F8 G8 H8 I8 J8
+    A9 B9 C9 D9 E9 F9 G9 H9 I9 J9
+    A10 B10 C10 D10 E10 F10 G10 H10 I10 J10
+}
+
+/// A table with a value for each square, worked out at compile time.
+macro_rules! by_square {
+    (|$square:ident| $value:expr) => {{
+        let mut table = [const {
+            let $square = Square::A1;
+            $value
+        }; Square::COUNT];
+        let mut index = 1;
+        while index < Square::COUNT {
+            let $square = Square::from_index(index);
+            table[index] = $value;
+            index += 1;
         }
-        index += 1;
-    }
-    names
-};
+        table
+    }};
+}
+pub(super) use by_square;
+
+/// Each name in three bytes, of which only those of row 10 use the last.
+static NAMES: [[u8; 3]; Square::COUNT] = by_square!(|square| [b'a' + square.column(), b'1' + square.row() % 9, b'0']);
 
 impl Square {
     pub(crate) const COUNT: usize = 100;
-    pub(crate) const A1: Self = Self(0);
+    pub(crate) const A1: Self = Self(Index::A1);
 
     /// The square at a column and a row, both counted from 0, so `(0, 0)` is a1.
     pub const fn new(column: u8, row: u8) -> Option<Self> {
-        if column < 10 && row < 10 { Some(Self(row * 10 + column)) } else { None }
+        if column < 10 && row < 10 { Some(Self::from_index((row * 10 + column) as usize)) } else { None }
     }
 
     /// Every square, in board order.
     pub fn all() -> impl DoubleEndedIterator<Item = Self> + Clone {
-        (0..100).map(Self)
+        SQUARES.iter().copied()
     }
 
     /// The column, from 0 (`a`) to 9 (`j`).
     pub const fn column(self) -> u8 {
-        self.0 % 10
+        self.0 as u8 % 10
     }
 
     /// The row, from 0 (red's back row) to 9 (blue's).
     pub const fn row(self) -> u8 {
-        self.0 / 10
+        self.0 as u8 / 10
     }
 
     pub(crate) const fn index(self) -> usize {
@@ -48,12 +79,11 @@ impl Square {
     }
 
     pub(crate) const fn from_index(index: usize) -> Self {
-        debug_assert!(index < Self::COUNT);
-        Self(index as u8)
+        SQUARES[index]
     }
 
     pub(crate) fn name(self) -> &'static [u8] {
-        &NAMES[self.index()][..if self.0 < 90 { 2 } else { 3 }]
+        &NAMES[self.index()][..if self.index() < 90 { 2 } else { 3 }]
     }
 
     /// The number of single steps between two squares on an empty board.
@@ -74,7 +104,25 @@ impl Square {
 
     /// The square some steps away, which the caller knows to be on the board.
     pub(crate) fn offset(self, direction: Direction, steps: i8) -> Self {
-        Self(self.0.wrapping_add_signed(direction as i8 * steps))
+        Self::from_index(self.index().wrapping_add_signed(direction as isize * isize::from(steps)))
+    }
+
+    /// The square one step away, if it is on the board.
+    pub(super) const fn next(self, direction: Direction) -> Option<Self> {
+        let (column, row) = (self.column(), self.row());
+        match direction {
+            Direction::Down => Self::new(column, row.wrapping_sub(1)),
+            Direction::Left => Self::new(column.wrapping_sub(1), row),
+            Direction::Right => Self::new(column + 1, row),
+            Direction::Up => Self::new(column, row + 1),
+        }
+    }
+
+    /// The steps to `other`, which the caller knows to lie in that direction.
+    #[inline]
+    pub(super) fn steps_to(self, other: Self, direction: Direction) -> usize {
+        let (near, far) = if direction.is_forward() { (self, other) } else { (other, self) };
+        usize::from((far.0 as u8 - near.0 as u8) / (direction as i8).unsigned_abs())
     }
 }
 
@@ -102,4 +150,19 @@ pub(crate) enum Direction {
 
 impl Direction {
     pub(crate) const ALL: [Self; 4] = [Self::Down, Self::Left, Self::Right, Self::Up];
+
+    /// Its place in [`ALL`](Self::ALL).
+    pub(super) const fn number(self) -> usize {
+        match self {
+            Self::Down => 0,
+            Self::Left => 1,
+            Self::Right => 2,
+            Self::Up => 3,
+        }
+    }
+
+    /// Whether it leads to squares that come later in board order.
+    pub(super) const fn is_forward(self) -> bool {
+        matches!(self, Self::Right | Self::Up)
+    }
 }

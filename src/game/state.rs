@@ -164,10 +164,11 @@ impl Game {
     /// [knows](Self::knows) that side.
     #[inline]
     pub fn legal_moves(&self) -> MoveList {
-        match self.phase {
-            Phase::Playing => self.situation().legal_moves(self.turn),
-            _ => MoveList::default(),
+        let mut moves = MoveList::default();
+        if let Phase::Playing = self.phase {
+            self.situation().list_moves(&mut moves, self.turn);
         }
+        moves
     }
 
     /// Plays a move for the side to move.

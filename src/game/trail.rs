@@ -17,7 +17,7 @@ pub(super) struct Trail {
 
 impl Trail {
     /// Takes in ply `number`, counted from 1, which `board` already shows.
-    #[inline]
+    #[inline(always)]
     pub(super) fn advance(&mut self, rules: &Rules, board: &Board, ply: &Ply, number: usize) {
         let (side, enemy) = (ply.side, ply.side.other());
         let battle = ply.battle();

@@ -1,6 +1,7 @@
 //! The two-square rule: a piece may cross one border on only so many turns in a row.
 
 use super::Square;
+use super::square::by_square;
 
 /// One side's run of turns with one piece along one line.
 ///
@@ -13,18 +14,26 @@ const ONES: u64 = 0x1_1111_1111;
 const COUNTS: u64 = ONES * 0xf;
 const PLACE_SHIFT: u32 = 36;
 
+/// The counts of the borders that come before each square, along its column and along its row.
+static BEFORE: [[u64; 2]; Square::COUNT] =
+    by_square!(|square| [(1 << (4 * square.row())) - 1, (1 << (4 * square.column())) - 1]);
+
+/// The axis of a straight move: 0 along a column, 1 along a row.
+#[inline]
+fn axis(from: Square, to: Square) -> usize {
+    usize::from(from.index().abs_diff(to.index()) < 10)
+}
+
 /// The counts that a straight move touches.
 #[inline]
 fn borders(from: Square, to: Square) -> u64 {
-    let along = |square: Square| if from.row() == to.row() { square.column() } else { square.row() };
-    let below = |square| (1u64 << (4 * along(square))) - 1;
-    below(from) ^ below(to)
+    BEFORE[from.index()][axis(from, to)] ^ BEFORE[to.index()][axis(from, to)]
 }
 
 /// A piece on `square` with the axis of the move between `square` and `other`.
 #[inline]
 fn place(square: Square, other: Square) -> u64 {
-    (square.index() as u64 * 2 + u64::from(square.row() == other.row())) << PLACE_SHIFT
+    ((square.index() * 2 + axis(square, other)) as u64) << PLACE_SHIFT
 }
 
 impl Series {

@@ -88,13 +88,14 @@ impl<'a> View<'a> {
 
     /// The viewer's legal moves: none unless it is the viewer's turn and its ranks are known.
     pub fn legal_moves(&self) -> MoveList {
-        match self.status {
-            Status::Turn(side) if self.viewer.owns(side) => {
-                Situation { rules: self.rules, board: &self.board, trail: self.trail, past: self.past }
-                    .legal_moves(side)
-            }
-            _ => MoveList::default(),
+        let mut moves = MoveList::default();
+        if let Status::Turn(side) = self.status
+            && self.viewer.owns(side)
+        {
+            let situation = Situation { rules: self.rules, board: &self.board, trail: self.trail, past: self.past };
+            situation.list_moves(&mut moves, side);
         }
+        moves
     }
 
     /// Each rank that the piece on a square could have, in glyph order, with its share of all the
