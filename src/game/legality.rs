@@ -85,7 +85,9 @@ impl Situation<'_> {
         if self.is_restricted(side) {
             self.any_move(side, movers, |_, _| true)
         } else {
-            Direction::ALL.into_iter().any(|direction| movers.all.shift(direction).meets(self.open_to(side)))
+            // One direction nearly always settles it.
+            let open = self.open_to(side);
+            movers.all.shift(Direction::Up).meets(open) || movers.all.neighbours().meets(open)
         }
     }
 
@@ -117,12 +119,13 @@ impl Situation<'_> {
 
     #[inline(always)]
     fn check_step(&self, side: Side, from: Square, to: Square, ranks: Option<(Rank, Rank)>) -> Result<Step, MoveError> {
-        let (piece, long) = self.check_path(side, from, to)?;
+        let target = self.board.piece_at(to);
+        let (piece, long) = self.check_path(side, from, to, target)?;
         let fits = |rank: Rank| if long { rank == Rank::Scout } else { rank.can_move() };
         if piece.rank.is_none() && self.board.candidates(self.rules, from).keep(fits).is_empty() {
             return Err(MoveError::Contradiction(from));
         }
-        let battle = match self.board.piece_at(to) {
+        let battle = match target {
             None => None,
             Some(target) => {
                 let attacker = self.settle(from, fits, ranks.map(|(attacker, _)| attacker))?;
@@ -152,7 +155,13 @@ impl Situation<'_> {
 
     /// Returns the piece, and whether the move is long. A piece of unknown rank may try anything a scout may.
     #[inline(always)]
-    fn check_path(&self, side: Side, from: Square, to: Square) -> Result<(Piece, bool), IllegalMove> {
+    fn check_path(
+        &self,
+        side: Side,
+        from: Square,
+        to: Square,
+        target: Option<Piece>,
+    ) -> Result<(Piece, bool), IllegalMove> {
         let piece = self.board.piece_at(from).ok_or(IllegalMove::NoPiece)?;
         if piece.side != side {
             return Err(IllegalMove::WrongSide);
@@ -167,7 +176,7 @@ impl Situation<'_> {
         if self.rules.is_lake(to) {
             return Err(IllegalMove::Lake);
         }
-        match self.board.piece_at(to) {
+        match target {
             Some(target) if target.side == side => return Err(IllegalMove::OwnPiece),
             Some(_) if long && !self.rules.scout_strike() => return Err(IllegalMove::ScoutStrike),
             _ => {}

@@ -62,7 +62,7 @@ impl MoveList {
     /// Adds each single step of `pieces` onto an `open` square.
     #[inline]
     pub(super) fn add_steps(&mut self, pieces: Bitboard, open: Bitboard) {
-        pieces.for_each_with_exits(open, |from, exits| {
+        (pieces & open.neighbours()).for_each_with_exits(open, |from, exits| {
             let steps = &STEPS[from.index()][exits];
             self.add(&steps.moves, steps.count.into());
         });
@@ -71,7 +71,7 @@ impl MoveList {
     /// Adds each longer move of `scouts` that crosses only `empty` squares, and ends on one or on a `target`.
     #[inline]
     pub(super) fn add_runs(&mut self, scouts: Bitboard, empty: Bitboard, targets: Bitboard) {
-        for from in scouts {
+        for from in scouts & empty.neighbours() {
             let mut run = |direction: Direction| {
                 let ray = &RAYS[from.index()][direction.number()];
                 let stop = ((ray.squares - empty) | ray.end).nearest(direction);

@@ -1,5 +1,6 @@
 //! Moves, and what both players see when one is played.
 
+use std::convert::Infallible;
 use std::fmt;
 
 use arrayvec::ArrayVec;
@@ -173,38 +174,48 @@ impl Ply {
     #[inline]
     pub fn events(&self) -> impl Iterator<Item = Event> + Clone + use<> {
         let mut events = ArrayVec::<Event, 5>::new();
+        let Ok(()) = self.try_for_each_event::<Infallible>(|event| {
+            events.push(event);
+            Ok(())
+        });
+        events.into_iter()
+    }
+
+    /// As [`events`](Self::events), with no list in between.
+    #[inline(always)]
+    pub(crate) fn try_for_each_event<E>(&self, mut visit: impl FnMut(Event) -> Result<(), E>) -> Result<(), E> {
         let side = self.side;
         match self.step {
-            None => events.push(Event::Passed { side }),
+            None => visit(Event::Passed { side })?,
             Some(Step { from, to, marks, long, battle: None }) => {
                 if long && !marks.face_up {
-                    events.push(Event::Reveal { side, square: from, rank: Rank::Scout });
+                    visit(Event::Reveal { side, square: from, rank: Rank::Scout })?;
                 }
-                events.push(Event::Moved { side, from, to });
+                visit(Event::Moved { side, from, to })?;
             }
             Some(Step { from, to, marks, battle: Some(battle), .. }) => {
                 let Battle { attacker, defender, result, .. } = battle;
                 let enemy = side.other();
-                events.push(Event::Attack { side, from, to, attacker, defender, result });
+                visit(Event::Attack { side, from, to, attacker, defender, result })?;
                 if !marks.face_up {
-                    events.push(Event::Reveal { side, square: from, rank: attacker });
+                    visit(Event::Reveal { side, square: from, rank: attacker })?;
                 }
                 if !battle.defender_marks.face_up {
-                    events.push(Event::Reveal { side: enemy, square: to, rank: defender });
+                    visit(Event::Reveal { side: enemy, square: to, rank: defender })?;
                 }
                 if result != BattleResult::Win {
-                    events.push(Event::Remove { side, square: from, rank: attacker });
+                    visit(Event::Remove { side, square: from, rank: attacker })?;
                 }
                 if result != BattleResult::Loss {
-                    events.push(Event::Remove { side: enemy, square: to, rank: defender });
+                    visit(Event::Remove { side: enemy, square: to, rank: defender })?;
                 }
                 if result == BattleResult::Win {
-                    events.push(Event::Moved { side, from, to });
+                    visit(Event::Moved { side, from, to })?;
                 } else if battle.defender_advances {
-                    events.push(Event::Moved { side: enemy, from: to, to: from });
+                    visit(Event::Moved { side: enemy, from: to, to: from })?;
                 }
             }
         }
-        events.into_iter()
+        Ok(())
     }
 }

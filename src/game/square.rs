@@ -47,9 +47,6 @@ macro_rules! by_square {
 }
 pub(super) use by_square;
 
-/// Each name in three bytes, of which only those of row 10 use the last.
-static NAMES: [[u8; 3]; Square::COUNT] = by_square!(|square| [b'a' + square.column(), b'1' + square.row() % 9, b'0']);
-
 impl Square {
     pub(crate) const COUNT: usize = 100;
     pub(crate) const A1: Self = Self(Index::A1);
@@ -80,10 +77,6 @@ impl Square {
 
     pub(crate) const fn from_index(index: usize) -> Self {
         SQUARES[index]
-    }
-
-    pub(crate) fn name(self) -> &'static [u8] {
-        &NAMES[self.index()][..if self.index() < 90 { 2 } else { 3 }]
     }
 
     /// The number of single steps between two squares on an empty board.

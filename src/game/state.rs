@@ -122,7 +122,7 @@ impl Game {
     }
 
     /// Where the game stands.
-    #[inline]
+    #[inline(always)]
     pub fn status(&self) -> Status {
         match &self.phase {
             Phase::Waiting(sides) => Status::Waiting(sides),
@@ -188,7 +188,21 @@ impl Game {
         self.play_with(played, Some((attacker, defender)))
     }
 
+    /// Most moves are onto an empty square. They get a copy of the code from which the compiler has cut the battle.
     pub(crate) fn play_with(&mut self, played: Move, ranks: Option<(Rank, Rank)>) -> Result<Ply, MoveError> {
+        match (played, ranks) {
+            (Move::Piece { to, .. }, None) if self.board.piece_at(to).is_none() => self.check_and_play(played, None),
+            _ => self.play_rare(played, ranks),
+        }
+    }
+
+    #[inline(never)]
+    fn play_rare(&mut self, played: Move, ranks: Option<(Rank, Rank)>) -> Result<Ply, MoveError> {
+        self.check_and_play(played, ranks)
+    }
+
+    #[inline(always)]
+    fn check_and_play(&mut self, played: Move, ranks: Option<(Rank, Rank)>) -> Result<Ply, MoveError> {
         let ply = self.situation().check(self.mover()?, played, ranks)?;
         self.board.apply(&ply);
         self.plies.push(ply);

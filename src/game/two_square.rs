@@ -14,26 +14,25 @@ const ONES: u64 = 0x1_1111_1111;
 const COUNTS: u64 = ONES * 0xf;
 const PLACE_SHIFT: u32 = 36;
 
-/// The counts of the borders that come before each square, along its column and along its row.
-static BEFORE: [[u64; 2]; Square::COUNT] =
-    by_square!(|square| [(1 << (4 * square.row())) - 1, (1 << (4 * square.column())) - 1]);
+/// For each square, on its column and on its row: the place of a piece there, and the counts of the borders before it.
+static MARKS: [[u64; 2]; Square::COUNT] =
+    by_square!(|square| [mark(square, 0, square.row()), mark(square, 1, square.column())]);
 
-/// The axis of a straight move: 0 along a column, 1 along a row.
+const fn mark(square: Square, axis: u64, borders_before: u8) -> u64 {
+    (square.index() as u64 * 2 + axis) << PLACE_SHIFT | ((1 << (4 * borders_before)) - 1)
+}
+
+/// The marks of both ends of a straight move.
 #[inline]
-fn axis(from: Square, to: Square) -> usize {
-    usize::from(from.index().abs_diff(to.index()) < 10)
+fn marks(from: Square, to: Square) -> (u64, u64) {
+    let axis = usize::from(from.index().abs_diff(to.index()) < 10);
+    (MARKS[from.index()][axis], MARKS[to.index()][axis])
 }
 
 /// The counts that a straight move touches.
 #[inline]
-fn borders(from: Square, to: Square) -> u64 {
-    BEFORE[from.index()][axis(from, to)] ^ BEFORE[to.index()][axis(from, to)]
-}
-
-/// A piece on `square` with the axis of the move between `square` and `other`.
-#[inline]
-fn place(square: Square, other: Square) -> u64 {
-    ((square.index() * 2 + axis(square, other)) as u64) << PLACE_SHIFT
+fn borders(from: u64, to: u64) -> u64 {
+    (from ^ to) & COUNTS
 }
 
 impl Series {
@@ -44,20 +43,22 @@ impl Series {
 
     /// The counts that carry over to a move: none, unless the same piece stays on its line.
     #[inline]
-    fn carried(self, from: Square, to: Square) -> u64 {
-        if self.0 & !COUNTS == place(from, to) { self.0 & COUNTS } else { 0 }
+    fn carried(self, from: u64) -> u64 {
+        if self.0 & !COUNTS == from & !COUNTS { self.0 & COUNTS } else { 0 }
     }
 
     /// The series after a move that it does not [bar](Self::bars), so no count passes 9.
     #[inline]
     pub(crate) fn after(self, from: Square, to: Square) -> Self {
-        Self(place(to, from) + ((self.carried(from, to) + ONES) & borders(from, to)))
+        let (from, to) = marks(from, to);
+        Self((to & !COUNTS) + ((self.carried(from) + ONES) & borders(from, to)))
     }
 
     /// Whether the move would cross some border on more than `limit` turns in a row.
     #[inline]
     pub(crate) fn bars(self, limit: u32, from: Square, to: Square) -> bool {
-        reaches(self.carried(from, to) & borders(from, to), limit)
+        let (from, to) = marks(from, to);
+        reaches(self.carried(from) & borders(from, to), limit)
     }
 
     /// Whether any move could be barred.
