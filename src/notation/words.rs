@@ -7,12 +7,12 @@ use std::borrow::Cow;
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case, take_till1};
-use nom::character::complete::{anychar, char, digit1, hex_digit1, none_of, one_of, satisfy, space0, space1};
+use nom::character::complete::{anychar, char, digit1, hex_digit1, none_of, one_of, space1};
 use nom::combinator::{cut, not, opt, peek, rest, value};
 use nom::error::{ErrorKind, ParseError};
 use nom::multi::{fold_many0, many0};
 use nom::sequence::{delimited, preceded, separated_pair};
-use nom::{Finish, IResult, Parser};
+use nom::{Finish, IResult, Input, Parser};
 
 use super::excerpt;
 use crate::game::{Move, Rank, Rules, Side, Square};
@@ -59,20 +59,27 @@ pub(crate) fn expected<'a>(what: &'static str, rest: &'a str) -> nom::Err<Expect
     nom::Err::Error(Expected { rest, what: Some(what) })
 }
 
+// Nearly every line is a move. So the tokens of one look at bytes, which is several times quicker than at characters.
+
 #[inline]
-fn is_space(c: char) -> bool {
-    c == ' ' || c == '\t'
+fn is_space(c: impl Into<char>) -> bool {
+    matches!(c.into(), ' ' | '\t')
+}
+
+#[inline(always)]
+fn after_spaces(input: &str) -> &str {
+    &input[input.bytes().take_while(|&byte| is_space(byte)).count()..]
 }
 
 /// A line's first word and what follows it, or `None` for a blank or comment line.
-#[inline]
+#[inline(always)]
 pub(crate) fn first_word(line: &str) -> Option<(&str, &str)> {
-    let (rest, word) = preceded(space0, word).parse(line).ok()?;
+    let (rest, word) = word(after_spaces(line)).ok()?;
     Some((word, rest))
 }
 
 /// Runs a parser over the rest of a line, after which only a comment may stand.
-#[inline]
+#[inline(always)]
 pub(crate) fn to_end<'a, T>(mut parser: impl FnMut(&'a str) -> Parsed<'a, T>, input: &'a str) -> Result<T, Refusal> {
     match parser(input).finish() {
         Ok((rest, parsed)) if rest.is_empty() || first_word(rest).is_none() => Ok(parsed),
@@ -88,9 +95,9 @@ pub(crate) fn argument<'a, T>(
     mut token: impl Parser<&'a str, Output = T, Error = ()>,
 ) -> impl FnMut(&'a str) -> Parsed<'a, T> {
     move |input: &'a str| {
-        let word = input.trim_start_matches(is_space);
+        let word = after_spaces(input);
         match token.parse(word) {
-            Ok((rest, parsed)) if rest.is_empty() || rest.starts_with(is_space) => Ok((rest, parsed)),
+            Ok((rest, parsed)) if rest.bytes().next().is_none_or(is_space) => Ok((rest, parsed)),
             _ => Err(expected(what, word)),
         }
     }
@@ -119,9 +126,12 @@ pub(crate) fn keyword<'a>(word: &'static str) -> impl FnMut(&'a str) -> Parsed<'
 }
 
 /// Any word, unless it starts a comment.
-#[inline]
+#[inline(always)]
 pub(crate) fn word(input: &str) -> Token<'_, &str> {
-    preceded(not(char('#')), take_till1(is_space)).parse(input)
+    match input.bytes().take_while(|&byte| !is_space(byte)).count() {
+        length @ 1.. if !input.starts_with('#') => Ok(input.take_split(length)),
+        _ => Err(nom::Err::Error(())),
+    }
 }
 
 /// Text in double quotes, or one word without them.
@@ -158,20 +168,24 @@ pub(crate) fn side(input: &str) -> Token<'_, Side> {
     alt((value(Side::Red, tag_no_case("red")), value(Side::Blue, tag_no_case("blue")))).parse(input)
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn square(input: &str) -> Token<'_, Square> {
-    let column = satisfy(|c| c.is_ascii_alphabetic()).map(|c| c.to_ascii_lowercase() as u8 - b'a');
-    let digit = satisfy(|c| matches!(c, '1'..='9')).map(|c| c as u8 - b'1');
-    (column, alt((value(9, tag("10")), digit))).map_opt(|(column, row)| Square::new(column, row)).parse(input)
+    let (column, row, length) = match *input.as_bytes() {
+        [column, b'1', b'0', ..] => (column, 9, 3),
+        [column, digit @ b'1'..=b'9', ..] => (column, digit - b'1', 2),
+        _ => return Err(nom::Err::Error(())),
+    };
+    let square = Square::new(column.to_ascii_lowercase().wrapping_sub(b'a'), row).ok_or(nom::Err::Error(()))?;
+    Ok((&input[length..], square))
 }
 
 /// `e4e5`, `e4-e5`, `e4xe5`, `e4 e5` or `pass`.
-#[inline]
+#[inline(always)]
 pub(crate) fn a_move(input: &str) -> Token<'_, Move> {
+    let Ok((rest, from)) = square(input) else { return value(Move::Pass, tag_no_case("pass")).parse(input) };
     let joint = alt((value((), one_of("-xX")), value((), space1)));
-    let second = alt((square, preceded(joint, square)));
-    let piece = (square, second).map(|(from, to)| Move::Piece { from, to });
-    alt((piece, value(Move::Pass, tag_no_case("pass")))).parse(input)
+    let (rest, to) = square(rest).or_else(|_| preceded(joint, square).parse(rest))?;
+    Ok((rest, Move::Piece { from, to }))
 }
 
 /// `key=value`, where the value may be empty.

@@ -12,7 +12,7 @@ use nom::multi::{many_m_n, many0};
 use nom::sequence::{preceded, terminated};
 
 use super::command::{Command, GoLimits, Search};
-use crate::game::Viewer;
+use crate::game::{Move, Viewer};
 use crate::notation::setup::{SetupText, placed};
 use crate::notation::words::{self, Parsed, argument, keyword, unless_at_end};
 use crate::notation::{action, excerpt, nearest};
@@ -40,7 +40,6 @@ macro_rules! commands {
     };
 }
 
-// `move` comes first because it is looked up most.
 commands! {
     "move" "MOVE [ATTACKER DEFENDER]" "plays a move such as e4e5; a blind attack takes both ranks"
         => action::a_move.map(Command::Act);
@@ -92,13 +91,19 @@ pub(super) fn name_of(line: &[u8]) -> Option<&'static str> {
     Some(find(words::first_word(str::from_utf8(line).ok()?.trim_end())?.0)?.name)
 }
 
-#[inline]
 fn find(name: &str) -> Option<&'static Spec> {
     COMMANDS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name))
 }
 
+/// The move of a line such as `move e4e5`. It is a short cut: [`parse`] reads such a line to the same move.
+#[inline(always)]
+pub(super) fn bare_move(line: &[u8]) -> Option<Move> {
+    let word = str::from_utf8(line.strip_prefix(b"move ")?).ok()?;
+    let (rest, played) = words::a_move(word).ok()?;
+    matches!(rest, "" | "\r").then_some(played)
+}
+
 /// Reads one line, without its line break. A blank or comment line gives `None`.
-#[inline]
 pub(super) fn parse(line: &[u8]) -> Result<Option<Command<'_>>, Refusal> {
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_end();
     let text = str::from_utf8(line).map_err(|_| not_utf8(line))?;

@@ -84,13 +84,20 @@ impl Session {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, line: Result<&[u8], Refusal>) -> Step {
         if log::log_enabled!(log::Level::Debug)
             && let Some(name) = line.as_deref().ok().and_then(grammar::name_of)
         {
             log::debug!("command {name}");
         }
+        match line.as_deref().ok().and_then(grammar::bare_move) {
+            Some(played) => Step::Answer(self.table.bare_move(played)),
+            None => self.any_step(line),
+        }
+    }
+
+    fn any_step(&mut self, line: Result<&[u8], Refusal>) -> Step {
         let command = match line.and_then(grammar::parse) {
             Ok(Some(command)) => command,
             Ok(None) => return Step::Nothing,
@@ -105,7 +112,7 @@ impl Session {
     }
 
     /// Writes the reply, and returns it if it was a refusal.
-    #[inline]
+    #[inline(always)]
     fn answer(
         &mut self,
         step: Step,

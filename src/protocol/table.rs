@@ -115,6 +115,7 @@ impl Table {
         self.record.game.rules()
     }
 
+    #[inline(always)]
     pub(super) fn status(&self) -> Status {
         self.record.game.status()
     }
@@ -149,6 +150,16 @@ impl Table {
             Change::Tagged => Reply::Done,
             Change::Status => Reply::Changed(self.status()),
         })
+    }
+
+    /// Does what [`permit`](Self::permit) and [`act`](Self::act) do for a move without ranks, as nearly every line is.
+    #[inline(always)]
+    pub(super) fn bare_move(&mut self, played: Move) -> Result<Reply, Refusal> {
+        if self.has_seat() {
+            self.permit(&Command::Act(Action::Move(played, None)))?;
+        }
+        let ply = self.record.game.play(played)?;
+        Ok(Reply::Moved(ply, self.status()))
     }
 
     /// Places a setup that the computer chose.

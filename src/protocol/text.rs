@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use super::options::{Kind, Name};
 use super::picture::row_cells;
 use super::reply::{ENGINE_NAME, ENGINE_VERSION, PROTOCOL_VERSION, Reply};
-use crate::game::{Event, Ply, Rules, Ruleset, Side, Status};
+use crate::game::{Event, Ply, Rules, Ruleset, Side, Square, Status};
 use crate::notation::{rule_keys, setup};
 use crate::player::Progress;
 use crate::refusal::Refusal;
@@ -20,7 +20,7 @@ pub(super) fn info(out: &mut impl Write, progress: &Progress) -> io::Result<()> 
     writeln!(out, "info depth {depth} nodes {nodes} time {} score {score} pv {best}", time.as_millis())
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn reply(out: &mut impl Write, rules: &Rules, reply: &Reply) -> io::Result<()> {
     match reply {
         Reply::Moved(ply, now) => {
@@ -110,9 +110,9 @@ fn rule_lines(out: &mut impl Write, rules: &Rules) -> io::Result<()> {
     list(out, "lakes", rules.lakes())
 }
 
-// Nearly all output is events and turns, so these two bypass the formatting machinery.
+// Nearly all output is events and turns, so these bypass the formatting machinery.
 
-#[inline]
+#[inline(always)]
 fn status(out: &mut impl Write, status: &Status) -> io::Result<()> {
     match status {
         Status::Turn(Side::Red) => out.write_all(b"turn red\n"),
@@ -123,26 +123,45 @@ fn status(out: &mut impl Write, status: &Status) -> io::Result<()> {
 
 #[inline]
 fn events(out: &mut impl Write, rules: &Rules, ply: &Ply) -> io::Result<()> {
-    let name = |rank| rules.rank_name(rank).as_bytes();
-    ply.events().try_for_each(|event| match event {
-        Event::Moved { side, from, to } => event_line(out, b"moved ", side, [from.name(), to.name()]),
-        Event::Attack { side, from, to, attacker, defender, result } => {
-            let words = [from.name(), to.name(), name(attacker), name(defender), result.name().as_bytes()];
-            event_line(out, b"attack ", side, words)
-        }
-        Event::Reveal { side, square, rank } => event_line(out, b"reveal ", side, [square.name(), name(rank)]),
-        Event::Remove { side, square, rank } => event_line(out, b"remove ", side, [square.name(), name(rank)]),
-        Event::Passed { side } => event_line(out, b"passed ", side, []),
-    })
+    let name = |rank| rules.rank_name(rank);
+    ply.try_for_each_event(
+        #[inline(always)]
+        |event| match event {
+            Event::Moved { side, from, to } => event_line(out, b"moved ", side, [from, to], []),
+            Event::Attack { side, from, to, attacker, defender, result } => {
+                event_line(out, b"attack ", side, [from, to], [name(attacker), name(defender), result.name()])
+            }
+            Event::Reveal { side, square, rank } => event_line(out, b"reveal ", side, [square], [name(rank)]),
+            Event::Remove { side, square, rank } => event_line(out, b"remove ", side, [square], [name(rank)]),
+            Event::Passed { side } => event_line(out, b"passed ", side, [], []),
+        },
+    )
 }
 
-#[inline]
-fn event_line<const N: usize>(out: &mut impl Write, head: &[u8], side: Side, words: [&[u8]; N]) -> io::Result<()> {
+/// Each write but a word's has a fixed length, and so needs no call to copy it.
+#[inline(always)]
+fn event_line<const SQUARES: usize, const WORDS: usize>(
+    out: &mut impl Write,
+    head: &[u8],
+    side: Side,
+    squares: [Square; SQUARES],
+    words: [&str; WORDS],
+) -> io::Result<()> {
     out.write_all(head)?;
-    out.write_all(side.name().as_bytes())?;
+    match side {
+        Side::Red => out.write_all(b"red")?,
+        Side::Blue => out.write_all(b"blue")?,
+    }
+    for square in squares {
+        let column = b'a' + square.column();
+        match square.row() {
+            9 => out.write_all(&[b' ', column, b'1', b'0'])?,
+            row => out.write_all(&[b' ', column, b'1' + row])?,
+        }
+    }
     for word in words {
         out.write_all(b" ")?;
-        out.write_all(word)?;
+        out.write_all(word.as_bytes())?;
     }
     out.write_all(b"\n")
 }
