@@ -147,3 +147,19 @@ static RAYS: [[Ray; 4]; Square::COUNT] = by_square!(|from| {
     let [down, left, right, up] = Direction::ALL;
     [Ray::new(from, down), Ray::new(from, left), Ray::new(from, right), Ray::new(from, up)]
 });
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scouts_all_round_the_edge_fit_the_list() {
+        let on_edge = |square: &Square| [square.column(), square.row()].iter().any(|line| [0, 9].contains(line));
+        let scouts: Bitboard = Square::all().filter(on_edge).collect();
+        let mut moves = MoveList::default();
+        moves.add_steps(scouts, Bitboard::ALL - scouts);
+        moves.add_runs(scouts, Bitboard::ALL - scouts, Bitboard::EMPTY);
+        // Each inner square is reached from all four sides.
+        assert_eq!(moves.len(), 4 * 64);
+    }
+}
