@@ -1,11 +1,13 @@
 """A client for the Stratego engine. It needs Python 3.10 and nothing else, so copy it into your project.
 
-with Engine() as engine:
-    engine.newgame("classic")
-    engine.setup("red")
-    engine.setup("blue")
-    for event in engine.move(engine.legal()[0]).events:
-        print(event)
+For example:
+
+    with Engine() as engine:
+        engine.newgame("classic")
+        engine.setup("red")
+        engine.setup("blue")
+        for event in engine.move(engine.legal()[0]).events:
+            print(event)
 """
 
 from __future__ import annotations

@@ -1,5 +1,6 @@
-//! The build script. `stratego check` embeds a folder, and Cargo would not notice a file that is added to it.
+//! The build script. The program embeds these folders, and Cargo would not notice a file that is added to one.
 
 fn main() {
     println!("cargo::rerun-if-changed=tests/golden/contract");
+    println!("cargo::rerun-if-changed=src/web/page");
 }

@@ -12,7 +12,7 @@ fn a_ucc_bot_hears_what_the_manager_would_say() {
     table(&mut arena.contest("ucc2012 maxplies=4", "--games 1", &[&red, &ucc_bot("")]));
     let enemy = "##########\n".repeat(3);
     let expected = format!(
-        "RED opponent 10 10\nSTART\n{RED_ROWS}9999999988\n..++..++..\n..++..++..\n##########\n{enemy}\
+        "RED ./opponent 10 10\nSTART\n{RED_ROWS}9999999988\n..++..++..\n..++..++..\n##########\n{enemy}\
          0 3 DOWN 1 OK\n9 6 UP OK\n{RED_ROWS}.999999988\n9.++..++..\n..++..++.#\n#########.\n{enemy}\
          0 4 DOWN 2 DIES 9 8\nQUIT draw move-limit\n"
     );

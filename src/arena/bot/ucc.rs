@@ -30,7 +30,8 @@ impl Ucc<'_> {
 
 impl Bot for Ucc<'_> {
     fn set_up(&mut self, _: Option<u64>, deadline: Instant) -> Result<Setup, Failure> {
-        self.process.send(&format!("{} opponent 10 10", self.side.name().to_uppercase()), deadline)?;
+        // The manager names the enemy by its path, and one of the contest's bots crashes on a name with no slash.
+        self.process.send(&format!("{} ./opponent 10 10", self.side.name().to_uppercase()), deadline)?;
         let mut rows = [Row::default(); wire::HOME_ROWS];
         for row in &mut rows {
             let line = self.process.line(deadline)?;
