@@ -209,3 +209,28 @@ fn long_chases() {
     }
     seen.require(&["chase", "chase, in a long one"]);
 }
+
+#[test]
+fn one_border_crossed_again_and_again() {
+    let mut seen = Tally::default();
+    for (limit, mut dealer) in [0, 2, 3, 4, 5, 6, 7, 8, 9].into_iter().cycle().zip(dealers(18)) {
+        let mut rules = dealer.rules(2);
+        (rules.army, rules.two_square, rules.passing) = ("59F".to_owned(), limit, true);
+        (rules.chase, rules.flag_mate, rules.max_quiet, rules.max_plies) = (false, false, 0, 100_000);
+        let mut scribe = Scribe::new(dealer.setups(rules), dealer, &mut seen);
+        scribe.set_up();
+        let mut moves = scribe.model.piece_moves(scribe.model.to_move);
+        moves.retain(|&(_, to)| scribe.model.board[to].is_none());
+        let (mut from, mut to) = scribe.dealer.pick(&moves);
+        for _ in 0..if limit == 0 { 20 } else { limit } {
+            scribe.play(Some((from, to)));
+            if scribe.model.ending().is_some() {
+                break;
+            }
+            scribe.play(None);
+            (from, to) = (to, from);
+        }
+        scribe.play_out(Style::Aimless, 1);
+    }
+    seen.require(&["two-square"]);
+}
