@@ -111,6 +111,7 @@ pub(super) fn parse(line: &[u8]) -> Result<Option<Command<'_>>, Refusal> {
     let spec = find(name).ok_or_else(|| utf16(line).unwrap_or_else(|| unknown(name, text)))?;
     match words::to_end(spec.parse, rest) {
         Ok(command) => Ok(Some(command)),
+        Err(_) if text.contains('\r') => Err(Code::Syntax.because("a lone CR ends no line; end lines with LF or CRLF")),
         Err(refusal) => Err(refusal.code.because(format_args!("{}; usage: {}", refusal.message, spec.usage))),
     }
 }

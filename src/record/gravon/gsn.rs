@@ -71,7 +71,9 @@ fn step(input: &str) -> Token<'_, (Square, char, Square)> {
 fn result(line: &str) -> Option<(&str, Option<Outcome>)> {
     let (players, words) = last_words(line, 4);
     let field = |name| preceded((space0, tag_no_case(name), space1), number);
-    whole((field("result"), field("winner")), words).map(|(kind, winner)| (players, outcome(kind, winner)))
+    // A line copied from a web page has no-break spaces.
+    let words = words.replace(char::is_whitespace, " ");
+    whole((field("result"), field("winner")), &words).map(|(kind, winner)| (players, outcome(kind, winner)))
 }
 
 /// Red's name and blue's, which stand either side of the first `vs` that is a word of its own.

@@ -3,9 +3,9 @@
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::tag_no_case;
-use nom::character::complete::{char, digit1, space0, space1};
-use nom::combinator::{opt, rest, value};
-use nom::multi::count;
+use nom::character::complete::{anychar, char, digit1, space0, space1};
+use nom::combinator::{eof, opt, peek, rest, value};
+use nom::multi::{count, many_till};
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 
 use super::wire::{self, Effect, HOME_ROWS, Report, Row};
@@ -13,7 +13,7 @@ use crate::game::{Game, Outcome, Reason, Rule, Rules, Ruleset, Side};
 use crate::notation::excerpt;
 use crate::notation::words::{self, Token, whole};
 use crate::record::Record;
-use crate::record::text::{self, Line, cut_off, last_words};
+use crate::record::text::{self, Line, cut_off, last_words, line_at};
 use crate::refusal::Refusal;
 
 /// What stands in place of the rows of a setup that the manager refused.
@@ -64,7 +64,9 @@ pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
 /// The contest's rules. The manager can be told to let a game run longer, and then so do they.
 fn rules(text: &str) -> Result<Rules, Refusal> {
     let usual = Rules::new(Ruleset::Ucc2012);
-    let runs_longer = text::lines(text).filter(|line| turn(line.text).is_ok()).nth(usual.max_plies()).is_some();
+    let mut turns = text::lines(text).filter(|line| turn(line.text).is_ok());
+    // Counting lines is quick, and mostly settles it.
+    let runs_longer = line_at(text, text.len()) > usual.max_plies() && turns.nth(usual.max_plies()).is_some();
     let longest = Rules::new(Ruleset::Classic).keys().filter(|rule| runs_longer && matches!(rule, Rule::MaxPlies(_)));
     Ok(Rules::custom(usual.ruleset(), longest)?)
 }
@@ -116,6 +118,10 @@ impl<'a> Reader<'a> {
         match (played(line.text), self.unplayed) {
             // A diagnostic can come between a turn's number and its move.
             (Some(report), Some(_)) => self.play(report, line),
+            (None, Some(_)) if is_forfeit(line.text) => {
+                self.unplayed = Some(line);
+                Ok(())
+            }
             _ if line.text.starts_with(|c: char| c.is_ascii_digit()) => Err(not_a_move(line)),
             _ => {
                 self.skipped = self.skipped.or(Some(line));
@@ -152,7 +158,12 @@ fn not_a_move(line: Line<'_>) -> Refusal {
 
 /// The move of a response, if the manager played it.
 fn played(response: &str) -> Option<Report> {
-    whole(wire::report, response).filter(|report| report.effect != Effect::Illegal)
+    // The manager ignores whatever a bot writes after its move, but logs it.
+    let remark = preceded(space1, many_till(anychar.map(drop), peek((char(' '), wire::effect, eof))));
+    let with_remark =
+        (wire::order, remark, char(' '), wire::effect).map(|(order, _, _, effect)| Report { order, effect });
+    let report = whole(wire::report, response).or_else(|| whole(with_remark, response));
+    report.filter(|report| report.effect != Effect::Illegal)
 }
 
 /// Whether a response is one of the ways in which a bot gives a game away.
