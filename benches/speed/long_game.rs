@@ -21,9 +21,10 @@ pub fn long_game() {
     });
     // In this process, since starting another would take as long as the short game.
     let serve = |script| Session::new().serve(Cursor::new(script), io::sink()).expect("memory cannot fail");
-    let [short, long] = fastest(40, [&mut || serve(short), &mut || serve(long)]);
+    // The short game runs ten times a round, or it alone would often slip between two interruptions.
+    let [ten_short, long] = fastest(40, [&mut || (0..10).for_each(|_| serve(short)), &mut || serve(long)]);
     figure("100,000 plies, played and undone", long * 1e3, "milliseconds");
-    judge("time beside 10,000 plies", long / short, "times", Goal::AtMost(12.0));
+    judge("time beside 10,000 plies", long / (ten_short / 10.0), "times", Goal::AtMost(12.0));
 }
 
 /// The lines that set the board, the moves, and the number of chases. Red threatens and blue flees whenever it can.

@@ -5,6 +5,7 @@ mod common;
 #[path = "../common/transcript.rs"]
 mod transcript;
 
+mod files;
 mod moves;
 
 use std::path::PathBuf;

@@ -1,0 +1,85 @@
+//! Files as editors and shells really save them.
+
+use crate::common::replies;
+use crate::{Folder, GSN, RECORD, SAMPLES, XML, assert_bad, converted, edited};
+
+fn utf16(text: &str, unit: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(unit).collect()
+}
+
+fn latin1(text: &str) -> Vec<u8> {
+    text.chars().map(|c| u8::try_from(c).unwrap()).collect()
+}
+
+/// The forms that a script may take too.
+fn plain_forms(text: &str) -> Vec<Vec<u8>> {
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    vec![
+        utf16(&windows, u16::to_le_bytes),
+        utf16(&windows, u16::to_be_bytes),
+        windows.into(),
+        text.replace('\n', " \t \n").into(),
+        format!("\n{}", text.replace('\n', "\n\n \n")).into(),
+        text.trim_end().into(),
+    ]
+}
+
+#[test]
+fn every_format_reads_alike_however_it_was_saved() {
+    for sample in SAMPLES {
+        let others = [
+            utf16(sample, u16::to_le_bytes),
+            latin1(sample),
+            sample.replace('\n', "\r").into(),
+            sample.replace('\n', "\r\r\n").into(),
+            format!("\u{feff}\u{feff}{sample}\x1a").into(),
+        ];
+        for form in plain_forms(sample).into_iter().chain(others) {
+            assert_eq!(converted(form), converted(sample));
+        }
+    }
+}
+
+#[test]
+fn every_format_reads_in_either_case() {
+    let game = |text: &str| converted(text).lines().filter(|line| !line.starts_with("tag")).collect::<String>();
+    for sample in SAMPLES {
+        assert_eq!(game(&sample.to_uppercase()), game(sample));
+        assert_eq!(game(&sample.to_lowercase()), game(sample));
+    }
+}
+
+#[test]
+fn an_xml_declaration_names_the_encoding_of_what_is_not_utf8() {
+    let declared = |encoding| edited(XML, "UTF-8", encoding);
+    assert_eq!(converted(latin1(&declared("ISO-8859-1"))), converted(XML));
+    assert_eq!(converted(declared("ISO-8859-1")), converted(XML));
+    assert!(converted(latin1(&declared("windows-1251"))).contains("tag Red \"Jцrg\""));
+}
+
+#[test]
+fn a_result_may_have_no_break_spaces() {
+    assert_eq!(converted(edited(GSN, " result 3 winner 1", "\u{a0}result\u{a0}3\u{a0}winner\u{a0}1")), converted(GSN));
+}
+
+#[test]
+fn utf16_that_is_cut_off_says_so() {
+    let whole = utf16("\u{feff}newgame\ndraw\n", u16::to_le_bytes);
+    assert_bad(&whole[..whole.len() - 1], 2, "UTF-16");
+}
+
+#[test]
+fn a_script_runs_alike_however_it_was_saved() {
+    let folder = Folder::new();
+    for form in plain_forms(RECORD) {
+        folder.write("mon scénario.txt", form);
+        assert_eq!(folder.run(&["mon scénario.txt"]).out, replies(RECORD));
+    }
+}
+
+#[test]
+fn stdin_names_what_it_cannot_read() {
+    let reply = replies(utf16("\u{feff}newgame\r\nstatus\r\n", u16::to_le_bytes));
+    assert!(reply.lines().count() >= 2 && reply.lines().all(|line| line.contains("UTF-16")), "{reply}");
+    assert!(replies(RECORD.replace('\n', "\r")).starts_with("error syntax a lone CR"));
+}

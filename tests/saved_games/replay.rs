@@ -1,0 +1,81 @@
+//! `stratego replay`.
+
+use std::process::Stdio;
+
+use crate::common::engine;
+use crate::{Folder, GSN, LOG, RECORD, XML, edited, head};
+
+#[test]
+fn paths_come_in_the_order_given_and_folders_in_name_order() {
+    let folder = Folder::new();
+    for (name, content) in [
+        ("z é.xml", LOG),
+        ("games/b/inner", XML),
+        ("games/c", RECORD),
+        ("games/a", &head(RECORD, 6)),
+        ("games/.hidden", "junk"),
+        ("games/.git/config", "junk"),
+        (".named", GSN),
+    ] {
+        folder.write(name, content);
+    }
+    let run = folder.run(&["replay", "z é.xml", "games", ".named"]);
+    let expected = "z é.xml\t7\tred flag-captured\ngames/a\t1\tunfinished\ngames/b/inner\t4\tblue resignation\n\
+        games/c\t3\tred resignation\n.named\t4\tblue resignation\n";
+    assert_eq!((run.code, &*run.out, &*run.err), (Some(0), expected, ""));
+}
+
+#[test]
+fn a_bad_file_is_reported_and_the_rest_are_read() {
+    let folder = Folder::new();
+    folder.write("bad", edited(GSN, "A4-A5", "A4-A6"));
+    folder.write("good", GSN);
+    let run = folder.run(&["replay", "bad", "missing", "good"]);
+    assert_eq!((run.code, &*run.out), (Some(1), "good\t4\tblue resignation\n"));
+    let complaints: Vec<_> = run.err.lines().collect();
+    assert!(complaints[0].starts_with("stratego: bad: line 6: cannot play a4a6"), "{run:?}");
+    assert!(complaints[1].starts_with("stratego: missing: ") && complaints.len() == 2, "{run:?}");
+}
+
+#[test]
+fn many_files_of_uneven_length_keep_their_order() {
+    let (folder, mut expected) = (Folder::new(), String::new());
+    for number in 0..600 {
+        let plies = if number % 50 == 0 { 3000 } else { number % 7 };
+        let record = format!("newgame\nsetposition red a1=rF b1=r1 a9=bF b9=b1\n{}", "pass\n".repeat(plies));
+        folder.write(&format!("{number:03}"), record);
+        expected += &format!("./{number:03}\t{plies}\tunfinished\n");
+    }
+    let run = folder.run(&["replay", "."]);
+    assert_eq!((run.out, run.err), (expected, String::new()));
+}
+
+#[test]
+fn an_empty_folder_says_so() {
+    let run = Folder::new().run(&["replay", "."]);
+    assert_eq!((run.code, &*run.out, &*run.err), (Some(0), "", "stratego: there are no files to read\n"));
+}
+
+#[test]
+fn a_reader_that_leaves_is_no_fault() {
+    let folder = Folder::new();
+    folder.write("game", GSN);
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut replay = engine();
+    replay.current_dir(folder.path("")).arg("replay").args(["game"; 2000]).stdout(writer).stderr(Stdio::piped());
+    let output = replay.output().unwrap();
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn links_are_followed_but_never_in_a_circle_and_no_name_breaks_its_line() {
+    let folder = Folder::new();
+    folder.write("games/tab\tand\nbreak", GSN);
+    folder.write("elsewhere/game", GSN);
+    std::os::unix::fs::symlink(".", folder.path("games/circle")).unwrap();
+    std::os::unix::fs::symlink("../elsewhere", folder.path("games/link")).unwrap();
+    let expected = "games/link/game\t4\tblue resignation\n\"games/tab\\u{9}and\\u{a}break\"\t4\tblue resignation\n";
+    assert_eq!(folder.run(&["replay", "games"]).out, expected);
+}
