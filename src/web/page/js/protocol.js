@@ -1,0 +1,109 @@
+// The engine's JSON replies, as far as the page reads them.
+
+/** @typedef {"red" | "blue"} Side */
+/** @typedef {Side | "public" | "all"} View */
+/** @typedef {string} Square A name such as `e4`. */
+/** @typedef {{ square: Square, side: Side, rank: string | null, moved: boolean, revealed: boolean }} Piece */
+/** @typedef {{ glyph: string, rank: string, count: number }} Troop */
+/** @typedef {{ rank: string, share: number }} Chance */
+
+/** @typedef {{ state: "result", winner: Side | "draw", reason: string }} Result */
+/** @typedef {{ state: "waiting", sides: Side[] } | { state: "turn", side: Side } | Result} Status */
+
+/**
+ * @typedef {object} Rules
+ * @property {string} ruleset
+ * @property {Record<string, string | number | boolean>} rules
+ * @property {Troop[]} army
+ * @property {Record<Side, { from: Square, to: Square }>} home
+ * @property {Square[]} lakes
+ */
+
+/**
+ * @typedef {object} Attack
+ * @property {"attack"} type
+ * @property {Side} side
+ * @property {Square} from
+ * @property {Square} to
+ * @property {string} attacker
+ * @property {string} defender
+ * @property {"win" | "loss" | "tie"} result
+ */
+
+/**
+ * @typedef {Attack
+ *   | { type: "reveal" | "remove", side: Side, square: Square, rank: string }
+ *   | { type: "moved", side: Side, from: Square, to: Square }
+ *   | { type: "passed", side: Side }} GameEvent
+ */
+
+/** @typedef {{ side: Side, move: string, events: GameEvent[] }} Ply */
+
+/**
+ * Each command's reply, by the command's name.
+ * @typedef {object} Replies
+ * @property {{ rulesets: string[], options: { name: string, min?: number, max?: number }[] }} hello
+ * @property {Rules} rules
+ * @property {{ status: Status }} status
+ * @property {{ pieces: Piece[] }} position
+ * @property {Record<Side, string[]>} captured
+ * @property {{ plies: Ply[] }} events
+ * @property {{ moves: string[] }} legal
+ * @property {{ odds: Chance[] }} odds
+ * @property {{ lines: string[] }} record
+ * @property {{ rows: string, status: Status }} setup
+ * @property {{ move: string, events: GameEvent[], status: Status }} move
+ * @property {{ bestmove: string, events: GameEvent[], status: Status }} play
+ * @property {{ bestmove: string }} go
+ * @property {{ status: Status }} resign
+ * @property {{ status: Status }} draw
+ * @property {unknown} newgame
+ * @property {unknown} import
+ * @property {unknown} seat
+ * @property {unknown} setoption
+ * @property {unknown} tag
+ */
+
+/** @type {Side[]} */
+export const SIDES = ["red", "blue"];
+export const COLUMNS = [..."abcdefghij"];
+export const SIZE = COLUMNS.length;
+
+/** @type {(side: Side) => Side} */
+export const other = (side) => (side === "red" ? "blue" : "red");
+
+/** @type {(column: number, row: number) => Square} Both count from 0. */
+export const squareAt = (column, row) => `${COLUMNS[column]}${row + 1}`;
+
+/** @type {(square: Square) => { column: number, row: number }} */
+export const placeOf = (square) => ({ column: COLUMNS.indexOf(square[0]), row: Number(square.slice(1)) - 1 });
+
+/** @type {(move: string) => Square[]} From and to, or nothing for a pass. */
+export const squaresOf = (move) => move.match(/[a-j]\d+/g) ?? [];
+
+/** @type {(ply: Ply | undefined) => Attack | undefined} */
+export const attackIn = (ply) => ply?.events.find((event) => event.type === "attack");
+
+/**
+ * The words after `newgame` that give these rules again.
+ * @param {Rules} rules
+ * @returns {string}
+ */
+export function ruleWords({ ruleset, rules }) {
+  const word = (/** @type {unknown} */ value) => (typeof value === "boolean" ? (value ? "on" : "off") : value);
+  return [ruleset, ...Object.entries(rules).map(([key, value]) => `${key}=${word(value)}`)].join(" ");
+}
+
+/**
+ * The names and texts of a record's tags.
+ * @param {string[]} lines
+ * @returns {[string, string][]}
+ */
+export function tagsIn(lines) {
+  /** @type {(escape: string, sign: string | undefined, hex: string) => string} */
+  const unescape = (_, sign, hex) => sign ?? String.fromCodePoint(parseInt(hex, 16));
+  return lines.flatMap((line) => {
+    const tag = /^tag (\S+) "(.*)"$/s.exec(line);
+    return tag ? [[tag[1], tag[2].replace(/\\(?:(["\\])|u\{([0-9a-f]+)\})/gi, unescape)]] : [];
+  });
+}

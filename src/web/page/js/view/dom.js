@@ -1,0 +1,69 @@
+// Finding and making elements. Strings always become text, never markup.
+
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} type
+ * @returns {T}
+ */
+export function typed(id, type) {
+  const element = document.getElementById(id);
+  if (element instanceof type) return element;
+  throw new TypeError(`the page has no ${type.name} #${id}`);
+}
+
+/** @type {(id: string) => HTMLElement} */
+export const find = (id) => typed(id, HTMLElement);
+
+/** @type {(id: string, action: () => unknown) => void} */
+export const onClick = (id, action) => find(id).addEventListener("click", action);
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function make(tag, className, ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  element.append(...children);
+  return element;
+}
+
+/** @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
+
+/**
+ * Fills an element anew only if what it shows has changed, which spares its focus and its animations.
+ * @param {Element} element
+ * @param {unknown} source All that the content depends on.
+ * @param {() => (Node | string)[]} content
+ */
+export function fill(element, source, content) {
+  const key = JSON.stringify([source]);
+  if (drawnFrom.get(element) !== key) element.replaceChildren(...content());
+  drawnFrom.set(element, key);
+}
+
+/** @type {(id: string, text: string) => void} */
+export const write = (id, text) => fill(find(id), text, () => [text]);
+
+/**
+ * Switches a button off in a way that lets it keep the keyboard's focus.
+ * @type {(id: string, isEnabled: boolean) => void}
+ */
+export const enable = (id, isEnabled) => find(id).setAttribute("aria-disabled", String(!isEnabled));
+
+/** @type {(question: string, answer: string) => Promise<boolean>} */
+export function confirm(question, answer) {
+  const dialog = typed("confirm", HTMLDialogElement);
+  write("confirm-question", question);
+  write("confirm-yes", answer);
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
+  });
+}

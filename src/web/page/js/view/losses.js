@@ -1,0 +1,23 @@
+// Each side's captured pieces.
+
+import { SIDES } from "../protocol.js";
+import { fill, find, make } from "./dom.js";
+
+/** @import { Table } from "../table.js" */
+/** @import { Tiles } from "./tile.js" */
+
+/** @type {(table: Table, tiles: Tiles) => void} */
+export function drawLosses({ game, ply, view }, tiles) {
+  const { lost } = game.at(ply, view);
+  for (const side of SIDES) {
+    fill(find(`lost-${side}`), [lost[side], game.rules.army, tiles], () =>
+      game.rules.army.map(({ rank, count }) => {
+        const fallen = lost[side].filter((name) => name === rank).length;
+        const tally = Object.assign(make("span", "tally", `${fallen}/${count}`), { ariaHidden: "true" });
+        const label = `${rank}: ${fallen} of ${count} lost`;
+        const item = make("li", fallen > 0 ? "" : "none", tiles.draw(side, rank), tally, make("span", "spoken", label));
+        return Object.assign(item, { title: label });
+      }),
+    );
+  }
+}
