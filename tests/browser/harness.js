@@ -7,10 +7,12 @@ import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
+import { after, before, test } from "node:test";
 import { chromium } from "playwright-core";
 
 /** Only a test that fails waits this long. */
 const PATIENCE_MS = 120_000;
+const DESKTOP = { width: 1100, height: 760 };
 const target = process.env.CARGO_TARGET_DIR ?? join(import.meta.dirname, "../../target");
 const PROGRAM = resolve(process.env.STRATEGO ?? join(target, "debug/stratego"));
 
@@ -38,6 +40,25 @@ export function referee(...lines) {
   return output.toString().trim().split("\n").map(JSON.parse);
 }
 
+/** Starts a server and a browser for this file, and returns a `test` whose body gets a player at the page. */
+export function stage() {
+  let server, browser;
+  before(async () => {
+    server = await serve();
+    browser = await launch();
+  });
+  after(async () => {
+    server?.stop();
+    await browser?.close();
+  });
+  return (name, body, options) =>
+    test(name, async () => {
+      const player = await Player.arrive(browser, server.address, options);
+      await body(player, player.page).finally(() => player.page.context().close());
+      assert.deepEqual(player.faults, []);
+    });
+}
+
 export class Player {
   /** Every message from the server, and every line to it. */
   received = [];
@@ -46,7 +67,7 @@ export class Player {
   faults = [];
 
   static async arrive(browser, address, options = {}) {
-    const context = await browser.newContext({ reducedMotion: "reduce", ...options });
+    const context = await browser.newContext({ reducedMotion: "reduce", viewport: DESKTOP, ...options });
     context.setDefaultTimeout(PATIENCE_MS);
     const player = new Player(await context.newPage(), address);
     await player.page.goto(address);
@@ -97,6 +118,18 @@ export class Player {
     await this.button("Start").click();
     await page.locator("#lobby").waitFor({ state: "hidden" });
     if (mode !== "watch") await this.settled();
+  }
+
+  /** Presses a button, and answers the question that it asks. */
+  async confirm(name, answer = name) {
+    await this.button(name).click();
+    await this.page.locator("#confirm").getByRole("button", { name: answer }).click();
+    await this.page.locator("#confirm").waitFor({ state: "hidden" });
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.settled();
   }
 
   async move(from, to) {

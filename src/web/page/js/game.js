@@ -1,5 +1,7 @@
 // What the page knows of a game. The board changes by events alone, which need no rule to apply or to take back.
 
+import { SIDES } from "./protocol.js";
+
 /** @import { Engine } from "./engine.js" */
 /** @import { GameEvent, Piece, Ply, Rules, Side, Square, Status, View } from "./protocol.js" */
 
@@ -39,6 +41,12 @@ export class Game {
       engine.ask("captured"),
     ]);
     return new Game(rules, status, plies, pieces, lost);
+  }
+
+  /** @type {(engine: Engine) => Promise<Game>} Two armies without ranks, only to be looked at. */
+  static async parade(engine) {
+    await Promise.all([engine.ask("newgame", "classic"), ...SIDES.map((side) => engine.ask("setup", side, "hidden"))]);
+    return Game.read(engine);
   }
 
   /** @param {Piece[]} pieces A wider view of the position after the last ply. */

@@ -20,13 +20,13 @@ export class Hand {
   /** @returns {Map<Square, Figure>} The pieces on show. Setups are secret until both are in, gaps and all. */
   get figures() {
     const { draft, game, ply, view, clash, hasChoiceOfView } = this.table;
-    if (draft) return draft.figures;
+    if (draft?.side === view) return draft.figures;
     if (game.status.state === "waiting" && !hasChoiceOfView) return new Map();
     if (!clash) return game.at(ply, view).figures;
     const { figures } = game.at(Math.max(ply - 1, 0), view);
     const [attacker, defender] = [figures.get(clash.from), figures.get(clash.to)];
-    if (attacker) attacker.rank = clash.attacker;
-    if (defender) defender.rank = clash.defender;
+    Object.assign(attacker ?? {}, { rank: clash.attacker, revealed: true });
+    Object.assign(defender ?? {}, { rank: clash.defender, revealed: true });
     return figures;
   }
 

@@ -2,10 +2,11 @@
 
 import { Closed, Engine } from "./engine.js";
 import { base64Of, download } from "./files.js";
+import { Game } from "./game.js";
 import { Hand } from "./hand.js";
 import { attackIn } from "./protocol.js";
 import { bookmark, preferences } from "./storage.js";
-import { Table } from "./table.js";
+import { Table, isPerson } from "./table.js";
 import { Console } from "./view/console.js";
 import { confirm, find, onClick, typed, write } from "./view/dom.js";
 import { listenToHistory } from "./view/history.js";
@@ -49,11 +50,12 @@ function complain(error) {
 
 /** @type {(ply: Ply) => Promise<void>} */
 async function played(ply) {
-  complain(null);
+  const plan = current()?.plan;
+  if (plan && isPerson(plan, ply.side)) complain(null);
   draw();
-  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-  const time = attackIn(ply) ? BATTLE_MS : MOVE_MS + (current()?.plan.mode === "friend" ? HANDOVER_MS : 0);
-  await new Promise((resolve) => setTimeout(resolve, time));
+  const isAnimated = !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  const moveTime = isAnimated ? MOVE_MS + (plan?.mode === "friend" ? HANDOVER_MS : 0) : 0;
+  await new Promise((resolve) => setTimeout(resolve, attackIn(ply) ? BATTLE_MS : moveTime));
 }
 
 /** @param {Table} table It replaces the one before. */
@@ -73,7 +75,15 @@ function isAtStake() {
   return table !== undefined && !table.hasChoiceOfView && find("offline").hidden !== false;
 }
 
-const newGame = () => openLobby(isAtStake()).catch(complain);
+async function newGame() {
+  try {
+    const parade = hand ? null : await Engine.aside(Game.parade);
+    if (parade && !hand) screen.drawParade(parade);
+    await openLobby(isAtStake());
+  } catch (error) {
+    complain(error);
+  }
+}
 
 /** Goes back to this tab's game, or else offers a new one. */
 async function resume() {

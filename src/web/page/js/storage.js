@@ -1,4 +1,4 @@
-// What the browser remembers. Storage may be switched off, full or changed by hand, and the page works all the same.
+// What the browser remembers. Storage may be switched off or full, and the page works all the same.
 
 /** @import { Rules } from "./protocol.js" */
 /** @import { Bookmark, Plan } from "./table.js" */

@@ -86,7 +86,7 @@ export class Table {
   /** @type {(base64: string) => Promise<Table>} */
   static async open(base64) {
     const table = await Table.#create({ mode: "review", side: "red", level: 0 }, (it) => it.ask("import", base64));
-    table.cursor = 0;
+    table.seek(0);
     return table;
   }
 
@@ -94,7 +94,7 @@ export class Table {
   static async resume({ session, plan, view, ply, paused, draft }) {
     const engine = await Engine.open(session);
     const table = new Table(engine, plan, await Game.read(engine));
-    table.cursor = ply !== null && ply < table.game.plies.length ? ply : null;
+    table.seek(ply ?? Infinity);
     table.paused = paused;
     if (table.hasChoiceOfView) table.view = view;
     if (draft) table.draft = new Draft(table.game.rules, draft.side, draft.ranks);
@@ -177,6 +177,7 @@ export class Table {
   /** @param {number} ply */
   seek(ply) {
     this.cursor = ply < this.game.plies.length ? Math.max(ply, 0) : null;
+    this.clash = null;
     this.#audience?.changed();
   }
 

@@ -13,7 +13,7 @@ import { fill, find, make } from "./dom.js";
  * @property {Side} bottom The side whose home is nearest.
  * @property {Map<Square, Figure>} figures
  * @property {Square[]} lakes
- * @property {Record<keyof typeof MARKS, Square[]>} marks
+ * @property {Partial<Record<keyof typeof MARKS, Square[]>>} marks
  * @property {Tiles} tiles
  */
 
@@ -151,5 +151,5 @@ export class Board {
 
 /** @type {(square: Square, scene: Scene) => (keyof typeof MARKS)[]} */
 function marksOn(square, { marks }) {
-  return /** @type {(keyof typeof MARKS)[]} */ (Object.keys(MARKS)).filter((mark) => marks[mark].includes(square));
+  return /** @type {(keyof typeof MARKS)[]} */ (Object.keys(MARKS)).filter((mark) => marks[mark]?.includes(square));
 }

@@ -10,7 +10,7 @@ import { enable, fill, find, make, write } from "./dom.js";
 /** @import { Tiles } from "./tile.js" */
 
 /** @type {(table: Table) => { side: Side | null, title: string, detail: string }} */
-function headlineOf({ game, plan, draft, cursor, ply, paused, hint }) {
+function headlineOf({ game, plan, draft, cursor, ply, paused, hint, clash, awaited }) {
   const { status, plies } = game;
   const story = ply > 0 ? storyOf(plies[ply - 1]) : "";
   if (cursor !== null) {
@@ -20,6 +20,8 @@ function headlineOf({ game, plan, draft, cursor, ply, paused, hint }) {
   if (status.state === "result") {
     return { side: status.winner === "draw" ? null : status.winner, title: winnerOf(status), detail: reasonOf(status) };
   }
+  if (awaited) return { side: awaited, title: `Waiting for ${capital(awaited)}`, detail: story };
+  if (clash) return { side: clash.side, title: `Battle on ${clash.to}`, detail: story };
   if (draft) {
     const detail = "Drag a piece, or click it and then its new square.";
     return { side: draft.side, title: `Arrange the ${draft.side} army`, detail };

@@ -41,12 +41,14 @@ export class Inspector {
   draw({ table, figures }, tiles) {
     const figure = this.#square && !table.awaited ? figures.get(this.#square) : undefined;
     const odds = figure && !figure.rank ? this.#odds(table, figure.square) : [];
-    fill(find("inspector"), [figure, odds, tiles], () => {
+    const isPast = table.cursor !== null;
+    fill(find("inspector"), [figure, odds, isPast, tiles], () => {
       if (!figure) return [make("p", "quiet", "Point at a hidden piece to see what it could be.")];
       const name = make("strong", "", `${capital(nameOf(figure))} on ${figure.square}`);
       const title = make("p", "", name, " ", make("span", "quiet", factsOf(figure).join(", ")));
-      const chances = make("ul", "troops odds", ...odds.map((chance) => bar(figure.side, chance, tiles)));
-      return [title, figure.rank ? make("div", "portrait", tiles.draw(figure.side, figure.rank)) : chances];
+      if (figure.rank) return [title, make("div", "portrait", tiles.draw(figure.side, figure.rank))];
+      if (isPast) return [title, make("p", "quiet", "The odds are for the latest position only.")];
+      return [title, make("ul", "troops odds", ...odds.map((chance) => bar(figure.side, chance, tiles)))];
     });
   }
 

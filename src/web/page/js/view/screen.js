@@ -11,6 +11,7 @@ import { drawBattle, drawCover, drawResult } from "./overlays.js";
 import { drawSetup } from "./setup.js";
 import { Tiles } from "./tile.js";
 
+/** @import { Game } from "../game.js" */
 /** @import { Hand } from "../hand.js" */
 /** @import { Side } from "../protocol.js" */
 /** @import { Scene } from "./board.js" */
@@ -28,6 +29,18 @@ export class Screen {
     this.#inspector = new Inspector(changed);
   }
 
+  /** @param {Game} game Only to look at, until the first game is started. */
+  drawParade(game) {
+    const { rules } = game;
+    this.board.draw({
+      bottom: "red",
+      figures: game.at(0, "public").figures,
+      lakes: rules.lakes,
+      marks: {},
+      tiles: new Tiles(rules),
+    });
+  }
+
   /** @param {Hand} hand */
   draw(hand) {
     const { table } = hand;
@@ -37,7 +50,7 @@ export class Screen {
     if (hand.held && !hand.canLift(hand.held)) hand.held = null;
     if (!table.isOver) this.showsResult = table.plan.mode !== "review";
 
-    find("setup").hidden = !table.draft;
+    find("setup").hidden = table.draft?.side !== table.view;
     find("play").hidden = table.game.status.state === "waiting";
     this.board.draw(this.#scene(hand, tiles));
     drawBattle(table, tiles);
@@ -59,7 +72,8 @@ export class Screen {
   #scene(hand, tiles) {
     const { game, plan, view, draft, ply, hint, clash, mover, awaited } = hand.table;
     if (view === "red" || view === "blue") this.#bottom = view;
-    else if (plan.mode !== "friend") this.#bottom = plan.mode === "computer" ? plan.side : "red";
+    else if (plan.mode === "friend") this.#bottom = awaited ?? this.#bottom;
+    else this.#bottom = plan.mode === "computer" ? plan.side : "red";
     const figures = awaited ? new Map() : hand.figures;
     const marks = {
       held: hand.held?.square ? [hand.held.square] : [],
