@@ -43,7 +43,7 @@ scene("a whole game, with the board covered between turns", async (player, page)
   });
   await player.move("a4", "a7");
   assert.deepEqual(await shown.jsonValue(), ["9Scoutattacks1MarshalBlue marshal wins"]);
-  await player.sees("#cover", "Red scout from a4 attacks blue marshal on a7. Blue marshal wins.");
+  await player.sees("#cover", "Red scout on a4 attacks blue marshal on a7, and loses.");
   await player.sees("#lost-red", "scout: 1 of 1 lost");
 
   await page.reload();

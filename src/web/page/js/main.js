@@ -128,7 +128,8 @@ function listenToButtons() {
   onClick("reconnect", resume);
   onClick("uncover", () => current()?.uncover());
   onClick("hint", () => current()?.askForHint());
-  onClick("pass", () => current()?.move("pass"));
+  // Pass appears where Ready was, so the second half of a double click must not count.
+  find("pass").addEventListener("click", ({ detail }) => detail < 2 && current()?.move("pass"));
   onClick("pause", () => current()?.pause(!current()?.paused));
   onClick("resign", resign);
   onClick("draw", async () => (await confirm("Do you both agree to a draw?", "Draw")) && current()?.concede("draw"));

@@ -41,7 +41,8 @@ export function storyOf(ply) {
   const [who, [from, to], attack] = [capital(ply.side), squaresOf(ply.move), attackIn(ply)];
   if (!attack) return from ? `${who} moves from ${from} to ${to}.` : `${who} passes.`;
   const victim = `${other(ply.side)} ${attack.defender} on ${to}`;
-  return `${who} ${attack.attacker} from ${from} attacks ${victim}. ${outcomeOf(attack)}.`;
+  const end = { win: "wins", loss: "loses", tie: "both fall" }[attack.result];
+  return `${who} ${attack.attacker} on ${from} attacks ${victim}, and ${end}.`;
 }
 
 /** @type {(piece: Piece) => string} */

@@ -69,6 +69,7 @@ export class Board {
 
   focus() {
     this.#tabStop.focus({ preventScroll: true });
+    find("board").scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Scene} scene */

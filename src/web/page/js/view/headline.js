@@ -51,6 +51,7 @@ export function drawHeadline(table, tiles) {
   const isOn = game.status.state === "turn";
   const isPlayed = isOn && (plan.mode === "computer" || plan.mode === "friend");
   const shown = {
+    ready: table.draft?.side === table.view,
     hint: isPlayed,
     pass: isPlayed && game.rules.rules.passing === true,
     draw: isPlayed && plan.mode === "friend",
