@@ -34,7 +34,10 @@ pub(super) struct Request {
 impl Request {
     /// Reads a request, or else gives the response that refuses it.
     pub(super) fn read(stream: &TcpStream) -> io::Result<Result<Self, Response>> {
-        let deadline = Instant::now() + PATIENCE;
+        Self::read_before(Instant::now() + PATIENCE, stream)
+    }
+
+    fn read_before(deadline: Instant, stream: &TcpStream) -> io::Result<Result<Self, Response>> {
         let (mut buffer, mut filled) = (vec![0; LONGEST_HEAD], 0);
         while filled < buffer.len() {
             filled += read_before(deadline, stream, &mut buffer[filled..])?;
@@ -162,5 +165,21 @@ fn read_before(deadline: Instant, mut stream: &TcpStream, buffer: &mut [u8]) -> 
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
             done => return done,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::net::{Ipv4Addr, TcpListener};
+
+    use super::*;
+
+    #[test]
+    fn a_request_that_never_ends_is_given_up() {
+        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
+        let mut client = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
+        client.write_all(b"GET / HTTP/1.1\r\nHost").unwrap();
+        let (stream, _) = listener.accept().unwrap();
+        assert!(Request::read_before(Instant::now() + Duration::from_millis(50), &stream).is_err());
     }
 }
