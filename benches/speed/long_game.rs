@@ -1,30 +1,26 @@
 //! The longest game that the rules allow, made of long chases, and then taken back.
 
-use std::io::{self, Cursor};
-
 use rand::seq::SliceRandom;
-use stratego::{Game, Move, Piece, Position, Rank, Rules, Ruleset, Session, Side, Square};
+use stratego::{Game, Move, Piece, Position, Rank, Rules, Ruleset, Side, Square};
 
 use crate::games;
-use crate::measure::{Goal, fastest, figure, judge};
+use crate::measure::{Goal, fastest, figure, file, judge, referee, run};
 
 const PLIES: usize = 100_000;
 
 pub fn long_game() {
     let (start, moves, chases) = chases();
     figure("a chase lasts on average", PLIES as f64 / chases as f64, "plies");
-    let [short, long] = [PLIES / 10, PLIES].map(|plies| {
+    let scripts = [0, PLIES / 10, PLIES].map(|plies| {
         let played: String = moves[..plies].iter().map(|played| format!("move {played}\n")).collect();
-        let script = format!("{start}{played}{}", "undo\n".repeat(plies));
-        games::session_after(&script);
-        &*script.leak()
+        file(&format!("{start}{played}{}", "undo\n".repeat(plies)))
     });
-    // In this process, since starting another would take as long as the short game.
-    let serve = |script| Session::new().serve(Cursor::new(script), io::sink()).expect("memory cannot fail");
-    // The short game runs ten times a round, or it alone would often slip between two interruptions.
-    let [ten_short, long] = fastest(40, [&mut || (0..10).for_each(|_| serve(short)), &mut || serve(long)]);
+    let [mut empty, mut short, mut long] = scripts.each_ref().map(|script| move || run(&mut referee(script)));
+    // Starting the program is a good part of the short game's time, and would flatter the ratio.
+    let [empty, short, long] = fastest(60, [&mut empty, &mut short, &mut long]);
+    let (short, long) = (short - empty, long - empty);
     figure("100,000 plies, played and undone", long * 1e3, "milliseconds");
-    judge("time beside 10,000 plies", long / (ten_short / 10.0), "times", Goal::AtMost(12.0));
+    judge("time beside 10,000 plies", long / short, "times", Goal::AtMost(12.0));
 }
 
 /// The lines that set the board, the moves, and the number of chases. Red threatens and blue flees whenever it can.

@@ -1,8 +1,11 @@
 //! Timing, weighing and reporting.
 
 use std::fmt::Display;
+use std::fs;
 use std::process::{Command, Stdio};
 use std::time::Instant;
+
+use tempfile::NamedTempFile;
 
 pub const ENGINE: &str = env!("CARGO_BIN_EXE_stratego");
 
@@ -19,6 +22,20 @@ pub fn fastest<const N: usize>(rounds: usize, mut contenders: [&mut dyn FnMut();
     least
 }
 
+/// A temporary file that holds a text.
+pub fn file(text: &str) -> NamedTempFile {
+    let file = NamedTempFile::new().expect("a temporary file");
+    fs::write(&file, text).expect("room for a temporary file");
+    file
+}
+
+/// The engine on a script. With `--strict`, a refused line fails the run and cannot pass for speed.
+pub fn referee(script: &NamedTempFile) -> Command {
+    let mut command = Command::new(ENGINE);
+    command.arg("--strict").arg(script.path());
+    command
+}
+
 /// Runs a command that must succeed, with its output sent to `/dev/null`.
 pub fn run(command: &mut Command) {
     let output = command.stdout(Stdio::null()).stderr(Stdio::piped()).output();
@@ -28,10 +45,10 @@ pub fn run(command: &mut Command) {
 
 /// A command's peak resident memory in MiB, as GNU `time` gives it.
 pub fn peak_memory(command: &Command) -> f64 {
-    let report = tempfile::NamedTempFile::new().expect("a temporary file");
+    let report = file("");
     let mut time = Command::new("time");
     run(time.args(["-f", "%M", "-o"]).arg(report.path()).arg(command.get_program()).args(command.get_args()));
-    let kibibytes = std::fs::read_to_string(report.path()).ok().and_then(|text| text.trim().parse::<f64>().ok());
+    let kibibytes = fs::read_to_string(report.path()).ok().and_then(|text| text.trim().parse::<f64>().ok());
     kibibytes.expect("GNU time reports the peak memory") / 1024.0
 }
 

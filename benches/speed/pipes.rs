@@ -6,7 +6,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use tempfile::NamedTempFile;
 
 use crate::games;
-use crate::measure::{ENGINE, Goal, fastest, figure, judge, peak_memory, run};
+use crate::measure::{ENGINE, Goal, fastest, figure, file, judge, peak_memory, referee, run};
 
 const LINES: usize = 2_000_000;
 
@@ -14,16 +14,7 @@ const LINES: usize = 2_000_000;
 const MAWK_PROGRAM: &str = r#"{ print "moved red", $2; print "turn blue"; print "ok" }"#;
 
 fn games_file(lines: usize) -> NamedTempFile {
-    let mut file = NamedTempFile::new().expect("a temporary file");
-    file.write_all(games::scripts(lines).as_bytes()).expect("room for the games");
-    file
-}
-
-/// With `--strict`, a refused line fails the run and cannot pass for speed.
-fn referee(games: &NamedTempFile) -> Command {
-    let mut command = Command::new(ENGINE);
-    command.arg("--strict").arg(games.path());
-    command
+    file(&games::scripts(lines))
 }
 
 pub fn lines() {

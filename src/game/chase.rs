@@ -1,7 +1,5 @@
 //! The chase rule: a side that keeps threatening a fleeing enemy may not repeat a position.
 
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
 use std::num::NonZeroU32;
 
 use super::board::Board;
@@ -79,44 +77,61 @@ impl Chases {
 /// The first plies of a chase are searched one by one, so that the usual short chase needs no index.
 const SCANNED: usize = 16;
 
-/// The placements of long chases, each with the last ply that showed it.
+/// Enough that even a chase of a whole game's length leaves only a few placements to each.
+const BUCKETS: usize = 1 << 15;
+
+/// The placements of long chases, chained by hash with the latest first.
+///
+/// Unlike a map, it never has to grow, and a search in it ends where the present chase began.
 #[derive(Clone, Debug, Default)]
 pub(super) struct ChaseIndex {
-    last_seen: HashMap<u64, u32, BuildHasherDefault<Prehashed>>,
-    /// What each entry replaced, for taking plies back.
-    replaced: Vec<Option<u32>>,
+    /// The latest sighting in each bucket. It is empty until a chase runs long.
+    latest: Vec<Link>,
+    sightings: Vec<Sighting>,
 }
 
-/// A hasher for keys that are hashes already.
-#[derive(Default)]
-struct Prehashed(u64);
+/// A place among the sightings, counted from 1.
+type Link = Option<NonZeroU32>;
 
-impl Hasher for Prehashed {
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes.iter().fold(self.0, |hash, &byte| hash.rotate_left(8) ^ u64::from(byte));
-    }
+#[derive(Clone, Copy, Debug)]
+struct Sighting {
+    placement: u64,
+    ply: u32,
+    earlier: Link,
+}
 
-    fn finish(&self) -> u64 {
-        self.0
-    }
+fn bucket(placement: u64) -> usize {
+    (placement >> (u64::BITS - BUCKETS.ilog2())) as usize
 }
 
 impl ChaseIndex {
     #[inline]
     pub(super) fn record(&mut self, chases: &Chases, number: usize) {
         if chases.is_long(number) {
-            self.replaced.push(self.last_seen.insert(chases.placement, number as u32));
+            self.add(chases.placement, number as u32);
         }
     }
 
-    /// Undoes the last call of [`record`](Self::record), given its arguments.
-    pub(super) fn forget(&mut self, chases: &Chases, number: usize) {
-        if chases.is_long(number) {
-            match self.replaced.pop().flatten() {
-                Some(earlier) => self.last_seen.insert(chases.placement, earlier),
-                None => self.last_seen.remove(&chases.placement),
-            };
+    fn add(&mut self, placement: u64, ply: u32) {
+        self.latest.resize(BUCKETS, None);
+        let latest = &mut self.latest[bucket(placement)];
+        self.sightings.push(Sighting { placement, ply, earlier: *latest });
+        *latest = NonZeroU32::new(self.sightings.len() as u32);
+    }
+
+    /// Forgets ply `number`, which must be the last.
+    pub(super) fn forget(&mut self, number: usize) {
+        if let Some(last) = self.sightings.pop_if(|last| last.ply as usize == number) {
+            self.latest[bucket(last.placement)] = last.earlier;
         }
+    }
+
+    /// Whether a placement was seen after ply `first` or a later one.
+    fn has_seen(&self, placement: u64, first: u32) -> bool {
+        let follow = |link: Link| link.map(|place| &self.sightings[place.get() as usize - 1]);
+        let latest = self.latest.get(bucket(placement)).copied().flatten();
+        let chain = std::iter::successors(follow(latest), |sighting| follow(sighting.earlier));
+        chain.take_while(|sighting| sighting.ply >= first).any(|sighting| sighting.placement == placement)
     }
 }
 
@@ -138,7 +153,23 @@ impl Past<'_> {
         }
         let placement = shifted(now.chases.placement, board.origin(from), from, to);
         let mut early = self.trails.iter().skip(first.get() as usize).take(SCANNED);
-        early.any(|trail| trail.chases.placement == placement)
-            || self.index.last_seen.get(&placement).is_some_and(|&seen| seen >= first.get())
+        early.any(|trail| trail.chases.placement == placement) || self.index.has_seen(placement, first.get())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn placements_that_share_a_bucket_are_told_apart() {
+        let mut index = ChaseIndex::default();
+        let seen = |index: &ChaseIndex, first| [1, 2, 3].map(|placement| index.has_seen(placement, first));
+        assert_eq!(seen(&index, 1), [false; 3]);
+        [(1, 20), (2, 21), (1, 30)].into_iter().for_each(|(placement, ply)| index.add(placement, ply));
+        index.forget(31);
+        assert_eq!((seen(&index, 21), seen(&index, 22)), ([true, true, false], [true, false, false]));
+        index.forget(30);
+        assert_eq!((seen(&index, 20), seen(&index, 21)), ([true, true, false], [false, true, false]));
     }
 }

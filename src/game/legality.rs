@@ -82,12 +82,14 @@ impl Situation<'_> {
 
     #[inline(always)]
     pub(super) fn has_move(&self, side: Side, movers: Movers) -> bool {
+        // The steps in one direction nearly always settle it.
+        let open = self.open_to(side);
+        let ahead = movers.all.shift(Direction::Up) & open;
         if self.is_restricted(side) {
-            self.any_move(side, movers, |_, _| true)
+            ahead.into_iter().any(|to| self.repetition(side, to.offset(Direction::Down, 1), to).is_ok())
+                || self.any_move(side, movers, |_, _| true)
         } else {
-            // One direction nearly always settles it.
-            let open = self.open_to(side);
-            movers.all.shift(Direction::Up).meets(open) || movers.all.neighbours().meets(open)
+            !ahead.is_empty() || movers.all.neighbours().meets(open)
         }
     }
 

@@ -253,7 +253,7 @@ impl Game {
 
     /// Takes back the last ply, before which the game must have been in play.
     pub(super) fn take_back(&mut self) {
-        self.chase_index.forget(&self.trail.chases, self.plies.len());
+        self.chase_index.forget(self.plies.len());
         if let (Some(ply), Some(trail)) = (self.plies.pop(), self.trails.pop()) {
             self.board.revert(&ply, self.blind);
             self.trail = trail;
