@@ -4,13 +4,13 @@ use std::borrow::Cow;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag_no_case, take_while_m_n};
+use nom::bytes::complete::take_while_m_n;
 use nom::combinator::{opt, value};
 
 use super::position::{PositionText, position_text};
 use super::rule_keys::{RulesText, rules_text};
 use super::setup::{SetupText, setup_text};
-use super::words::{self, Parsed, RankWord, argument};
+use super::words::{self, Parsed, RankWord, argument, caseless};
 use crate::game::{Move, Outcome, Reason, Side};
 
 /// A change to a game or its tags, read from a line but not yet checked against the game.
@@ -73,7 +73,7 @@ pub(crate) fn draw(input: &str) -> Parsed<'_, Action<'_>> {
 }
 
 pub(crate) fn adjudicate(input: &str) -> Parsed<'_, Action<'_>> {
-    let winner = argument("red, blue or draw", alt((words::side.map(Some), value(None, tag_no_case("draw")))));
+    let winner = argument("red, blue or draw", alt((words::side.map(Some), value(None, caseless("draw")))));
     let reason = argument("a one-word reason such as timeout", words::text.map_opt(|word| Reason::new(&word)));
     (winner, reason).map(|(winner, reason)| Action::Declare(Outcome { winner, reason })).parse(input)
 }

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, tag_no_case, take_till1};
+use nom::bytes::complete::{tag, take_till1};
 use nom::character::complete::{anychar, char, digit1, hex_digit1, none_of, one_of, space1};
 use nom::combinator::{cut, not, opt, peek, rest, value};
 use nom::error::{ErrorKind, ParseError};
@@ -120,9 +120,18 @@ pub(crate) fn all_remaining<'a, T>(
     many0(cut(unless_at_end(parser)).map_opt(|parsed| parsed))
 }
 
+/// Fixed ASCII text, in either case. nom's `tag_no_case` takes the Kelvin sign for a `k`, and then panics inside it.
+#[inline]
+pub(crate) fn caseless<'a>(text: &'static str) -> impl Fn(&'a str) -> Token<'a, ()> {
+    move |input| match input.split_at_checked(text.len()) {
+        Some((start, rest)) if start.eq_ignore_ascii_case(text) => Ok((rest, ())),
+        _ => Err(nom::Err::Error(())),
+    }
+}
+
 /// A fixed word, in either case.
 pub(crate) fn keyword<'a>(word: &'static str) -> impl FnMut(&'a str) -> Parsed<'a, ()> {
-    argument(word, value((), tag_no_case(word)))
+    argument(word, caseless(word))
 }
 
 /// Any word, unless it starts a comment.
@@ -165,7 +174,7 @@ pub(crate) fn count(input: &str) -> Token<'_, usize> {
 }
 
 pub(crate) fn side(input: &str) -> Token<'_, Side> {
-    alt((value(Side::Red, tag_no_case("red")), value(Side::Blue, tag_no_case("blue")))).parse(input)
+    alt((value(Side::Red, caseless("red")), value(Side::Blue, caseless("blue")))).parse(input)
 }
 
 #[inline(always)]
@@ -182,7 +191,7 @@ pub(crate) fn square(input: &str) -> Token<'_, Square> {
 /// `e4e5`, `e4-e5`, `e4xe5`, `e4 e5` or `pass`.
 #[inline(always)]
 pub(crate) fn a_move(input: &str) -> Token<'_, Move> {
-    let Ok((rest, from)) = square(input) else { return value(Move::Pass, tag_no_case("pass")).parse(input) };
+    let Ok((rest, from)) = square(input) else { return value(Move::Pass, caseless("pass")).parse(input) };
     let joint = alt((value((), one_of("-xX")), value((), space1)));
     let (rest, to) = square(rest).or_else(|_| preceded(joint, square).parse(rest))?;
     Ok((rest, Move::Piece { from, to }))

@@ -6,7 +6,6 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::tag_no_case;
 use nom::combinator::{opt, value};
 use nom::multi::{many_m_n, many0};
 use nom::sequence::{preceded, terminated};
@@ -14,7 +13,7 @@ use nom::sequence::{preceded, terminated};
 use super::command::{Command, GoLimits, Search};
 use crate::game::{Move, Viewer};
 use crate::notation::setup::{SetupText, placed};
-use crate::notation::words::{self, Parsed, argument, keyword, unless_at_end};
+use crate::notation::words::{self, Parsed, argument, caseless, keyword, unless_at_end};
 use crate::notation::{action, excerpt, nearest};
 use crate::player::Clock;
 use crate::refusal::{Code, Refusal};
@@ -149,7 +148,7 @@ fn square(input: &str) -> Parsed<'_, crate::game::Square> {
 }
 
 fn view(input: &str) -> Parsed<'_, Viewer> {
-    let (public, all) = (value(Viewer::Public, tag_no_case("public")), value(Viewer::All, tag_no_case("all")));
+    let (public, all) = (value(Viewer::Public, caseless("public")), value(Viewer::All, caseless("all")));
     argument("a view", alt((words::side.map(Viewer::Player), public, all)))(input)
 }
 

@@ -64,6 +64,12 @@ fn a_move_reads_as_loosely_as_the_manager_reads_it() {
 }
 
 #[test]
+fn only_ascii_letters_spell_a_keyword() {
+    // The Kelvin sign is a `k` in lower case, but takes three bytes.
+    assert_bad(edited(LOG, "UP OK", "UP O\u{212a}"), 12, "no legal move");
+}
+
+#[test]
 fn a_game_may_end_in_its_setups() {
     let closing = "Game ends in the SETUP phase - REASON: An illegal setup\n";
     let refused = format!("{}INVALID!\n{closing}./beta BLUE BAD_SETUP 0 148 0\n", head(LOG, 6));

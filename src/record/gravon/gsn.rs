@@ -1,21 +1,20 @@
 //! Gravon's `.gsn` files: a header, the game's type, the field, a move a line, and the result.
 
 use nom::Parser;
-use nom::bytes::complete::tag_no_case;
 use nom::character::complete::{one_of, space0, space1};
 use nom::combinator::rest;
 use nom::sequence::{delimited, preceded};
 
 use super::{Fault, Replay, expected, outcome, square};
 use crate::game::{Outcome, Ruleset, Side, Square};
-use crate::notation::words::{Token, number, whole};
+use crate::notation::words::{Token, caseless, number, whole};
 use crate::record::Record;
 use crate::record::text::{self, cut_off, last_words};
 use crate::refusal::Refusal;
 
 /// Whether a file's first line is a header of this format, of any version.
 pub(in crate::record) fn is_header(line: &str) -> bool {
-    whole((tag_no_case("#X38FA11"), rest), line).is_some()
+    whole((caseless("#X38FA11"), rest), line).is_some()
 }
 
 pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
@@ -54,7 +53,7 @@ pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
 }
 
 fn ruleset(line: &str) -> Result<Ruleset, Fault> {
-    match whole(preceded((tag_no_case("type"), space0), number), line) {
+    match whole(preceded((caseless("type"), space0), number), line) {
         Some(0 | 2) => Ok(Ruleset::Classic),
         Some(1) => Ok(Ruleset::Barrage),
         Some(3) => Err(Fault::Ultimate),
@@ -70,7 +69,7 @@ fn step(input: &str) -> Token<'_, (Square, char, Square)> {
 /// `NAME vs NAME result TYPE winner W`: the players, and the result if its winner is one of the three.
 fn result(line: &str) -> Option<(&str, Option<Outcome>)> {
     let (players, words) = last_words(line, 4);
-    let field = |name| preceded((space0, tag_no_case(name), space1), number);
+    let field = |name| preceded((space0, caseless(name), space1), number);
     // A line copied from a web page has no-break spaces.
     let words = words.replace(char::is_whitespace, " ");
     whole((field("result"), field("winner")), &words).map(|(kind, winner)| (players, outcome(kind, winner)))

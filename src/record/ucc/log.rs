@@ -2,7 +2,6 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::tag_no_case;
 use nom::character::complete::{anychar, char, digit1, space0, space1};
 use nom::combinator::{eof, opt, peek, rest, value};
 use nom::multi::{count, many_till};
@@ -11,7 +10,7 @@ use nom::sequence::{delimited, preceded, separated_pair, terminated};
 use super::wire::{self, Effect, HOME_ROWS, Report, Row};
 use crate::game::{Game, Outcome, Reason, Rule, Rules, Ruleset, Side};
 use crate::notation::excerpt;
-use crate::notation::words::{self, Token, whole};
+use crate::notation::words::{self, Token, caseless, whole};
 use crate::record::Record;
 use crate::record::text::{self, Line, cut_off, last_words, line_at};
 use crate::refusal::Refusal;
@@ -168,7 +167,7 @@ fn played(response: &str) -> Option<Report> {
 
 /// Whether a response is one of the ways in which a bot gives a game away.
 fn is_forfeit(response: &str) -> bool {
-    let given_up = (alt((tag_no_case("SURRENDER"), tag_no_case("NO_MOVE"))), opt((space1, wire::effect)));
+    let given_up = (alt((caseless("SURRENDER"), caseless("NO_MOVE"))), opt((space1, wire::effect)));
     response.is_empty()
         || whole(given_up, response).is_some()
         || whole(wire::effect, last_words(response, 1).1) == Some(Effect::Illegal)
@@ -191,9 +190,9 @@ impl<'a> Entry<'a> {
     fn of(line: &'a str) -> Self {
         let setup = || {
             let (name, words) = last_words(line, 2);
-            whole(terminated(words::side, (space1, tag_no_case("SETUP"))), words).map(|side| Self::Setup(name, side))
+            whole(terminated(words::side, (space1, caseless("SETUP"))), words).map(|side| Self::Setup(name, side))
         };
-        let ending = preceded((tag_no_case("Game"), space1, tag_no_case("ends")), rest);
+        let ending = preceded((caseless("Game"), space1, caseless("ends")), rest);
         whole(turn.map(|(side, response)| Self::Turn(side, response)), line)
             .or_else(setup)
             .or_else(|| whole(verdict.map(Self::Verdict), last_words(line, 5).1))
@@ -203,7 +202,7 @@ impl<'a> Entry<'a> {
 }
 
 fn turn(input: &str) -> Token<'_, (Side, &str)> {
-    let side = alt((words::side, value(Side::Blue, tag_no_case("BLU"))));
+    let side = alt((words::side, value(Side::Blue, caseless("BLU"))));
     (delimited((digit1, space1), side, (space0, char(':'), space0)), rest).parse(input)
 }
 
@@ -226,7 +225,7 @@ enum Word {
 }
 
 fn verdict(input: &str) -> Token<'_, Verdict> {
-    let side = alt((words::side.map(Some), value(None, alt((tag_no_case("BOTH"), tag_no_case("NONE"))))));
+    let side = alt((words::side.map(Some), value(None, alt((caseless("BOTH"), caseless("NONE"))))));
     let words = [
         (Word::Victory, "VICTORY"),
         (Word::Surrender, "SURRENDER"),
@@ -236,7 +235,7 @@ fn verdict(input: &str) -> Token<'_, Verdict> {
         (Word::Draw, "DRAW"),
         (Word::InternalError, "INTERNAL_ERROR"),
     ];
-    let word = alt(words.map(|(word, name)| value(word, tag_no_case(name))));
+    let word = alt(words.map(|(word, name)| value(word, caseless(name))));
     terminated(separated_pair(side, space1, word), count((space1, digit1), 3))
         .map(|(side, word)| Verdict { side, word })
         .parse(input)

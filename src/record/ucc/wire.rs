@@ -7,14 +7,13 @@ use std::fmt::{self, Write};
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::tag_no_case;
 use nom::character::complete::{anychar, char, space1, u8};
 use nom::combinator::{opt, value};
 use nom::multi::count;
 use nom::sequence::preceded;
 
 use crate::game::{BattleResult, Move, Ply, Rank, Setup, Side, Square};
-use crate::notation::words::{self, Token};
+use crate::notation::words::{self, Token, caseless};
 
 /// The rows of a setup.
 pub(crate) const HOME_ROWS: usize = 4;
@@ -120,7 +119,7 @@ pub(crate) struct Order {
 }
 
 pub(crate) fn order(input: &str) -> Token<'_, Order> {
-    let heading = alt(Heading::ALL.map(|heading| value(heading, tag_no_case(heading.name()))));
+    let heading = alt(Heading::ALL.map(|heading| value(heading, caseless(heading.name()))));
     (u8, preceded(space1, u8), preceded(space1, heading), opt(preceded(space1, u8)))
         .map(|(x, y, heading, distance)| Order { from: (x, y), heading, distance })
         .parse(input)
@@ -161,8 +160,8 @@ pub(crate) enum Response {
 pub(crate) fn response(input: &str) -> Token<'_, Response> {
     alt((
         order.map(Response::Order),
-        value(Response::Surrender, tag_no_case("SURRENDER")),
-        value(Response::NoMove, tag_no_case("NO_MOVE")),
+        value(Response::Surrender, caseless("SURRENDER")),
+        value(Response::NoMove, caseless("NO_MOVE")),
     ))
     .parse(input)
 }
@@ -201,13 +200,13 @@ const fn battle_word(result: BattleResult) -> &'static str {
 
 pub(crate) fn effect(input: &str) -> Token<'_, Effect> {
     let results = [BattleResult::Win, BattleResult::Loss, BattleResult::Tie];
-    let result = alt(results.map(|result| value(result, tag_no_case(battle_word(result)))));
+    let result = alt(results.map(|result| value(result, caseless(battle_word(result)))));
     let battle = (result, preceded(space1, rank), preceded(space1, rank));
     alt((
-        value(Effect::Ok, tag_no_case("OK")),
+        value(Effect::Ok, caseless("OK")),
         battle.map(|(result, attacker, defender)| Effect::Battle { result, attacker, defender }),
-        value(Effect::FlagCaptured, tag_no_case("VICTORY_FLAG")),
-        value(Effect::Illegal, tag_no_case("ILLEGAL")),
+        value(Effect::FlagCaptured, caseless("VICTORY_FLAG")),
+        value(Effect::Illegal, caseless("ILLEGAL")),
     ))
     .parse(input)
 }
