@@ -93,6 +93,8 @@ impl<'a> Report<'a> {
         if let Some(files) = self.uncounted.take_if(|_| self.began.elapsed() > LONG_RUN) {
             let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} files, {eta} left")?;
             self.bar = ProgressBar::new(files.count() as u64).with_style(style).with_position(self.bar.position());
+            // The files read so far must not count as read in no time.
+            self.bar.reset_eta();
         }
         Ok(())
     }
