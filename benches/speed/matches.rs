@@ -14,7 +14,7 @@ pub fn concurrency() {
             .args(["match", &player, &player, "--rules", "classic maxplies=200", "--nodes", "5000", "--seed", "1"])
             .args(["--games", &GAMES.to_string(), "--concurrency", concurrency]));
     };
-    let [one, two] = fastest(3, [&mut || play("1"), &mut || play("2")]);
+    let [one, two] = fastest(2, [&mut || play("1"), &mut || play("2")]);
     figure("--concurrency 1", GAMES as f64 / one, "games a second");
     figure("--concurrency 2", GAMES as f64 / two, "games a second");
     judge("games a second beside --concurrency 1", one / two, "times", Goal::AtLeast(1.8));

@@ -29,8 +29,10 @@ pub fn lines() {
 
 pub fn growth() {
     let files = [LINES, 10 * LINES].map(games_file);
-    let [small, large] = fastest(5, [&mut || run(&mut referee(&files[0])), &mut || run(&mut referee(&files[1]))]);
-    judge("time for 20 million lines beside 2 million", large / small, "times", Goal::AtMost(12.0));
+    // The small file runs ten times a round, or it alone would often slip between two busy spells.
+    let mut ten_small = || (0..10).for_each(|_| run(&mut referee(&files[0])));
+    let [ten_small, large] = fastest(3, [&mut ten_small, &mut || run(&mut referee(&files[1]))]);
+    judge("time for 20 million lines beside 2 million", large / (ten_small / 10.0), "times", Goal::AtMost(12.0));
     let [small, large] = files.each_ref().map(|file| peak_memory(&referee(file)));
     judge("more memory", large - small, "MiB", Goal::AtMost(8.0));
 }

@@ -112,6 +112,7 @@ impl ChaseIndex {
         }
     }
 
+    #[inline(never)]
     fn add(&mut self, placement: u64, ply: u32) {
         self.latest.resize(BUCKETS, None);
         let latest = &mut self.latest[bucket(placement)];
