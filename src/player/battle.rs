@@ -9,6 +9,8 @@ use crate::game::{BattleResult, Rank, RankSet, Series, Side, Square};
 
 /// What a gain keeps of its worth for each ply that it lies ahead, so that the player does not put it off.
 pub(super) const PATIENCE: f32 = 0.99;
+/// A loss to a bomb counts for more, as a piece that has not moved could as well be probed later by a cheaper one.
+const BOMB_FEAR: f32 = 1.3;
 
 /// One way in which an attack may go. It stands for all the enemy's ranks that lead to the same board.
 #[derive(Clone, Copy, Debug)]
@@ -146,6 +148,9 @@ impl World<'_> {
         // Our own end is judged like the enemy's flag, or no gamble would ever be worth it.
         let end_of = |side: Side| values.piece[known.me.other()][Rank::Flag] * if side == known.me { 1.5 } else { 2.0 };
         match (attacker_falls && is_last(attacker), defender_falls && is_last(defender)) {
+            (false, false) if defender.1 == Rank::Bomb && attacker_falls && attacker.0.side == known.me => {
+                (cost(defender, false) - BOMB_FEAR * cost(attacker, true), false)
+            }
             (false, false) => (cost(defender, defender_falls) - cost(attacker, attacker_falls), false),
             (false, true) => (end_of(defender.0.side), true),
             (true, false) => (-end_of(attacker.0.side), true),

@@ -3,9 +3,11 @@
 use super::tables::ByRank;
 use crate::game::{Army, BySide, Rank, Side, View};
 
-/// A piece is worth `SCALE / (CROWD + the pieces above it)`, which makes a marshal 400 at the start.
-const SCALE: f32 = 800.0;
-const CROWD: f32 = 1.5;
+/// What a marshal is worth at the start.
+const MARSHAL: f32 = 400.0;
+/// Worth falls with `CROWD` plus the number of pieces above, to the power of `STEEPNESS`.
+const CROWD: f32 = 2.0;
+const STEEPNESS: f32 = 1.25;
 /// What the power to defuse is worth, shared among the pieces that have it.
 const DEFUSING: f32 = 130.0;
 /// The spy's share of the value of the marshal that it may kill.
@@ -80,7 +82,7 @@ fn strengths(alive: &BySide<Army>) -> ByRank {
     let mut above = 0.0;
     ByRank::from_fn(|rank| {
         let peers = Side::ALL.into_iter().map(|side| alive[side].count(rank)).sum::<usize>() as f32 / 2.0;
-        let strength = SCALE / (CROWD + above + peers / 2.0);
+        let strength = MARSHAL * ((CROWD + 0.5) / (CROWD + above + peers / 2.0)).powf(STEEPNESS);
         above += peers;
         if rank.can_move() { strength } else { 0.0 }
     })
