@@ -5,12 +5,14 @@ use arrayvec::ArrayVec;
 use super::geometry::around;
 use super::values::WIN;
 use super::world::{Unit, World};
-use crate::game::{BattleResult, Rank, RankSet, Series, Side, Square};
+use crate::game::{BattleResult, Rank, RankSet, Series, Square};
 
 /// What a gain keeps of its worth for each ply that it lies ahead, so that the player does not put it off.
-pub(super) const PATIENCE: f32 = 0.99;
+pub(super) const PATIENCE: f32 = 0.975;
 /// A loss to a bomb counts for more, as a piece that has not moved could as well be probed later by a cheaper one.
-const BOMB_FEAR: f32 = 1.3;
+const BOMB_FEAR: f32 = 1.15;
+/// What it costs a side to lose its last piece that moves. Were it a whole [`WIN`], that piece would never dare.
+const LAST_PIECE: f32 = 1200.0;
 
 /// One way in which an attack may go. It stands for all the enemy's ranks that lead to the same board.
 #[derive(Clone, Copy, Debug)]
@@ -110,7 +112,7 @@ impl World<'_> {
         let mut branches = ArrayVec::<Branch, 5>::new();
         for rank in able.iter() {
             let (striker, struck) = if we_attack { (our_rank, rank) } else { (rank, our_rank) };
-            let daring = if we_attack || ours.face_up { 1.0 } else { known.daring(rank, ours.moved) };
+            let daring = if we_attack || ours.face_up { 1.0 } else { known.daring(rank, our_rank, ours.moved) };
             let chance = odds[rank] / total * daring;
             let result = known.rules.battle(striker, struck);
             let (gain, ends_game) = self.gain((attacker, striker), (defender, struck), result, chance);
@@ -145,16 +147,14 @@ impl World<'_> {
             let secret = if unit.face_up { 0.0 } else { values.secret[unit.side][rank] };
             if falls { secret + values.piece[unit.side][rank] + known.bounty[unit.home] } else { secret }
         };
-        // Our own end is judged like the enemy's flag, or no gamble would ever be worth it.
-        let end_of = |side: Side| values.piece[known.me.other()][Rank::Flag] * if side == known.me { 1.5 } else { 2.0 };
         match (attacker_falls && is_last(attacker), defender_falls && is_last(defender)) {
             (false, false) if defender.1 == Rank::Bomb && attacker_falls && attacker.0.side == known.me => {
                 (cost(defender, false) - BOMB_FEAR * cost(attacker, true), false)
             }
             (false, false) => (cost(defender, defender_falls) - cost(attacker, attacker_falls), false),
-            (false, true) => (end_of(defender.0.side), true),
-            (true, false) => (-end_of(attacker.0.side), true),
-            (true, true) => (0.0, true),
+            (false, true) => (LAST_PIECE, true),
+            (true, false) => (-LAST_PIECE, true),
+            (true, true) => (values.lead * if attacker.0.side == known.me { -1.0 } else { 1.0 }, true),
         }
     }
 

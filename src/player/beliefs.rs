@@ -5,20 +5,13 @@
 
 use super::geometry::around;
 use super::habits::liking;
-use super::memory::{Conduct, Memory};
+use super::memory::Memory;
 use super::tables::{ByRank, BySquare};
-use crate::game::{Army, BattleResult, Bitboard, Rank, RankSet, Rules, Side, Square, View};
+use super::tells::Tells;
+use crate::game::{Army, Bitboard, Rank, Side, Square, View};
 
 /// The share of opponents that are taken to set up by no known habit.
 const ECCENTRICS: f32 = 0.3;
-/// How much less likely a piece is to step next to one that it would lose to.
-const RASH_APPROACH: f32 = 0.15;
-const RASH_NEARING: f32 = 0.6;
-/// How much less likely a piece is to leave alone, or to flee from, one that it would beat.
-const NEEDLESS_MERCY: f32 = 0.25;
-const NEEDLESS_FLIGHT: f32 = 0.25;
-/// How much less likely a scout is than other pieces to take a single step.
-const SCOUT_STEP: f32 = 0.8;
 /// The chance of a bomb on a square next to the flag.
 const BOMB_BY_FLAG: f32 = 0.65;
 
@@ -27,6 +20,7 @@ pub(super) fn odds(view: &View<'_>, enemy: Side, memory: Option<&Memory>) -> ByS
     let (rules, unseen) = (view.rules(), view.unseen(enemy));
     let mut odds = BySquare::<ByRank>::default();
     let mut hidden = Bitboard::EMPTY;
+    let tells = memory.map(|memory| Tells::new(rules, memory));
     for (square, piece) in view.position().pieces {
         if let Some(rank) = piece.rank {
             odds[square][rank] = 1.0;
@@ -36,7 +30,7 @@ pub(super) fn odds(view: &View<'_>, enemy: Side, memory: Option<&Memory>) -> ByS
         let origin = view.origin(square);
         for rank in unseen.candidates(piece.moved).iter() {
             let placement = ECCENTRICS + (1.0 - ECCENTRICS) * liking(rules, enemy, origin, rank);
-            let behaviour = memory.map_or(1.0, |memory| likelihood(rules, &memory.conduct[origin], rank));
+            let behaviour = tells.as_ref().map_or(1.0, |tells| tells.likelihood(origin, rank));
             odds[square][rank] = unseen.ranks.count(rank) as f32 * placement * behaviour;
         }
     }
@@ -46,23 +40,6 @@ pub(super) fn odds(view: &View<'_>, enemy: Side, memory: Option<&Memory>) -> ByS
         fit(&mut odds, hidden, &unseen.ranks);
     }
     odds
-}
-
-/// How well a piece's conduct suits a rank.
-fn likelihood(rules: &Rules, conduct: &Conduct, rank: Rank) -> f32 {
-    if !rank.can_move() {
-        return 1.0;
-    }
-    let if_any = |ours: RankSet, result, factor| match ours.iter().any(|our| rules.battle(rank, our) == result) {
-        true => factor,
-        false => 1.0,
-    };
-    let steps = if rank == Rank::Scout { SCOUT_STEP.powi(conduct.steps.min(8).into()) } else { 1.0 };
-    steps
-        * if_any(conduct.approached, BattleResult::Loss, RASH_APPROACH)
-        * if_any(conduct.neared, BattleResult::Loss, RASH_NEARING)
-        * if_any(conduct.spared, BattleResult::Win, NEEDLESS_MERCY)
-        * if_any(conduct.fled, BattleResult::Win, NEEDLESS_FLIGHT)
 }
 
 /// Scales ranks and pieces in turn, until each piece is one rank and each rank is as common as it must be.

@@ -3,14 +3,17 @@
 use super::geometry::around;
 use super::tables::{ByRank, BySquare};
 use super::values::Values;
-use crate::game::{BattleResult, Bitboard, Rank, Rules, Side, Square, View};
+use crate::game::{BattleResult, Bitboard, BySide, Rank, Rules, Side, Square, View};
 
 /// What a bomb next to the flag is worth on top.
 const OWN_WALL: f32 = 150.0;
 const ENEMY_WALL: f32 = 250.0;
 /// The expected gain at which the enemy is all but sure to attack a face-down piece.
 const TEMPTATION: f32 = 60.0;
-const LEAST_DARING: f32 = 0.2;
+/// The chance of an attack that is expected to break even.
+const EVEN_DARING: f32 = 0.4;
+/// Even an attack that seems to lose may be made.
+const LEAST_DARING: f32 = 0.08;
 
 /// Tables by square are by where a piece stands when the choice begins.
 #[derive(Debug)]
@@ -28,8 +31,14 @@ pub(super) struct Knowledge<'a> {
 
 impl<'a> Knowledge<'a> {
     pub(super) fn new(view: &View<'a>, me: Side, odds: BySquare<ByRank>) -> Self {
-        let values = Values::new(view, me);
         let holds = |square, side| view.piece_at(square).is_some_and(|piece| piece.side == side);
+        let sealed_at = |square: Square| {
+            let walls = (around(square) - view.rules().lakes()).into_iter().map(|next| odds[next][Rank::Bomb]);
+            odds[square][Rank::Flag] * walls.product::<f32>()
+        };
+        // Bombs next to a flag come together, which the product of their chances leaves out.
+        let sealed = |side| Square::all().filter(|&square| holds(square, side)).map(sealed_at).sum::<f32>().sqrt();
+        let values = Values::new(view, me, BySide::from_fn(sealed));
         let by_flag = |square: Square, side| {
             around(square).into_iter().filter(|&next| holds(next, side)).map(|next| odds[next][Rank::Flag]).sum::<f32>()
         };
@@ -46,8 +55,10 @@ impl<'a> Knowledge<'a> {
     }
 
     #[inline]
-    pub(super) fn daring(&self, attacker: Rank, target_moved: bool) -> f32 {
-        self.daring[usize::from(target_moved)][attacker]
+    pub(super) fn daring(&self, attacker: Rank, target: Rank, target_moved: bool) -> f32 {
+        let daring = self.daring[usize::from(target_moved)][attacker];
+        // The game is not staked on the enemy's caution.
+        if target == Rank::Flag { daring.max(0.6) } else { daring }
     }
 }
 
@@ -66,6 +77,6 @@ fn daring(view: &View<'_>, me: Side, values: &Values, moved: bool) -> ByRank {
             unseen.odds(moved, defender) as f32 * (material + values.secret[me][defender])
         };
         let expected = unseen.candidates(moved).iter().map(gain).sum::<f32>();
-        (0.5 + expected / (2.0 * TEMPTATION)).clamp(LEAST_DARING, 0.95)
+        (EVEN_DARING * (1.0 + expected / TEMPTATION)).clamp(LEAST_DARING, 2.0 * EVEN_DARING).min(0.99)
     })
 }

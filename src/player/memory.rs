@@ -19,6 +19,8 @@ pub(super) struct Conduct {
     /// It stepped away from these.
     pub(super) fled: RankSet,
     pub(super) steps: u16,
+    /// What a battle has since shown it to be.
+    pub(super) proved: Option<Rank>,
 }
 
 /// What one of our pieces has done since the last battle.
@@ -43,7 +45,10 @@ impl Memory {
         let mut scene = Scene::of(view);
         for (age, ply) in view.history().iter().rev().take(RECALLED).enumerate() {
             scene.rewind(ply);
-            if ply.side() != me {
+            if let Some((step, battle)) = ply.step.zip(ply.battle()) {
+                memory.conduct[step.marks.origin].proved = Some(battle.attacker);
+                memory.conduct[battle.defender_marks.origin].proved = Some(battle.defender);
+            } else if ply.side() != me {
                 memory.watch_enemy(&scene, ply);
             } else if age < view.quiet_plies() {
                 memory.watch_own(&scene, ply);
@@ -52,11 +57,8 @@ impl Memory {
         memory
     }
 
+    /// Only plies without a battle count, as a side that attacks elsewhere may just be busy.
     fn watch_enemy(&mut self, before: &Scene, ply: &Ply) {
-        // A side that attacks elsewhere may just be busy.
-        if ply.battle().is_some() {
-            return;
-        }
         let known = before.occupied[ply.side().other()] & before.face_up;
         for square in known.neighbours() & (before.occupied[ply.side()] - before.face_up) {
             let conduct = &mut self.conduct[before.origin(square)];

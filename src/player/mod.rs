@@ -15,6 +15,7 @@ mod plan;
 mod search;
 mod setup;
 mod tables;
+mod tells;
 mod values;
 mod world;
 

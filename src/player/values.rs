@@ -6,22 +6,24 @@ use crate::game::{Army, BySide, Rank, Side, View};
 /// What a marshal is worth at the start.
 const MARSHAL: f32 = 400.0;
 /// Worth falls with `CROWD` plus the number of pieces above, to the power of `STEEPNESS`.
-const CROWD: f32 = 2.0;
-const STEEPNESS: f32 = 1.25;
+const CROWD: f32 = 2.2;
+const STEEPNESS: f32 = 1.42;
 /// What the power to defuse is worth, shared among the pieces that have it.
-const DEFUSING: f32 = 130.0;
+const DEFUSING: f32 = 110.0;
 /// The spy's share of the value of the marshal that it may kill.
-const SPYING: f32 = 0.3;
-const SCOUTING: f32 = 12.0;
+const SPYING: f32 = 0.35;
+const SCOUTING: f32 = 10.0;
 const BOMB: f32 = 25.0;
 /// The share of its value that a piece loses when it turns face up.
-const OWN_SECRECY: f32 = 0.2;
-const ENEMY_SECRECY: f32 = 0.2;
-const BOMB_SECRET: f32 = 30.0;
+const OWN_SECRECY: f32 = 0.14;
+const ENEMY_SECRECY: f32 = 0.22;
+const BOMB_SECRET: f32 = 35.0;
 /// How much a side that is far ahead likes an even trade.
 const TRADING: f32 = 0.1;
 /// What the flag is worth to a gamble. A sure capture is worth a [`WIN`].
-const ENEMY_FLAG: f32 = 700.0;
+const ENEMY_FLAG: f32 = 450.0;
+/// How much more that is to a side that is behind.
+const DESPAIR: f32 = 2.0;
 
 /// More than all the pieces that a search could win.
 pub(super) const WIN: f32 = 5000.0;
@@ -38,7 +40,8 @@ pub(super) struct Values {
 }
 
 impl Values {
-    pub(super) fn new(view: &View<'_>, me: Side) -> Self {
+    /// `sealed` is the chance that each side's flag has only bombs around it.
+    pub(super) fn new(view: &View<'_>, me: Side, sealed: BySide<f32>) -> Self {
         let rules = view.rules();
         let alive = BySide::from_fn(|side| rules.army().without(&view.captured(side)));
         let strength = strengths(&alive);
@@ -54,14 +57,13 @@ impl Values {
             if foe.count(Rank::Marshal) > 0 {
                 values[Rank::Spy] += SPYING * strength[Rank::Marshal] / own.count(Rank::Spy).max(1) as f32;
             }
-            // The fewer the bombs, the likelier it is that there is a way around them.
-            let need = foe.count(Rank::Bomb).min(4) as f32 / 4.0;
+            let need = 0.1 * foe.count(Rank::Bomb).min(4) as f32 + sealed[side.other()];
             values[rules.defuser()] += need * DEFUSING / own.count(rules.defuser()).max(1) as f32;
             values[Rank::Bomb] = BOMB;
             if side != me {
                 values.scale(|_| 1.0 + TRADING * (4.0 * advantage).clamp(-1.0, 1.0));
             }
-            values[Rank::Flag] = if side == me { WIN } else { ENEMY_FLAG };
+            values[Rank::Flag] = if side == me { WIN } else { ENEMY_FLAG * (1.0 + DESPAIR * (-advantage).max(0.0)) };
             values
         });
         let secret = BySide::from_fn(|side| {

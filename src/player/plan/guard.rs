@@ -6,7 +6,7 @@ use super::super::world::World;
 use crate::game::{BattleResult, Bitboard, Rank, Square};
 
 /// What an unopposed enemy next to the flag costs, and the share of that for each step farther.
-const ALARM: f32 = 300.0;
+const ALARM: f32 = 230.0;
 const PER_STEP: f32 = 0.8;
 /// The share of its danger that is put on an intruder's head.
 const BOUNTY: f32 = 0.3;

@@ -9,15 +9,15 @@ use super::route::{Routes, Terrain};
 use crate::game::{BattleResult, Bitboard, Rank, RankSet, Square, View};
 
 /// The share of a plan's worth that a step along it earns.
-const DRIVE: f32 = 0.12;
+const DRIVE: f32 = 0.09;
 /// The chance of catching a piece that is known to move.
-const CATCH: f32 = 0.5;
+const CATCH: f32 = 0.6;
 const RETREAT: f32 = 0.3;
 /// How much each wasted move weakens a piece's plan, so that another piece comes to help.
 const FATIGUE: f32 = 0.3;
 const DANGER: f32 = 0.5;
 /// What a bluff is worth, as a share of the attack that it pretends to threaten.
-const BLUFF: f32 = 0.3;
+const BLUFF: f32 = 0.2;
 const REFUGE: f32 = 0.5;
 
 /// One in so many weak face-down pieces acts as if it were a strong one.

@@ -18,13 +18,13 @@ pub(super) use guard::bounties;
 /// Plies without a battle that the player sits out calmly.
 const CALM: f32 = 20.0;
 /// What each further ply adds to the worth of a battle.
-const URGENCY: f32 = 0.5;
+const URGENCY: f32 = 0.35;
 /// What it costs to show that a piece is no bomb.
 const FIRST_MOVE: f32 = 0.6;
 const FIRST_MOVE_BY_FLAG: f32 = 3.0;
 /// What it costs to go back to a square, for each time that the piece has been there.
 const RETURN: f32 = 1.0;
-const CURIOSITY: f32 = 4.0;
+const CURIOSITY: f32 = 7.0;
 
 /// Every legal move with its bonus.
 pub(super) fn candidates(view: &View<'_>, world: &World<'_>, memory: &Memory, seed: u64) -> Vec<Candidate> {

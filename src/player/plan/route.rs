@@ -5,7 +5,7 @@ use super::super::tables::BySquare;
 use crate::game::{Bitboard, Square};
 
 /// What a goal keeps of its worth for each step that it lies away.
-const STEP: f32 = 0.88;
+const STEP: f32 = 0.9;
 /// The same for a step onto a square that a friend must first leave.
 const CROWDED_STEP: f32 = 0.7;
 

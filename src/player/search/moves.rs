@@ -6,8 +6,8 @@ use super::super::geometry::{around, in_sight, within};
 use super::super::world::World;
 use crate::game::{Bitboard, Rank, Side, Square};
 
-const FREE_PLIES: f32 = 2.0;
-const FOCUS: f32 = 2.0;
+const FREE_PLIES: f32 = 2.4;
+const FOCUS: f32 = 2.4;
 
 /// With no more pieces than this, a side may be hurt by having to move.
 const FEW: usize = 2;

@@ -10,7 +10,7 @@ use super::table::{Bound, Entry, Table};
 use crate::game::{Series, Side, Square};
 
 /// An attack that is expected to lose more than this is not looked into.
-const CUT: f32 = 2.0;
+const CUT: f32 = 2.4;
 const ROOT_CUT: f32 = 0.0;
 const HOPELESS: f32 = 60.0;
 
