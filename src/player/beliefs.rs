@@ -79,3 +79,51 @@ fn expect_bombs_by_flag(odds: &mut BySquare<ByRank>, hidden: Bitboard, view: &Vi
         odds[square][Rank::Bomb] *= 1.0 + by_flag * (if_bomb / if_not - 1.0);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Viewer;
+    use crate::record::Record;
+
+    const RED: &str = "a1=rF j1=r7 e4=r3+* a4=r4+*";
+    const BLUE: &str = "a10=bF b10=bB j10=b1+ i10=b2+ h10=b6+ g10=b6+ f10=b7+ e7=b5+ a6=b5+";
+
+    /// What red believes after some moves.
+    fn believed(moves: &str) -> BySquare<ByRank> {
+        let moves: String = moves.split(' ').map(|played| format!("move {played}\n")).collect();
+        let script = format!("newgame ucc2012\nsetposition blue {RED} {BLUE}\n{moves}");
+        let game = Record::read(script.as_bytes()).unwrap().game;
+        let view = game.view(Viewer::Player(Side::Red));
+        odds(&view, Side::Blue, Some(&Memory::recall(&view, Side::Red)))
+    }
+
+    fn above_colonel(moves: &str, (column, row): (u8, u8)) -> f32 {
+        let odds = believed(moves)[Square::new(column, row).unwrap()];
+        odds[Rank::Marshal] + odds[Rank::General]
+    }
+
+    #[test]
+    fn beliefs_add_up_to_the_unseen_ranks() {
+        let odds = believed("e7e6 j1j2 e6e5");
+        let total =
+            |rank| Square::all().filter(|square| square.row() > 3).map(|square| odds[square][rank]).sum::<f32>();
+        for (rank, count) in [(Rank::Flag, 1.0), (Rank::Marshal, 1.0), (Rank::Captain, 2.0), (Rank::Scout, 0.0)] {
+            assert!((total(rank) - count).abs() < 0.02, "{rank:?}: {}", total(rank));
+        }
+    }
+
+    #[test]
+    fn a_piece_that_comes_at_a_colonel_is_taken_for_stronger_and_one_that_flees_for_weaker() {
+        let idle = above_colonel("j10j9", (4, 6));
+        assert!(above_colonel("e7e6 j1j2 e6e5", (4, 4)) > 2.0 * idle);
+        assert!(above_colonel("j10j9 e4e5 j9j10 e5e6 e7e8", (4, 7)) < 0.5 * idle);
+    }
+
+    #[test]
+    fn an_enemy_that_was_caught_bluffing_is_believed_less() {
+        let after_bluff = above_colonel("a6a5 a4a5 e7e6 j1j2 e6e5", (4, 4));
+        let after_none = above_colonel("j10j9 a4a5 j9j10 j1j2 j10j9 a5a6 e7e6 j2j1 e6e5", (4, 4));
+        assert!(after_bluff < after_none - 0.1, "{after_bluff} {after_none}");
+    }
+}

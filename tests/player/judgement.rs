@@ -30,45 +30,36 @@ fn sends_the_spy_at_the_marshal() {
 }
 
 #[test]
-fn keeps_its_last_defuser_from_a_gamble() {
-    let position = "a1=rF e4=r8+ j1=r4 j2=r4 i1=r5 e5=b9+ a10=bF b10=bB a9=bB j10=b5+ j9=b9+";
-    assert_ne!(best(&format!("newgame classic\nsetposition red {position}")), "e4e5");
-}
-
-#[test]
-fn fears_a_piece_that_came_at_it_more_than_one_that_kept_still() {
-    let others = "a1=rF j1=r7 j2=r7 i1=r6 e4=r3+* a10=bF j10=b1+ i10=b7+ h10=b7+";
-    let came = format!("newgame classic\nsetposition blue {others} e7=b6+\nmove e7e6\nmove j2j3\nmove e6e5");
-    let stood = format!("newgame classic\nsetposition blue {others} e5=b6+\nmove j10j9\nmove j2j3\nmove j9j10");
-    assert_ne!(best(&came), "e4e5");
-    assert_eq!(best(&stood), "e4e5");
+fn keeps_its_last_defuser() {
+    // With miners to spare, it gladly trades one for the enemy's last.
+    let blue = "e5=b8+* a10=bF* b10=bB* a9=bB* j10=b5+* j9=b6+*";
+    let chosen = |red| best(&format!("newgame classic\nsetposition red a1=rF e4=r8+* j1=r4 j2=r4 {red} {blue}"));
+    assert_ne!(chosen("i1=r7 i2=r7 h1=r7"), "e4e5");
+    assert_eq!(chosen("i1=r8 i2=r8 h1=r8 a2=rB b1=rB"), "e4e5");
 }
 
 #[test]
 fn keeps_its_marshal_hidden_for_small_game() {
-    let mut session = session(
-        "newgame classic
-         setup red 9764155679/9832S34869/9B7456B489/8BFB87B99B
-         setup blue 9764955679/9832S34861/9B7456B489/8BFB87B99B
-         move e4e5
-         move f7f5",
-    );
-    assert_ne!(ask(&mut session, "go nodes 5000", "bestmove"), "e5f5");
+    let chosen = |marshal| {
+        let red = "a1=rF a2=rB b1=rB c1=r2 d1=r3 e1=r3 f1=r4 g1=r4 h1=r4 i1=r5 j1=r5 b2=r5 c2=r5 d2=r6 j2=r6";
+        let blue = "j10=bF i10=b1 h10=b2 g10=b3 f10=b3 e10=b4 d10=b4 c10=b4 b10=b5 a10=b5 a9=b5 b9=b5 c9=bS";
+        best(&format!("newgame classic\nsetposition red {red} {blue} e4={marshal} e5=b7+*"))
+    };
+    assert_ne!(chosen("r1+"), "e4e5");
+    assert_eq!(chosen("r1+*"), "e4e5");
 }
 
 #[test]
 fn brings_a_guard_home_before_a_miner_gets_there() {
-    let mut session = session(
-        "newgame classic
-         setposition red a1=rF a2=rB b1=rB h1=r4+ j7=r7+ b8=b8+* j10=bF i10=bB j9=bB",
-    );
-    for _ in 0..12 {
-        if crate::result(&mut session).is_none() {
-            accept(&mut session, "play nodes 500");
+    let position = "a1=rF a2=rB b1=rB h1=r4+ j4=r7+ b8=b8+* j10=bF i10=bB j9=bB f10=b7+*";
+    let mut session = session(&format!("newgame classic\nsetposition red {position}"));
+    let mut raid = ["b8b7", "b7b6", "b6b5", "b5b4", "b4b3", "b3b2", "b2b1", "b1a1"].into_iter();
+    while accept(&mut session, "position").contains("=b8") {
+        if !accept(&mut session, "play nodes 500").contains("miner win") {
+            accept(&mut session, &format!("move {}", raid.next().unwrap()));
         }
     }
-    assert!(!ask(&mut session, "captured", "captured red").contains("bomb bomb bomb bomb bomb"));
-    assert!(!crate::result(&mut session).is_some_and(|result| result.starts_with("blue")));
+    assert!(accept(&mut session, "position").contains("a1=rF b1=rB"));
 }
 
 #[test]
