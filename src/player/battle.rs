@@ -8,9 +8,9 @@ use super::world::{Unit, World};
 use crate::game::{BattleResult, Rank, RankSet, Series, Square};
 
 /// What a gain keeps of its worth for each ply that it lies ahead, so that the player does not put it off.
-pub(super) const PATIENCE: f32 = 0.975;
+pub(super) const PATIENCE: f32 = 0.97;
 /// A loss to a bomb counts for more, as a piece that has not moved could as well be probed later by a cheaper one.
-const BOMB_FEAR: f32 = 1.15;
+const BOMB_FEAR: f32 = 1.3;
 /// What it costs a side to lose its last piece that moves. Were it a whole [`WIN`], that piece would never dare.
 const LAST_PIECE: f32 = 1200.0;
 

@@ -11,7 +11,7 @@ use super::tells::Tells;
 use crate::game::{Army, Bitboard, Rank, Side, Square, View};
 
 /// The share of opponents that are taken to set up by no known habit.
-const ECCENTRICS: f32 = 0.3;
+const ECCENTRICS: f32 = 0.45;
 /// The chance of a bomb on a square next to the flag.
 const BOMB_BY_FLAG: f32 = 0.65;
 

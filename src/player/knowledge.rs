@@ -9,9 +9,9 @@ use crate::game::{BattleResult, Bitboard, BySide, Rank, Rules, Side, Square, Vie
 const OWN_WALL: f32 = 150.0;
 const ENEMY_WALL: f32 = 250.0;
 /// The expected gain at which the enemy is all but sure to attack a face-down piece.
-const TEMPTATION: f32 = 60.0;
+const TEMPTATION: f32 = 45.0;
 /// The chance of an attack that is expected to break even.
-const EVEN_DARING: f32 = 0.4;
+const EVEN_DARING: f32 = 0.56;
 /// Even an attack that seems to lose may be made.
 const LEAST_DARING: f32 = 0.08;
 

@@ -5,7 +5,7 @@ use crate::game::{BattleResult, Rank, RankSet, Rules, Square};
 
 /// How much less likely a piece is to step next to one that it would lose to, or to come near it.
 const RASH_APPROACH: f32 = 0.05;
-const RASH_NEARING: f32 = 0.5;
+const RASH_NEARING: f32 = 0.4;
 /// How much less likely a piece is to leave alone, or to flee from, one that it would beat.
 const NEEDLESS_MERCY: f32 = 0.25;
 const NEEDLESS_FLIGHT: f32 = 0.2;

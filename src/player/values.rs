@@ -7,7 +7,7 @@ use crate::game::{Army, BySide, Rank, Side, View};
 const MARSHAL: f32 = 400.0;
 /// Worth falls with `CROWD` plus the number of pieces above, to the power of `STEEPNESS`.
 const CROWD: f32 = 2.2;
-const STEEPNESS: f32 = 1.42;
+const STEEPNESS: f32 = 1.7;
 /// What the power to defuse is worth, shared among the pieces that have it.
 const DEFUSING: f32 = 110.0;
 /// The spy's share of the value of the marshal that it may kill.
@@ -16,7 +16,7 @@ const SCOUTING: f32 = 10.0;
 const BOMB: f32 = 25.0;
 /// The share of its value that a piece loses when it turns face up.
 const OWN_SECRECY: f32 = 0.14;
-const ENEMY_SECRECY: f32 = 0.22;
+const ENEMY_SECRECY: f32 = 0.18;
 const BOMB_SECRET: f32 = 35.0;
 /// How much a side that is far ahead likes an even trade.
 const TRADING: f32 = 0.1;

@@ -9,7 +9,7 @@ use crate::game::{BattleResult, Bitboard, Rank, Square};
 const ALARM: f32 = 230.0;
 const PER_STEP: f32 = 0.8;
 /// The share of its danger that is put on an intruder's head.
-const BOUNTY: f32 = 0.3;
+const BOUNTY: f32 = 0.25;
 /// What a guard keeps of its use for each step by which it would come too late.
 const LATE: f32 = 0.8;
 

@@ -9,16 +9,16 @@ use super::route::{Routes, Terrain};
 use crate::game::{BattleResult, Bitboard, Rank, RankSet, Square, View};
 
 /// The share of a plan's worth that a step along it earns.
-const DRIVE: f32 = 0.09;
+const DRIVE: f32 = 0.1;
 /// The chance of catching a piece that is known to move.
 const CATCH: f32 = 0.6;
 const RETREAT: f32 = 0.3;
 /// How much each wasted move weakens a piece's plan, so that another piece comes to help.
-const FATIGUE: f32 = 0.3;
+const FATIGUE: f32 = 0.22;
 const DANGER: f32 = 0.5;
 /// What a bluff is worth, as a share of the attack that it pretends to threaten.
 const BLUFF: f32 = 0.2;
-const REFUGE: f32 = 0.5;
+const REFUGE: f32 = 0.4;
 
 /// One in so many weak face-down pieces acts as if it were a strong one.
 const BLUFFERS: u64 = 6;

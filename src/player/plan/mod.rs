@@ -23,7 +23,7 @@ const URGENCY: f32 = 0.35;
 const FIRST_MOVE: f32 = 0.6;
 const FIRST_MOVE_BY_FLAG: f32 = 3.0;
 /// What it costs to go back to a square, for each time that the piece has been there.
-const RETURN: f32 = 1.0;
+const RETURN: f32 = 0.8;
 const CURIOSITY: f32 = 7.0;
 
 /// Every legal move with its bonus.

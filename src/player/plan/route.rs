@@ -7,7 +7,7 @@ use crate::game::{Bitboard, Square};
 /// What a goal keeps of its worth for each step that it lies away.
 const STEP: f32 = 0.9;
 /// The same for a step onto a square that a friend must first leave.
-const CROWDED_STEP: f32 = 0.7;
+const CROWDED_STEP: f32 = 0.6;
 
 /// What a piece must cross.
 pub(super) struct Terrain<'a> {

@@ -12,7 +12,7 @@ use crate::game::{Series, Side, Square};
 /// An attack that is expected to lose more than this is not looked into.
 const CUT: f32 = 2.4;
 const ROOT_CUT: f32 = 0.0;
-const HOPELESS: f32 = 60.0;
+const HOPELESS: f32 = 100.0;
 
 /// Nodes between two looks at the limits.
 const STRIDE: u64 = 256;

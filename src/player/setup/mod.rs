@@ -15,6 +15,8 @@ const DRAFTS: usize = 32;
 /// How often the flag is walled in with bombs, where there are enough.
 const WALLED: f64 = 0.85;
 
+const BOMB_LEAN: f32 = 2.0;
+
 /// A setup in the making.
 #[derive(Clone)]
 struct Draft<'a> {
@@ -32,7 +34,8 @@ pub(crate) fn arrange(rules: &Rules, given: &Setup, rest: &Army, rng: &mut impl 
     let side = given.side();
     let mut likings = BySquare::default();
     for square in rules.home_squares(side) {
-        likings[square] = ByRank::from_fn(|rank| liking(rules, side, square, rank));
+        let row = rows_from_back(side, square) as i32;
+        likings[square] = ByRank::from_fn(|rank| liking(rules, side, square, rank) * lean(rules, rank).powi(row));
     }
     let free = rules.home_squares(side).collect();
     let mut start = Draft { rules, side, likings: &likings, ranks: BySquare::default(), free, rest: *rest };
@@ -47,6 +50,17 @@ pub(crate) fn arrange(rules: &Rules, given: &Setup, rest: &Army, rng: &mut impl 
     let best = drafts.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(founded, |(_, draft)| draft);
     let best = if best.can_move() { best } else { start.with_opening(rng).map_or(best, |open| open.completed(rng)) };
     Setup::new(side, best.pieces())
+}
+
+/// The factor for each row forward by which we depart from people's habits, where that won more in self-play.
+fn lean(rules: &Rules, rank: Rank) -> f32 {
+    match rank {
+        _ if rank == rules.defuser() => 0.75,
+        Rank::Bomb => BOMB_LEAN,
+        Rank::Scout => 1.5,
+        _ if rank <= Rank::Major => 1.15,
+        _ => 1.0,
+    }
 }
 
 impl Draft<'_> {
