@@ -11,7 +11,7 @@ use super::tells::Tells;
 use crate::game::{Army, Bitboard, Rank, Side, Square, View};
 
 /// The share of opponents that are taken to set up by no known habit.
-const ECCENTRICS: f32 = 0.45;
+const ECCENTRICS: f32 = 0.4;
 /// The chance of a bomb on a square next to the flag.
 const BOMB_BY_FLAG: f32 = 0.65;
 
@@ -36,7 +36,7 @@ pub(super) fn odds(view: &View<'_>, enemy: Side, memory: Option<&Memory>) -> ByS
     }
     fit(&mut odds, hidden, &unseen.ranks);
     if rules.army().count(Rank::Bomb) > 1 {
-        expect_bombs_by_flag(&mut odds, hidden, view, enemy);
+        expect_bombs_by_flag(&mut odds, hidden, view, enemy, memory);
         fit(&mut odds, hidden, &unseen.ranks);
     }
     odds
@@ -55,19 +55,22 @@ fn fit(odds: &mut BySquare<ByRank>, hidden: Bitboard, unseen: &Army) {
 }
 
 /// Makes the flag likelier among what may be bombs, and bombs likelier around what may be the flag.
-fn expect_bombs_by_flag(odds: &mut BySquare<ByRank>, hidden: Bitboard, view: &View<'_>, enemy: Side) {
+fn expect_bombs_by_flag(
+    odds: &mut BySquare<ByRank>,
+    hidden: Bitboard,
+    view: &View<'_>,
+    enemy: Side,
+    memory: Option<&Memory>,
+) {
     let army = view.rules().army();
     let usual = (1.5 * army.count(Rank::Bomb) as f32 / army.size() as f32).min(0.5);
     let home: Bitboard = view.rules().home_squares(enemy).collect();
-    let mut bombs = BySquare::from_fn(|square| match view.piece_at(square) {
+    let bombs = BySquare::from_fn(|square| match view.piece_at(square) {
+        // A bomb that was defused still tells where the flag is.
+        _ if memory.is_some_and(|memory| memory.conduct[square].proved == Some(Rank::Bomb)) => 1.0,
         Some(piece) if piece.side == enemy => odds[square][Rank::Bomb],
         _ => 0.0,
     });
-    // A bomb that was defused still tells where the flag is.
-    let defused = view.history().iter().rev().take(2000).filter_map(|ply| ply.step.filter(|_| ply.side() != enemy));
-    for step in defused.filter(|step| step.battle.is_some_and(|battle| battle.defender == Rank::Bomb)) {
-        bombs[step.to] = 1.0;
-    }
     let (if_bomb, if_not) = (BOMB_BY_FLAG / usual, (1.0 - BOMB_BY_FLAG) / (1.0 - usual));
     let support = |square: Square| bombs[square] * if_bomb + (1.0 - bombs[square]) * if_not;
     for square in hidden {

@@ -6,14 +6,14 @@ use super::values::Values;
 use crate::game::{BattleResult, Bitboard, BySide, Rank, Rules, Side, Square, View};
 
 /// What a bomb next to the flag is worth on top.
-const OWN_WALL: f32 = 150.0;
-const ENEMY_WALL: f32 = 250.0;
-/// The expected gain at which the enemy is all but sure to attack a face-down piece.
+const OWN_WALL: f32 = 220.0;
+const ENEMY_WALL: f32 = 280.0;
+/// The expected loss that puts the enemy off attacking a face-down piece.
 const TEMPTATION: f32 = 45.0;
 /// The chance of an attack that is expected to break even.
-const EVEN_DARING: f32 = 0.56;
+const EVEN_DARING: f32 = 0.6;
 /// Even an attack that seems to lose may be made.
-const LEAST_DARING: f32 = 0.08;
+const LEAST_DARING: f32 = 0.12;
 
 /// Tables by square are by where a piece stands when the choice begins.
 #[derive(Debug)]
@@ -77,6 +77,6 @@ fn daring(view: &View<'_>, me: Side, values: &Values, moved: bool) -> ByRank {
             unseen.odds(moved, defender) as f32 * (material + values.secret[me][defender])
         };
         let expected = unseen.candidates(moved).iter().map(gain).sum::<f32>();
-        (EVEN_DARING * (1.0 + expected / TEMPTATION)).clamp(LEAST_DARING, 2.0 * EVEN_DARING).min(0.99)
+        (EVEN_DARING * (1.0 + expected / TEMPTATION)).clamp(LEAST_DARING, 0.99)
     })
 }

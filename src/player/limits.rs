@@ -16,9 +16,10 @@ impl Limits {
 
     /// A rough guess at the size of the search.
     pub(super) fn likely_nodes(self, threads: usize) -> u64 {
-        const NODES_PER_MICROSECOND: u128 = 4;
+        const NODES_PER_MICROSECOND: u128 = 3;
         let in_time = |time: Duration| time.as_micros() * NODES_PER_MICROSECOND * threads as u128;
-        self.nodes.or_else(|| in_time(self.time?).try_into().ok()).unwrap_or(u64::MAX)
+        let in_time = self.time.and_then(|time| in_time(time).try_into().ok());
+        [self.nodes, in_time].into_iter().flatten().min().unwrap_or(u64::MAX)
     }
 }
 

@@ -32,7 +32,7 @@ pub(super) struct Wandering {
     pub(super) wasted: u16,
 }
 
-/// Both tables are by the square on which a piece started.
+/// The tables are by the square on which a piece started.
 #[derive(Debug)]
 pub(super) struct Memory {
     pub(super) conduct: BySquare<Conduct>,

@@ -9,19 +9,21 @@ const MARSHAL: f32 = 400.0;
 const CROWD: f32 = 2.2;
 const STEEPNESS: f32 = 1.7;
 /// What the power to defuse is worth, shared among the pieces that have it.
-const DEFUSING: f32 = 110.0;
+const DEFUSING: f32 = 130.0;
 /// The spy's share of the value of the marshal that it may kill.
-const SPYING: f32 = 0.35;
-const SCOUTING: f32 = 10.0;
-const BOMB: f32 = 25.0;
+const SPYING: f32 = 0.3;
+/// What a scout's long sight is worth while all the enemy is face down.
+const SCOUTING: f32 = 8.0;
+/// A bomb, which has no place in the order of strength.
+const BOMB: f32 = 22.0;
 /// The share of its value that a piece loses when it turns face up.
 const OWN_SECRECY: f32 = 0.14;
-const ENEMY_SECRECY: f32 = 0.18;
-const BOMB_SECRET: f32 = 35.0;
+const ENEMY_SECRECY: f32 = 0.17;
+const BOMB_SECRET: f32 = 32.0;
 /// How much a side that is far ahead likes an even trade.
 const TRADING: f32 = 0.1;
 /// What the flag is worth to a gamble. A sure capture is worth a [`WIN`].
-const ENEMY_FLAG: f32 = 450.0;
+const ENEMY_FLAG: f32 = 380.0;
 /// How much more that is to a side that is behind.
 const DESPAIR: f32 = 2.0;
 

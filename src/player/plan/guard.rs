@@ -1,12 +1,12 @@
 //! Keeping a piece that can stop each intruder nearer to the flag than that intruder is.
 
-use super::super::geometry::{around, distances};
-use super::super::tables::BySquare;
-use super::super::world::World;
 use crate::game::{BattleResult, Bitboard, Rank, Square};
+use crate::player::geometry::{around, distances};
+use crate::player::tables::BySquare;
+use crate::player::world::World;
 
 /// What an unopposed enemy next to the flag costs, and the share of that for each step farther.
-const ALARM: f32 = 230.0;
+const ALARM: f32 = 280.0;
 const PER_STEP: f32 = 0.8;
 /// The share of its danger that is put on an intruder's head.
 const BOUNTY: f32 = 0.25;
@@ -50,7 +50,7 @@ fn intruders(world: &World<'_>) -> Vec<Intruder> {
 }
 
 /// What capturing each intruder is worth beyond its rank.
-pub(in super::super) fn bounties(world: &World<'_>) -> Vec<(Square, f32)> {
+pub(in crate::player) fn bounties(world: &World<'_>) -> Vec<(Square, f32)> {
     intruders(world).into_iter().map(|intruder| (intruder.square, BOUNTY * intruder.danger)).collect()
 }
 

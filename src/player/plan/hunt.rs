@@ -1,23 +1,26 @@
 //! Sending each piece toward the battle that it would gain most by, however far off that is.
 
-use super::super::geometry::{around, in_sight};
-use super::super::memory::Memory;
-use super::super::tables::BySquare;
-use super::super::world::{Unit, World, mix};
 use super::appetite;
 use super::route::{Routes, Terrain};
 use crate::game::{BattleResult, Bitboard, Rank, RankSet, Square, View};
+use crate::player::geometry::{around, in_sight};
+use crate::player::memory::Memory;
+use crate::player::tables::BySquare;
+use crate::player::world::{Unit, World, mix};
 
 /// The share of a plan's worth that a step along it earns.
 const DRIVE: f32 = 0.1;
 /// The chance of catching a piece that is known to move.
 const CATCH: f32 = 0.6;
+/// The share of the worth that it gives up which a step off the plan costs.
 const RETREAT: f32 = 0.3;
 /// How much each wasted move weakens a piece's plan, so that another piece comes to help.
 const FATIGUE: f32 = 0.22;
+/// How much an attack that a piece may meet on its way counts.
 const DANGER: f32 = 0.5;
 /// What a bluff is worth, as a share of the attack that it pretends to threaten.
-const BLUFF: f32 = 0.2;
+const BLUFF: f32 = 0.15;
+/// What reaching a protector is worth to a piece that is chased, as a share of that piece.
 const REFUGE: f32 = 0.4;
 
 /// One in so many weak face-down pieces acts as if it were a strong one.
@@ -118,6 +121,7 @@ fn routes(world: &mut World<'_>, hunter: Square, kind: Kind, impatience: f32) ->
         let gain = world.prospect_on_arrival(hunter, square).expected() + appetite(world, hunter, square, impatience);
         let worth = if target.moved { CATCH * gain } else { gain };
         if kind.bluffs && target.face_up && target.moved && gain <= 0.0 {
+            // Only a middling piece both fears a stranger and is worth frightening.
             let pretence = target.ranks.iter().filter(|&rank| rank > Rank::General && rank < Rank::Sergeant);
             goals.extend(pretence.map(|rank| (square, BLUFF * CATCH * world.known.values.piece[target.side][rank])));
             continue;

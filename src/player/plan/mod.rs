@@ -11,19 +11,20 @@ use super::geometry::around;
 use super::memory::Memory;
 use super::search::Candidate;
 use super::world::World;
-use crate::game::{Move, Rank, Square, View};
+use crate::game::{BattleResult, Move, Rank, Square, View};
 
 pub(super) use guard::bounties;
 
 /// Plies without a battle that the player sits out calmly.
 const CALM: f32 = 20.0;
 /// What each further ply adds to the worth of a battle.
-const URGENCY: f32 = 0.35;
+const URGENCY: f32 = 0.3;
 /// What it costs to show that a piece is no bomb.
-const FIRST_MOVE: f32 = 0.6;
+const FIRST_MOVE: f32 = 0.5;
 const FIRST_MOVE_BY_FLAG: f32 = 3.0;
 /// What it costs to go back to a square, for each time that the piece has been there.
 const RETURN: f32 = 0.8;
+/// What any attack on a piece of unknown rank is worth.
 const CURIOSITY: f32 = 7.0;
 
 /// Every legal move with its bonus.
@@ -62,9 +63,7 @@ fn impatience(view: &View<'_>, world: &World<'_>) -> f32 {
 /// What an attack is worth beyond its pieces: it moves the game on, unless it is sure to fail.
 fn appetite(world: &World<'_>, from: Square, to: Square, impatience: f32) -> f32 {
     let (Some(attacker), Some(defender)) = (world.unit(from), world.unit(to)) else { return 0.0 };
-    let fails = |rank: Rank| {
-        attacker.ranks.iter().all(|own| world.known.rules.battle(own, rank) == crate::game::BattleResult::Loss)
-    };
+    let fails = |rank: Rank| attacker.ranks.iter().all(|own| world.known.rules.battle(own, rank) == BattleResult::Loss);
     match defender.ranks.only() {
         Some(rank) if fails(rank) => 0.0,
         Some(_) => impatience,

@@ -1,8 +1,8 @@
 //! What each square is worth to a piece that is on its way to something.
 
-use super::super::geometry::around;
-use super::super::tables::BySquare;
 use crate::game::{Bitboard, Square};
+use crate::player::geometry::around;
+use crate::player::tables::BySquare;
 
 /// What a goal keeps of its worth for each step that it lies away.
 const STEP: f32 = 0.9;

@@ -2,12 +2,13 @@
 
 use arrayvec::ArrayVec;
 
-use super::super::geometry::{around, in_sight, within};
-use super::super::world::World;
 use crate::game::{Bitboard, Rank, Side, Square};
+use crate::player::geometry::{around, in_sight, within};
+use crate::player::world::World;
 
-const FREE_PLIES: f32 = 2.4;
-const FOCUS: f32 = 2.4;
+/// Past this ply, a line of play keeps within `FOCUS` steps of its last two moves.
+const FREE_PLIES: u8 = 2;
+const FOCUS: u8 = 2;
 
 /// With no more pieces than this, a side may be hurt by having to move.
 const FEW: usize = 2;
@@ -32,6 +33,7 @@ impl Line {
         Self { side, depth, ply: 0, recent: Default::default() }
     }
 
+    /// The same line with less depth.
     pub(super) fn shortened(self, plies: u8) -> Self {
         Self { depth: self.depth.saturating_sub(plies), ..self }
     }
@@ -91,8 +93,8 @@ impl World<'_> {
         let mut zone = Bitboard::ALL;
         if can_wait {
             zone = within(foes, (line.depth / 2 + 1).clamp(2, 3));
-            if f32::from(line.ply) > FREE_PLIES {
-                zone &= within(line.recent[0] | line.recent[1], FOCUS as u8);
+            if line.ply > FREE_PLIES {
+                zone &= within(line.recent[0] | line.recent[1], FOCUS);
             }
         }
         let others = if can_wait { mobile } else { self.summary.armed & self.of(line.side) } - engaged;

@@ -2,16 +2,14 @@
 
 use arrayvec::ArrayVec;
 
-use super::super::battle::{Branch, PATIENCE, Prospect};
-use super::super::values::WIN;
-use super::super::world::World;
 use super::moves::Line;
 use super::table::{Bound, Entry, Table};
-use crate::game::{Series, Side, Square};
+use crate::game::{Side, Square};
+use crate::player::battle::{Branch, PATIENCE, Prospect};
+use crate::player::values::WIN;
+use crate::player::world::World;
 
 /// An attack that is expected to lose more than this is not looked into.
-const CUT: f32 = 2.4;
-const ROOT_CUT: f32 = 0.0;
 const HOPELESS: f32 = 100.0;
 
 /// Nodes between two looks at the limits.
@@ -52,7 +50,7 @@ impl Tree<'_> {
     }
 
     pub(super) fn wait(&mut self, line: Line, window: Window) -> Valued {
-        let series = std::mem::take::<Series>(&mut self.world.summary.series[line.side]);
+        let series = std::mem::take(&mut self.world.summary.series[line.side]);
         let value = self.onward(0.0, line.after(None), window);
         self.world.summary.series[line.side] = series;
         value
@@ -66,8 +64,8 @@ impl Tree<'_> {
         value
     }
 
-    /// The average over the ways in which an attack may go. Only the likeliest is searched to the full depth
-    /// and within a window, as the others are many and allow no cut-offs.
+    /// The average over the ways in which an attack may go. Below the root only the likeliest is searched
+    /// to the full depth, as the others have no window to cut them short.
     pub(super) fn attack(
         &mut self,
         from: Square,
@@ -85,14 +83,12 @@ impl Tree<'_> {
         let next = line.after(Some(to));
         let mut sum = 0.0;
         for &(chance, branch) in others {
-            let cut = if line.ply == 0 {
-                ROOT_CUT
-            } else if chance > 0.2 {
-                CUT
-            } else {
-                CUT + 2.0
+            let cut = match (line.ply, chance) {
+                (0, _) => 0,
+                (_, 0.2..) => 2,
+                _ => 4,
             };
-            sum += chance * self.follow(from, to, branch, next.shortened(cut as u8), Window::OPEN)?;
+            sum += chance * self.follow(from, to, branch, next.shortened(cut), Window::OPEN)?;
         }
         let window = Window { floor: (window.floor - sum) / likeliest, ceiling: (window.ceiling - sum) / likeliest };
         Ok(sum + likeliest * self.follow(from, to, main, next, window)?)

@@ -1,8 +1,8 @@
 //! What is wrong with a setup.
 
-use super::super::geometry::{distances, in_sight};
 use super::Draft;
 use crate::game::{Bitboard, Rank, Square};
+use crate::player::geometry::{distances, in_sight};
 
 impl Draft<'_> {
     /// A sum of penalties, in which a piece that can never come out counts for 3 or more.

@@ -15,8 +15,6 @@ const DRAFTS: usize = 32;
 /// How often the flag is walled in with bombs, where there are enough.
 const WALLED: f64 = 0.85;
 
-const BOMB_LEAN: f32 = 2.0;
-
 /// A setup in the making.
 #[derive(Clone)]
 struct Draft<'a> {
@@ -56,7 +54,7 @@ pub(crate) fn arrange(rules: &Rules, given: &Setup, rest: &Army, rng: &mut impl 
 fn lean(rules: &Rules, rank: Rank) -> f32 {
     match rank {
         _ if rank == rules.defuser() => 0.75,
-        Rank::Bomb => BOMB_LEAN,
+        Rank::Bomb => 2.0,
         Rank::Scout => 1.5,
         _ if rank <= Rank::Major => 1.15,
         _ => 1.0,
