@@ -7,7 +7,7 @@ use stratego::Session;
 
 use crate::deal::{Dealer, Style, dealers, face_down, move_line, opening_lines};
 use crate::model::{Model, SIDES, Side, can_move, other, square_name};
-use crate::{Tally, accept};
+use crate::{Tally, accept, session_after};
 
 thread_local! {
     static LOG: RefCell<String> = const { RefCell::new(String::new()) };
@@ -180,9 +180,18 @@ fn a_record_from_the_seat_replays_to_what_the_seat_sees() {
         let mut game = start.clone();
         dealer.play_on(&mut game, Style::Fierce, plies);
         let mut session = seated(&(start, game), seat, "text");
-        let mut replayed = crate::session_after(accept(&mut session, "record").replace("record ", "").lines());
+        let mut replayed = session_after(accept(&mut session, "record").replace("record ", "").lines());
         for line in ["status", "events", "captured", &format!("position {seat}")] {
             assert_eq!(replayed.reply(line), session.reply(line));
         }
     }
+}
+
+#[test]
+fn only_a_seat_silences_play() {
+    let opening = ["setoption Seed 1", "setposition red a1=rF e2=r4 f2=r1 j10=bF a9=b7 b9=b2"];
+    assert!(session_after(opening).reply("play nodes 500").starts_with("info "));
+    let mut seated = session_after(opening.into_iter().chain(["seat red"]));
+    assert!(seated.reply("go nodes 500").starts_with("info "));
+    assert!(seated.reply("play nodes 500").starts_with("bestmove "));
 }
