@@ -49,6 +49,16 @@ fn stop_ends_every_search_sent_before_it_and_is_answered_in_order() {
 }
 
 #[test]
+fn stop_ends_a_perft_that_is_under_way() {
+    let mut client = Client::playing();
+    let before = client.ask("record");
+    client.send("perft 9000\n");
+    client.expect_no_reply();
+    assert_eq!([client.ask("stop"), client.reply()], ["error limit perft was stopped", "ok"]);
+    assert_eq!(client.ask("record"), before);
+}
+
+#[test]
 fn the_end_of_input_or_quit_ends_an_infinite_search() {
     for quits in [false, true] {
         let mut client = Client::playing();

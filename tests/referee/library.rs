@@ -53,6 +53,7 @@ fn a_view_lists_only_its_viewers_moves() {
     let mut moves = game.view(Viewer::Player(Side::Red)).legal_moves();
     moves.sort();
     assert_eq!(moves.iter().map(Move::to_string).collect::<Vec<_>>(), ["a1b1", "a1a2"]);
+    assert_eq!(format!("{moves:?}"), format!("{:?}", moves.to_vec()));
     assert!(game.view(Viewer::Player(Side::Blue)).legal_moves().is_empty());
     assert!(game.view(Viewer::Public).legal_moves().is_empty());
 }
