@@ -1,4 +1,4 @@
-//! `protocol.md` and `docs/rules.md` say what the engine does.
+//! The README, `protocol.md` and `docs/rules.md` say what the engine does.
 
 use std::fs;
 
@@ -17,7 +17,7 @@ fn has_row(page: &str, word: &str) -> bool {
 
 #[test]
 fn every_example_gets_its_replies() {
-    for path in ["protocol.md", "docs/rules.md"] {
+    for path in ["README.md", "protocol.md", "docs/rules.md"] {
         let page = page(path);
         let examples: Vec<_> = page.split("```session\n").skip(1).map(|it| it.split_once("```").unwrap().0).collect();
         let commands = |text: &str| text.lines().filter(|line| line.starts_with("> ")).count();
