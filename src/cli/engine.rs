@@ -85,6 +85,9 @@ fn input(arguments: &Arguments) -> anyhow::Result<Box<dyn Read + Send>> {
     if path.is_dir() {
         bail!("{}: it is a folder", failed());
     }
+    if let Some(tool) = path.to_str().filter(|_| !path.exists()).and_then(super::nearest_tool) {
+        bail!("{}: there is no such file; for the subcommand {tool}, write it first: stratego {tool}", failed());
+    }
     // A script saved as UTF-16 is decoded; anything else passes through untouched.
     Ok(Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).build(File::open(path).with_context(failed)?)))
 }

@@ -68,6 +68,13 @@ fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     }
 }
 
+/// The subcommand that a word was probably meant to be.
+fn nearest_tool(word: &str) -> Option<String> {
+    let program = Arguments::command();
+    let tools = program.get_subcommands().filter(|tool| !tool.is_hide_set());
+    crate::notation::nearest(word, tools.map(clap::Command::get_name)).map(str::to_owned)
+}
+
 /// A reader that has gone, as `head` does, is no fault.
 fn is_closed_pipe(error: &anyhow::Error) -> bool {
     let closed = |error: &io::Error| matches!(error.kind(), io::ErrorKind::BrokenPipe | io::ErrorKind::ConnectionReset);

@@ -7,11 +7,19 @@ use std::time::{Duration, Instant};
 pub(crate) struct Limits {
     pub(crate) time: Option<Duration>,
     pub(crate) nodes: Option<u64>,
+    /// Time that is not used stays on a clock.
+    pub(crate) on_clock: bool,
 }
 
 impl Limits {
     pub(super) fn are_reached(self, nodes: u64, start: Instant) -> bool {
         self.nodes.is_some_and(|most| nodes >= most) || self.time.is_some_and(|time| start.elapsed() >= time)
+    }
+
+    /// How many of the threads are of use. In a tiny search more would only spend its nodes.
+    pub(super) fn useful_threads(self, threads: usize) -> usize {
+        const NODES_PER_THREAD: u64 = 1000;
+        (self.likely_nodes(1) / NODES_PER_THREAD).clamp(1, threads as u64) as usize
     }
 
     /// A rough guess at the size of the search.

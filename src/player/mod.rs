@@ -86,6 +86,7 @@ impl Player {
         }
         candidates.iter_mut().for_each(|candidate| candidate.bonus += rng.random_range(0.0..skill.error));
         candidates.sort_by(|a, b| b.bonus.total_cmp(&a.bonus));
-        Some(Search { world, candidates, deepest: skill.depth, limits, start }.run(self.threads, observer))
+        let deepest = if limits.on_clock && candidates.len() == 1 { 1 } else { skill.depth };
+        Some(Search { world, candidates, deepest, limits, start }.run(limits.useful_threads(self.threads), observer))
     }
 }

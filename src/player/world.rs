@@ -21,6 +21,7 @@ pub(super) struct Unit {
 }
 
 impl Unit {
+    /// It leaves out `moved`, which matters little, so that stepping out and back is the same as waiting.
     #[inline]
     fn hash(self, square: Square) -> u64 {
         let spared = self.spared.map_or(0, |home| home.index() + 1);

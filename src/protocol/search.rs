@@ -47,7 +47,8 @@ impl GoLimits {
         let clock = self.clocks.map(|(red, blue)| if side == Side::Red { red } else { blue });
         let times = [self.movetime.map(Duration::from_millis), clock.map(|clock| clock.budget())];
         let time = times.into_iter().flatten().min();
-        Limits { time: time.or(self.nodes.is_none().then_some(DEFAULT_MOVETIME)), nodes: self.nodes }
+        let time = time.or(self.nodes.is_none().then_some(DEFAULT_MOVETIME));
+        Limits { time, nodes: self.nodes, on_clock: clock.is_some() && self.movetime.is_none() }
     }
 }
 

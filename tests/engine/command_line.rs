@@ -98,3 +98,12 @@ fn a_terminal_gets_one_hint_on_stderr() {
     assert!(hint.unwrap().contains("help"));
     assert!(child.wait_with_output().unwrap().stdout.is_empty() && lines.recv().is_err());
 }
+
+#[test]
+fn a_mistyped_or_misplaced_subcommand_is_named() {
+    for arguments in [&["mtach"][..], &["--json", "match"]] {
+        let output = engine().args(arguments).output().unwrap();
+        assert!(!output.status.success());
+        assert!(String::from_utf8_lossy(&output.stderr).contains("write it first: stratego match"), "{output:?}");
+    }
+}

@@ -81,3 +81,19 @@ fn no_time_at_all_still_gives_a_legal_move() {
         assert_eq!(ask(&mut begun("classic"), &format!("play {limits}"), "turn"), "blue");
     }
 }
+
+#[test]
+fn a_forced_move_costs_no_time_on_a_clock() {
+    let mut session = session("newgame classic\nsetposition red a1=r4 b1=rF i10=bF j10=b4");
+    assert!(ask(&mut session, "go rtime 600000 btime 600000", "info").starts_with("depth 1 "));
+}
+
+#[test]
+fn a_tiny_search_is_not_spread_over_threads() {
+    let thought = |threads| {
+        let mut session = begun("classic");
+        accept(&mut session, &format!("setoption Threads {threads}"));
+        ask(&mut session, "go nodes 1000", "info").split(" time ").next().unwrap().to_owned()
+    };
+    assert_eq!(thought(64), thought(1));
+}

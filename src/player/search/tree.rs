@@ -143,6 +143,7 @@ impl Tree<'_> {
         let can_wait = self.world.can_wait(line.side);
         let mut attacks = ArrayVec::<(f32, (Square, Square), Prospect), 24>::new();
         let listed = self.world.attacks(line.side);
+        // Only a contrived board has more attacks than there is room for, and the root still tries them all.
         for &(from, to) in listed.iter().take(attacks.capacity()) {
             let prospect = self.world.prospect(from, to);
             // An enemy that is unlikely to attack, and would gain nothing by it, is as good as waiting.
