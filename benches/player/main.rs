@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use engine::{Engine, PROGRAM};
 
+const RULES: &str = "classic maxplies=2000";
+
 type Row = (&'static str, fn() -> Result<()>);
 
 const ROWS: [Row; 7] = [
@@ -80,12 +82,14 @@ fn levels() -> Result<()> {
 
 /// A match gives both players the same time, but a UCC bot keeps its own.
 fn time() -> Result<()> {
-    let player = |movetime| anyhow::Ok(format!("ucc:{} ucc --movetime {movetime}", shlex::try_quote(PROGRAM)?));
-    contest("10 ms against 1 ms", "--games 300", &player(10)?, &player(1)?)
+    let player = |movetime| {
+        anyhow::Ok(format!("ucc:{} ucc --rules '{RULES}' --movetime {movetime}", shlex::try_quote(PROGRAM)?))
+    };
+    contest("10 ms against 1 ms", "--games 300 --concurrency 2", &player(10)?, &player(1)?)
 }
 
 fn threads() -> Result<()> {
-    contest("2 threads against 1", "--games 400 --movetime 2", &native("Threads=2")?, &native("Threads=1")?)
+    contest("2 threads against 1", "--games 1200 --movetime 2", &native("Threads=2")?, &native("Threads=1")?)
 }
 
 fn memory() -> Result<()> {
@@ -106,7 +110,7 @@ fn native(option: &str) -> Result<String> {
 fn contest(title: &str, flags: &str, first: &str, second: &str) -> Result<()> {
     println!("\n{title}");
     let mut command = Command::new(PROGRAM);
-    command.args(["match", "--rules", "classic maxplies=2000", "--seed", "1"]).args(flags.split(' '));
+    command.args(["match", "--rules", RULES, "--seed", "1"]).args(flags.split(' '));
     ensure!(command.args([first, second]).status()?.success(), "the match failed");
     Ok(())
 }
