@@ -2,10 +2,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::geometry::around;
 use super::values::WIN;
 use super::world::{Unit, World};
-use crate::game::{BattleResult, Rank, RankSet, Series, Square};
+use crate::game::{BattleResult, Bitboard, Rank, RankSet, Series, Square};
 
 /// What a gain keeps of its worth for each ply that it lies ahead, so that the player does not put it off.
 pub(super) const PATIENCE: f32 = 0.97;
@@ -51,7 +50,7 @@ impl World<'_> {
     /// How an attack on a neighbour, or a scout's from afar, may go.
     #[inline]
     pub(super) fn prospect(&mut self, from: Square, to: Square) -> Prospect {
-        self.prospect_by(from, to, !around(from).contains(to))
+        self.prospect_by(from, to, !Bitboard::around(from).contains(to))
     }
 
     /// How an attack would go if the attacker had walked up to its target.
@@ -83,7 +82,7 @@ impl World<'_> {
     /// What the defender's side can gain by attacking the winner.
     fn reprisal(&mut self, from: Square, to: Square, branch: &Branch) -> f32 {
         let Some(side) = self.unit(to).map(|defender| defender.side) else { return 0.0 };
-        let avengers = around(to) & self.summary.armed & self.of(side);
+        let avengers = Bitboard::around(to) & self.summary.armed & self.of(side);
         if branch.result != BattleResult::Win || avengers.is_empty() {
             return 0.0;
         }

@@ -3,7 +3,6 @@
 //! Each face-down piece gets a weight for each rank, from where it started and how it has behaved.
 //! The weights are then fitted to the ranks that are still unseen.
 
-use super::geometry::around;
 use super::habits::liking;
 use super::memory::Memory;
 use super::tables::{ByRank, BySquare};
@@ -74,11 +73,12 @@ fn expect_bombs_by_flag(
     let (if_bomb, if_not) = (BOMB_BY_FLAG / usual, (1.0 - BOMB_BY_FLAG) / (1.0 - usual));
     let support = |square: Square| bombs[square] * if_bomb + (1.0 - bombs[square]) * if_not;
     for square in hidden {
-        odds[square][Rank::Flag] *= (around(square) & home).into_iter().map(support).product::<f32>();
+        odds[square][Rank::Flag] *= (Bitboard::around(square) & home).into_iter().map(support).product::<f32>();
     }
     let total = hidden.into_iter().map(|square| odds[square][Rank::Flag]).sum::<f32>().max(1e-20);
     for square in hidden {
-        let by_flag = (around(square) & hidden).into_iter().map(|next| odds[next][Rank::Flag]).sum::<f32>() / total;
+        let by_flag =
+            (Bitboard::around(square) & hidden).into_iter().map(|next| odds[next][Rank::Flag]).sum::<f32>() / total;
         odds[square][Rank::Bomb] *= 1.0 + by_flag * (if_bomb / if_not - 1.0);
     }
 }

@@ -1,17 +1,7 @@
-//! Neighbourhoods, lines and distances.
-
-use std::sync::LazyLock;
+//! Lines and distances.
 
 use super::tables::BySquare;
-use crate::game::{Bitboard, Direction, Square};
-
-/// The squares next to a square.
-#[inline]
-pub(super) fn around(square: Square) -> Bitboard {
-    static AROUND: LazyLock<BySquare<Bitboard>> =
-        LazyLock::new(|| BySquare::from_fn(|square| Bitboard::of(square).neighbours()));
-    AROUND[square]
-}
+use crate::game::{Bitboard, Direction};
 
 /// Some squares and all within `steps` of them, whatever stands in the way.
 #[inline]

@@ -1,6 +1,5 @@
 //! All that the player knows and believes, which stays fixed while it chooses one move.
 
-use super::geometry::around;
 use super::tables::{ByRank, BySquare};
 use super::values::Values;
 use crate::game::{BattleResult, Bitboard, BySide, Rank, Rules, Side, Square, View};
@@ -33,14 +32,19 @@ impl<'a> Knowledge<'a> {
     pub(super) fn new(view: &View<'a>, me: Side, odds: BySquare<ByRank>) -> Self {
         let holds = |square, side| view.piece_at(square).is_some_and(|piece| piece.side == side);
         let sealed_at = |square: Square| {
-            let walls = (around(square) - view.rules().lakes()).into_iter().map(|next| odds[next][Rank::Bomb]);
+            let walls =
+                (Bitboard::around(square) - view.rules().lakes()).into_iter().map(|next| odds[next][Rank::Bomb]);
             odds[square][Rank::Flag] * walls.product::<f32>()
         };
         // Bombs next to a flag come together, which the product of their chances leaves out.
         let sealed = |side| Square::all().filter(|&square| holds(square, side)).map(sealed_at).sum::<f32>().sqrt();
         let values = Values::new(view, me, BySide::from_fn(sealed));
         let by_flag = |square: Square, side| {
-            around(square).into_iter().filter(|&next| holds(next, side)).map(|next| odds[next][Rank::Flag]).sum::<f32>()
+            Bitboard::around(square)
+                .into_iter()
+                .filter(|&next| holds(next, side))
+                .map(|next| odds[next][Rank::Flag])
+                .sum::<f32>()
         };
         let bounty = BySquare::from_fn(|square| match view.piece_at(square) {
             Some(piece) if odds[square][Rank::Bomb] > 0.0 => {

@@ -1,6 +1,6 @@
 //! What the plies so far show of each piece's behaviour.
 
-use super::geometry::{around, within};
+use super::geometry::within;
 use super::tables::BySquare;
 use crate::game::{Bitboard, BySide, Ply, Rank, RankSet, Side, Square, View};
 
@@ -63,13 +63,16 @@ impl Memory {
         for square in known.neighbours() & (before.occupied[ply.side()] - before.face_up) {
             let conduct = &mut self.conduct[before.origin(square)];
             let left = ply.step.is_some_and(|step| step.from == square);
-            before.add_ranks(if left { &mut conduct.fled } else { &mut conduct.spared }, around(square) & known);
+            before.add_ranks(
+                if left { &mut conduct.fled } else { &mut conduct.spared },
+                Bitboard::around(square) & known,
+            );
         }
         if let Some(step) = ply.step.filter(|step| !step.marks.face_up) {
             let conduct = &mut self.conduct[step.marks.origin];
             let near = |square| within(Bitboard::of(square), 2) & known;
             conduct.steps += 1;
-            before.add_ranks(&mut conduct.approached, around(step.to) & known);
+            before.add_ranks(&mut conduct.approached, Bitboard::around(step.to) & known);
             before.add_ranks(&mut conduct.neared, near(step.to) - near(step.from));
         }
     }
@@ -77,7 +80,7 @@ impl Memory {
     fn watch_own(&mut self, before: &Scene, ply: &Ply) {
         let Some(step) = ply.step else { return };
         let wandering = &mut self.wandering[step.marks.origin];
-        let threat = around(step.to).meets(before.occupied[ply.side().other()]);
+        let threat = Bitboard::around(step.to).meets(before.occupied[ply.side().other()]);
         wandering.wasted += u16::from(threat) + u16::from(wandering.visits[step.from] > 0);
         wandering.visits[step.from] = wandering.visits[step.from].saturating_add(1);
     }

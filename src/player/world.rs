@@ -1,6 +1,5 @@
 //! The board that the player imagines, on which an enemy piece is the set of ranks that it may have.
 
-use super::geometry::around;
 use super::knowledge::Knowledge;
 use super::tables::BySquare;
 use crate::game::{Bitboard, BySide, Rank, RankSet, Series, Side, Square, View};
@@ -114,7 +113,7 @@ impl<'a> World<'a> {
     #[inline]
     pub(super) fn is_step(&self, side: Side, from: Square, to: Square) -> bool {
         self.mobile(side).contains(from)
-            && (around(from) & self.empty()).contains(to)
+            && (Bitboard::around(from) & self.empty()).contains(to)
             && self.may_repeat(side, from, to)
     }
 
@@ -157,7 +156,7 @@ impl<'a> World<'a> {
     #[inline]
     pub(super) fn step(&mut self, from: Square, to: Square) {
         let Some(unit) = self.take(from) else { return };
-        let face_up = unit.face_up || !around(from).contains(to);
+        let face_up = unit.face_up || !Bitboard::around(from).contains(to);
         self.put(to, Unit { ranks: unit.ranks.moving(), moved: true, face_up, ..unit });
         if self.known.rules.two_square().is_some() {
             self.summary.series[unit.side] = self.summary.series[unit.side].after(from, to);

@@ -1,7 +1,7 @@
 //! Keeping a piece that can stop each intruder nearer to the flag than that intruder is.
 
 use crate::game::{BattleResult, Bitboard, Rank, Square};
-use crate::player::geometry::{around, distances};
+use crate::player::geometry::distances;
 use crate::player::tables::BySquare;
 use crate::player::world::World;
 
@@ -38,7 +38,9 @@ fn intruders(world: &World<'_>) -> Vec<Intruder> {
             let chance = if defuses { world.chance(unit, |rank| rank == known.rules.defuser()) } else { 1.0 };
             let danger = chance * ALARM * PER_STEP.powi(i32::from(distance) - 1);
             let nearer = |&at: &Square| {
-                (around(at) & *passable).into_iter().find(|&next| steps[next].is_some_and(|it| Some(it) < steps[at]))
+                (Bitboard::around(at) & *passable)
+                    .into_iter()
+                    .find(|&next| steps[next].is_some_and(|it| Some(it) < steps[at]))
             };
             let way = std::iter::successors(Some(square), nearer);
             if let Some(gate) = way.take_while(|&at| !bombs.contains(at)).last().filter(|_| danger > 1.0) {

@@ -3,7 +3,7 @@
 use super::appetite;
 use super::route::{Routes, Terrain};
 use crate::game::{BattleResult, Bitboard, Rank, RankSet, Square, View};
-use crate::player::geometry::{around, in_sight};
+use crate::player::geometry::in_sight;
 use crate::player::memory::Memory;
 use crate::player::tables::BySquare;
 use crate::player::world::{Unit, World, mix};
@@ -78,7 +78,7 @@ impl Hunts {
         let routes = &self.routes[routes];
         let path: Bitboard = routes.path(from).collect();
         let mut queue = routes.path(from).take_while(|&square| world.of(world.known.me).contains(square));
-        if let Some(friend) = queue.find(|&square| around(square).meets(world.empty())) {
+        if let Some(friend) = queue.find(|&square| Bitboard::around(square).meets(world.empty())) {
             let worth = drive * routes.standing(from);
             if worth > self.make_way[friend].0 {
                 self.make_way[friend] = (worth, path);
@@ -107,7 +107,7 @@ fn loses_to(world: &World<'_>, ours: Unit, theirs: Unit) -> f32 {
 }
 
 fn pursuer(world: &World<'_>, square: Square, unit: Unit) -> Option<Square> {
-    let mut foes = (around(square) & world.mobile(unit.side.other())).into_iter();
+    let mut foes = (Bitboard::around(square) & world.mobile(unit.side.other())).into_iter();
     foes.find(|&foe| world.unit(foe).is_some_and(|foe| foe.moved && loses_to(world, unit, foe) > 0.5))
 }
 
@@ -128,17 +128,18 @@ fn routes(world: &mut World<'_>, hunter: Square, kind: Kind, impatience: f32) ->
         }
         goals.push((square, worth));
         if kind.ranks.contains(Rank::Scout) && world.known.rules.scout_strike() {
-            let lines = (in_sight(Bitboard::of(square), empty) & empty) - around(square);
+            let lines = (in_sight(Bitboard::of(square), empty) & empty) - Bitboard::around(square);
             goals.extend(lines.into_iter().map(|post| (post, 0.8 * worth)));
         }
         let loss = DANGER * threat(world, square, hunter);
-        around(square).into_iter().for_each(|next| danger[next] = danger[next].max(loss));
+        Bitboard::around(square).into_iter().for_each(|next| danger[next] = danger[next].max(loss));
     }
     if let Some((hunted, pursuer)) = world.unit(hunter).zip(kind.pursuer.and_then(|square| world.unit(square))) {
         let stake = hunted.ranks.iter().map(|rank| world.known.values.piece[me][rank]).sum::<f32>();
         for (square, friend) in friends.into_iter().filter_map(|square| Some((square, world.unit(square)?))) {
             let safety = 1.0 - 2.0 * loses_to(world, friend, pursuer);
-            goals.extend((around(square) & empty).into_iter().map(|refuge| (refuge, REFUGE * safety * stake)));
+            goals
+                .extend((Bitboard::around(square) & empty).into_iter().map(|refuge| (refuge, REFUGE * safety * stake)));
         }
     }
     Routes::new(goals, &Terrain { empty, friends, danger: &danger })

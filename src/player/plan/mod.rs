@@ -7,11 +7,10 @@ mod route;
 use guard::Guard;
 use hunt::Hunts;
 
-use super::geometry::around;
 use super::memory::Memory;
 use super::search::Candidate;
 use super::world::World;
-use crate::game::{BattleResult, Move, Rank, Square, View};
+use crate::game::{BattleResult, Bitboard, Move, Rank, Square, View};
 
 pub(super) use guard::bounties;
 
@@ -74,8 +73,9 @@ fn appetite(world: &World<'_>, from: Square, to: Square, impatience: f32) -> f32
 /// What a move gives away of the piece that makes it.
 fn exposure(world: &World<'_>, from: Square, to: Square) -> f32 {
     let Some(unit) = world.unit(from).filter(|unit| !unit.face_up) else { return 0.0 };
-    let run = if around(from).contains(to) { 0.0 } else { 0.3 * world.known.values.secret[unit.side][Rank::Scout] };
-    match (unit.moved, around(from).meets(world.known.own_flag)) {
+    let run =
+        if Bitboard::around(from).contains(to) { 0.0 } else { 0.3 * world.known.values.secret[unit.side][Rank::Scout] };
+    match (unit.moved, Bitboard::around(from).meets(world.known.own_flag)) {
         (true, _) => run,
         (false, true) => run + FIRST_MOVE_BY_FLAG,
         (false, false) => run + FIRST_MOVE,

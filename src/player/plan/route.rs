@@ -1,7 +1,6 @@
 //! What each square is worth to a piece that is on its way to something.
 
 use crate::game::{Bitboard, Square};
-use crate::player::geometry::around;
 use crate::player::tables::BySquare;
 
 /// What a goal keeps of its worth for each step that it lies away.
@@ -37,7 +36,7 @@ impl Routes {
         while !changed.is_empty() {
             for square in std::mem::take(&mut changed) {
                 let onward = routes.entering[square];
-                for from in around(square) & (terrain.empty | terrain.friends) {
+                for from in Bitboard::around(square) & (terrain.empty | terrain.friends) {
                     if onward <= routes.standing(from) {
                         continue;
                     }

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use crate::game::{Bitboard, Rank, Side, Square};
-use crate::player::geometry::{around, in_sight, within};
+use crate::player::geometry::{in_sight, within};
 use crate::player::world::World;
 
 /// Past this ply, a line of play keeps within `FOCUS` steps of its last two moves.
@@ -63,12 +63,14 @@ impl World<'_> {
             }
         };
         for from in self.summary.armed & own & foes.neighbours() {
-            add(from, around(from) & foes);
+            add(from, Bitboard::around(from) & foes);
         }
         // From afar a scout gains only by hitting the flag or the spy. What it learns is left to the root.
         if self.known.rules.scout_strike() && self.summary.scouts.meets(own) {
             for to in self.summary.prey & foes {
-                for from in in_sight(Bitboard::of(to), self.empty()) & ((self.summary.scouts & own) - around(to)) {
+                for from in
+                    in_sight(Bitboard::of(to), self.empty()) & ((self.summary.scouts & own) - Bitboard::around(to))
+                {
                     add(from, Bitboard::of(to));
                 }
             }
@@ -88,7 +90,7 @@ impl World<'_> {
         let engaged = mobile & (foes & self.summary.armed).neighbours();
         let pressed = engaged & line.recent[0].neighbours();
         for from in pressed.into_iter().chain(engaged - pressed) {
-            add(from, around(from) & empty);
+            add(from, Bitboard::around(from) & empty);
         }
         let mut zone = Bitboard::ALL;
         if can_wait {
@@ -99,13 +101,13 @@ impl World<'_> {
         }
         let others = if can_wait { mobile } else { self.summary.armed & self.of(line.side) } - engaged;
         for from in others & (zone & empty).neighbours() {
-            add(from, around(from) & empty & zone);
+            add(from, Bitboard::around(from) & empty & zone);
         }
         // A scout that is known as one may also run: to aim at the flag, or when it has to move.
         let aims = if can_wait { in_sight(self.known.own_flag & foes, empty) } else { Bitboard::ALL };
         for from in (self.summary.scouts & mobile).only_if(aims.meets(empty)) {
             if self.unit(from).is_some_and(|unit| unit.ranks.only() == Some(Rank::Scout)) {
-                add(from, (in_sight(Bitboard::of(from), empty) & empty & aims) - around(from));
+                add(from, (in_sight(Bitboard::of(from), empty) & empty & aims) - Bitboard::around(from));
             }
         }
         moves

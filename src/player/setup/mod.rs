@@ -5,7 +5,6 @@ mod critique;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
-use super::geometry::around;
 use super::habits::{liking, rows_from_back};
 use super::tables::{ByRank, BySquare};
 use crate::game::{Army, Bitboard, Rank, Rules, Setup, Side, Square};
@@ -128,8 +127,10 @@ impl Draft<'_> {
         let mover = self.rest.pieces().find(|rank| rank.can_move());
         let starts = self.holding(Rank::can_move) | self.free.only_if(mover.is_some());
         let exits = self.empty() - self.free.only_if(self.free.len() == self.rest.size());
-        let openings: Vec<_> =
-            starts.into_iter().flat_map(|from| (around(from) & exits).into_iter().map(move |to| (from, to))).collect();
+        let openings: Vec<_> = starts
+            .into_iter()
+            .flat_map(|from| (Bitboard::around(from) & exits).into_iter().map(move |to| (from, to)))
+            .collect();
         let &(from, to) = openings.choose(rng)?;
         let mut draft = self.clone();
         draft.free -= Bitboard::of(to);
