@@ -8,12 +8,12 @@ import sys
 
 from support import ROOT, SCRIPTS, Case
 
-# Stands in for ssh: each host is a folder on this machine.
+# Stands in for ssh: each host is a folder on this machine. Like sshd it sets SHELL, which parallel needs there.
 SSH = """#!/bin/sh
 while [ "${1#-}" != "$1" ]; do shift; done
 mkdir -p "$HOSTS/$1" && cd "$HOSTS/$1" && shift
 [ "$1" != -- ] || shift
-exec sh -c "$*"
+exec env SHELL=/bin/sh sh -c "$*"
 """
 
 
