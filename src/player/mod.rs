@@ -16,6 +16,7 @@ mod search;
 mod setup;
 mod tables;
 mod tells;
+mod threads;
 mod values;
 mod world;
 
@@ -28,6 +29,7 @@ use rand::{RngExt, SeedableRng};
 pub(crate) use level::Level;
 pub(crate) use limits::{Clock, Limits};
 pub(crate) use setup::arrange;
+pub(crate) use threads::Threads;
 
 use crate::game::{Move, Status, View};
 use knowledge::Knowledge;
@@ -53,17 +55,17 @@ pub(crate) trait Observer {
     fn report(&mut self, progress: &Progress);
 }
 
-/// The player's settings. It keeps nothing between moves, so like views get like answers.
-#[derive(Clone, Copy, Debug)]
+/// The player's settings. It remembers nothing between moves, so like views get like answers.
+#[derive(Debug)]
 pub(crate) struct Player {
     pub(crate) seed: u64,
     pub(crate) level: Level,
-    pub(crate) threads: usize,
+    pub(crate) threads: Threads,
 }
 
 impl Player {
     pub(crate) const fn new(seed: u64) -> Self {
-        Self { seed, level: Level::STRONGEST, threads: 1 }
+        Self { seed, level: Level::STRONGEST, threads: Threads::new(1) }
     }
 
     /// A move for the viewer, if it has one.
@@ -87,6 +89,6 @@ impl Player {
         candidates.iter_mut().for_each(|candidate| candidate.bonus += rng.random_range(0.0..skill.error));
         candidates.sort_by(|a, b| b.bonus.total_cmp(&a.bonus));
         let deepest = if limits.on_clock && candidates.len() == 1 { 1 } else { skill.depth };
-        Some(Search { world, candidates, deepest, limits, start }.run(limits.useful_threads(self.threads), observer))
+        Some(Search { world, candidates, deepest, limits, start }.run(&self.threads, observer))
     }
 }

@@ -4,7 +4,7 @@ use rand::rngs::ChaCha12Rng;
 use rand::{RngExt, SeedableRng};
 
 use crate::notation::{excerpt, nearest};
-use crate::player::{Level, Player};
+use crate::player::{Level, Player, Threads};
 use crate::refusal::{Code, Refusal};
 
 const MOST_THREADS: u64 = 64;
@@ -118,7 +118,7 @@ impl Options {
             Name::Level => self.player.level = number.and_then(Level::new).ok_or_else(refusal)?,
             Name::Threads => {
                 let threads = number.filter(|threads| (1..=self.most_threads).contains(threads));
-                self.player.threads = threads.ok_or_else(refusal)? as usize;
+                self.player.threads = Threads::new(threads.ok_or_else(refusal)? as usize);
             }
             Name::Format if value.eq_ignore_ascii_case("text") => self.format = Format::Text,
             Name::Format if value.eq_ignore_ascii_case("json") => self.format = Format::Json,

@@ -34,6 +34,22 @@ fn stop_straight_after_go_gives_a_legal_move() {
 }
 
 #[test]
+fn stop_ends_a_search_on_any_number_of_threads() {
+    let mut client = Client::playing();
+    let legal = client.ask("legal");
+    for threads in [2, 64, 3, 1] {
+        assert_eq!(client.ask(&format!("setoption Threads {threads}")), "ok");
+        client.send("go infinite\nstop\ngo infinite\n");
+        best_move(&client, &legal);
+        assert_eq!(client.reply(), "ok");
+        assert!(client.line().starts_with("info depth "));
+        client.send("stop\n");
+        best_move(&client, &legal);
+        assert_eq!(client.reply(), "ok");
+    }
+}
+
+#[test]
 fn stop_ends_every_search_sent_before_it_and_is_answered_in_order() {
     let mut client = Client::playing();
     let legal = client.ask("legal");

@@ -58,9 +58,19 @@ fn every_level_and_number_of_threads_plays_legal_moves() {
         let mut session = begun("barrage maxplies=30");
         accept(&mut session, &format!("setoption Level {level}"));
         accept(&mut session, &format!("setoption Threads {threads}"));
-        play_out(&mut session, 1000);
+        play_out(&mut session, 8000);
         assert_ne!(ask(&mut session, "status", "ply"), "0");
     }
+}
+
+#[test]
+fn threads_share_one_node_limit_and_end_at_the_depth_of_the_level() {
+    let mut session = begun("classic");
+    accept(&mut session, "setoption Threads 4");
+    let nodes: u32 = ask(&mut session, "go nodes 20000", "info").split(' ').nth(3).unwrap().parse().unwrap();
+    assert!((20_000..22_000).contains(&nodes), "{nodes}");
+    accept(&mut session, "setoption Level 4");
+    assert!(ask(&mut session, "go movetime 99999999", "info").starts_with("depth 2 "));
 }
 
 #[test]

@@ -55,7 +55,7 @@ impl Table {
         let (from, to) = best.map_or((0, 0), |(from, to)| (from.index() as u8, to.index() as u8));
         let data = u64::from(u32::from_le_bytes([depth, bound as u8, from, to])) << 32 | u64::from(value.to_bits());
         let [data_word, check_word] = self.slot(key);
-        // A much deeper result cost much more, and is what one thread needs from another.
+        // A much deeper result cost much more.
         if (data_word.load(Relaxed) >> 32) as u8 > depth + 2 {
             return;
         }

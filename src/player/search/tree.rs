@@ -4,13 +4,16 @@ use arrayvec::ArrayVec;
 
 use super::moves::Line;
 use super::table::{Bound, Entry, Table};
-use crate::game::{Side, Square};
+use crate::game::{Move, Side, Square};
 use crate::player::battle::{Branch, PATIENCE, Prospect};
 use crate::player::values::WIN;
 use crate::player::world::World;
 
 /// An attack that is expected to lose more than this is not looked into.
 const HOPELESS: f32 = 100.0;
+
+/// Values that differ by less than this are equal.
+pub(super) const GRAIN: f32 = 0.01;
 
 /// Nodes between two looks at the limits.
 const STRIDE: u64 = 256;
@@ -19,17 +22,32 @@ const STRIDE: u64 = 256;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Halted;
 
-pub(super) type Valued = Result<f32, Halted>;
+type Valued = Result<f32, Halted>;
+
+/// A legal move to search. Its value is wanted only if it is above `floor`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Task {
+    pub(super) played: Move,
+    pub(super) depth: u8,
+    pub(super) floor: f32,
+}
+
+/// What a task shows of its move's value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Finding {
+    Exactly(f32),
+    AtMost(f32),
+}
 
 /// The values that matter: the mover is sure of `floor` elsewhere, and is not allowed more than `ceiling`.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Window {
-    pub(super) floor: f32,
-    pub(super) ceiling: f32,
+struct Window {
+    floor: f32,
+    ceiling: f32,
 }
 
 impl Window {
-    pub(super) const OPEN: Self = Self { floor: f32::NEG_INFINITY, ceiling: f32::INFINITY };
+    const OPEN: Self = Self { floor: f32::NEG_INFINITY, ceiling: f32::INFINITY };
 }
 
 /// One thread's walk through the tree.
@@ -42,6 +60,34 @@ pub(super) struct Tree<'a> {
 }
 
 impl Tree<'_> {
+    pub(super) fn judge(&mut self, Task { played, depth, floor }: Task) -> Result<Finding, Halted> {
+        let line = Line::root(self.world.known.me, depth);
+        let above = Window { floor, ceiling: f32::INFINITY };
+        let value = match played {
+            Move::Pass => self.wait(line, above)?,
+            Move::Piece { from, to } if self.world.unit(to).is_some() => {
+                let prospect = self.world.prospect(from, to);
+                self.attack(from, to, &prospect, line, above)?
+            }
+            Move::Piece { from, to } => {
+                // A narrow window is the quickest way to show that a move falls short, as most do.
+                if floor.is_finite() {
+                    let most = self.step(from, to, line, Window { floor, ceiling: floor + GRAIN })?;
+                    if most <= floor {
+                        return Ok(Finding::AtMost(most));
+                    }
+                }
+                self.step(from, to, line, above)?
+            }
+        };
+        Ok(if value > floor { Finding::Exactly(value) } else { Finding::AtMost(value) })
+    }
+
+    /// Asks whether to end.
+    pub(super) fn check(&mut self) -> Result<(), Halted> {
+        if (self.halt)(self.nodes) { Err(Halted) } else { Ok(()) }
+    }
+
     /// The worth of a move that gains `gain` and leads to the present world, in which `next` goes on.
     #[inline]
     fn onward(&mut self, gain: f32, next: Line, window: Window) -> Valued {
@@ -49,14 +95,14 @@ impl Tree<'_> {
         Ok(gain - PATIENCE * self.search(next, theirs)?)
     }
 
-    pub(super) fn wait(&mut self, line: Line, window: Window) -> Valued {
+    fn wait(&mut self, line: Line, window: Window) -> Valued {
         let series = std::mem::take(&mut self.world.summary.series[line.side]);
         let value = self.onward(0.0, line.after(None), window);
         self.world.summary.series[line.side] = series;
         value
     }
 
-    pub(super) fn step(&mut self, from: Square, to: Square, line: Line, window: Window) -> Valued {
+    fn step(&mut self, from: Square, to: Square, line: Line, window: Window) -> Valued {
         let before = self.world.snapshot(from, to);
         self.world.step(from, to);
         let value = self.onward(0.0, line.after(Some(to)), window);
@@ -66,14 +112,7 @@ impl Tree<'_> {
 
     /// The average over the ways in which an attack may go. Below the root only the likeliest is searched
     /// to the full depth, as the others have no window to cut them short.
-    pub(super) fn attack(
-        &mut self,
-        from: Square,
-        to: Square,
-        prospect: &Prospect,
-        line: Line,
-        window: Window,
-    ) -> Valued {
+    fn attack(&mut self, from: Square, to: Square, prospect: &Prospect, line: Line, window: Window) -> Valued {
         let mut ways: ArrayVec<_, 6> = prospect.0.iter().map(|branch| (branch.chance, Some(branch))).collect();
         if prospect.declined() > 0.001 {
             ways.push((prospect.declined(), None));
@@ -109,8 +148,8 @@ impl Tree<'_> {
 
     fn search(&mut self, line: Line, window: Window) -> Valued {
         self.nodes += 1;
-        if self.nodes.is_multiple_of(STRIDE) && (self.halt)(self.nodes) {
-            return Err(Halted);
+        if self.nodes.is_multiple_of(STRIDE) {
+            self.check()?;
         }
         if line.depth == 0 {
             return Ok(self.horizon(line.side, window));

@@ -1,0 +1,88 @@
+//! What the threads of a search share, and the loop that each of them runs.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+use std::{mem, thread};
+
+use super::Search;
+use super::root::{Choice, Root};
+use super::shortlist::Fronts;
+use super::table::Table;
+use super::tree::{Halted, Tree};
+use crate::player::Progress;
+
+/// How long a thread rests when the others have taken every task.
+const REST: Duration = Duration::from_micros(100);
+
+pub(super) struct Team<'a> {
+    search: &'a Search<'a>,
+    root: Mutex<Root>,
+    table: Table,
+    nodes: AtomicU64,
+    done: AtomicBool,
+}
+
+impl<'a> Team<'a> {
+    pub(super) fn new(search: &'a Search<'a>, threads: usize) -> Self {
+        Self {
+            search,
+            root: Mutex::new(Root::new(&search.candidates, Fronts::of(&search.world), search.deepest)),
+            table: Table::for_nodes(search.limits.likely_nodes(threads)),
+            nodes: AtomicU64::new(0),
+            done: AtomicBool::new(false),
+        }
+    }
+
+    pub(super) fn progress(&self) -> Progress {
+        let Choice { played, value, depth } = self.root().choice();
+        Progress {
+            depth: u32::from(depth),
+            nodes: self.nodes.load(Relaxed),
+            time: self.search.start.elapsed(),
+            score: (self.search.world.known.values.lead + value) as i32,
+            best: played,
+        }
+    }
+
+    /// Searches until the root is finished, a limit is reached, or any thread's `should_stop` says so.
+    pub(super) fn work(&self, mut should_stop: impl FnMut() -> bool) {
+        let mut counted = 0;
+        let mut halt = |nodes| {
+            self.nodes.fetch_add(nodes - mem::replace(&mut counted, nodes), Relaxed);
+            let wants_end = should_stop() || self.is_spent();
+            // The first ply is always finished, as it takes no time and saves most blunders.
+            self.done.load(Relaxed) || (wants_end && self.root().choice().depth > 0)
+        };
+        let mut tree = Tree { world: self.search.world.clone(), table: &self.table, nodes: 0, halt: &mut halt };
+        let _ = self.do_tasks(&mut tree);
+        self.done.store(true, Relaxed);
+    }
+
+    fn do_tasks(&self, tree: &mut Tree<'_>) -> Result<(), Halted> {
+        while !self.done.load(Relaxed) {
+            let task = self.root().deal();
+            if let Some(task) = task {
+                let finding = tree.judge(task)?;
+                if self.root().accept(task, finding) {
+                    tree.check()?;
+                }
+            } else if self.root().is_finished() {
+                break;
+            } else {
+                thread::sleep(REST);
+                tree.check()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn is_spent(&self) -> bool {
+        self.search.limits.are_reached(self.nodes.load(Relaxed), self.search.start)
+    }
+
+    fn root(&self) -> MutexGuard<'_, Root> {
+        self.root.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
