@@ -89,7 +89,7 @@ fn time() -> Result<()> {
 }
 
 fn threads() -> Result<()> {
-    contest("2 threads against 1", "--games 1200 --movetime 2", &native("Threads=2")?, &native("Threads=1")?)
+    contest("2 threads against 1", "--games 5000 --movetime 2", &native("Threads=2")?, &native("Threads=1")?)
 }
 
 fn memory() -> Result<()> {
