@@ -12,7 +12,7 @@ pub(super) struct Skill {
     /// The most by which it misjudges a move.
     pub(super) error: f32,
     /// How often it plays any move at all.
-    pub(super) whims: f64,
+    pub(super) random_moves: f64,
     /// Whether it draws conclusions from how the enemy's pieces behave.
     pub(super) observant: bool,
 }
@@ -30,11 +30,11 @@ impl Level {
 
     pub(super) const fn skill(self) -> Skill {
         match self.0 {
-            1 => Skill { depth: 1, error: 60.0, whims: 0.4, observant: false },
-            2 => Skill { depth: 1, error: 16.0, whims: 0.1, observant: false },
-            3 => Skill { depth: 1, error: 4.0, whims: 0.0, observant: false },
-            4 => Skill { depth: 2, error: 1.0, whims: 0.0, observant: true },
-            _ => Skill { depth: 48, error: 0.05, whims: 0.0, observant: true },
+            1 => Skill { depth: 1, error: 60.0, random_moves: 0.4, observant: false },
+            2 => Skill { depth: 1, error: 16.0, random_moves: 0.1, observant: false },
+            3 => Skill { depth: 1, error: 4.0, random_moves: 0.0, observant: false },
+            4 => Skill { depth: 2, error: 1.0, random_moves: 0.0, observant: true },
+            _ => Skill { depth: 48, error: 0.05, random_moves: 0.0, observant: true },
         }
     }
 }

@@ -82,9 +82,9 @@ impl Player {
 
         let mut rng = ChaCha12Rng::seed_from_u64(self.seed ^ view.history().len() as u64);
         let mut candidates = plan::candidates(view, &world, &memory, self.seed);
-        let whim = *candidates.choose(&mut rng)?;
-        if rng.random_bool(skill.whims) {
-            candidates = vec![whim];
+        let any_move = *candidates.choose(&mut rng)?;
+        if rng.random_bool(skill.random_moves) {
+            candidates = vec![any_move];
         }
         candidates.iter_mut().for_each(|candidate| candidate.bonus += rng.random_range(0.0..skill.error));
         candidates.sort_by(|a, b| b.bonus.total_cmp(&a.bonus));

@@ -3,8 +3,8 @@
 mod moves;
 mod root;
 mod shortlist;
-mod table;
 mod team;
+mod transpositions;
 mod tree;
 
 use std::time::Instant;

@@ -9,7 +9,7 @@ use std::{mem, thread};
 use super::Search;
 use super::root::{Choice, Root};
 use super::shortlist::Fronts;
-use super::table::Table;
+use super::transpositions::Transpositions;
 use super::tree::{Halted, Tree};
 use crate::player::Progress;
 
@@ -19,7 +19,7 @@ const REST: Duration = Duration::from_micros(100);
 pub(super) struct Team<'a> {
     search: &'a Search<'a>,
     root: Mutex<Root>,
-    table: Table,
+    transpositions: Transpositions,
     nodes: AtomicU64,
     done: AtomicBool,
 }
@@ -29,7 +29,7 @@ impl<'a> Team<'a> {
         Self {
             search,
             root: Mutex::new(Root::new(&search.candidates, Fronts::of(&search.world), search.deepest)),
-            table: Table::for_nodes(search.limits.likely_nodes(threads)),
+            transpositions: Transpositions::for_nodes(search.limits.likely_nodes(threads)),
             nodes: AtomicU64::new(0),
             done: AtomicBool::new(false),
         }
@@ -55,7 +55,8 @@ impl<'a> Team<'a> {
             // The first ply is always finished, as it takes no time and saves most blunders.
             self.done.load(Relaxed) || (wants_end && self.root().choice().depth > 0)
         };
-        let mut tree = Tree { world: self.search.world.clone(), table: &self.table, nodes: 0, halt: &mut halt };
+        let mut tree =
+            Tree { world: self.search.world.clone(), transpositions: &self.transpositions, nodes: 0, halt: &mut halt };
         let _ = self.do_tasks(&mut tree);
         self.done.store(true, Relaxed);
     }

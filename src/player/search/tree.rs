@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::moves::Line;
-use super::table::{Bound, Entry, Table};
+use super::transpositions::{Bound, Entry, Transpositions};
 use crate::game::{Move, Side, Square};
 use crate::player::battle::{Branch, PATIENCE, Prospect};
 use crate::player::values::WIN;
@@ -53,7 +53,7 @@ impl Window {
 /// One thread's walk through the tree.
 pub(super) struct Tree<'a> {
     pub(super) world: World<'a>,
-    pub(super) table: &'a Table,
+    pub(super) transpositions: &'a Transpositions,
     pub(super) nodes: u64,
     /// Is told the nodes so far, and says whether to end.
     pub(super) halt: &'a mut dyn FnMut(u64) -> bool,
@@ -155,7 +155,7 @@ impl Tree<'_> {
             return Ok(self.horizon(line.side, window));
         }
         let key = self.world.key(line.side);
-        let entry = self.table.get(key);
+        let entry = self.transpositions.get(key);
         if let Some(Entry { value, bound, .. }) = entry.filter(|entry| entry.depth >= line.depth) {
             let settled = match bound {
                 Bound::AtLeast => value >= window.ceiling,
@@ -173,7 +173,7 @@ impl Tree<'_> {
             value if value <= window.floor => Bound::AtMost,
             _ => Bound::Exact,
         };
-        self.table.set(key, Entry { value: best.value, bound, depth: line.depth, best: best.played });
+        self.transpositions.set(key, Entry { value: best.value, bound, depth: line.depth, best: best.played });
         Ok(best.value)
     }
 

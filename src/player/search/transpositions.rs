@@ -21,9 +21,9 @@ pub(super) struct Entry {
 }
 
 /// Each slot holds an entry, and that entry mixed with its key, so that a torn slot matches no key.
-pub(super) struct Table(Box<[[AtomicU64; 2]]>);
+pub(super) struct Transpositions(Box<[[AtomicU64; 2]]>);
 
-impl Table {
+impl Transpositions {
     /// A table that suits a search of about so many nodes. It takes at most 16 MiB.
     pub(super) fn for_nodes(nodes: u64) -> Self {
         let slots = (nodes / 8).clamp(1 << 8, 1 << 20).next_power_of_two();
