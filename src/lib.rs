@@ -67,9 +67,6 @@ pub mod fuzzing;
 #[doc(hidden)]
 pub mod cli;
 
-pub use game::{
-    Army, BattleResult, Defuser, Event, Game, IllegalMove, Move, MoveError, MoveList, Outcome, PhaseError, Piece, Ply,
-    Position, PositionError, Rank, Reason, Rule, Rules, RulesError, Ruleset, Setup, SetupError, Side, Square, Status,
-    Tie, View, Viewer,
-};
+pub use game::*;
 pub use protocol::Session;
+pub use refusal::Refusal;

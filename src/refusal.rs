@@ -54,21 +54,10 @@ impl Code {
 
     /// The second fixed word, which only `illegal-move` has.
     pub(crate) const fn reason(self) -> Option<&'static str> {
-        let Self::IllegalMove(reason) = self else { return None };
-        Some(match reason {
-            IllegalMove::NoPass => "no-pass",
-            IllegalMove::NoPiece => "no-piece",
-            IllegalMove::WrongSide => "wrong-side",
-            IllegalMove::Immobile => "immobile",
-            IllegalMove::NotStraight => "not-straight",
-            IllegalMove::TooFar => "too-far",
-            IllegalMove::Lake => "lake",
-            IllegalMove::Blocked => "blocked",
-            IllegalMove::OwnPiece => "own-piece",
-            IllegalMove::ScoutStrike => "scout-strike",
-            IllegalMove::TwoSquare => "two-square",
-            IllegalMove::Chase => "chase",
-        })
+        match self {
+            Self::IllegalMove(reason) => Some(reason.name()),
+            _ => None,
+        }
     }
 
     /// A refusal with this code. Input must go through [`excerpt`](crate::notation::excerpt) first.
@@ -78,11 +67,23 @@ impl Code {
     }
 }
 
-/// It displays as `CODE [REASON] text`.
+/// Why a text or a file was not accepted. It displays as the protocol's `CODE [REASON] text`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Refusal {
+pub struct Refusal {
     pub(crate) code: Code,
     pub(crate) message: String,
+}
+
+impl Refusal {
+    /// The protocol's error code, such as `syntax` or `bad-record`.
+    pub const fn code(&self) -> &'static str {
+        self.code.name()
+    }
+
+    /// What is wrong and what to change, for people. Its wording is not fixed.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
 }
 
 impl fmt::Display for Refusal {

@@ -136,6 +136,26 @@ pub enum IllegalMove {
     Chase,
 }
 
+impl IllegalMove {
+    /// Its word in the protocol, such as `too-far`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::NoPass => "no-pass",
+            Self::NoPiece => "no-piece",
+            Self::WrongSide => "wrong-side",
+            Self::Immobile => "immobile",
+            Self::NotStraight => "not-straight",
+            Self::TooFar => "too-far",
+            Self::Lake => "lake",
+            Self::Blocked => "blocked",
+            Self::OwnPiece => "own-piece",
+            Self::ScoutStrike => "scout-strike",
+            Self::TwoSquare => "two-square",
+            Self::Chase => "chase",
+        }
+    }
+}
+
 /// A move that was not played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 #[non_exhaustive]
