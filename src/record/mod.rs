@@ -2,6 +2,7 @@
 
 pub(crate) mod file;
 mod gravon;
+mod import;
 mod script;
 mod tags;
 mod text;
@@ -9,7 +10,7 @@ pub(crate) mod ucc;
 
 pub(crate) use tags::Tags;
 
-use crate::game::{Game, IllegalMove, Move, MoveError, Outcome, Ply, Reason, Side};
+use crate::game::{Game, Outcome, Ply, Reason, Side};
 use crate::notation::Action;
 use crate::refusal::Refusal;
 
@@ -33,18 +34,7 @@ pub(crate) enum Change {
 impl Record {
     /// Reads a file's content, in any format that we know.
     pub(crate) fn read(content: &[u8]) -> Result<Self, Refusal> {
-        let text = text::decode(content)?;
-        let first = text::lines(&text).next().ok_or_else(|| text::bad_line(1, "the file is empty"))?.text;
-        // A log comes first, because it begins with a bot's name, which may look like anything.
-        if ucc::log::is_log(&text) {
-            ucc::log::read(&text)
-        } else if gravon::gsn::is_header(first) {
-            gravon::gsn::read(&text)
-        } else if first.starts_with('<') {
-            gravon::xml::read(&text)
-        } else {
-            script::read(&text)
-        }
+        import::read(content)
     }
 
     /// Carries out an action, or changes nothing.
@@ -72,30 +62,5 @@ impl Record {
             Action::Declare(outcome) => game.declare(outcome)?,
         }
         Ok(Change::Status)
-    }
-
-    fn play_imported(&mut self, played: Move) -> Result<Ply, Unplayable> {
-        self.game.play(played).map_err(|error| Unplayable { played, error })
-    }
-
-    /// Ends an imported game as its file says, unless its moves reached an ending of the rules' own.
-    fn end_imported(&mut self, stated: Outcome) {
-        if self.game.declare(stated).is_err() {
-            log::debug!("the rules ended an imported game, so its stated result is not used");
-        }
-    }
-}
-
-/// A move of an imported game that the rules refuse. It is named in our notation, as the cause's squares are.
-#[derive(Debug, thiserror::Error)]
-#[error("cannot play {played}: {}", Refusal::from(*error))]
-struct Unplayable {
-    played: Move,
-    error: MoveError,
-}
-
-impl Unplayable {
-    fn is_out_of_turn(&self) -> bool {
-        self.error == MoveError::Illegal(IllegalMove::WrongSide)
     }
 }

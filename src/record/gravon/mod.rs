@@ -8,7 +8,8 @@ use nom::bytes::complete::tag;
 use nom::character::complete::anychar;
 use thiserror::Error;
 
-use super::{Record, Unplayable};
+use super::Record;
+use super::import::Unplayable;
 use crate::game::{
     BySide, Game, Move, Outcome, Rank, Reason, Rule, Rules, RulesError, Ruleset, Setup, SetupError, Side, Square,
 };

@@ -1,0 +1,48 @@
+//! Telling a file's format, and what the readers of other people's formats share.
+
+use super::{Record, gravon, script, text, ucc};
+use crate::game::{IllegalMove, Move, MoveError, Outcome, Ply};
+use crate::refusal::Refusal;
+
+/// Reads a file's content, in any format that we know.
+pub(super) fn read(content: &[u8]) -> Result<Record, Refusal> {
+    let text = text::decode(content)?;
+    let first = text::lines(&text).next().ok_or_else(|| text::bad_line(1, "the file is empty"))?.text;
+    // A log comes first, because it begins with a bot's name, which may look like anything.
+    if ucc::log::is_log(&text) {
+        ucc::log::read(&text)
+    } else if gravon::gsn::is_header(first) {
+        gravon::gsn::read(&text)
+    } else if first.starts_with('<') {
+        gravon::xml::read(&text)
+    } else {
+        script::read(&text)
+    }
+}
+
+impl Record {
+    pub(super) fn play_imported(&mut self, played: Move) -> Result<Ply, Unplayable> {
+        self.game.play(played).map_err(|error| Unplayable { played, error })
+    }
+
+    /// Ends an imported game as its file says, unless its moves reached an ending of the rules' own.
+    pub(super) fn end_imported(&mut self, stated: Outcome) {
+        if self.game.declare(stated).is_err() {
+            log::debug!("the rules ended an imported game, so its stated result is not used");
+        }
+    }
+}
+
+/// A move of an imported game that the rules refuse. It is named in our notation, as the cause's squares are.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot play {played}: {}", Refusal::from(*error))]
+pub(super) struct Unplayable {
+    played: Move,
+    error: MoveError,
+}
+
+impl Unplayable {
+    pub(super) fn is_out_of_turn(&self) -> bool {
+        self.error == MoveError::Illegal(IllegalMove::WrongSide)
+    }
+}
