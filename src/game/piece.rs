@@ -24,7 +24,8 @@ impl Side {
         }
     }
 
-    pub(crate) const fn name(self) -> &'static str {
+    /// `red` or `blue`.
+    pub const fn name(self) -> &'static str {
         match self {
             Self::Red => "red",
             Self::Blue => "blue",

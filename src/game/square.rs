@@ -10,23 +10,25 @@ macro_rules! squares {
     ($($name:ident)*) => {
         /// As an enum, it tells the compiler that a square needs no bounds check, and lets a move fit in two bytes.
         #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[expect(non_camel_case_types, reason = "each variant is spelled as the protocol spells its square")]
         enum Index { $($name),* }
 
         static SQUARES: [Square; Square::COUNT] = [$(Square(Index::$name)),*];
+        static NAMES: [&str; Square::COUNT] = [$(stringify!($name)),*];
     };
 }
 
 squares! {
-    A1 B1 C1 D1 E1 F1 G1 H1 I1 J1
-    A2 B2 C2 D2 E2 F2 G2 H2 I2 J2
-    A3 B3 C3 D3 E3 F3 G3 H3 I3 J3
-    A4 B4 C4 D4 E4 F4 G4 H4 I4 J4
-    A5 B5 C5 D5 E5 F5 G5 H5 I5 J5
-    A6 B6 C6 D6 E6 F6 G6 H6 I6 J6
-    A7 B7 C7 D7 E7 F7 G7 H7 I7 J7
-    A8 B8 C8 D8 E8 F8 G8 H8 I8 J8
-    A9 B9 C9 D9 E9 F9 G9 H9 I9 J9
-    A10 B10 C10 D10 E10 F10 G10 H10 I10 J10
+    a1 b1 c1 d1 e1 f1 g1 h1 i1 j1
+    a2 b2 c2 d2 e2 f2 g2 h2 i2 j2
+    a3 b3 c3 d3 e3 f3 g3 h3 i3 j3
+    a4 b4 c4 d4 e4 f4 g4 h4 i4 j4
+    a5 b5 c5 d5 e5 f5 g5 h5 i5 j5
+    a6 b6 c6 d6 e6 f6 g6 h6 i6 j6
+    a7 b7 c7 d7 e7 f7 g7 h7 i7 j7
+    a8 b8 c8 d8 e8 f8 g8 h8 i8 j8
+    a9 b9 c9 d9 e9 f9 g9 h9 i9 j9
+    a10 b10 c10 d10 e10 f10 g10 h10 i10 j10
 }
 
 /// A table with a value for each square, worked out at compile time.
@@ -49,7 +51,7 @@ pub(super) use by_square;
 
 impl Square {
     pub(crate) const COUNT: usize = 100;
-    pub(crate) const A1: Self = Self(Index::A1);
+    pub(crate) const A1: Self = Self(Index::a1);
 
     /// The square at a column and a row, both counted from 0, so `(0, 0)` is a1.
     pub const fn new(column: u8, row: u8) -> Option<Self> {
@@ -69,6 +71,11 @@ impl Square {
     /// The row, from 0 (red's back row) to 9 (blue's).
     pub const fn row(self) -> u8 {
         self.0 as u8 / 10
+    }
+
+    /// Its name in the protocol, such as `e4`.
+    pub const fn name(self) -> &'static str {
+        NAMES[self.index()]
     }
 
     pub(crate) const fn index(self) -> usize {
@@ -121,7 +128,7 @@ impl Square {
 
 impl fmt::Display for Square {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", char::from(b'a' + self.column()), self.row() + 1)
+        f.write_str(self.name())
     }
 }
 

@@ -5,6 +5,7 @@ pub(crate) mod position;
 pub(crate) mod rule_keys;
 pub(crate) mod setup;
 mod text;
+mod tokens;
 pub(crate) mod words;
 
 pub(crate) use action::Action;

@@ -99,7 +99,7 @@ pub(crate) const fn key(rule: Rule) -> &'static str {
 }
 
 /// The value of a rule key.
-#[derive(Clone, Debug, serde::Serialize)]
+#[derive(Clone, Debug, serde::Serialize, schemars::JsonSchema)]
 #[serde(untagged)]
 pub(crate) enum Value {
     Switch(bool),
