@@ -43,6 +43,8 @@ mod arena;
 #[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
 mod game;
 #[forbid(unsafe_code)]
+mod host;
+#[forbid(unsafe_code)]
 #[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
 mod notation;
 #[forbid(unsafe_code)]
@@ -68,5 +70,8 @@ pub mod fuzzing;
 pub mod cli;
 
 pub use game::*;
+#[cfg(any(target_os = "unknown", doc))]
+pub use host::{Host, set_host};
+pub use player::{Agent, Computer, Level, Limits, Observer, Progress};
 pub use protocol::Session;
 pub use refusal::Refusal;

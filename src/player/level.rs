@@ -1,8 +1,26 @@
 //! How the weaker levels hold the player back.
 
-/// How well the player plays, from 1 up.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Level(u8);
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::notation::excerpt;
+use crate::refusal::{Code, Refusal};
+
+/// How well the [`Computer`](crate::Computer) plays, from 1, a child's opponent, to 5.
+///
+/// ```
+/// use stratego::Level;
+///
+/// let level = Level::new(3).unwrap();
+/// assert!(Level::WEAKEST < level && level < Level::STRONGEST);
+/// assert_eq!("3".parse().ok(), Some(level));
+/// assert_eq!(Level::new(6), None);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "u8")]
+pub struct Level(u8);
 
 /// What a level may do.
 #[derive(Clone, Copy, Debug)]
@@ -18,14 +36,25 @@ pub(super) struct Skill {
 }
 
 impl Level {
-    pub(crate) const STRONGEST: Self = Self(5);
+    /// Level 1.
+    pub const WEAKEST: Self = Self(1);
+    /// Level 5, the default.
+    pub const STRONGEST: Self = Self(5);
 
-    pub(crate) fn new(number: u64) -> Option<Self> {
-        u8::try_from(number).ok().filter(|number| (1..=Self::STRONGEST.0).contains(number)).map(Self)
+    /// The level with this number, if there is one.
+    pub fn new(number: impl TryInto<u8>) -> Option<Self> {
+        let level = Self(number.try_into().ok()?);
+        (Self::WEAKEST..=Self::STRONGEST).contains(&level).then_some(level)
     }
 
-    pub(crate) const fn number(self) -> u8 {
+    /// The level's number.
+    pub const fn number(self) -> u8 {
         self.0
+    }
+
+    fn refusal(given: &str) -> Refusal {
+        let (weakest, strongest, given) = (Self::WEAKEST, Self::STRONGEST, excerpt(given));
+        Code::BadOption.because(format_args!("Level takes a whole number from {weakest} to {strongest}, not {given}"))
     }
 
     pub(super) const fn skill(self) -> Skill {
@@ -36,5 +65,34 @@ impl Level {
             4 => Skill { depth: 2, error: 1.0, random_moves: 0.0, observant: true },
             _ => Skill { depth: 48, error: 0.05, random_moves: 0.0, observant: true },
         }
+    }
+}
+
+impl Default for Level {
+    fn default() -> Self {
+        Self::STRONGEST
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl FromStr for Level {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        let number = text.parse::<u8>().ok().filter(|_| !text.starts_with('+'));
+        number.and_then(Self::new).ok_or_else(|| Self::refusal(text))
+    }
+}
+
+impl TryFrom<u8> for Level {
+    type Error = Refusal;
+
+    fn try_from(number: u8) -> Result<Self, Refusal> {
+        Self::new(number).ok_or_else(|| Self::refusal(&number.to_string()))
     }
 }

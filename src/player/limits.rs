@@ -1,19 +1,68 @@
 //! How long the player may think.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// The search ends at the first limit that it reaches. With none, it goes on until it is stopped.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Limits {
-    pub(crate) time: Option<Duration>,
-    pub(crate) nodes: Option<u64>,
-    /// Time that is not used stays on a clock.
+use crate::host;
+
+/// How long an [`Agent`](crate::Agent) may think. A search ends at the first limit that it reaches.
+///
+/// ```
+/// use std::time::Duration;
+/// use stratego::Limits;
+///
+/// let limits = Limits::time(Duration::from_millis(100)).and(Limits::nodes(50_000));
+/// assert_eq!(limits.time, Some(Duration::from_millis(100)));
+/// assert_eq!(limits.nodes, Some(50_000));
+///
+/// // On a clock, a move gets a small share of what is left.
+/// let blitz = Limits::clock(Duration::from_secs(180), Duration::from_secs(2));
+/// assert!(blitz.time < Some(Duration::from_secs(5)));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// The longest time for this move.
+    pub time: Option<Duration>,
+    /// The most positions to visit.
+    pub nodes: Option<u64>,
+    /// Time that is not used stays on a clock, so a forced move is played at once.
     pub(crate) on_clock: bool,
 }
 
 impl Limits {
-    pub(super) fn are_reached(self, nodes: u64, start: Instant) -> bool {
-        self.nodes.is_some_and(|most| nodes >= most) || self.time.is_some_and(|time| start.elapsed() >= time)
+    /// No limit, for a search that an [`Observer`](crate::Observer) will end.
+    pub const INFINITE: Self = Self { time: None, nodes: None, on_clock: false };
+
+    /// A fixed time for the move.
+    pub const fn time(time: Duration) -> Self {
+        Self { time: Some(time), ..Self::INFINITE }
+    }
+
+    /// A number of positions to visit, which gives the same move on a slow machine as on a quick one.
+    pub const fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::INFINITE }
+    }
+
+    /// A share of the time that is `left` on the mover's clock, to which each move adds `increment`.
+    pub fn clock(left: Duration, increment: Duration) -> Self {
+        Self { on_clock: true, ..Self::time(Clock { left, increment }.budget()) }
+    }
+
+    /// Both limits at once.
+    #[must_use]
+    pub fn and(self, other: Self) -> Self {
+        let has_fixed_time = |limits: Self| limits.time.is_some() && !limits.on_clock;
+        let has_clock = self.on_clock || other.on_clock;
+        Self {
+            time: self.time.into_iter().chain(other.time).min(),
+            nodes: self.nodes.into_iter().chain(other.nodes).min(),
+            on_clock: has_clock && !has_fixed_time(self) && !has_fixed_time(other),
+        }
+    }
+
+    /// `start` is a reading of [`host::now`].
+    pub(super) fn are_reached(self, nodes: u64, start: Duration) -> bool {
+        let out_of_nodes = self.nodes.is_some_and(|most| nodes >= most);
+        out_of_nodes || self.time.is_some_and(|time| host::now().saturating_sub(start) >= time)
     }
 
     /// How many of the threads are of use. In a tiny search more would only spend its nodes.
@@ -47,7 +96,13 @@ impl Clock {
     pub(crate) fn budget(self) -> Duration {
         const RESERVE: Duration = Duration::from_secs(1);
         const LATENCY: Duration = Duration::from_millis(100);
-        let share = self.left.saturating_sub(RESERVE) / 80;
-        share + (self.increment / 4 * 3).min(self.left.saturating_sub(LATENCY) / 8)
+        const MOVES_TO_PLAN_FOR: u32 = 80;
+        /// The increment comes only after the move, so no more than this part of the clock is lent against it.
+        const LARGEST_LOAN: u32 = 8;
+
+        let share = self.left.saturating_sub(RESERVE) / MOVES_TO_PLAN_FOR;
+        let most_of_increment = self.increment / 4 * 3;
+        let affordable = self.left.saturating_sub(LATENCY) / LARGEST_LOAN;
+        share + most_of_increment.min(affordable)
     }
 }

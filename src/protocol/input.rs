@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
 
 use super::command::Command;
 use super::grammar;
+use crate::host;
 use crate::refusal::{Code, Refusal};
 
 const LONGEST_LINE: usize = 1 << 20;
@@ -218,7 +218,7 @@ impl<R: Read + Send + 'static> Helper<R> {
     fn spawn() -> io::Result<Self> {
         let (loans, borrowed) = mpsc::channel::<R>();
         let (give_back, returns) = mpsc::channel();
-        thread::Builder::new().name("input".to_owned()).spawn(move || {
+        host::spawn("input", move || {
             let mut buffer = vec![0; CHUNK];
             for mut reader in borrowed {
                 let chunk = reader.read(&mut buffer).map(|count| buffer[..count].to_vec());

@@ -1,10 +1,7 @@
-//! The options of `setoption`, and the randomness that `Seed` governs.
-
-use rand::rngs::ChaCha12Rng;
-use rand::{RngExt, SeedableRng};
+//! The options of `setoption`.
 
 use crate::notation::{excerpt, nearest};
-use crate::player::{Level, Player, Threads};
+use crate::player::{Computer, Level};
 use crate::refusal::{Code, Refusal};
 
 const MOST_THREADS: u64 = 64;
@@ -71,21 +68,13 @@ pub(super) enum Format {
 #[derive(Debug)]
 pub(super) struct Options {
     pub(super) format: Format,
-    pub(super) player: Player,
+    pub(super) player: Computer,
     pub(super) most_threads: u64,
-    /// A cryptographic generator, so that a seat learns nothing of one `auto` setup from another.
-    setups: ChaCha12Rng,
-}
-
-fn generator(seed: Option<u64>) -> ChaCha12Rng {
-    seed.map_or_else(|| ChaCha12Rng::from_rng(&mut rand::rng()), ChaCha12Rng::seed_from_u64)
 }
 
 impl Options {
     pub(super) fn new() -> Self {
-        let mut setups = generator(None);
-        let player = Player::new(setups.random());
-        Self { format: Format::Text, player, most_threads: MOST_THREADS, setups }
+        Self { format: Format::Text, player: Computer::new(), most_threads: MOST_THREADS }
     }
 
     pub(super) fn kind(&self, name: Name) -> Kind {
@@ -112,23 +101,17 @@ impl Options {
         match name {
             Name::Seed => {
                 let unset = value.is_empty() || value == UNSET;
-                self.setups = generator(if unset { None } else { Some(number.ok_or_else(refusal)?) });
-                self.player.seed = self.setups.random();
+                self.player.set_seed(if unset { None } else { Some(number.ok_or_else(refusal)?) });
             }
-            Name::Level => self.player.level = number.and_then(Level::new).ok_or_else(refusal)?,
+            Name::Level => self.player.set_level(number.and_then(Level::new).ok_or_else(refusal)?),
             Name::Threads => {
                 let threads = number.filter(|threads| (1..=self.most_threads).contains(threads));
-                self.player.threads = Threads::new(threads.ok_or_else(refusal)? as usize);
+                self.player.set_threads(threads.ok_or_else(refusal)? as usize);
             }
             Name::Format if value.eq_ignore_ascii_case("text") => self.format = Format::Text,
             Name::Format if value.eq_ignore_ascii_case("json") => self.format = Format::Json,
             Name::Format => return Err(refusal()),
         }
         Ok(())
-    }
-
-    /// A generator for one `auto` setup. Each takes the same amount from the seed, whatever it then draws.
-    pub(super) fn fresh_randomness(&mut self) -> ChaCha12Rng {
-        ChaCha12Rng::from_rng(&mut self.setups)
     }
 }

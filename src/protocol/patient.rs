@@ -1,8 +1,9 @@
 //! Waiting on streams that do not block, which some parent processes hand over.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::thread;
 use std::time::Duration;
+
+use crate::host;
 
 /// A reader or writer that tries again when it is interrupted or would block.
 pub(super) struct Patient<T>(pub(super) T);
@@ -11,7 +12,7 @@ fn retry<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     loop {
         match attempt() {
             Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) if error.kind() == ErrorKind::WouldBlock => thread::sleep(Duration::from_millis(1)),
+            Err(error) if error.kind() == ErrorKind::WouldBlock => host::sleep(Duration::from_millis(1)),
             done => return done,
         }
     }

@@ -1,6 +1,5 @@
 //! The commands that take time: `go`, `play` and `perft`.
 
-use std::thread;
 use std::time::Duration;
 
 use super::Session;
@@ -8,6 +7,7 @@ use super::command::{GoLimits, Search};
 use super::input::Ahead;
 use super::reply::Reply;
 use crate::game::{Move, Side};
+use crate::host;
 use crate::player::{Limits, Observer, Progress};
 use crate::refusal::{Code, Refusal};
 
@@ -79,11 +79,11 @@ impl Session {
         let (side, view) = self.table.mover(will_play)?;
         let silent = will_play && self.table.has_seat();
         let mut watch = Watch { client, infinite: limits.is_none(), silent };
-        let limits = limits.map_or(Limits::default(), |limits| limits.for_side(side));
-        let chosen = self.options.player.choose(&view, limits, &mut watch);
+        let limits = limits.map_or(Limits::INFINITE, |limits| limits.for_side(side));
+        let chosen = self.options.player.search(&view, limits, &mut watch);
         // The player may have seen all that there is to see, but `infinite` answers only when told to.
         while watch.infinite && !watch.should_stop() {
-            thread::sleep(Duration::from_millis(2));
+            host::sleep(Duration::from_millis(2));
         }
         Ok(chosen)
     }

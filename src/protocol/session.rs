@@ -10,7 +10,7 @@ use super::reply::Reply;
 use super::table::Table;
 use crate::game::{BySide, Move, Ply, Side, Square, Status};
 use crate::notation::setup::SetupText;
-use crate::player;
+use crate::player::Computer;
 use crate::record::{Record, file};
 use crate::refusal::{Code, Refusal};
 
@@ -40,6 +40,11 @@ impl Session {
         let mut session = Self { may_use_files: false, ..Self::new() };
         session.options.most_threads = session.options.most_threads.min(most_threads.max(1) as u64);
         session
+    }
+
+    /// The computer player, as the options `Seed`, `Level` and `Threads` have set it.
+    pub fn computer(&self) -> &Computer {
+        &self.options.player
     }
 
     /// Carries out a permitted command, other than a search.
@@ -107,8 +112,8 @@ impl Session {
         self.table.check_setups_open()?;
         let rules = self.table.rules();
         let given = given.pieces(rules, side)?;
-        let rest = given.check_part(rules)?;
-        self.table.set_up(player::arrange(rules, &given, &rest, &mut self.options.fresh_randomness()))
+        let whole = self.options.player.complete_setup(rules, &given)?;
+        self.table.set_up(whole)
     }
 
     fn path<'a>(&self, name: &'a str) -> Result<&'a Path, Refusal> {

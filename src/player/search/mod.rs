@@ -7,13 +7,14 @@ mod team;
 mod transpositions;
 mod tree;
 
-use std::time::Instant;
+use std::time::Duration;
 
 use team::Team;
 
 use super::world::World;
-use super::{Limits, Observer, Threads};
+use super::{Limits, Observer};
 use crate::game::Move;
+use crate::host::Threads;
 
 /// A legal move, with what the plans make of it.
 #[derive(Clone, Copy, Debug)]
@@ -29,12 +30,13 @@ pub(super) struct Search<'a> {
     pub(super) candidates: Vec<Candidate>,
     pub(super) deepest: u8,
     pub(super) limits: Limits,
-    pub(super) start: Instant,
+    /// When the search began, by the host's clock.
+    pub(super) start: Duration,
 }
 
 impl Search<'_> {
     /// The calling thread searches like the others, and alone deals with the observer.
-    pub(super) fn run(&self, threads: &Threads, observer: &mut impl Observer) -> Move {
+    pub(super) fn run(&self, threads: &Threads, observer: &mut dyn Observer) -> Move {
         let used = self.limits.useful_threads(threads.count());
         let team = Team::new(self, used);
         let mut told = team.progress();

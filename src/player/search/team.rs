@@ -1,16 +1,17 @@
 //! What the threads of a search share, and the loop that each of them runs.
 
+use std::mem;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-use std::{mem, thread};
 
 use super::Search;
 use super::root::{Choice, Root};
 use super::shortlist::Fronts;
 use super::transpositions::Transpositions;
 use super::tree::{Halted, Tree};
+use crate::host;
 use crate::player::Progress;
 
 /// How long a thread rests when the others have taken every task.
@@ -40,7 +41,7 @@ impl<'a> Team<'a> {
         Progress {
             depth: u32::from(depth),
             nodes: self.nodes.load(Relaxed),
-            time: self.search.start.elapsed(),
+            time: host::now().saturating_sub(self.search.start),
             score: (self.search.world.known.values.lead + value) as i32,
             best: played,
         }
@@ -72,7 +73,7 @@ impl<'a> Team<'a> {
             } else if self.root().is_finished() {
                 break;
             } else {
-                thread::sleep(REST);
+                host::sleep(REST);
                 tree.check()?;
             }
         }

@@ -13,17 +13,24 @@ pub(crate) struct Threads {
     helpers: OnceLock<Option<ThreadPool>>,
 }
 
+/// A copy has helpers of its own, so that two searches never wait for each other.
+impl Clone for Threads {
+    fn clone(&self) -> Self {
+        Self::new(self.count)
+    }
+}
+
 impl Threads {
     pub(crate) const fn new(count: usize) -> Self {
         Self { count, helpers: OnceLock::new() }
     }
 
-    pub(super) const fn count(&self) -> usize {
+    pub(crate) const fn count(&self) -> usize {
         self.count
     }
 
     /// Runs `lead` here, and `help` beside it on the rest of `used` threads. Returns when all have.
-    pub(super) fn run(&self, used: usize, lead: impl FnOnce(), help: impl Fn() + Sync) {
+    pub(crate) fn run(&self, used: usize, lead: impl FnOnce(), help: impl Fn() + Sync) {
         let helpers = if used > 1 { self.helpers() } else { None };
         let Some(helpers) = helpers else { return lead() };
         helpers.in_place_scope(|scope| {

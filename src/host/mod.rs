@@ -1,0 +1,22 @@
+//! Time, entropy and threads. The core gets them here and nowhere else.
+//!
+//! A native build asks the operating system. WebAssembly has none, so there the program that embeds
+//! the library supplies a [`Host`].
+
+#[cfg(any(target_os = "unknown", test, doc))]
+#[cfg_attr(not(target_os = "unknown"), allow(dead_code, unreachable_pub))]
+mod embedded;
+#[cfg(not(target_os = "unknown"))]
+mod native;
+#[cfg(not(target_os = "unknown"))]
+mod threads;
+
+#[cfg(any(target_os = "unknown", doc))]
+pub use embedded::{Host, set_host};
+#[cfg(target_os = "unknown")]
+pub(crate) use embedded::{Threads, now, rng, sleep, spawn};
+#[cfg(not(target_os = "unknown"))]
+pub(crate) use {
+    native::{now, rng, sleep, spawn},
+    threads::Threads,
+};

@@ -1,0 +1,29 @@
+//! What an operating system supplies.
+
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha12Rng;
+
+/// The time since some fixed moment. It never goes back.
+pub(crate) fn now() -> Duration {
+    static ORIGIN: LazyLock<Instant> = LazyLock::new(Instant::now);
+    ORIGIN.elapsed()
+}
+
+/// A cryptographic generator with a new, secret seed.
+pub(crate) fn rng() -> ChaCha12Rng {
+    ChaCha12Rng::from_rng(&mut rand::rng())
+}
+
+pub(crate) fn sleep(duration: Duration) {
+    thread::sleep(duration);
+}
+
+/// Starts a thread that nobody joins.
+pub(crate) fn spawn(name: &str, work: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    thread::Builder::new().name(name.to_owned()).spawn(work)?;
+    Ok(())
+}

@@ -1,0 +1,198 @@
+//! The computer player, as its users see it.
+
+use rand::rngs::ChaCha12Rng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::knowledge::Knowledge;
+use super::memory::Memory;
+use super::search::Search;
+use super::world::World;
+use super::{Agent, Level, Limits, Observer, beliefs, plan, setup};
+use crate::game::{Move, Rules, Setup, SetupError, Side, Status, View};
+use crate::host::{self, Threads};
+
+/// The computer player. It remembers nothing between moves, so one can play any number of games at once.
+///
+/// On one thread, the same seed and the same [node limit](Limits::nodes) give the same setups and
+/// moves as the protocol does under `setoption Seed`.
+///
+/// ```
+/// use stratego::{Agent, Computer, Game, Level, Limits, Rules, Side, Viewer};
+///
+/// let mut computer = Computer::seeded(7);
+/// computer.set_level(Level::WEAKEST);
+///
+/// let mut game = Game::new(Rules::default());
+/// for side in Side::ALL {
+///     game.set_up(computer.choose_setup(game.rules(), side))?;
+/// }
+/// let view = game.view(Viewer::Player(Side::Red));
+/// let chosen = computer.choose_move(&view, Limits::nodes(1000)).ok_or("no move")?;
+/// assert!(game.legal_moves().contains(&chosen));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Computer {
+    /// A cryptographic generator, so that an opponent learns nothing of one setup from another.
+    setups: ChaCha12Rng,
+    move_seed: u64,
+    level: Level,
+    threads: Threads,
+}
+
+/// A copy goes on to make the same choices as the original, its setups included.
+impl Clone for Computer {
+    fn clone(&self) -> Self {
+        let setups = ChaCha12Rng::deserialize_state(&self.setups.serialize_state());
+        Self { setups, threads: self.threads.clone(), ..*self }
+    }
+}
+
+impl Default for Computer {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Computer {
+    /// The strongest player on one thread, with a seed that nobody can guess.
+    pub fn new() -> Self {
+        Self::drawing_from(host::rng())
+    }
+
+    /// The strongest player on one thread, whose choices follow from `seed`.
+    pub fn seeded(seed: u64) -> Self {
+        Self::drawing_from(ChaCha12Rng::seed_from_u64(seed))
+    }
+
+    fn drawing_from(mut setups: ChaCha12Rng) -> Self {
+        let move_seed = setups.random();
+        Self { setups, move_seed, level: Level::STRONGEST, threads: Threads::new(1) }
+    }
+
+    /// Starts again from `seed`, or from one that nobody can guess. The level and the threads stay.
+    pub fn set_seed(&mut self, seed: Option<u64>) {
+        let fresh = seed.map_or_else(Self::new, Self::seeded);
+        self.setups = fresh.setups;
+        self.move_seed = fresh.move_seed;
+    }
+
+    /// How well it plays.
+    pub fn level(&self) -> Level {
+        self.level
+    }
+
+    /// Sets how well it plays.
+    pub fn set_level(&mut self, level: Level) {
+        self.level = level;
+    }
+
+    /// The most threads that a search uses, counting the caller's.
+    pub fn threads(&self) -> usize {
+        self.threads.count()
+    }
+
+    /// Sets the most threads that a search uses. Zero counts as one, and WebAssembly always uses one.
+    pub fn set_threads(&mut self, count: usize) {
+        self.threads = Threads::new(count.max(1));
+    }
+
+    /// Keeps the pieces of `given` where they are, and places the rest of the army.
+    ///
+    /// ```
+    /// use stratego::{Computer, Rank, Rules, Setup, Side};
+    ///
+    /// let corner = "a1".parse()?;
+    /// let given = Setup::new(Side::Red, [(corner, Rank::Flag)]);
+    /// let whole = Computer::new().complete_setup(&Rules::default(), &given)?;
+    /// assert_eq!(whole.pieces().count(), 40);
+    /// assert!(whole.pieces().any(|(square, piece)| square == corner && piece.rank == Some(Rank::Flag)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// `given` is not the beginning of any legal setup, or its ranks are hidden.
+    pub fn complete_setup(&mut self, rules: &Rules, given: &Setup) -> Result<Setup, SetupError> {
+        if given.is_hidden() {
+            return Err(SetupError::WrongArmy("a setup with hidden ranks cannot be completed".to_owned()));
+        }
+        let rest = given.check_part(rules)?;
+        // Each setup takes the same amount from the seed, whatever it then draws.
+        let mut rng = ChaCha12Rng::from_rng(&mut self.setups);
+        Ok(setup::arrange(rules, given, &rest, &mut rng))
+    }
+
+    /// As [`choose_move`](Agent::choose_move), with an observer that hears of the progress and may end the search.
+    ///
+    /// ```
+    /// use stratego::{Agent, Computer, Game, Limits, Observer, Progress, Rules, Side, Viewer};
+    ///
+    /// /// Ends the search once it has looked two plies ahead.
+    /// struct Shallow(Option<Progress>);
+    ///
+    /// impl Observer for Shallow {
+    ///     fn should_stop(&mut self) -> bool {
+    ///         self.0.is_some_and(|progress| progress.depth >= 2)
+    ///     }
+    ///
+    ///     fn report(&mut self, progress: &Progress) {
+    ///         self.0 = Some(*progress);
+    ///     }
+    /// }
+    ///
+    /// let mut computer = Computer::seeded(7);
+    /// let mut game = Game::new(Rules::default());
+    /// for side in Side::ALL {
+    ///     game.set_up(computer.choose_setup(game.rules(), side))?;
+    /// }
+    /// let mut shallow = Shallow(None);
+    /// let chosen = computer.search(&game.view(Viewer::Player(Side::Red)), Limits::INFINITE, &mut shallow);
+    /// assert_eq!(chosen, shallow.0.map(|progress| progress.best));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn search(&self, view: &View<'_>, limits: Limits, observer: &mut dyn Observer) -> Option<Move> {
+        let start = host::now();
+        let &Status::Turn(me) = view.status() else { return None };
+        // An onlooker, or the other side, does not know the mover's ranks.
+        if view.legal_moves().is_empty() {
+            return None;
+        }
+        let skill = self.level.skill();
+        let memory = Memory::recall(view, me);
+        let odds = beliefs::odds(view, me.other(), skill.observant.then_some(&memory));
+        let mut known = Knowledge::new(view, me, odds);
+        for (square, bounty) in plan::bounties(&World::new(view, &known)) {
+            known.bounty[square] += bounty;
+        }
+        let world = World::new(view, &known);
+
+        let mut rng = ChaCha12Rng::seed_from_u64(self.move_seed ^ view.history().len() as u64);
+        let mut candidates = plan::candidates(view, &world, &memory, self.move_seed);
+        let any_move = *candidates.choose(&mut rng)?;
+        if rng.random_bool(skill.random_moves) {
+            candidates = vec![any_move];
+        }
+        for candidate in &mut candidates {
+            candidate.bonus += rng.random_range(0.0..skill.error);
+        }
+        candidates.sort_by(|a, b| b.bonus.total_cmp(&a.bonus));
+
+        let saves_time = limits.on_clock && candidates.len() == 1;
+        let deepest = if saves_time { 1 } else { skill.depth };
+        let search = Search { world, candidates, deepest, limits, start };
+        Some(search.run(&self.threads, observer))
+    }
+}
+
+impl Agent for Computer {
+    fn choose_setup(&mut self, rules: &Rules, side: Side) -> Setup {
+        let empty = Setup::new(side, []);
+        // An empty setup is the beginning of every setup, so it is never refused.
+        self.complete_setup(rules, &empty).unwrap_or(empty)
+    }
+
+    fn choose_move(&mut self, view: &View<'_>, limits: Limits) -> Option<Move> {
+        self.search(view, limits, &mut ())
+    }
+}

@@ -1,0 +1,35 @@
+//! How a search reports to its caller, and is stopped.
+
+use std::time::Duration;
+
+use crate::game::Move;
+
+/// How far a search has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// How many plies ahead it has looked.
+    pub depth: u32,
+    /// How many positions it has visited.
+    pub nodes: u64,
+    /// How long it has run.
+    pub time: Duration,
+    /// The mover's lead in material, where a marshal at the start is worth about 400.
+    pub score: i32,
+    /// The move that it would play now.
+    pub best: Move,
+}
+
+/// Whoever watches a [search](crate::Computer::search). It is called on the thread that started the search.
+pub trait Observer {
+    /// Whether to end the search now. It is asked several times a millisecond.
+    fn should_stop(&mut self) -> bool {
+        false
+    }
+
+    /// Hears of each new depth, and of the end.
+    fn report(&mut self, _progress: &Progress) {}
+}
+
+/// Nobody watches.
+impl Observer for () {}

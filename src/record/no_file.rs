@@ -1,0 +1,17 @@
+//! What takes the place of `file.rs` on a target with no operating system.
+
+use std::path::Path;
+
+use crate::refusal::{Code, Refusal};
+
+pub(crate) fn read(_: &Path) -> Result<Vec<u8>, Refusal> {
+    Err(no_files())
+}
+
+pub(crate) fn write(_: &Path, _: &[u8]) -> Result<(), Refusal> {
+    Err(no_files())
+}
+
+fn no_files() -> Refusal {
+    Code::Io.because("this build has no files; send record and import instead")
+}
