@@ -101,11 +101,11 @@ impl Computer {
     /// Keeps the pieces of `given` where they are, and places the rest of the army.
     ///
     /// ```
-    /// use stratego::{Computer, Rank, Rules, Setup, Side};
+    /// use stratego::{Computer, Rank, Rules, Ruleset, Setup, Side};
     ///
     /// let corner = "a1".parse()?;
     /// let given = Setup::new(Side::Red, [(corner, Rank::Flag)]);
-    /// let whole = Computer::new().complete_setup(&Rules::default(), &given)?;
+    /// let whole = Computer::new().complete_setup(&Rules::new(Ruleset::Classic), &given)?;
     /// assert_eq!(whole.pieces().count(), 40);
     /// assert!(whole.pieces().any(|(square, piece)| square == corner && piece.rank == Some(Rank::Flag)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
