@@ -27,6 +27,20 @@ fn every_file_loads_survives_saving_and_replays_through_a_pipe() {
 }
 
 #[test]
+fn every_log_gives_the_same_result_as_the_manager_would_have_printed_it() {
+    let logs: Vec<_> = real_games().into_iter().filter(|game| game.file.starts_with("ucc/")).collect();
+    assert_eq!(logs.len(), 78);
+    let printed = tempfile::NamedTempFile::new().unwrap();
+    for game in logs {
+        let log = fs::read_to_string(data(&game.file)).unwrap();
+        let (before_verdict, _) = log.trim_end().rsplit_once('\n').unwrap();
+        fs::write(&printed, format!("{before_verdict}\nPRESS ENTER TO EXIT\n")).unwrap();
+        let reply = replies(format!("load \"{}\"\n", printed.path().display()));
+        assert_eq!(reply, format!("result {}\nok\n", game.result), "{}", game.file);
+    }
+}
+
+#[test]
 fn replay_prints_the_table() {
     let mut games = real_games();
     games.sort_by(|a, b| a.file.cmp(&b.file));

@@ -2,6 +2,9 @@
 
 use crate::{LOG, assert_bad, converted, edited, ending, head};
 
+/// What the manager writes in place of the last line, under `-o stdout`.
+const PROMPT: &str = "PRESS ENTER TO EXIT\n";
+
 /// The sample's first two plies, then some lines, then the closing two.
 fn log(lines: &str, reason: &str, verdict: &str) -> String {
     format!("{}{lines}Game ends on RED's turn - REASON: {reason}\n./a bot {verdict} 2 146 146\n", head(LOG, 12))
@@ -31,8 +34,22 @@ fn the_last_line_gives_the_result() {
         ("", "Destroyed all mobile enemy pieces", "BLUE VICTORY", "blue no-moves"),
     ] {
         assert_eq!(ending(log(lines, reason, verdict)), format!("2 result {result}"), "{lines}");
+        let side = verdict.split(' ').next().unwrap();
+        let printed = format!("{}{lines}Game ends on {side}'s turn - REASON: {reason}\n{PROMPT}", head(LOG, 12));
+        assert_eq!(ending(printed), format!("2 result {result}"), "{reason}");
     }
     assert_eq!(ending(log("", "Status returned OK", "RED INTERNAL_ERROR")), "2 turn red");
+}
+
+#[test]
+fn a_log_on_stdout_needs_a_reason_that_gives_the_result() {
+    let in_setup = |who| format!("Game ends in the SETUP phase - REASON: An illegal setup was made by {who}\n{PROMPT}");
+    assert_eq!(ending(head(LOG, 6) + "INVALID!\n" + &in_setup("BLUE")), "0 result red bad-setup");
+    assert_eq!(ending(in_setup("BOTH players")), "0 result draw bad-setup");
+    let because = |reason| format!("{}Game ends on RED's turn - REASON: {reason}\n{PROMPT}", head(LOG, 12));
+    assert_eq!(ending(because("Status returned OK, unsure why game halted...")), "2 turn red");
+    assert_bad(because("It rained"), 14, "no reason");
+    assert_bad(head(LOG, 12) + PROMPT, 13, "no reason");
 }
 
 #[test]
@@ -58,7 +75,16 @@ fn diagnostics_and_an_earlier_ending_are_passed_over() {
 
 #[test]
 fn a_move_reads_as_loosely_as_the_manager_reads_it() {
-    for written in [" 4  6 UP  OK", "4 6 UP 1 OK", "04 06 UP OK", "4 6 UP 1 hoping it is OK OK"] {
+    for written in [
+        " 4  6 UP  OK",
+        "4 6 UP 1 OK",
+        "04 06 UP OK",
+        "+4+6 UP +1 OK",
+        "4 6UP OK",
+        "4 6 UP 1.0 OK",
+        "4 6 UP\r OK",
+        "4 6 UP 1 hoping it is OK OK",
+    ] {
         assert_eq!(converted(edited(LOG, "4 6 UP OK", written)), converted(LOG), "{written}");
     }
 }

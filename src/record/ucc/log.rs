@@ -1,16 +1,14 @@
 //! The log that the UCC 2012 manager writes of a game.
 
-use nom::Parser;
 use nom::branch::alt;
-use nom::character::complete::{anychar, char, digit1, space0, space1};
-use nom::combinator::{eof, opt, peek, rest, value};
-use nom::multi::{count, many_till};
-use nom::sequence::{delimited, preceded, separated_pair, terminated};
+use nom::character::complete::space1;
+use nom::combinator::opt;
 
+use super::entry::{self, Ending, Entry, Verdict, Word};
 use super::wire::{self, Effect, HOME_ROWS, Report, Row};
-use crate::game::{Game, Outcome, Reason, Rule, Rules, Ruleset, Side};
+use crate::game::{Game, Rule, Rules, Ruleset, Side};
 use crate::notation::excerpt;
-use crate::notation::words::{self, Token, caseless, whole};
+use crate::notation::words::{caseless, whole};
 use crate::record::Record;
 use crate::record::text::{self, Line, cut_off, last_words, line_at};
 use crate::refusal::Refusal;
@@ -23,50 +21,49 @@ const LONGEST_PREAMBLE: usize = 32;
 /// Whether a text begins as a log does: with red's setup, or with the end of a game whose bots never started.
 pub(in crate::record) fn is_log(text: &str) -> bool {
     let lines = text::lines(text).map(|line| line.text).take(LONGEST_PREAMBLE);
-    lines.clone().zip(lines.skip(1).chain([""])).enumerate().any(|(index, (line, next))| match Entry::of(line) {
+    let next_lines = lines.clone().skip(1).chain([""]);
+    lines.zip(next_lines).enumerate().any(|(index, (line, next))| match Entry::of(line) {
         // A record's comment or tag may end in the same words as a heading, but no row follows it.
         Entry::Setup(..) if index == 0 && !line.contains('#') => true,
         Entry::Setup(..) => whole(wire::row, next).is_some() || next.eq_ignore_ascii_case(NO_SETUP),
-        Entry::Ending(_) => matches!(Entry::of(next), Entry::Verdict(_)),
+        Entry::Ending(_) => matches!(Entry::of(next), Entry::Verdict(_) | Entry::Prompt),
         _ => false,
     })
 }
 
 pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
-    let record = Record { game: Game::new(rules(text)?), ..Record::default() };
-    let mut reader = Reader { record, unplayed: None, skipped: None };
-    let (mut headed, mut reason, mut verdict) = (Vec::new(), "", None);
+    let mut reader = Reader::new(rules(text)?);
     let mut lines = text::lines(text);
     while let Some(line) = lines.next() {
         match Entry::of(line.text) {
-            Entry::Setup(_, side) if headed.contains(&side) => return Err(line.fault("a log holds only one game")),
             Entry::Setup(name, side) => {
-                headed.push(side);
-                reader.record.tags.set_player(side, name)?;
+                reader.heading(side, name, line)?;
                 if let Some(rows) = rows(text, &mut lines)? {
                     let placed = reader.record.game.set_up(wire::setup(side, &rows));
                     placed.map_err(|error| line.fault(format_args!("bad setup for {side}: {error}")))?;
                 }
             }
-            Entry::Turn(side, response) => {
-                verdict = None;
-                reader.turn(side, Line { text: response, ..line })?;
-            }
-            Entry::Ending(stated) => (reason, verdict) = (stated, None),
-            Entry::Verdict(stated) => verdict = Some(stated),
+            Entry::Turn(side, response) => reader.turn(side, Line { text: response, ..line })?,
+            Entry::Ending(ending) => (reader.ending, reader.verdict) = (ending, None),
+            Entry::Verdict(verdict) => reader.verdict = Some(verdict),
+            Entry::Prompt => reader.prompt(line)?,
             Entry::Other => reader.diagnostic(line)?,
         }
     }
-    reader.finish(verdict.ok_or_else(|| cut_off(text, "the log's closing line, which gives the result"))?, reason)
+    let verdict = reader.verdict.ok_or_else(|| cut_off(text, "the log's closing line, which gives the result"))?;
+    reader.finish(verdict)
 }
 
 /// The contest's rules. The manager can be told to let a game run longer, and then so do they.
 fn rules(text: &str) -> Result<Rules, Refusal> {
     let usual = Rules::new(Ruleset::Ucc2012);
-    let mut turns = text::lines(text).filter(|line| turn(line.text).is_ok());
+    let mut turns = text::lines(text).filter(|line| entry::turn(line.text).is_ok());
     // Counting lines is quick, and mostly settles it.
-    let runs_longer = line_at(text, text.len()) > usual.max_plies() && turns.nth(usual.max_plies()).is_some();
-    let longest = Rules::new(Ruleset::Classic).keys().filter(|rule| runs_longer && matches!(rule, Rule::MaxPlies(_)));
+    let has_lines_enough = line_at(text, text.len()) > usual.max_plies();
+    if !has_lines_enough || turns.nth(usual.max_plies()).is_none() {
+        return Ok(usual);
+    }
+    let longest = Rules::new(Ruleset::Classic).keys().filter(|rule| matches!(rule, Rule::MaxPlies(_)));
     Ok(Rules::custom(usual.ruleset(), longest)?)
 }
 
@@ -87,18 +84,43 @@ fn rows<'a>(text: &str, lines: &mut impl Iterator<Item = Line<'a>>) -> Result<Op
 
 struct Reader<'a> {
     record: Record,
+    /// The sides whose setups have had their heading.
+    headed: Vec<Side>,
     /// A response that was no move, which only the last may be.
     unplayed: Option<Line<'a>>,
     /// The first line since the last move that was taken for a diagnostic.
     skipped: Option<Line<'a>>,
+    /// The last ending so far. The manager may write more than one.
+    ending: Ending<'a>,
+    verdict: Option<Verdict>,
 }
 
 impl<'a> Reader<'a> {
+    fn new(rules: Rules) -> Self {
+        let record = Record { game: Game::new(rules), ..Record::default() };
+        Self { record, headed: Vec::new(), unplayed: None, skipped: None, ending: Ending::default(), verdict: None }
+    }
+
+    fn heading(&mut self, side: Side, name: &str, line: Line<'_>) -> Result<(), Refusal> {
+        if self.headed.contains(&side) {
+            return Err(line.fault("a log holds only one game"));
+        }
+        self.headed.push(side);
+        self.record.tags.set_player(side, name)
+    }
+
+    /// With `-o stdout` the manager stops at a prompt and writes no verdict, so its reason must give one.
+    fn prompt(&mut self, line: Line<'_>) -> Result<(), Refusal> {
+        let verdict = self.verdict.or_else(|| self.ending.verdict());
+        self.verdict = Some(verdict.ok_or_else(|| line.fault("the log ends with no reason that the manager gives"))?);
+        Ok(())
+    }
+
     fn turn(&mut self, side: Side, response: Line<'a>) -> Result<(), Refusal> {
+        (self.ending, self.verdict) = (Ending::default(), None);
         if let Some(unplayed) = self.unplayed {
-            return Err(
-                unplayed.fault(format_args!("{} is no legal move, yet the game goes on", excerpt(unplayed.text)))
-            );
+            let response = excerpt(unplayed.text);
+            return Err(unplayed.fault(format_args!("{response} is no legal move, yet the game goes on")));
         }
         let Some(report) = played(response.text) else {
             self.unplayed = Some(response);
@@ -114,7 +136,13 @@ impl<'a> Reader<'a> {
     }
 
     fn diagnostic(&mut self, line: Line<'a>) -> Result<(), Refusal> {
-        match (played(line.text), self.unplayed) {
+        // A bot that ends its lines with CRLF leaves a line break between its move and the outcome.
+        let completed = |first: Line<'_>| {
+            whole(wire::effect, line.text)?;
+            played(&format!("{} {}", first.text, line.text))
+        };
+        let report = played(line.text).or_else(|| completed(self.unplayed?));
+        match (report, self.unplayed) {
             // A diagnostic can come between a turn's number and its move.
             (Some(report), Some(_)) => self.play(report, line),
             (None, Some(_)) if is_forfeit(line.text) => {
@@ -139,12 +167,12 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn finish(mut self, verdict: Verdict, reason: &str) -> Result<Record, Refusal> {
+    fn finish(mut self, verdict: Verdict) -> Result<Record, Refusal> {
         let is_explained = |line: &Line<'_>| verdict.word == Word::Illegal || is_forfeit(line.text);
         if let Some(line) = self.unplayed.filter(|line| !is_explained(line) && self.record.game.outcome().is_none()) {
             return Err(not_a_move(line));
         }
-        if let Some(outcome) = verdict.outcome(reason) {
+        if let Some(outcome) = verdict.outcome(self.ending) {
             self.record.end_imported(outcome);
         }
         Ok(self.record)
@@ -157,12 +185,7 @@ fn not_a_move(line: Line<'_>) -> Refusal {
 
 /// The move of a response, if the manager played it.
 fn played(response: &str) -> Option<Report> {
-    // The manager ignores whatever a bot writes after its move, but logs it.
-    let remark = preceded(space1, many_till(anychar.map(drop), peek((char(' '), wire::effect, eof))));
-    let with_remark =
-        (wire::order, remark, char(' '), wire::effect).map(|(order, _, _, effect)| Report { order, effect });
-    let report = whole(wire::report, response).or_else(|| whole(with_remark, response));
-    report.filter(|report| report.effect != Effect::Illegal)
+    whole(wire::report, response).filter(|report| report.effect != Effect::Illegal)
 }
 
 /// Whether a response is one of the ways in which a bot gives a game away.
@@ -171,92 +194,4 @@ fn is_forfeit(response: &str) -> bool {
     response.is_empty()
         || whole(given_up, response).is_some()
         || whole(wire::effect, last_words(response, 1).1) == Some(Effect::Illegal)
-}
-
-/// A line of a log, other than a setup's row.
-enum Entry<'a> {
-    /// `NAME RED SETUP`
-    Setup(&'a str, Side),
-    /// `1 RED: RESPONSE`
-    Turn(Side, &'a str),
-    /// `Game ends on RED's turn - REASON: …`
-    Ending(&'a str),
-    /// `NAME RED VICTORY 219 61 14`
-    Verdict(Verdict),
-    Other,
-}
-
-impl<'a> Entry<'a> {
-    fn of(line: &'a str) -> Self {
-        let setup = || {
-            let (name, words) = last_words(line, 2);
-            whole(terminated(words::side, (space1, caseless("SETUP"))), words).map(|side| Self::Setup(name, side))
-        };
-        let ending = preceded((caseless("Game"), space1, caseless("ends")), rest);
-        whole(turn.map(|(side, response)| Self::Turn(side, response)), line)
-            .or_else(setup)
-            .or_else(|| whole(verdict.map(Self::Verdict), last_words(line, 5).1))
-            .or_else(|| whole(ending.map(Self::Ending), line))
-            .unwrap_or(Self::Other)
-    }
-}
-
-fn turn(input: &str) -> Token<'_, (Side, &str)> {
-    let side = alt((words::side, value(Side::Blue, caseless("BLU"))));
-    (delimited((digit1, space1), side, (space0, char(':'), space0)), rest).parse(input)
-}
-
-/// What happened, and to which side, if to only one.
-#[derive(Clone, Copy, Debug)]
-struct Verdict {
-    side: Option<Side>,
-    word: Word,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Word {
-    Victory,
-    Surrender,
-    Illegal,
-    BadSetup,
-    Draw,
-    DrawDefault,
-    InternalError,
-}
-
-fn verdict(input: &str) -> Token<'_, Verdict> {
-    let side = alt((words::side.map(Some), value(None, alt((caseless("BOTH"), caseless("NONE"))))));
-    let words = [
-        (Word::Victory, "VICTORY"),
-        (Word::Surrender, "SURRENDER"),
-        (Word::Illegal, "ILLEGAL"),
-        (Word::BadSetup, "BAD_SETUP"),
-        (Word::DrawDefault, "DRAW_DEFAULT"),
-        (Word::Draw, "DRAW"),
-        (Word::InternalError, "INTERNAL_ERROR"),
-    ];
-    let word = alt(words.map(|(word, name)| value(word, caseless(name))));
-    terminated(separated_pair(side, space1, word), count((space1, digit1), 3))
-        .map(|(side, word)| Verdict { side, word })
-        .parse(input)
-}
-
-impl Verdict {
-    /// The result, given the reason on the line before. A fault of the manager's own leaves none.
-    fn outcome(self, reason: &str) -> Option<Outcome> {
-        let reason = reason.to_ascii_lowercase();
-        let (named, other) = (self.side, self.side.map(Side::other));
-        let (winner, reason) = match self.word {
-            Word::Victory if reason.contains("mobile") => (named, Reason::NO_MOVES),
-            Word::Victory => (named, Reason::FLAG_CAPTURED),
-            Word::Surrender => (other, Reason::RESIGNATION),
-            Word::Illegal if reason.contains("timeout") => (other, Reason::TIMEOUT),
-            Word::Illegal => (other, Reason::ILLEGAL_MOVE),
-            Word::BadSetup => (other, Reason::BAD_SETUP),
-            Word::Draw => (None, Reason::NO_MOVES),
-            Word::DrawDefault => (None, Reason::MOVE_LIMIT),
-            Word::InternalError => return None,
-        };
-        Some(Outcome { winner, reason })
-    }
 }

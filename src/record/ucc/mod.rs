@@ -1,5 +1,6 @@
 //! The formats of the UCC 2012 contest.
 
+mod entry;
 pub(super) mod log;
 #[cfg_attr(not(all(feature = "cli", unix)), allow(dead_code))]
 pub(crate) mod wire;

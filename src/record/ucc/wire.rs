@@ -7,16 +7,20 @@ use std::fmt::{self, Write};
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::character::complete::{anychar, char, space1, u8};
-use nom::combinator::{opt, value};
-use nom::multi::count;
-use nom::sequence::preceded;
+use nom::bytes::complete::{take_till1, take_while};
+use nom::character::complete::{anychar, char, i32, satisfy, space1};
+use nom::combinator::{eof, opt, rest, value, verify};
+use nom::multi::{count, many_till};
+use nom::sequence::{delimited, preceded, terminated};
 
 use crate::game::{BattleResult, Move, Ply, Rank, Setup, Side, Square};
 use crate::notation::words::{self, Token, caseless};
 
 /// The rows of a setup.
 pub(crate) const HOME_ROWS: usize = 4;
+/// The squares along each edge of the board.
+const WIDTH: u8 = 10;
+const LAST_COLUMN: u8 = WIDTH - 1;
 
 /// Reads a line that holds one token, whatever the spaces around it.
 pub(crate) fn line<'a, T>(token: impl Parser<&'a str, Output = T, Error = ()>, text: &'a str) -> Option<T> {
@@ -25,12 +29,12 @@ pub(crate) fn line<'a, T>(token: impl Parser<&'a str, Output = T, Error = ()>, t
 
 /// The square at UCC coordinates, if they are on the board.
 pub(crate) fn square(x: u8, y: u8) -> Option<Square> {
-    Square::new(9_u8.checked_sub(x)?, y)
+    Square::new(LAST_COLUMN.checked_sub(x)?, y)
 }
 
 /// A square's `x` and `y`.
 pub(crate) fn coordinates(square: Square) -> (u8, u8) {
-    (9 - square.column(), square.row())
+    (LAST_COLUMN - square.column(), square.row())
 }
 
 /// A rank's glyph, which is ours but for the spy's lower case.
@@ -44,11 +48,11 @@ fn rank(input: &str) -> Token<'_, Rank> {
 
 /// A row of a setup, from `x` 0 to 9, with `None` for an empty square.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Row([Option<Rank>; 10]);
+pub(crate) struct Row([Option<Rank>; WIDTH as usize]);
 
 pub(crate) fn row(input: &str) -> Token<'_, Row> {
     let cell = alt((value(None, char('.')), rank.map(Some)));
-    count(cell, 10).map_opt(|cells| cells.try_into().ok().map(Row)).parse(input)
+    count(cell, WIDTH.into()).map_opt(|cells| cells.try_into().ok().map(Row)).parse(input)
 }
 
 impl fmt::Display for Row {
@@ -59,8 +63,9 @@ impl fmt::Display for Row {
 
 /// A side's home squares as its rows list them, from the top down.
 fn home_squares(side: Side) -> impl Iterator<Item = Square> {
-    let rows = if side == Side::Red { 0..4 } else { 6..10 };
-    rows.flat_map(|y| (0..10).filter_map(move |x| square(x, y)))
+    let depth = HOME_ROWS as u8;
+    let rows = if side == Side::Red { 0..depth } else { WIDTH - depth..WIDTH };
+    rows.flat_map(|y| (0..WIDTH).filter_map(move |x| square(x, y)))
 }
 
 /// The setup that a side's rows give, from the top down. It is not yet checked against the army.
@@ -112,15 +117,32 @@ impl Heading {
 /// `X Y DIRECTION [DISTANCE]`: a move as a bot writes it, which may leave the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Order {
-    from: (u8, u8),
+    from: (i32, i32),
     heading: Heading,
     /// Kept as it was written, since some bots write a distance of 1 and expect it back.
-    distance: Option<u8>,
+    distance: Option<i32>,
 }
 
+// The manager reads a move from a C++ stream. So a number may have a sign and ends with its digits,
+// the direction runs to the next space, and nothing after the distance is looked at.
+
+/// What C++ takes for a space within a line.
+fn is_space(c: char) -> bool {
+    matches!(c, ' ' | '\t' | '\r' | '\x0b' | '\x0c')
+}
+
+fn integer(input: &str) -> Token<'_, i32> {
+    preceded(take_while(is_space), i32).parse(input)
+}
+
+fn heading(input: &str) -> Token<'_, Heading> {
+    let named = |word: &str| Heading::ALL.into_iter().find(|it| it.name().eq_ignore_ascii_case(word));
+    preceded(take_while(is_space), take_till1(is_space)).map_opt(named).parse(input)
+}
+
+/// A move, up to the end of its direction or of its distance.
 pub(crate) fn order(input: &str) -> Token<'_, Order> {
-    let heading = alt(Heading::ALL.map(|heading| value(heading, caseless(heading.name()))));
-    (u8, preceded(space1, u8), preceded(space1, heading), opt(preceded(space1, u8)))
+    (integer, integer, heading, opt(integer))
         .map(|(x, y, heading, distance)| Order { from: (x, y), heading, distance })
         .parse(input)
 }
@@ -129,15 +151,18 @@ impl Order {
     /// The order for a move. There is none for a pass, or for a move that is not straight.
     pub(crate) fn of(played: Move) -> Option<Self> {
         let Move::Piece { from, to } = played else { return None };
-        let (from, distance) = (coordinates(from), from.distance(to));
-        let heading = Heading::ALL.into_iter().find(|heading| heading.reach(from, distance) == Some(to))?;
-        Some(Self { from, heading, distance: (distance != 1).then_some(distance) })
+        let ((x, y), distance) = (coordinates(from), from.distance(to));
+        let heading = Heading::ALL.into_iter().find(|heading| heading.reach((x, y), distance) == Some(to))?;
+        let distance = (distance != 1).then_some(distance.into());
+        Some(Self { from: (x.into(), y.into()), heading, distance })
     }
 
     /// The move, if both of its squares are on the board.
     pub(crate) fn to_move(self) -> Option<Move> {
-        let to = self.heading.reach(self.from, self.distance.unwrap_or(1))?;
-        Some(Move::Piece { from: square(self.from.0, self.from.1)?, to })
+        let x = u8::try_from(self.from.0).ok()?;
+        let y = u8::try_from(self.from.1).ok()?;
+        let distance = u8::try_from(self.distance.unwrap_or(1)).ok()?;
+        Some(Move::Piece { from: square(x, y)?, to: self.heading.reach((x, y), distance)? })
     }
 }
 
@@ -157,9 +182,12 @@ pub(crate) enum Response {
     NoMove,
 }
 
+/// All of a bot's line. Any text may follow a distance, but text in place of one is no move.
 pub(crate) fn response(input: &str) -> Token<'_, Response> {
+    let with_distance = terminated(verify(order, |order| order.distance.is_some()), rest);
     alt((
-        order.map(Response::Order),
+        with_distance.map(Response::Order),
+        terminated(order, eof).map(Response::Order),
         value(Response::Surrender, caseless("SURRENDER")),
         value(Response::NoMove, caseless("NO_MOVE")),
     ))
@@ -242,8 +270,11 @@ pub(crate) struct Report {
     pub(crate) effect: Effect,
 }
 
+/// All of a line. The manager repeats the bot's line as it was written, and adds the outcome.
 pub(crate) fn report(input: &str) -> Token<'_, Report> {
-    (order, preceded(space1, effect)).map(|(order, effect)| Report { order, effect }).parse(input)
+    let outcome = delimited(satisfy(is_space), effect, eof);
+    let after_unread = many_till(anychar.map(drop), outcome).map(|(_, effect)| effect);
+    (order, after_unread).map(|(order, effect)| Report { order, effect }).parse(input)
 }
 
 impl fmt::Display for Report {
@@ -265,6 +296,32 @@ mod tests {
         assert_eq!(played("9 9 LEFT 9").as_deref(), Some("a10j10"));
         for off_the_board in ["0 0 UP", "0 0 LEFT", "9 9 DOWN 255", "10 0 LEFT"] {
             assert_eq!(played(off_the_board), None);
+        }
+    }
+
+    #[test]
+    fn a_line_reads_as_the_manager_reads_it() {
+        let responded = |text: &str| match line(response, text)? {
+            Response::Order(order) => Some(order.to_move()?.to_string()),
+            _ => None,
+        };
+        for (text, played) in [
+            ("+0 3 DOWN +2", "j4j6"),
+            ("-0+03DOWN\x0b002", "j4j6"),
+            ("0 3DOWN", "j4j5"),
+            ("0 3 DOWN\r", "j4j5"),
+            ("0 3 DOWN 1.0", "j4j5"),
+            ("0 3 DOWN 2.9", "j4j6"),
+            ("0 3 DOWN 1e3", "j4j5"),
+            ("0 3 DOWN 1 hello", "j4j5"),
+            ("0 3 DOWN 2 KILLS 1 2", "j4j6"),
+        ] {
+            assert_eq!(responded(text).as_deref(), Some(played), "{text}");
+            let Report { order, effect } = line(report, &format!("{text} OK")).unwrap();
+            assert_eq!((order.to_move().unwrap().to_string(), effect), (played.to_owned(), Effect::Ok));
+        }
+        for refused in ["0 3 DOWN2", "0 3 DOWN hello", "0 3 DOWN -1", "0.0 3 DOWN", "0,3 DOWN", "03 DOWN", "+ 0 3 UP"] {
+            assert_eq!(responded(refused), None, "{refused}");
         }
     }
 
