@@ -1,15 +1,17 @@
 //! Reading a file within a limit, and replacing one whole or not at all.
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
 use crate::notation::excerpt;
 use crate::refusal::{Code, Refusal};
 
-const LARGEST_FILE: u64 = 64 << 20;
+pub(crate) const LARGEST_FILE: u64 = 64 << 20;
+/// As many links in a row as Linux follows.
+const MOST_LINKS: usize = 40;
 
 /// As [`content`], with the protocol's refusal.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Refusal> {
@@ -21,14 +23,25 @@ pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Refusal> {
 
 /// The content of a regular file. Anything else is refused unopened, as a pipe or device may never end.
 pub(crate) fn content(path: &Path) -> io::Result<Vec<u8>> {
-    let within_limit = |size: u64| match size {
-        ..=LARGEST_FILE => Ok(size as usize),
-        _ => Err(io::Error::new(io::ErrorKind::FileTooLarge, "it is larger than 64 MiB")),
-    };
-    let mut content = Vec::with_capacity(within_limit(regular(fs::metadata(path)?)?.len())? + 1);
-    // The file may grow while it is read.
-    within_limit(File::open(path)?.take(LARGEST_FILE + 1).read_to_end(&mut content)? as u64)?;
+    let size = regular(fs::metadata(path)?)?.len();
+    check_size(size)?;
+    read_within_limit(File::open(path)?, size as usize)
+}
+
+/// All that a reader gives, which may be more than was expected: a file can grow while it is read.
+pub(crate) fn read_within_limit(reader: impl Read, expected: usize) -> io::Result<Vec<u8>> {
+    // The spare byte lets the last read find the end without growing the buffer.
+    let mut content = Vec::with_capacity(expected + 1);
+    reader.take(LARGEST_FILE + 1).read_to_end(&mut content)?;
+    check_size(content.len() as u64)?;
     Ok(content)
+}
+
+fn check_size(size: u64) -> io::Result<()> {
+    if size > LARGEST_FILE {
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, "it is larger than 64 MiB"));
+    }
+    Ok(())
 }
 
 /// Replaces a file, so that a full disk or a kill leaves the old one whole.
@@ -45,28 +58,63 @@ pub(crate) fn create(path: &Path, content: &[u8]) -> io::Result<()> {
 }
 
 fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
-    // Follow a link, so that it is its target that gets replaced.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let permissions = fs::metadata(&target).ok().map(regular).transpose()?.map(|old| old.permissions());
-    if permissions.as_ref().is_some_and(Permissions::readonly) {
-        return Err(io::Error::other("it is read-only"));
-    }
-    staged(&target, content, permissions)?.persist(&target)?;
+    let old = match fs::metadata(path) {
+        Ok(old) => Some(writable(path, regular(old)?)?),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        Err(error) => return Err(error),
+    };
+    let target = link_target(path)?;
+    staged(&target, content, old.as_ref())?.persist(&target)?;
     sync_folder(&target);
     Ok(())
 }
 
+/// Renaming over a file asks only its folder's leave, so the file's own is asked here.
+fn writable(path: &Path, metadata: Metadata) -> io::Result<Metadata> {
+    // The system would let root write to it all the same.
+    if metadata.permissions().readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    File::options().write(true).open(path)?;
+    Ok(metadata)
+}
+
+/// Where a path leads through any links. Unlike `canonicalize`, this finds a target that does not exist yet.
+fn link_target(path: &Path) -> io::Result<PathBuf> {
+    let mut target = path.to_owned();
+    for _ in 0..=MOST_LINKS {
+        if !target.is_symlink() {
+            return Ok(target);
+        }
+        target = folder(&target).join(target.read_link()?);
+    }
+    Err(io::Error::other("it leads through too many links"))
+}
+
 /// A file beside `target` whose content has reached the disk. It is removed unless it is persisted.
-fn staged(target: &Path, content: &[u8], permissions: Option<Permissions>) -> io::Result<NamedTempFile> {
+fn staged(target: &Path, content: &[u8], old: Option<&Metadata>) -> io::Result<NamedTempFile> {
     // The leading dot makes `replay` skip what a kill leaves behind.
     let create = |path: &Path| File::create_new(path);
     let mut temporary = tempfile::Builder::new().prefix(".stratego-").make_in(folder(target), create)?;
-    if let Some(permissions) = permissions {
-        temporary.as_file().set_permissions(permissions)?;
+    if let Some(old) = old {
+        #[cfg(unix)]
+        keep_owner(temporary.as_file(), old);
+        temporary.as_file().set_permissions(old.permissions())?;
     }
     temporary.as_file_mut().write_all(content)?;
     temporary.as_file().sync_all()?;
     Ok(temporary)
+}
+
+/// Only root may give a file away, but anyone may give it to a group of their own.
+#[cfg(unix)]
+fn keep_owner(file: &File, old: &Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+
+    let group = Some(old.gid());
+    if let Err(error) = fchown(file, Some(old.uid()), group).or_else(|_| fchown(file, None, group)) {
+        log::debug!("a saved file could not keep its owner or group: {error}");
+    }
 }
 
 fn folder(file: &Path) -> &Path {
@@ -80,7 +128,7 @@ fn sync_folder(file: &Path) {
     }
 }
 
-fn regular(metadata: fs::Metadata) -> io::Result<fs::Metadata> {
+fn regular(metadata: Metadata) -> io::Result<Metadata> {
     match (metadata.is_file(), metadata.is_dir()) {
         (true, _) => Ok(metadata),
         (_, true) => Err(io::Error::other("it is a folder")),

@@ -30,8 +30,8 @@ fn what_cannot_be_replaced_gets_io() {
 #[cfg(unix)]
 mod unix {
     use std::fs::{self, Permissions};
-    use std::os::unix::fs::{PermissionsExt, symlink};
-    use std::os::unix::process::ExitStatusExt;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
     use std::process::{Command, Output};
 
     use crate::common::{ENGINE, feed};
@@ -47,6 +47,66 @@ mod unix {
         assert!(folder.path("link").is_symlink());
         assert_eq!(folder.read("target"), RECORD);
         assert_eq!(fs::metadata(target).unwrap().permissions().mode() & 0o777, 0o640);
+    }
+
+    #[test]
+    fn save_follows_links_to_a_target_that_does_not_exist_yet() {
+        let folder = Folder::new();
+        fs::create_dir(folder.path("inner")).unwrap();
+        symlink("inner/second", folder.path("first")).unwrap();
+        symlink("target", folder.path("inner/second")).unwrap();
+        assert_eq!(on_file(&mut loaded(RECORD), "save", folder.path("first")), "ok\n");
+        assert!(folder.path("first").is_symlink() && folder.path("inner/second").is_symlink());
+        assert_eq!(folder.read("inner/target"), RECORD);
+    }
+
+    #[test]
+    fn a_link_that_leads_nowhere_gets_io_and_stays() {
+        let folder = Folder::new();
+        for (link, target) in [("circle", "circle"), ("lost", "missing/game")] {
+            symlink(target, folder.path(link)).unwrap();
+            assert!(on_file(&mut loaded(RECORD), "save", folder.path(link)).starts_with("error io "));
+            assert!(folder.path(link).is_symlink());
+        }
+    }
+
+    /// The user `nobody`.
+    const OTHER_USER: u32 = 65534;
+
+    fn is_root(folder: &Folder) -> bool {
+        fs::metadata(folder.path("")).unwrap().uid() == 0
+    }
+
+    #[test]
+    fn save_leaves_a_file_that_only_others_may_write_to() {
+        let folder = Folder::new();
+        let theirs = folder.write("theirs", "old");
+        // Its group may write to it, so it is not read-only, but its owner and strangers may not.
+        fs::set_permissions(&theirs, Permissions::from_mode(0o464)).unwrap();
+        fs::set_permissions(folder.path(""), Permissions::from_mode(0o777)).unwrap();
+        // Another user may not reach the build folder.
+        assert!(Command::new("cp").arg(ENGINE).arg(folder.path("engine")).status().unwrap().success());
+        let mut engine = Command::new(folder.path("engine"));
+        if is_root(&folder) {
+            engine.uid(OTHER_USER).gid(OTHER_USER);
+        }
+        let output = feed(engine.current_dir(folder.path("")), "save theirs\nsave mine\n");
+        let replies = String::from_utf8(output.stdout).unwrap();
+        assert!(replies.starts_with("error io cannot write") && replies.ends_with("\nok\n"), "{replies}");
+        assert_eq!([folder.read("theirs"), folder.read("mine")], ["old", "newgame basic\n"]);
+    }
+
+    #[test]
+    fn save_keeps_a_files_owner() {
+        let folder = Folder::new();
+        let path = folder.write("game", "old");
+        if is_root(&folder) {
+            chown(&path, Some(OTHER_USER), Some(OTHER_USER)).unwrap();
+        }
+        let owner = || fs::metadata(&path).map(|it| (it.uid(), it.gid())).unwrap();
+        let before = owner();
+        assert_eq!(on_file(&mut loaded(RECORD), "save", &path), "ok\n");
+        assert_eq!(owner(), before);
     }
 
     /// Saves a large game over a small one, with room for only part of it. The write that finds no room raises a
