@@ -1,22 +1,23 @@
 //! Telling a file's format, and what the readers of other people's formats share.
 
-use super::{Record, gravon, script, text, ucc};
+use super::{Record, encoding, gravon, script, text, ucc};
 use crate::game::{IllegalMove, Move, MoveError, Outcome, Ply};
 use crate::refusal::Refusal;
 
 /// Reads a file's content, in any format that we know.
 pub(super) fn read(content: &[u8]) -> Result<Record, Refusal> {
-    let text = text::decode(content)?;
-    let first = text::lines(&text).next().ok_or_else(|| text::bad_line(1, "the file is empty"))?.text;
+    let decoded = encoding::decode(content)?;
+    let text = encoding::without_marks(&decoded);
+    let first = text::lines(text).next().ok_or_else(|| text::bad_line(1, "the file is empty"))?.text;
     // A log comes first, because it begins with a bot's name, which may look like anything.
-    if ucc::log::is_log(&text) {
-        ucc::log::read(&text)
+    if ucc::log::is_log(text) {
+        ucc::log::read(text)
     } else if gravon::gsn::is_header(first) {
-        gravon::gsn::read(&text)
+        gravon::gsn::read(text)
     } else if first.starts_with('<') {
-        gravon::xml::read(&text)
+        gravon::xml::read(text)
     } else {
-        script::read(&text)
+        script::read(text)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Saved games, in our format and in other people's.
 
+mod encoding;
 #[cfg_attr(target_os = "unknown", path = "no_file.rs")]
 pub(crate) mod file;
 mod gravon;

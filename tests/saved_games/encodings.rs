@@ -69,6 +69,31 @@ fn utf16_that_is_cut_off_says_so() {
 }
 
 #[test]
+fn a_fault_has_the_same_line_under_any_line_break() {
+    for line_break in ["\n", "\r\n", "\r"] {
+        assert_bad(edited(GSN, "A4-A5", "A4-B5").replace('\n', line_break), 6, "not-straight");
+        assert_bad(edited(XML, "\"A7\"", "\"B7\"").replace('\n', line_break), 6, "no-piece");
+    }
+}
+
+/// Each of its bytes takes three as UTF-8, so one more copy of the text would not fit in the limit.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_largest_windows_file_loads_in_little_memory() {
+    use crate::common::{ENGINE, feed};
+
+    const EURO_SIGN: u8 = 0x80;
+    const MOST_KIB: usize = 450_000;
+    let comment = [b"# ".as_slice(), &[EURO_SIGN; 1020], b"\r\n"].concat();
+    let folder = Folder::new();
+    folder.write("large", [comment.repeat(63 * 1024), latin1(&RECORD.replace('\n', "\r\n"))].concat());
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &format!("ulimit -v {MOST_KIB}; exec \"$0\""), ENGINE]);
+    let output = feed(shell.current_dir(folder.path("")), "load large\n");
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "result red resignation\nok\n", "{output:?}");
+}
+
+#[test]
 fn a_script_runs_alike_however_it_was_saved() {
     let folder = Folder::new();
     for form in plain_forms(RECORD) {

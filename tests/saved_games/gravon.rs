@@ -19,6 +19,9 @@ fn the_samples_read_as_this_game_in_every_spelling() {
         edited(GSN, "END", "END\nEND"),
         edited(GSN, "A7-A6", "END\nA7-A6"),
         edited(GSN, "END\n", "") + "END\n",
+        GSN.to_owned() + "END\nJörg vs Zoë result 3 winner 1\n",
+        edited(GSN, "A6-A5\n", "") + "A6-A5\n",
+        edited(GSN, "A6-A5\n", "") + "A6-A5\nEND\nJörg vs Zoë result 3 winner 1\n",
         XML.to_owned(),
         edited(XML, "\"K4\" target=\"K:\"", "'J4' target = 'J10'"),
         edited(XML, "<field", "<!-- a remark --><clock red=\"1\">2</clock><field"),
@@ -111,6 +114,8 @@ fn a_damaged_file_is_refused() {
     assert_bad(edited(GSN, "MBCE", "MBCC"), 3, "too many: 1 spy");
     assert_bad(edited(GSN, "winner 1", "winner 3"), 9, "winner 0, 1 or 2");
     assert_bad(edited(XML, "winner=\"2\"", "winner=\"0\""), 11, "winner 1, 2 or 3");
+    assert_bad(format!("{GSN}a vs b result 3 winner 0"), 10, "two results: blue resignation and red resignation");
+    assert_bad(format!("{GSN}thanks for playing"), 10, "expected a move");
     assert_bad(GSN.repeat(2), 10, "only one game");
     assert_bad(edited(XML, "</game>", "</game><game type='barrage'/>"), 12, "only one game");
     assert_bad(edited(XML, "</player>", "</game>"), 9, "the element that is open");

@@ -7,6 +7,7 @@ mod bad_files;
 mod convert;
 mod encodings;
 mod gravon;
+mod inputs;
 mod records;
 mod replay;
 mod saving;

@@ -12,6 +12,9 @@ use crate::record::Record;
 use crate::record::text::{self, cut_off, last_words};
 use crate::refusal::Refusal;
 
+/// What stands between the squares of a rescue, where a move has `-`.
+const RESCUE: char = ':';
+
 /// Whether a file's first line is a header of this format, of any version.
 pub(in crate::record) fn is_header(line: &str) -> bool {
     whole((caseless("#X38FA11"), rest), line).is_some()
@@ -26,25 +29,25 @@ pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
     let ruleset = ruleset(line.text).map_err(|fault| line.fault(fault))?;
     let line = next("the field")?;
     let is_field = result(line.text).is_none() && whole(step, line.text).is_none();
-    let mut replay = Replay::new(ruleset, if is_field { line.text } else { "" }).map_err(|fault| line.fault(fault))?;
-    let (players, stated) = loop {
-        let line = next("the line with the players and the result")?;
-        let played = match whole(step, line.text) {
-            Some((_, ':', _)) => Err(Fault::Rescue),
-            Some((from, _, to)) => replay.play(from, to),
-            None => match result(line.text) {
-                Some((players, Some(stated))) => break (players, stated),
-                Some((_, None)) => Err(expected("winner 0, 1 or 2", last_words(line.text, 2).1)),
-                None => Err(expected("a move such as A4-A5, or NAME vs NAME result TYPE winner W", line.text)),
-            },
-        };
-        played.map_err(|fault| line.fault(fault))?;
-    };
-    if let Some(line) = lines.next() {
-        let fault =
-            if is_header(line.text) { Fault::SecondGame } else { expected("nothing after the result", line.text) };
-        return Err(line.fault(fault));
+    let field = if is_field { line.text } else { "" };
+    let mut replay = Replay::new(ruleset, field).map_err(|fault| line.fault(fault))?;
+
+    // The result's line is sometimes doubled too, or stands before the last move.
+    let mut closing = None;
+    for line in lines {
+        if let Some((from, joint, to)) = whole(step, line.text) {
+            let played = if joint == RESCUE { Err(Fault::Rescue) } else { replay.play(from, to) };
+            played.map_err(|fault| line.fault(fault))?;
+            continue;
+        }
+        let (players, stated) = closing_line(line.text).map_err(|fault| line.fault(fault))?;
+        match &closing {
+            None => closing = Some((players, stated)),
+            Some((_, first)) if *first == stated => {}
+            Some((_, first)) => return Err(line.fault(format_args!("the file has two results: {first} and {stated}"))),
+        }
     }
+    let (players, stated) = closing.ok_or_else(|| cut_off(text, "the line with the players and the result"))?;
     let mut record = replay.finish(stated);
     for (side, name) in Side::ALL.into_iter().zip(names(players)) {
         record.tags.set_player(side, name)?;
@@ -66,6 +69,16 @@ fn step(input: &str) -> Token<'_, (Square, char, Square)> {
     (square, delimited(space0, one_of("-:"), space0), square).parse(input)
 }
 
+/// The players and the result, from a line that is no move.
+fn closing_line(line: &str) -> Result<(&str, Outcome), Fault> {
+    match result(line) {
+        Some((players, Some(stated))) => Ok((players, stated)),
+        Some((_, None)) => Err(expected("winner 0, 1 or 2", last_words(line, 2).1)),
+        None if is_header(line) => Err(Fault::SecondGame),
+        None => Err(expected("a move such as A4-A5, or NAME vs NAME result TYPE winner W", line)),
+    }
+}
+
 /// `NAME vs NAME result TYPE winner W`: the players, and the result if its winner is one of the three.
 fn result(line: &str) -> Option<(&str, Option<Outcome>)> {
     let (players, words) = last_words(line, 4);
@@ -77,9 +90,15 @@ fn result(line: &str) -> Option<(&str, Option<Outcome>)> {
 
 /// Red's name and blue's, which stand either side of the first `vs` that is a word of its own.
 fn names(players: &str) -> [&str; 2] {
-    let lower = players.to_ascii_lowercase();
     let is_break = |c: Option<char>| c.is_none_or(char::is_whitespace);
-    let mut splits = lower.match_indices("vs").map(|(at, word)| (&players[..at], &players[at + word.len()..]));
-    let split = splits.find(|(red, blue)| is_break(red.chars().next_back()) && is_break(blue.chars().next()));
-    split.map_or([players, ""], Into::into)
+    for (start, _) in players.match_indices(['v', 'V']) {
+        let (red, rest) = players.split_at(start);
+        if let Ok((blue, ())) = caseless("vs")(rest)
+            && is_break(red.chars().next_back())
+            && is_break(blue.chars().next())
+        {
+            return [red, blue];
+        }
+    }
+    [players, ""]
 }

@@ -1,6 +1,5 @@
 //! Gravon's `.xml` files. A DTD is skipped unread, so its entities are never expanded.
 
-use encoding_rs::{Encoding, UTF_8};
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
@@ -16,24 +15,20 @@ use crate::refusal::Refusal;
 /// Far deeper than any game's elements, and shallow enough that the open ones take no memory to speak of.
 const DEEPEST: usize = 64;
 
-/// The encoding that the XML declaration names, if it could stand in for UTF-8.
-pub(in crate::record) fn declared_encoding(content: &[u8]) -> Option<&'static Encoding> {
-    let start = content.utf8_chunks().next()?.valid().trim_start();
-    let Ok(Event::Decl(declaration)) = Reader::from_str(start).read_event() else { return None };
-    Encoding::for_label(declaration.encoding()?.ok()?.as_bytes()).filter(|&it| it != UTF_8 && it.is_ascii_compatible())
-}
-
 pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
     let mut reader = Reader::from_str(text);
     let config = reader.config_mut();
     // Names are written as their owners typed them, and end tags may differ in case.
-    (config.allow_dangling_amp, config.expand_empty_elements, config.check_end_names) = (true, true, false);
+    config.allow_dangling_amp = true;
+    config.check_end_names = false;
+    config.expand_empty_elements = true;
     let fault_at = |offset: u64, cause: String| bad_line(line_at(text, offset as usize), cause);
     let (mut document, mut open) = (Document::default(), Vec::new());
     loop {
         let offset = reader.buffer_position();
         let event = reader.read_event().map_err(|_| {
-            let place = text.get(offset as usize..).and_then(|rest| rest.lines().next()).unwrap_or_default();
+            let place = text.get(offset as usize..).and_then(|rest| rest.split(['\r', '\n']).next());
+            let place = place.unwrap_or_default();
             fault_at(offset, format!("the XML is damaged or cut off at {}", excerpt(place)))
         })?;
         let step = match event {
@@ -121,8 +116,8 @@ impl Document {
     fn content(&mut self, event: &Event<'_>) {
         let Some(name) = self.naming.and_then(|side| self.names[side].as_mut()) else { return };
         match event {
-            Event::Text(text) => name.push_str(text),
-            Event::CData(text) => name.push_str(text),
+            Event::Text(text) => name.push_str(&text.xml10_content()),
+            Event::CData(text) => name.push_str(&text.xml10_content()),
             Event::GeneralRef(entity) => {
                 let reference = format!("&{};", &**entity);
                 name.push_str(unescape(&reference).as_deref().unwrap_or(&reference));
