@@ -4,12 +4,31 @@ use super::Rank;
 
 /// How many pieces there are of each rank: a whole army, or a part such as its losses.
 ///
-/// Collect one from ranks: `[Rank::Scout, Rank::Flag].into_iter().collect::<Army>()`.
+/// It is collected from ranks, or parsed from glyphs.
+///
+/// ```
+/// use stratego::{Army, Rank};
+///
+/// let army: Army = [Rank::Flag, Rank::Scout, Rank::Scout].into_iter().collect();
+/// assert_eq!(army.to_string(), "99F");
+/// assert_eq!("f99".parse(), Ok(army));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Army([u8; Rank::COUNT]);
 
 impl Army {
-    pub(super) const fn from_counts(counts: [u8; Rank::COUNT]) -> Self {
+    /// An army that the source spells out, in capital glyphs.
+    pub(super) const fn from_glyphs(glyphs: &str) -> Self {
+        let mut counts = [0; Rank::COUNT];
+        let mut left = glyphs.as_bytes();
+        while let [glyph, rest @ ..] = left {
+            let mut rank = 0;
+            while Rank::ALL[rank].glyph() != *glyph as char {
+                rank += 1;
+            }
+            counts[rank] += 1;
+            left = rest;
+        }
         Self(counts)
     }
 
@@ -29,7 +48,7 @@ impl Army {
     }
 
     /// The ranks that are present, in glyph order, with their counts.
-    pub(crate) fn counts(&self) -> impl Iterator<Item = (Rank, usize)> + Clone + use<> {
+    pub fn counts(&self) -> impl Iterator<Item = (Rank, usize)> + Clone + use<> {
         let army = *self;
         Rank::ALL.into_iter().map(move |rank| (rank, army.count(rank))).filter(|&(_, count)| count > 0)
     }

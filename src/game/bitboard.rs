@@ -1,17 +1,28 @@
 //! Sets of squares.
 
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXorAssign, Sub, SubAssign};
+use std::fmt;
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXorAssign, Range, Sub, SubAssign};
 
 use super::square::by_square;
 use super::{Direction, Square};
 
 /// A set of squares, a bit each. It iterates in board order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Bitboard(u128);
+///
+/// ```
+/// use stratego::{Rules, Ruleset};
+///
+/// let lakes = Rules::new(Ruleset::Quick).lakes();
+/// assert!(lakes.contains("c4".parse()?));
+/// assert!(lakes.into_iter().map(|square| square.name()).eq(["c4", "f4", "c5", "f5"]));
+/// # Ok::<(), stratego::Refusal>(())
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Bitboard(u128);
 
-const BOARD: u128 = (1 << 100) - 1;
-const COLUMN_A: u128 = BOARD / 0x3ff;
-const COLUMN_J: u128 = COLUMN_A << 9;
+/// The bits from one row to the next. A smaller board leaves some of them unused.
+const ROW: u8 = Square::PER_LINE;
+const COLUMN_A: u128 = Bitboard::block(0..1, 0..ROW).0;
+const COLUMN_J: u128 = Bitboard::block(ROW - 1..ROW, 0..ROW).0;
 
 /// Looking a square up is quicker than a 128-bit shift by a variable amount.
 static SINGLES: [Bitboard; Square::COUNT] = by_square!(|square| Bitboard::EMPTY.with(square));
@@ -19,9 +30,8 @@ static AROUND: [Bitboard; Square::COUNT] = by_square!(|square| Bitboard::EMPTY.w
 
 impl Bitboard {
     pub(crate) const EMPTY: Self = Self(0);
-    pub(crate) const ALL: Self = Self(BOARD);
-    /// c5, d5, g5, h5 and the four squares above them.
-    pub(crate) const LAKES: Self = Self(0b00_1100_1100 << 40 | 0b00_1100_1100 << 50);
+    /// Every square of the largest board.
+    pub(crate) const ALL: Self = Self::block(0..ROW, 0..ROW);
     pub(super) const EXITS: [Direction; 4] = [Direction::Down, Direction::Left, Direction::Up, Direction::Right];
 
     #[inline]
@@ -35,23 +45,60 @@ impl Bitboard {
         AROUND[square.index()]
     }
 
+    /// A rectangle, by its columns and rows counted from 0.
+    pub(super) const fn block(columns: Range<u8>, rows: Range<u8>) -> Self {
+        let one_row: u128 = (1 << columns.end) - (1 << columns.start);
+        let mut bits = 0;
+        let mut row = rows.start;
+        while row < rows.end {
+            bits |= one_row << (row * ROW);
+            row += 1;
+        }
+        Self(bits)
+    }
+
+    /// The first of some squares that comes up for the second time.
+    pub(super) fn first_repeated(mut squares: impl Iterator<Item = Square>) -> Option<Square> {
+        let mut seen = Self::EMPTY;
+        squares.find(|&square| {
+            let again = seen.contains(square);
+            seen |= Self::of(square);
+            again
+        })
+    }
+
+    /// As `|`, for constants.
+    #[inline]
+    pub(super) const fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// As `-`, for constants.
+    #[inline]
+    pub(super) const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     /// As `|` with [`of`](Self::of), for tables that are built at compile time.
     pub(super) const fn with(self, square: Square) -> Self {
         Self(self.0 | 1 << square.index())
     }
 
+    /// Whether it has no square.
     #[inline]
-    pub(crate) fn is_empty(self) -> bool {
+    pub fn is_empty(self) -> bool {
         self.0 == 0
     }
 
+    /// How many squares it has.
     #[inline]
-    pub(crate) fn len(self) -> usize {
+    pub fn len(self) -> usize {
         self.0.count_ones() as usize
     }
 
+    /// Whether it has this square.
     #[inline]
-    pub(crate) fn contains(self, square: Square) -> bool {
+    pub fn contains(self, square: Square) -> bool {
         self.meets(Self::of(square))
     }
 
@@ -70,10 +117,10 @@ impl Bitboard {
     #[inline]
     pub(crate) const fn shift(self, direction: Direction) -> Self {
         Self(match direction {
-            Direction::Down => self.0 >> 10,
+            Direction::Down => self.0 >> ROW,
             Direction::Left => (self.0 & !COLUMN_A) >> 1,
             Direction::Right => (self.0 & !COLUMN_J) << 1,
-            Direction::Up => (self.0 << 10) & BOARD,
+            Direction::Up => (self.0 << ROW) & Self::ALL.0,
         })
     }
 
@@ -103,6 +150,16 @@ impl Bitboard {
         }
     }
 
+    /// The first square in board order.
+    pub(crate) fn first(self) -> Option<Square> {
+        self.into_iter().next()
+    }
+
+    /// The first and the last square in board order. The set must not be empty.
+    pub(super) fn ends(self) -> (Square, Square) {
+        (self.nearest(Direction::Up), self.nearest(Direction::Down))
+    }
+
     /// The square that someone going in this direction meets first. The set must not be empty.
     #[inline]
     pub(super) fn nearest(self, direction: Direction) -> Square {
@@ -110,11 +167,17 @@ impl Bitboard {
     }
 }
 
+impl fmt::Debug for Bitboard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_set().entries(*self).finish()
+    }
+}
+
 impl BitOr for Bitboard {
     type Output = Self;
     #[inline]
     fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
+        self.union(other)
     }
 }
 
@@ -130,7 +193,7 @@ impl Sub for Bitboard {
     type Output = Self;
     #[inline]
     fn sub(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
+        self.without(other)
     }
 }
 
@@ -178,8 +241,8 @@ impl IntoIterator for Bitboard {
 }
 
 /// The squares of a [`Bitboard`].
-#[derive(Clone)]
-pub(crate) struct Squares(u128);
+#[derive(Clone, Debug)]
+pub struct Squares(u128);
 
 impl Iterator for Squares {
     type Item = Square;

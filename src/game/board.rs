@@ -73,6 +73,10 @@ impl Board {
         self.unknown & self.of(side)
     }
 
+    pub(super) fn all_unknown(&self) -> Bitboard {
+        self.unknown
+    }
+
     #[inline]
     fn put(&mut self, square: Square, piece: Piece, origin: Square) {
         let bit = Bitboard::of(square);
@@ -147,13 +151,13 @@ impl Board {
         }
     }
 
-    /// Takes back the last ply. A `blind` side's pieces lose their ranks as they turn face down.
-    pub(super) fn revert(&mut self, ply: &Ply, blind: BySide<bool>) {
+    /// Takes back the last ply. The pieces that started on a `blind` square lose their ranks as they turn face down.
+    pub(super) fn revert(&mut self, ply: &Ply, blind: Bitboard) {
         let Some(step) = &ply.step else { return };
         let (side, enemy) = (ply.side, ply.side.other());
-        let as_before = |side, rank: Option<Rank>, Marks { moved, face_up, .. }| Piece {
+        let as_before = |side, rank: Option<Rank>, Marks { origin, moved, face_up }| Piece {
             side,
-            rank: rank.filter(|_| face_up || !blind[side]),
+            rank: rank.filter(|_| face_up || !blind.contains(origin)),
             moved,
             face_up,
         };

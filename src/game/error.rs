@@ -29,6 +29,36 @@ pub enum RulesError {
         /// How many home squares there are.
         squares: usize,
     },
+    /// `size` is out of range.
+    #[error("size must be from 3x3 to 10x10")]
+    Size,
+    /// The usual lakes were asked for on a smaller board.
+    #[error("lakes=on needs size=10x10; use lakes=off, or give their squares, as in lakes=c4,f4")]
+    UsualLakes,
+    /// A lake lies outside the board.
+    #[error("the lake on {0} is off the board; change lakes or size")]
+    LakeOffBoard(Square),
+    /// A lake lies on a home row.
+    #[error("the lake on {0} is on a home row; change lakes or homerows")]
+    LakeAtHome(Square),
+    /// The two sides' home rows overlap.
+    #[error("the home rows overlap; at this size homerows can be at most {most}")]
+    HomeRowsOverlap {
+        /// How many home rows this board has room for.
+        most: u8,
+    },
+    /// Blue's own army has no flag, or several.
+    #[error("bluearmy must have exactly one flag")]
+    BlueNotOneFlag,
+    /// Blue's own army is all bombs and flag.
+    #[error("bluearmy needs at least one piece that moves")]
+    BlueNothingMoves,
+    /// Blue's own army does not fit its home rows.
+    #[error("bluearmy does not fit the {squares} squares of its home rows; use a smaller bluearmy or more homerows")]
+    BlueArmyTooLarge {
+        /// How many home squares there are.
+        squares: usize,
+    },
 }
 
 /// The game is not at a point where this can be done.
@@ -80,8 +110,8 @@ pub enum PositionError {
     /// A piece stands in a lake.
     #[error("{0} is a lake")]
     Lake(Square),
-    /// A piece has no rank.
-    #[error("the piece on {0} needs a rank")]
+    /// A piece has no rank, and the position does not say what its side has lost.
+    #[error("the piece on {0} needs a rank, or end with lost SIDE GLYPHS or lost SIDE none for its side")]
     UnknownRank(Square),
     /// A bomb or flag is marked as moved.
     #[error("the piece on {0} is a bomb or flag, so it cannot have moved")]
@@ -92,9 +122,29 @@ pub enum PositionError {
     /// A side has pieces beyond its army. The text lists them.
     #[error("{0} has more than its army holds: {1} too many")]
     TooMany(Side, String),
+    /// A piece stands outside the board.
+    #[error("{0} is off the board")]
+    OffBoard(Square),
+    /// A piece is face up, but has no rank.
+    #[error("the piece on {0} is face up, so it needs a rank")]
+    FaceUpUnknown(Square),
+    /// A side's pieces and its losses do not add up to its army.
+    #[error("{side} has {standing} on the board, but its army less what it has lost is {left}")]
+    #[non_exhaustive]
+    WrongCount {
+        /// The side.
+        side: Side,
+        /// How many pieces it has on the board.
+        standing: usize,
+        /// How many its losses leave it.
+        left: usize,
+    },
+    /// So many unknown pieces are marked as moved that one would be a bomb or the flag.
+    #[error("{0} has more unknown pieces that have moved than ranks left that can move")]
+    TooManyMoved(Side),
 }
 
-/// Why a move is against the rules. Of several reasons, the first in this list is given.
+/// Why a move is against the rules. Of several reasons, the first in [`ALL`](Self::ALL) is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Error)]
 #[non_exhaustive]
 pub enum IllegalMove {
@@ -134,13 +184,34 @@ pub enum IllegalMove {
     /// The chase rule.
     #[error("this threat would repeat a position of the chase; make another move")]
     Chase,
+    /// One of the squares is outside the board.
+    #[error("both squares must be on the board")]
+    OffBoard,
 }
 
 impl IllegalMove {
+    /// Every reason, in the order in which they are checked.
+    pub const ALL: &[Self] = &[
+        Self::NoPass,
+        Self::OffBoard,
+        Self::NoPiece,
+        Self::WrongSide,
+        Self::Immobile,
+        Self::NotStraight,
+        Self::TooFar,
+        Self::Lake,
+        Self::Blocked,
+        Self::OwnPiece,
+        Self::ScoutStrike,
+        Self::TwoSquare,
+        Self::Chase,
+    ];
+
     /// Its word in the protocol, such as `too-far`.
     pub const fn name(self) -> &'static str {
         match self {
             Self::NoPass => "no-pass",
+            Self::OffBoard => "off-board",
             Self::NoPiece => "no-piece",
             Self::WrongSide => "wrong-side",
             Self::Immobile => "immobile",

@@ -24,8 +24,8 @@ pub(crate) struct Unseen {
 
 impl Unseen {
     pub(super) fn new(rules: &Rules, board: &Board, side: Side) -> Self {
-        let mut unseen =
-            Self { ranks: rules.army().without(&board.lost[side]), moved: Bitboard::EMPTY, unmoved: Bitboard::EMPTY };
+        let ranks = rules.army_of(side).without(&board.lost[side]);
+        let mut unseen = Self { ranks, moved: Bitboard::EMPTY, unmoved: Bitboard::EMPTY };
         for square in board.of(side) {
             match board.piece_at(square).map(|piece| (piece.rank, piece.moved)) {
                 Some((Some(rank), _)) => unseen.ranks.remove(rank),
@@ -34,6 +34,11 @@ impl Unseen {
             }
         }
         unseen
+    }
+
+    /// Whether there is a rank that moves for each piece that has moved.
+    pub(super) fn has_enough_movers(&self) -> bool {
+        self.moved.len() <= self.ranks.movable()
     }
 
     /// The share of all fitting placements in which a piece that has `moved`, or has not, is a `rank`.

@@ -41,10 +41,10 @@ impl Situation<'_> {
         }
     }
 
-    /// The squares that are neither a lake nor held by `side`.
+    /// The squares that are land and not held by `side`.
     #[inline]
     fn open_to(&self, side: Side) -> Bitboard {
-        Bitboard::ALL - self.rules.lakes() - self.board.of(side)
+        self.rules.land() - self.board.of(side)
     }
 
     /// Whether a repetition rule could bar any move of this side. Mostly none can.
@@ -122,7 +122,8 @@ impl Situation<'_> {
     #[inline(always)]
     fn check_step(&self, side: Side, from: Square, to: Square, ranks: Option<(Rank, Rank)>) -> Result<Step, MoveError> {
         let target = self.board.piece_at(to);
-        let (piece, long) = self.check_path(side, from, to, target)?;
+        let (piece, long) =
+            self.check_path(side, from, to, target).map_err(|reason| self.first_reason(reason, from, to))?;
         let fits = |rank: Rank| if long { rank == Rank::Scout } else { rank.can_move() };
         if piece.rank.is_none() && self.board.candidates(self.rules, from).keep(fits).is_empty() {
             return Err(MoveError::Contradiction(from));
@@ -143,6 +144,13 @@ impl Situation<'_> {
             }
         };
         Ok(Step { from, to, marks: self.board.marks(from, piece), long, battle })
+    }
+
+    /// A move that leaves the board always fails some other check too, so only a refused move pays for this one.
+    #[cold]
+    fn first_reason(&self, found: IllegalMove, from: Square, to: Square) -> IllegalMove {
+        let board = self.rules.squares();
+        if board.contains(from) && board.contains(to) { found } else { IllegalMove::OffBoard }
     }
 
     /// The rank with which the piece on `square` fights.
@@ -175,7 +183,7 @@ impl Situation<'_> {
         if long {
             self.check_run(piece, from, to)?;
         }
-        if self.rules.is_lake(to) {
+        if !self.rules.land().contains(to) {
             return Err(IllegalMove::Lake);
         }
         match target {
@@ -197,7 +205,7 @@ impl Situation<'_> {
         }
         let mut square = from.offset(direction, 1);
         while square != to {
-            if self.rules.is_lake(square) {
+            if !self.rules.land().contains(square) {
                 return Err(IllegalMove::Lake);
             }
             if self.board.piece_at(square).is_some() {

@@ -66,29 +66,43 @@ impl fmt::Display for Outcome {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Reason(std::borrow::Cow<'static, str>);
 
+/// In characters.
+const LONGEST_REASON: usize = 64;
+
+/// Makes a constant of each reason, and a list that none can be left out of.
+macro_rules! reasons {
+    ($($(#[$doc:meta])* $name:ident = $word:literal;)*) => {
+        $($(#[$doc])* pub const $name: Self = Self::fixed($word);)*
+        /// Every reason that the engine itself gives.
+        pub const ALL: &[Self] = &[$(Self::$name),*];
+    };
+}
+
 impl Reason {
-    /// A flag was attacked.
-    pub const FLAG_CAPTURED: Self = Self::fixed("flag-captured");
-    /// A side could not move a piece.
-    pub const NO_MOVES: Self = Self::fixed("no-moves");
-    /// A flag could not be saved, under [`Rule::FlagMate`](super::Rule::FlagMate).
-    pub const FLAG_UNDEFENDED: Self = Self::fixed("flag-undefended");
-    /// Too many plies passed without an attack.
-    pub const QUIET_LIMIT: Self = Self::fixed("quiet-limit");
-    /// The game reached its greatest length.
-    pub const MOVE_LIMIT: Self = Self::fixed("move-limit");
-    /// A side gave up.
-    pub const RESIGNATION: Self = Self::fixed("resignation");
-    /// The players agreed on a draw.
-    pub const AGREEMENT: Self = Self::fixed("agreement");
-    /// A side ran out of time.
-    pub const TIMEOUT: Self = Self::fixed("timeout");
-    /// A side sent a move that was illegal or unreadable.
-    pub const ILLEGAL_MOVE: Self = Self::fixed("illegal-move");
-    /// A side went away.
-    pub const DISCONNECT: Self = Self::fixed("disconnect");
-    /// A side sent a setup that could not be used.
-    pub const BAD_SETUP: Self = Self::fixed("bad-setup");
+    reasons! {
+        /// A flag was attacked.
+        FLAG_CAPTURED = "flag-captured";
+        /// A side could not move a piece.
+        NO_MOVES = "no-moves";
+        /// A flag could not be saved, under [`Rule::FlagMate`](super::Rule::FlagMate).
+        FLAG_UNDEFENDED = "flag-undefended";
+        /// Too many plies passed without an attack.
+        QUIET_LIMIT = "quiet-limit";
+        /// The game reached its greatest length.
+        MOVE_LIMIT = "move-limit";
+        /// A side gave up.
+        RESIGNATION = "resignation";
+        /// The players agreed on a draw.
+        AGREEMENT = "agreement";
+        /// A side ran out of time.
+        TIMEOUT = "timeout";
+        /// A side sent a move that was illegal or unreadable.
+        ILLEGAL_MOVE = "illegal-move";
+        /// A side went away.
+        DISCONNECT = "disconnect";
+        /// A side sent a setup that could not be used.
+        BAD_SETUP = "bad-setup";
+    }
 
     const fn fixed(word: &'static str) -> Self {
         Self(std::borrow::Cow::Borrowed(word))
@@ -98,7 +112,8 @@ impl Reason {
     pub fn new(word: &str) -> Option<Self> {
         let word = word.to_lowercase();
         let fits = |c: char| c.is_alphanumeric() || "-_.".contains(c);
-        ((1..=64).contains(&word.chars().count()) && word.chars().all(fits)).then(|| Self(word.into()))
+        let has_room = (1..=LONGEST_REASON).contains(&word.chars().count());
+        (has_room && word.chars().all(fits)).then(|| Self(word.into()))
     }
 
     /// The word.

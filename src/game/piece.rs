@@ -8,7 +8,7 @@ use std::ops::{Index, IndexMut};
 pub enum Side {
     /// Starts on rows 1 and up.
     Red,
-    /// Starts on rows 10 and down.
+    /// Starts on the last row and down.
     Blue,
 }
 
@@ -94,7 +94,8 @@ pub enum Rank {
 
 impl Rank {
     pub(crate) const COUNT: usize = 12;
-    pub(crate) const ALL: [Self; Self::COUNT] = [
+    /// Every rank, in glyph order.
+    pub const ALL: [Self; Self::COUNT] = [
         Self::Marshal,
         Self::General,
         Self::Colonel,

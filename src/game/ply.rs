@@ -8,6 +8,15 @@ use arrayvec::ArrayVec;
 use super::{Rank, Side, Square};
 
 /// What a side does with its turn. Moves sort by first square, then second, with the pass last.
+///
+/// ```
+/// use stratego::Move;
+///
+/// let played: Move = "e4-e5".parse()?;
+/// assert_eq!(played, Move::Piece { from: "e4".parse()?, to: "e5".parse()? });
+/// assert_eq!(played.to_string(), "e4e5");
+/// # Ok::<(), stratego::Refusal>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Move {
@@ -43,7 +52,8 @@ pub enum BattleResult {
 }
 
 impl BattleResult {
-    pub(crate) const fn name(self) -> &'static str {
+    /// `win`, `loss` or `tie`.
+    pub const fn name(self) -> &'static str {
         match self {
             Self::Win => "win",
             Self::Loss => "loss",

@@ -2,7 +2,16 @@
 
 use std::fmt;
 
-/// One of the board's 100 squares. They sort in board order: a1, b1 … j10.
+/// One of the largest board's 100 squares. They sort in board order: a1, b1 … j10.
+///
+/// ```
+/// use stratego::Square;
+///
+/// let square: Square = "E4".parse()?;
+/// assert_eq!((square.column(), square.row()), (4, 3));
+/// assert_eq!(square.to_string(), "e4");
+/// # Ok::<(), stratego::Refusal>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square(Index);
 
@@ -51,26 +60,31 @@ pub(super) use by_square;
 
 impl Square {
     pub(crate) const COUNT: usize = 100;
+    /// The squares in a row or a column of the largest board.
+    pub(crate) const PER_LINE: u8 = 10;
     pub(crate) const A1: Self = Self(Index::a1);
 
     /// The square at a column and a row, both counted from 0, so `(0, 0)` is a1.
     pub const fn new(column: u8, row: u8) -> Option<Self> {
-        if column < 10 && row < 10 { Some(Self::from_index((row * 10 + column) as usize)) } else { None }
+        if column >= Self::PER_LINE || row >= Self::PER_LINE {
+            return None;
+        }
+        Some(Self::from_index((row * Self::PER_LINE + column) as usize))
     }
 
-    /// Every square, in board order.
+    /// Every square, in board order. [`Rules::squares`](super::Rules::squares) has those of one board.
     pub fn all() -> impl DoubleEndedIterator<Item = Self> + Clone {
         SQUARES.iter().copied()
     }
 
     /// The column, from 0 (`a`) to 9 (`j`).
     pub const fn column(self) -> u8 {
-        self.0 as u8 % 10
+        self.0 as u8 % Self::PER_LINE
     }
 
-    /// The row, from 0 (red's back row) to 9 (blue's).
+    /// The row, from 0 (red's back row) to 9.
     pub const fn row(self) -> u8 {
-        self.0 as u8 / 10
+        self.0 as u8 / Self::PER_LINE
     }
 
     /// Its name in the protocol, such as `e4`.

@@ -5,7 +5,7 @@ use super::chase::{ChaseIndex, Past};
 use super::legality::Situation;
 use super::trail::Trail;
 use super::{
-    BySide, Move, MoveError, MoveList, Outcome, PhaseError, Ply, Position, PositionError, Rank, Rules, Setup,
+    Bitboard, BySide, Move, MoveError, MoveList, Outcome, PhaseError, Ply, Position, PositionError, Rank, Rules, Setup,
     SetupError, Side, Start, Status, View, Viewer,
 };
 
@@ -17,8 +17,8 @@ use super::{
 pub struct Game {
     rules: Rules,
     start: Start,
-    /// The sides that were set up without ranks.
-    blind: BySide<bool>,
+    /// The squares on which pieces started without a rank.
+    blind: Bitboard,
     board: Board,
     turn: Side,
     phase: Phase,
@@ -54,7 +54,7 @@ impl Game {
         Self {
             rules,
             start: Start::Setups(BySide::default()),
-            blind: BySide::default(),
+            blind: Bitboard::EMPTY,
             board: Board::new([]),
             turn: rules.first(),
             phase: Phase::Waiting(&Side::ALL),
@@ -65,13 +65,15 @@ impl Game {
         }
     }
 
-    /// A game that starts from a position. Pieces left out count as captured.
+    /// A game that starts from a position. Pieces left out count as captured, and unknown ones make it blind.
     ///
     /// # Errors
     /// The position could not arise under these rules.
     pub fn from_position(rules: Rules, position: Position) -> Result<Self, PositionError> {
         let board = position.board(&rules)?;
-        let mut game = Self { board, turn: position.turn, start: Start::Position(position), ..Self::new(rules) };
+        let turn = position.turn;
+        let start = Start::Position(position.with_needed_losses(board.lost));
+        let mut game = Self { blind: board.all_unknown(), board, turn, start, ..Self::new(rules) };
         game.settle_phase();
         Ok(game)
     }
@@ -85,9 +87,9 @@ impl Game {
         setup.check(&self.rules)?;
         if let Start::Setups(setups) = &mut self.start {
             let side = setup.side();
-            self.blind[side] = setup.is_hidden();
             setups[side] = Some(setup);
             self.board = Board::new(Side::ALL.iter().flat_map(|&side| &setups[side]).flat_map(Setup::pieces));
+            self.blind = self.board.all_unknown();
         }
         self.settle_phase();
         Ok(())
@@ -150,12 +152,33 @@ impl Game {
         }
     }
 
+    /// The side that is next to move, even during setup and after a result.
+    pub fn turn(&self) -> Side {
+        self.turn
+    }
+
+    /// A side's setup, if it has one. A game from a position has none.
+    pub fn setup(&self, side: Side) -> Option<&Setup> {
+        match &self.start {
+            Start::Setups(setups) => setups[side].as_ref(),
+            Start::Position(_) => None,
+        }
+    }
+
+    /// The position that the game started from, unless it started from setups.
+    pub fn start_position(&self) -> Option<&Position> {
+        match &self.start {
+            Start::Setups(_) => None,
+            Start::Position(position) => Some(position),
+        }
+    }
+
     /// The plies played so far.
     pub fn history(&self) -> &[Ply] {
         &self.plies
     }
 
-    /// Whether every rank of a side is known, or follows from what is. Only a hidden setup makes it false.
+    /// Whether every rank of a side is known, or follows from what is. Only in a blind game can it be false.
     pub fn knows(&self, side: Side) -> bool {
         self.board.knows(&self.rules, side)
     }
@@ -268,37 +291,27 @@ impl Game {
     }
 
     /// The whole game as a viewer saw it: a blind game with the same plies and result.
-    ///
-    /// There is none for a game from a position in which the viewer could not see every piece.
-    pub(crate) fn as_seen_by(&self, viewer: Viewer) -> Option<Self> {
-        let mut seen = Self::new(self.rules);
-        match &self.start {
-            Start::Position(position) if position.pieces.iter().all(|&(_, piece)| viewer.sees(piece)) => {
-                seen = Self::from_position(self.rules, position.clone()).ok()?;
-            }
-            Start::Position(_) => return None,
-            Start::Setups(setups) => {
-                for setup in Side::ALL.iter().flat_map(|&side| &setups[side]) {
-                    seen.set_up(if viewer.owns(setup.side()) { setup.clone() } else { setup.masked() }).ok()?;
-                }
-            }
-        }
-        for ply in &self.plies {
-            seen.play_with(ply.played(), ply.ranks()).ok()?;
-        }
+    #[must_use]
+    pub fn as_seen_by(&self, viewer: Viewer) -> Self {
+        // The plies and their trails are public already.
+        let mut seen = self.clone();
+        seen.start = self.start.as_seen_by(&self.rules, viewer);
+        seen.blind = seen.start.unknown();
+        viewer.hide_ranks(&mut seen.board);
+        seen.settle_phase();
         if let (Some(outcome), None) = (self.outcome(), seen.outcome()) {
             seen.phase = Phase::Declared(outcome.clone());
         }
-        Some(seen)
+        seen
     }
 
     pub(crate) fn start(&self) -> &Start {
         &self.start
     }
 
-    /// Whether a side was set up without its ranks.
-    pub(crate) fn is_blind(&self) -> bool {
-        Side::ALL.into_iter().any(|side| self.blind[side])
+    /// Whether some pieces started without their ranks, so that an attack may need [its ranks](Self::play_attack).
+    pub fn is_blind(&self) -> bool {
+        !self.blind.is_empty()
     }
 
     #[inline]

@@ -27,6 +27,15 @@ impl Viewer {
     pub(super) fn sees(self, piece: Piece) -> bool {
         piece.face_up || self.owns(piece.side)
     }
+
+    /// Takes off a board the ranks that this viewer cannot see.
+    pub(super) fn hide_ranks(self, board: &mut Board) {
+        for square in board.of(Side::Red) | board.of(Side::Blue) {
+            if board.piece_at(square).is_some_and(|piece| !self.sees(piece)) {
+                board.set_rank(square, None);
+            }
+        }
+    }
 }
 
 /// A game as one [`Viewer`] knows it.
@@ -49,11 +58,16 @@ impl<'a> View<'a> {
     pub(super) fn new(situation: Situation<'a>, viewer: Viewer, turn: Side, status: Status, plies: &'a [Ply]) -> Self {
         let Situation { rules, trail, past, .. } = situation;
         let mut board = situation.board.clone();
-        hide(&mut board, viewer);
+        viewer.hide_ranks(&mut board);
         for side in Side::ALL.into_iter().filter(|&side| viewer.owns(side)) {
             board.conclude(rules, side);
         }
         Self { viewer, board, turn, status, rules, plies, trail, past }
+    }
+
+    /// Whose view this is.
+    pub fn viewer(&self) -> Viewer {
+        self.viewer
     }
 
     /// The rules of the game.
@@ -79,6 +93,12 @@ impl<'a> View<'a> {
     /// Every piece, and the side that is next to move, even during setup and after a result.
     pub fn position(&self) -> Position {
         Position::new(self.turn, self.board.pieces())
+    }
+
+    /// The [position](Self::position), with the losses of each side that has unknown pieces, so that a game
+    /// can start from it.
+    pub fn position_with_losses(&self) -> Position {
+        self.position().with_needed_losses(self.board.lost)
     }
 
     /// The pieces that a side has lost.
@@ -113,7 +133,7 @@ impl<'a> View<'a> {
     /// What everyone knows of a side's face-down pieces.
     pub(crate) fn unseen(&self, side: Side) -> Unseen {
         let mut public = self.board.clone();
-        hide(&mut public, Viewer::Public);
+        Viewer::Public.hide_ranks(&mut public);
         Unseen::new(self.rules, &public, side)
     }
 
@@ -127,15 +147,7 @@ impl<'a> View<'a> {
     }
 
     /// Plies since the last attack.
-    pub(crate) fn quiet_plies(&self) -> usize {
+    pub fn quiet_plies(&self) -> usize {
         self.trail.quiet as usize
-    }
-}
-
-fn hide(board: &mut Board, viewer: Viewer) {
-    for square in Square::all() {
-        if board.piece_at(square).is_some_and(|piece| !viewer.sees(piece)) {
-            board.set_rank(square, None);
-        }
     }
 }

@@ -2,7 +2,9 @@
 
 pub(crate) mod action;
 pub(crate) mod position;
+mod rows;
 pub(crate) mod rule_keys;
+mod rule_values;
 pub(crate) mod setup;
 mod text;
 mod tokens;

@@ -1,22 +1,26 @@
 //! Positions as text: `red a1=rF b2=r9+*`.
 
 use std::fmt;
+use std::str::FromStr;
 
 use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::tag;
 use nom::character::complete::{char, one_of};
-use nom::combinator::{success, value};
-use nom::sequence::separated_pair;
+use nom::combinator::{not, success, value};
+use nom::multi::{many0, many1};
+use nom::sequence::{preceded, separated_pair};
 
-use super::words::{self, Parsed, RankWord, Token, argument};
-use crate::game::{Piece, Position, Rank, Rules, Side, Square};
+use super::words::{self, Parsed, RankWord, Token, argument, caseless, keyword, to_end};
+use crate::game::{Piece, Position, Rank, Rules, Ruleset, Side, Square};
+use crate::refusal::{Code, Refusal};
 
 /// A position that has the right shape, but is not yet checked against the rules.
 #[derive(Clone, Debug)]
 pub(crate) struct PositionText {
     turn: Side,
     pieces: Vec<(Square, PieceText)>,
+    lost: Vec<(Side, Vec<RankWord>)>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,9 +33,18 @@ struct PieceText {
 
 pub(crate) fn position_text(input: &str) -> Parsed<'_, PositionText> {
     let placed = argument("a piece such as a1=rF", separated_pair(words::square, char('='), piece));
-    (argument("the side to move", words::side), words::all_remaining(placed))
-        .map(|(turn, pieces)| PositionText { turn, pieces })
+    let pieces = many0(preceded(not(keyword("lost")), words::another(placed)));
+    (argument("the side to move", words::side), pieces, words::all_remaining(losses))
+        .map(|(turn, pieces, lost)| PositionText { turn, pieces, lost })
         .parse(input)
+}
+
+/// `lost blue 2899SB` or `lost blue none`.
+fn losses(input: &str) -> Parsed<'_, (Side, Vec<RankWord>)> {
+    let lost = argument("lost, as the pieces come first", caseless("lost"));
+    let side = argument("red or blue", words::side);
+    let ranks = alt((value(Vec::new(), caseless("none")), many1(words::glyph)));
+    preceded(lost, (side, argument("the glyphs of the lost pieces, or none", ranks))).parse(input)
 }
 
 fn piece(input: &str) -> Token<'_, PieceText> {
@@ -49,14 +62,23 @@ fn piece(input: &str) -> Token<'_, PieceText> {
 }
 
 impl PositionText {
-    pub(crate) fn resolve(&self, rules: &Rules) -> Position {
+    pub(crate) fn resolve(&self, rules: &Rules) -> Result<Position, Refusal> {
         let piece = |PieceText { side, rank, moved, face_up }| Piece {
             side,
-            rank: rank.map(|rank| rank.under(rules)),
+            rank: rank.map(|rank| rank.under(rules, side)),
             moved,
             face_up,
         };
-        Position::new(self.turn, self.pieces.iter().map(|&(square, text)| (square, piece(text))))
+        let pieces = self.pieces.iter().map(|&(square, text)| (square, piece(text)));
+        let mut position = Position::new(self.turn, pieces);
+        for &(side, ref ranks) in &self.lost {
+            if position.lost(side).is_some() {
+                return Err(Code::BadPosition.because(format_args!("lost {side} is given twice")));
+            }
+            let lost = ranks.iter().map(|rank| rank.under(rules, side));
+            position = position.with_lost(side, lost.collect());
+        }
+        Ok(position)
     }
 }
 
@@ -73,6 +95,19 @@ impl fmt::Display for Position {
         self.pieces.iter().try_for_each(|&(square, piece)| {
             let (moved, face_up) = (if piece.moved { "+" } else { "" }, if piece.face_up { "*" } else { "" });
             write!(f, " {square}={}{moved}{face_up}", cell(piece))
+        })?;
+        Side::ALL.into_iter().try_for_each(|side| match self.lost(side) {
+            None => Ok(()),
+            Some(lost) if lost.size() == 0 => write!(f, " lost {side} none"),
+            Some(lost) => write!(f, " lost {side} {lost}"),
         })
+    }
+}
+
+/// Reads the words after `setposition`. With no army to go by, a `9` is always a scout.
+impl FromStr for Position {
+    type Err = Refusal;
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        to_end(position_text, text)?.resolve(&Rules::new(Ruleset::Classic))
     }
 }

@@ -1,15 +1,18 @@
 //! Rules as text: `classic twosquare=5`.
 
 use std::fmt;
+use std::str::FromStr;
 
 use nom::Parser;
 use nom::combinator::{not, opt, recognize};
 use nom::multi::many0_count;
 use nom::sequence::preceded;
 
-use super::words::{self, Parsed, argument, assignment, rank_of_glyph, whole};
+use super::rule_values::KeyValue;
+pub(crate) use super::rule_values::Value;
+use super::words::{self, Parsed, argument, assignment, to_end};
 use super::{excerpt, nearest};
-use crate::game::{Defuser, Rank, Rule, Rules, Ruleset, Tie};
+use crate::game::{Bitboard, Rule, Rules, Ruleset};
 use crate::refusal::{Code, Refusal};
 
 /// The words after `newgame`, which have the right shape but are not yet checked.
@@ -27,122 +30,117 @@ pub(crate) fn rules_text(input: &str) -> Parsed<'_, RulesText<'_>> {
 
 impl RulesText<'_> {
     pub(crate) fn resolve(self) -> Result<Rules, Refusal> {
-        let ruleset = self.ruleset.map_or(Ok(Ruleset::default()), ruleset)?;
+        let ruleset = self.ruleset.map_or(Ok(Ruleset::default()), str::parse)?;
         let pairs = self.changes.split([' ', '\t']).filter_map(|word| word.split_once('='));
         let changes = pairs.map(|(key, value)| rule(key, value)).collect::<Result<Vec<_>, _>>()?;
         Ok(Rules::custom(ruleset, changes)?)
     }
 }
 
-fn ruleset(name: &str) -> Result<Ruleset, Refusal> {
-    Ruleset::ALL.iter().copied().find(|ruleset| ruleset.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-        let names: Vec<_> = Ruleset::ALL.iter().map(|ruleset| ruleset.name()).collect();
-        Code::BadRules.because(format_args!("there is no ruleset {}; use one of {}", excerpt(name), names.join(", ")))
-    })
-}
-
-fn rule(name: &str, value: &str) -> Result<Rule, Refusal> {
-    let Some(current) = Rules::default().keys().find(|&rule| key(rule).eq_ignore_ascii_case(name)) else {
-        let keys: Vec<_> = Rules::default().keys().map(key).collect();
-        let advice = match nearest(name, keys.iter().copied()) {
-            Some(key) => format!("did you mean {key}?"),
-            None => format!("use one of {}", keys.join(", ")),
-        };
-        return Err(Code::BadRules.because(format_args!("there is no rule key {}; {advice}", excerpt(name))));
-    };
-    let switch = |rule: fn(bool) -> Rule| (choose(value, [rule(true), rule(false)]), "on or off");
-    let number = |rule: fn(u32) -> Rule| {
-        (whole(words::number, value).and_then(|number| number.try_into().ok()).map(rule), "a whole number in its range")
-    };
-    let (rule, wanted) = match current {
-        Rule::Army(_) => {
-            (value.chars().map(rank_of_glyph).collect::<Option<_>>().map(Rule::Army), "glyphs from 123456789SBF")
-        }
-        Rule::HomeRows(_) => number(Rule::HomeRows),
-        Rule::Lakes(_) => switch(Rule::Lakes),
-        Rule::Passing(_) => switch(Rule::Passing),
-        Rule::Defuser(_) => (choose(value, [Defuser::Miner, Defuser::Spy].map(Rule::Defuser)), "miner or spy"),
-        Rule::ScoutStrike(_) => switch(Rule::ScoutStrike),
-        Rule::Tie(_) => (choose(value, [Tie::Both, Tie::Attacker].map(Rule::Tie)), "both or attacker"),
-        Rule::DefenderAdvances(_) => switch(Rule::DefenderAdvances),
-        Rule::TwoSquare(_) => number(Rule::TwoSquare),
-        Rule::Chase(_) => switch(Rule::Chase),
-        Rule::FlagMate(_) => switch(Rule::FlagMate),
-        Rule::MaxQuiet(_) => number(Rule::MaxQuiet),
-        Rule::MaxPlies(_) => number(Rule::MaxPlies),
-        Rule::First(_) => (whole(words::side, value).map(Rule::First), "red or blue"),
-    };
-    rule.ok_or_else(|| Code::BadRules.because(format_args!("{} takes {wanted}, not {}", key(current), excerpt(value))))
-}
-
-fn choose(word: &str, choices: [Rule; 2]) -> Option<Rule> {
-    choices.into_iter().find(|&rule| value(rule).to_string().eq_ignore_ascii_case(word))
-}
-
-pub(crate) const fn key(rule: Rule) -> &'static str {
-    match rule {
-        Rule::Army(_) => "army",
-        Rule::HomeRows(_) => "homerows",
-        Rule::Lakes(_) => "lakes",
-        Rule::Passing(_) => "passing",
-        Rule::Defuser(_) => "defuser",
-        Rule::ScoutStrike(_) => "scoutstrike",
-        Rule::Tie(_) => "tie",
-        Rule::DefenderAdvances(_) => "defenderadvances",
-        Rule::TwoSquare(_) => "twosquare",
-        Rule::Chase(_) => "chase",
-        Rule::FlagMate(_) => "flagmate",
-        Rule::MaxQuiet(_) => "maxquiet",
-        Rule::MaxPlies(_) => "maxplies",
-        Rule::First(_) => "first",
+fn rule(name: &str, text: &str) -> Result<Rule, Refusal> {
+    let usual = Rules::default().keys().find(|rule| rule.key().eq_ignore_ascii_case(name));
+    let usual = usual.ok_or_else(|| no_such_key(name))?;
+    let mut forms = vec![usual];
+    if let Rule::Lakes(_) = usual {
+        forms.push(Rule::LakesAt(Bitboard::EMPTY));
     }
-}
-
-/// The value of a rule key.
-#[derive(Clone, Debug, serde::Serialize, schemars::JsonSchema)]
-#[serde(untagged)]
-pub(crate) enum Value {
-    Switch(bool),
-    Number(u32),
-    Word(String),
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Switch(on) => f.write_str(if *on { "on" } else { "off" }),
-            Self::Number(number) => number.fmt(f),
-            Self::Word(word) => word.fmt(f),
+    let mut wanted = Vec::new();
+    for mut form in forms {
+        match value_in(&mut form).read(text) {
+            Ok(()) => return Ok(form),
+            Err(kind) => wanted.push(kind),
         }
     }
+    let (key, wanted) = (usual.key(), wanted.join(", or "));
+    Err(Code::BadRules.because(format_args!("{key} takes {wanted}, not {}", excerpt(text))))
 }
 
-pub(crate) fn value(rule: Rule) -> Value {
-    let word = |word: &str| Value::Word(word.to_owned());
+fn no_such_key(name: &str) -> Refusal {
+    let keys: Vec<_> = Rules::default().keys().map(Rule::key).collect();
+    let advice = match nearest(name, keys.iter().copied()) {
+        Some(key) => format!("did you mean {key}? The keys are"),
+        None => "use one of".to_owned(),
+    };
+    Code::BadRules.because(format_args!("there is no rule key {}; {advice} {}", excerpt(name), keys.join(", ")))
+}
+
+/// The value inside a rule, whose type knows how it is read and written.
+fn value_in(rule: &mut Rule) -> &mut dyn KeyValue {
     match rule {
-        Rule::Army(army) => Value::Word(army.pieces().map(Rank::glyph).collect()),
-        Rule::HomeRows(number) | Rule::TwoSquare(number) | Rule::MaxQuiet(number) | Rule::MaxPlies(number) => {
-            Value::Number(number)
-        }
         Rule::Lakes(on)
         | Rule::Passing(on)
         | Rule::ScoutStrike(on)
         | Rule::DefenderAdvances(on)
         | Rule::Chase(on)
-        | Rule::FlagMate(on) => Value::Switch(on),
-        Rule::Defuser(Defuser::Miner) => word("miner"),
-        Rule::Defuser(Defuser::Spy) => word("spy"),
-        Rule::Tie(Tie::Both) => word("both"),
-        Rule::Tie(Tie::Attacker) => word("attacker"),
-        Rule::First(side) => word(side.name()),
+        | Rule::FlagMate(on) => on,
+        Rule::HomeRows(number) | Rule::TwoSquare(number) | Rule::MaxQuiet(number) | Rule::MaxPlies(number) => number,
+        Rule::Army(army) => army,
+        Rule::BlueArmy(army) => army,
+        Rule::LakesAt(squares) => squares,
+        Rule::Defuser(defuser) => defuser,
+        Rule::Tie(tie) => tie,
+        Rule::First(side) => side,
+        Rule::Size(size) => size,
+        Rule::Bombs(bombs) => bombs,
+    }
+}
+
+pub(crate) const fn key(rule: Rule) -> &'static str {
+    rule.key()
+}
+
+pub(crate) fn value(mut rule: Rule) -> Value {
+    value_in(&mut rule).written()
+}
+
+/// Reads a ruleset's name, in either case.
+impl FromStr for Ruleset {
+    type Err = Refusal;
+    fn from_str(name: &str) -> Result<Self, Refusal> {
+        let found = Self::ALL.iter().find(|ruleset| ruleset.name().eq_ignore_ascii_case(name));
+        found.copied().ok_or_else(|| {
+            let names: Vec<_> = Self::ALL.iter().map(|ruleset| ruleset.name()).collect();
+            let names = names.join(", ");
+            Code::BadRules.because(format_args!("there is no ruleset {}; use one of {names}", excerpt(name)))
+        })
+    }
+}
+
+impl fmt::Display for Ruleset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// Reads `key=value`. Whether the value is in its range is for [`Rules::custom`] to say.
+impl FromStr for Rule {
+    type Err = Refusal;
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        let (key, value) = to_end(argument("key=value", assignment), text)?;
+        rule(key, value)
+    }
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}={}", self.key(), value(*self))
+    }
+}
+
+/// Reads the words after `newgame`.
+impl FromStr for Rules {
+    type Err = Refusal;
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        to_end(rules_text, text)?.resolve()
     }
 }
 
 /// The words after `newgame` that give these rules: the ruleset, and the keys that differ from it.
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.ruleset().name())?;
-        let mut changes = self.keys().zip(Self::new(self.ruleset()).keys()).filter(|(rule, usual)| rule != usual);
-        changes.try_for_each(|(rule, _)| write!(f, " {}={}", key(rule), value(rule)))
+        write!(f, "{}", self.ruleset())?;
+        let usual = Self::new(self.ruleset());
+        let mut changes = self.keys().zip(usual.keys()).filter(|(rule, usual)| rule != usual);
+        changes.try_for_each(|(rule, _)| write!(f, " {rule}"))
     }
 }

@@ -1,15 +1,22 @@
 //! Setups as text: rows as their owner sees them, or squares.
 
+use std::fmt;
+use std::str::FromStr;
+
 use nom::Parser;
 use nom::branch::alt;
 use nom::character::complete::char;
-use nom::combinator::{not, opt, peek};
+use nom::combinator::{opt, peek};
 use nom::sequence::{preceded, separated_pair};
 
 use super::excerpt;
-use super::words::{self, Parsed, RankWord, argument, keyword, whole};
-use crate::game::{Rank, Rules, Setup, Side, Square};
+use super::rows::{self, GAP, ROW_END, rows_text};
+use super::words::{self, Parsed, RankWord, argument, keyword, to_end, whole};
+use crate::game::{Rank, Rule, Rules, Ruleset, Setup, Side, Square};
 use crate::refusal::{Code, Refusal};
+
+/// A piece whose rank is hidden.
+const UNKNOWN: &str = "?";
 
 /// A setup that has the right shape, but is not yet checked against the rules.
 #[derive(Clone, Debug)]
@@ -20,14 +27,10 @@ pub(crate) enum SetupText<'a> {
 }
 
 pub(crate) fn setup_text(input: &str) -> Parsed<'_, SetupText<'_>> {
-    let rows = || {
-        let word = preceded(not(words::assignment), words::word);
-        argument("rows, or squares such as a1=F", word)
-    };
     alt((
-        preceded(keyword("hidden"), opt(rows())).map(SetupText::Hidden),
+        preceded(keyword("hidden"), opt(rows_text)).map(SetupText::Hidden),
         preceded(peek(placed), words::all_remaining(placed)).map(SetupText::Squares),
-        rows().map(SetupText::Rows),
+        rows_text.map(SetupText::Rows),
     ))
     .parse(input)
 }
@@ -61,36 +64,42 @@ impl SetupText<'_> {
     }
 
     fn read(&self, rules: &Rules, side: Side, numbering: Numbering) -> Result<Setup, Refusal> {
-        let rank = |word: &str| {
-            numbering.rank(rules, word).ok_or_else(|| {
-                Code::BadSetup.because(format_args!("{} is no rank; the glyphs are 123456789SBF", excerpt(word)))
-            })
-        };
-        Ok(match self {
+        let rank = |word: &str| numbering.rank(word).map(|rank| rank.under(rules, side)).ok_or_else(|| no_rank(word));
+        match self {
             Self::Squares(pieces) => {
                 let pieces = pieces.iter().map(|&(square, word)| Ok((square, rank(word)?)));
-                Setup::new(side, pieces.collect::<Result<Vec<_>, Refusal>>()?)
+                Ok(Setup::new(side, pieces.collect::<Result<Vec<_>, Refusal>>()?))
             }
-            Self::Rows(text) if numbering == Numbering::MarshalIsTen => {
-                Setup::new(side, read_rows(rules, side, &text.replace("10", "0"), rank)?)
+            Self::Rows(text) if text.contains(TEN) && numbering == Numbering::MarshalIsOne => Err(no_rank(TEN)),
+            Self::Rows(text) => {
+                let pieces = read_rows(rules, side, &text.replace(TEN, "0"), rank)?;
+                Ok(Setup::new(side, pieces))
             }
-            Self::Rows(text) => Setup::new(side, read_rows(rules, side, text, rank)?),
             Self::Hidden(Some(text)) => {
                 let unknown = |word: &str| match word {
-                    "?" => Ok(()),
+                    UNKNOWN => Ok(()),
                     _ => Err(Code::BadSetup.because("hidden rows hold only ? for a piece and . for a gap")),
                 };
-                Setup::hidden(side, read_rows(rules, side, text, unknown)?.into_iter().map(|(square, ())| square))
+                let pieces = read_rows(rules, side, text, unknown)?;
+                Ok(Setup::hidden(side, pieces.into_iter().map(|(square, ())| square)))
             }
-            Self::Hidden(None) if rules.army().size() == rules.home_rows() * 10 => {
-                Setup::hidden(side, rules.home_squares(side))
+            Self::Hidden(None) if rules.army_of(side).size() == rules.home(side).len() => {
+                Ok(Setup::hidden(side, rules.home(side)))
             }
-            Self::Hidden(None) => {
-                return Err(Code::BadSetup
-                    .because("this army does not fill its home rows; give them with ? for a piece and . for a gap"));
-            }
-        })
+            Self::Hidden(None) => Err(Code::BadSetup
+                .because("this army does not fill its home rows; give them with ? for a piece and . for a gap")),
+        }
     }
+}
+
+fn no_rank(word: &str) -> Refusal {
+    if word == TEN {
+        return Code::BadSetup.because(
+            "10 is no rank here: some editions number the marshal 10 and count down to the spy, but here the \
+             marshal is 1, the scout 9 and the spy S",
+        );
+    }
+    Code::BadSetup.because(format_args!("{} is no rank; the glyphs are 123456789SBF", excerpt(word)))
 }
 
 fn read_rows<T>(
@@ -99,19 +108,18 @@ fn read_rows<T>(
     text: &str,
     piece: impl Fn(&str) -> Result<T, Refusal>,
 ) -> Result<Vec<(Square, T)>, Refusal> {
-    let (given, wanted) = (text.split('/').count(), rules.home_rows());
-    if given != wanted {
-        let rows = if wanted == 1 { "row" } else { "rows with / between them" };
-        let cause = format!("a setup has {wanted} {rows}, not {given}; write . for an empty square");
-        return Err(Code::BadSetup.because(cause));
-    }
-    if let Some((number, length)) = (1..).zip(text.split('/').map(|row| row.chars().count())).find(|row| row.1 != 10) {
-        let cause = format!("row {number} has {length} squares, not 10; write . for an empty square");
-        return Err(Code::BadSetup.because(cause));
-    }
-    let cells = rules.home_squares(side).zip(text.matches(|c| c != '/'));
-    cells.filter(|&(_, cell)| cell != ".").map(|(square, cell)| Ok((square, piece(cell)?))).collect()
+    let piece = |cell: char| piece(cell.encode_utf8(&mut [0; 4]));
+    let cells = rows::read(rules, text).or_else(|wrong_shape| {
+        // A stray character is the likelier cause of a wrong length.
+        rows::cells(text).filter(|&cell| cell != GAP).try_for_each(|cell| piece(cell).map(drop))?;
+        Err(wrong_shape)
+    })?;
+    let occupied = rules.home_squares(side).zip(cells).filter(|&(_, cell)| cell != GAP);
+    occupied.map(|(square, cell)| Ok((square, piece(cell)?))).collect()
 }
+
+/// The marshal's number in some editions.
+const TEN: &str = "10";
 
 /// Editions of the game number the ranks in opposite directions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,26 +129,32 @@ enum Numbering {
 }
 
 impl Numbering {
-    fn rank(self, rules: &Rules, word: &str) -> Option<Rank> {
+    fn rank(self, word: &str) -> Option<RankWord> {
         match (self, word.as_bytes()) {
-            (Self::MarshalIsTen, b"10" | [b'0' | b'X' | b'x' | b'T' | b't' | b'M' | b'm']) => Some(Rank::Marshal),
-            (Self::MarshalIsTen, &[digit @ b'1'..=b'9']) => Some(Rank::ALL[usize::from(10 - (digit - b'0'))]),
-            (_, &[glyph]) => RankWord::from_glyph(char::from(glyph)).map(|rank| rank.under(rules)),
-            _ => whole(words::rank, word).map(|rank| rank.under(rules)),
+            (Self::MarshalIsTen, b"10" | [b'0' | b'X' | b'x' | b'T' | b't' | b'M' | b'm']) => {
+                Some(RankWord::Plain(Rank::Marshal))
+            }
+            (Self::MarshalIsTen, &[digit @ b'1'..=b'9']) => {
+                let ranks_above = usize::from(b'9' - digit) + 1;
+                Some(RankWord::Plain(Rank::ALL[ranks_above]))
+            }
+            (_, &[glyph]) => RankWord::from_glyph(char::from(glyph)),
+            _ => whole(words::rank, word),
         }
     }
 }
 
 /// A setup's rows in canonical form, with `?` for each piece of a hidden one.
 pub(crate) fn rows(rules: &Rules, setup: &Setup) -> String {
-    let mut glyphs = ['.'; Square::COUNT];
+    let mut glyphs = [GAP; Square::COUNT];
     for (square, piece) in setup.pieces() {
         glyphs[square.index()] = piece.rank.map_or('?', Rank::glyph);
     }
-    let mut text = String::with_capacity(44);
+    let width = usize::from(rules.columns());
+    let mut text = String::with_capacity((width + 1) * rules.home_rows());
     for (index, square) in rules.home_squares(setup.side()).enumerate() {
-        if index > 0 && index % 10 == 0 {
-            text.push('/');
+        if index > 0 && index % width == 0 {
+            text.push(ROW_END);
         }
         text.push(glyphs[square.index()]);
     }
@@ -150,4 +164,56 @@ pub(crate) fn rows(rules: &Rules, setup: &Setup) -> String {
 /// The line that gives a setup.
 pub(crate) fn line(rules: &Rules, setup: &Setup) -> String {
     ["setup ", setup.side().name(), if setup.is_hidden() { " hidden " } else { " " }, &rows(rules, setup)].concat()
+}
+
+impl Setup {
+    /// Reads what follows `setup SIDE` in the protocol: rows in any form that it takes, squares, or `hidden`
+    /// and rows. The pieces may be only some of the army.
+    ///
+    /// # Errors
+    /// The text is none of those, or its rows are not those of this board.
+    pub fn from_rows(rules: &Rules, side: Side, text: &str) -> Result<Self, Refusal> {
+        // A line of the protocol has no line breaks, but rows that a program was handed may.
+        let text = text.trim().replace(['\r', '\n'], " ");
+        to_end(setup_text, &text)?.pieces(rules, side)
+    }
+
+    /// The protocol's rows: as their owner sees them, front row first, with `?` for each piece of a hidden setup.
+    pub fn to_rows(&self, rules: &Rules) -> String {
+        rows(rules, self)
+    }
+}
+
+/// A side and its squares, such as `red a1=F b1=9`, or `red a1=? b1=?` for a hidden setup.
+impl fmt::Display for Setup {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.side())?;
+        self.pieces().try_for_each(|(square, piece)| write!(f, " {square}={}", piece.rank.map_or('?', Rank::glyph)))
+    }
+}
+
+/// Reads what a setup displays as, or a side and its rows on a board of 10 by 10. A `9` is always a scout.
+impl FromStr for Setup {
+    type Err = Refusal;
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        let side = argument("red or blue", words::side);
+        let mut line = (side, words::unless_at_end(setup_text));
+        let (side, given) = to_end(|input| line.parse(input), text)?;
+        let given = given.unwrap_or(SetupText::Squares(Vec::new()));
+        let rules = match &given {
+            SetupText::Squares(pieces) if pieces.iter().all(|&(_, word)| word == UNKNOWN) => {
+                return Ok(Self::hidden(side, pieces.iter().map(|&(square, _)| square)));
+            }
+            SetupText::Rows(rows) | SetupText::Hidden(Some(rows)) => full_board_for(rows),
+            SetupText::Squares(_) | SetupText::Hidden(None) => Rules::new(Ruleset::Classic),
+        };
+        given.pieces(&rules, side)
+    }
+}
+
+/// Rules for the full board with as many home rows as some text fills, and an army that has scouts.
+fn full_board_for(rows: &str) -> Rules {
+    let depth = rows::cells(rows).count().div_ceil(usize::from(Square::PER_LINE));
+    let home_rows = Rule::HomeRows(u32::try_from(depth).unwrap_or(u32::MAX));
+    Rules::custom(Ruleset::Barrage, [home_rows]).unwrap_or(Rules::new(Ruleset::Barrage))
 }

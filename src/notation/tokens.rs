@@ -1,7 +1,7 @@
-//! The values that are one word of the protocol, read with `FromStr` and carried by serde as that word.
+//! The values that are one word of the protocol, and how serde carries every value: as the protocol's text.
 
 use std::borrow::Cow;
-use std::fmt;
+use std::fmt::{self, Write};
 use std::marker::PhantomData;
 use std::str::FromStr;
 
@@ -10,9 +10,10 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 use serde::{Serialize, Serializer};
 
+use super::excerpt;
 use super::words::{self, argument, to_end};
-use crate::game::{Move, Side, Square};
-use crate::refusal::Refusal;
+use crate::game::{Army, Move, Position, Rank, Rule, Rules, Ruleset, Setup, Side, Square};
+use crate::refusal::{Code, Refusal};
 
 /// Reads `a1` to `j10`, in either case.
 impl FromStr for Square {
@@ -38,6 +39,42 @@ impl FromStr for Side {
     }
 }
 
+/// Reads a rank's name or glyph, in either case. A `9` is always a scout.
+impl FromStr for Rank {
+    type Err = Refusal;
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        let word = to_end(argument("a rank's name or glyph", words::rank), text)?;
+        Ok(word.under(&Rules::new(Ruleset::Classic), Side::Red))
+    }
+}
+
+/// The rank's name in the classic game. [`Rules::rank_name`] gives it under any rules.
+impl fmt::Display for Rank {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.classic_name())
+    }
+}
+
+/// Reads a glyph for each piece, in any order and either case. A `9` is always a scout.
+impl FromStr for Army {
+    type Err = Refusal;
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        let army = text.chars().map(words::rank_of_glyph).collect::<Option<_>>();
+        army.ok_or_else(|| {
+            Code::Syntax.because(format_args!("expected glyphs from 123456789SBF, found {}", excerpt(text)))
+        })
+    }
+}
+
+/// A glyph for each piece, in glyph order.
+impl fmt::Display for Army {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.pieces().try_for_each(|rank| f.write_char(rank.glyph()))
+    }
+}
+
+// Replies hold many squares, moves and sides, so those bypass the formatting machinery.
+
 impl Serialize for Square {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(self.name())
@@ -60,6 +97,18 @@ impl Serialize for Side {
         serializer.serialize_str(self.name())
     }
 }
+
+macro_rules! serialize_by_displaying {
+    ($($type:ty),*) => {$(
+        impl Serialize for $type {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+    )*};
+}
+
+serialize_by_displaying!(Rank, Army, Ruleset, Rule, Rules, Setup, Position);
 
 struct Parse<T>(PhantomData<T>);
 
@@ -85,7 +134,7 @@ macro_rules! deserialize_by_parsing {
     )*};
 }
 
-deserialize_by_parsing!(Square, Move, Side);
+deserialize_by_parsing!(Square, Move, Side, Rank, Army, Ruleset, Rule, Rules, Setup, Position);
 
 macro_rules! schemas {
     ($($type:ty: $name:literal => $schema:tt,)*) => {$(

@@ -117,7 +117,14 @@ pub(crate) fn unless_at_end<'a, T>(
 pub(crate) fn all_remaining<'a, T>(
     parser: impl Parser<&'a str, Output = T, Error = Expected<'a>>,
 ) -> impl Parser<&'a str, Output = Vec<T>, Error = Expected<'a>> {
-    many0(cut(unless_at_end(parser)).map_opt(|parsed| parsed))
+    many0(another(parser))
+}
+
+/// One more argument for `many0`. The list stops at the end of the line, and any other word is an error.
+pub(crate) fn another<'a, T>(
+    parser: impl Parser<&'a str, Output = T, Error = Expected<'a>>,
+) -> impl Parser<&'a str, Output = T, Error = Expected<'a>> {
+    cut(unless_at_end(parser)).map_opt(|parsed| parsed)
 }
 
 /// Fixed ASCII text, in either case. nom's `tag_no_case` takes the Kelvin sign for a `k`, and then panics inside it.
@@ -223,10 +230,11 @@ impl RankWord {
         }
     }
 
-    pub(crate) fn under(self, rules: &Rules) -> Rank {
+    /// The rank that it means for a piece of `side`.
+    pub(crate) fn under(self, rules: &Rules, side: Side) -> Rank {
         match self {
             Self::Plain(rank) => rank,
-            Self::Nine if rules.army().count(Rank::Scout) == 0 => Rank::Spy,
+            Self::Nine if rules.army_of(side).count(Rank::Scout) == 0 => Rank::Spy,
             Self::Nine => Rank::Scout,
         }
     }

@@ -148,7 +148,7 @@ impl World<'_> {
         };
         match (attacker_falls && is_last(attacker), defender_falls && is_last(defender)) {
             (false, false) if defender.1 == Rank::Bomb && attacker_falls && attacker.0.side == known.me => {
-                (cost(defender, false) - BOMB_FEAR * cost(attacker, true), false)
+                (cost(defender, defender_falls) - BOMB_FEAR * cost(attacker, true), false)
             }
             (false, false) => (cost(defender, defender_falls) - cost(attacker, attacker_falls), false),
             (false, true) => (LAST_PIECE, true),

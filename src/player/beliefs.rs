@@ -34,7 +34,7 @@ pub(super) fn odds(view: &View<'_>, enemy: Side, memory: Option<&Memory>) -> ByS
         }
     }
     fit(&mut odds, hidden, &unseen.ranks);
-    if rules.army().count(Rank::Bomb) > 1 {
+    if rules.army_of(enemy).count(Rank::Bomb) > 1 {
         expect_bombs_by_flag(&mut odds, hidden, view, enemy, memory);
         fit(&mut odds, hidden, &unseen.ranks);
     }
@@ -61,9 +61,9 @@ fn expect_bombs_by_flag(
     enemy: Side,
     memory: Option<&Memory>,
 ) {
-    let army = view.rules().army();
+    let army = view.rules().army_of(enemy);
     let usual = (1.5 * army.count(Rank::Bomb) as f32 / army.size() as f32).min(0.5);
-    let home: Bitboard = view.rules().home_squares(enemy).collect();
+    let home = view.rules().home(enemy);
     let bombs = BySquare::from_fn(|square| match view.piece_at(square) {
         // A bomb that was defused still tells where the flag is.
         _ if memory.is_some_and(|memory| memory.conduct[square].proved == Some(Rank::Bomb)) => 1.0,

@@ -6,8 +6,8 @@
 use crate::game::{Rank, Rules, Side, Square};
 
 /// How many rows lie between a square and the back row of `side`.
-pub(super) fn rows_from_back(side: Side, square: Square) -> usize {
-    usize::from(if side == Side::Red { square.row() } else { 9 - square.row() })
+pub(super) fn rows_from_back(rules: &Rules, side: Side, square: Square) -> usize {
+    usize::from(if side == Side::Red { square.row() } else { rules.rows() - 1 - square.row() })
 }
 
 /// How much likelier than by chance it is that a piece of this rank starts on this home square.
@@ -32,7 +32,7 @@ pub(super) fn liking(rules: &Rules, side: Side, square: Square, rank: Rank) -> f
         Rank::Bomb => ([38, 32, 18, 12], 0.8),
         Rank::Flag => ([87, 9, 2, 2], 1.0),
     };
-    let row = (rows_from_back(side, square) * 3 / (rules.home_rows() - 1).max(1)).min(3);
+    let row = (rows_from_back(rules, side, square) * 3 / (rules.home_rows() - 1).max(1)).min(3);
     let by_row = rows[row] as f32 / 25.0;
     if rules.lakes().is_empty() || row < 2 {
         return by_row;

@@ -32,8 +32,7 @@ impl<'a> Knowledge<'a> {
     pub(super) fn new(view: &View<'a>, me: Side, odds: BySquare<ByRank>) -> Self {
         let holds = |square, side| view.piece_at(square).is_some_and(|piece| piece.side == side);
         let sealed_at = |square: Square| {
-            let walls =
-                (Bitboard::around(square) - view.rules().lakes()).into_iter().map(|next| odds[next][Rank::Bomb]);
+            let walls = (Bitboard::around(square) & view.rules().land()).into_iter().map(|next| odds[next][Rank::Bomb]);
             odds[square][Rank::Flag] * walls.product::<f32>()
         };
         // Bombs next to a flag come together, which the product of their chances leaves out.

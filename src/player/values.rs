@@ -45,12 +45,12 @@ impl Values {
     /// `sealed` is the chance that each side's flag has only bombs around it.
     pub(super) fn new(view: &View<'_>, me: Side, sealed: BySide<f32>) -> Self {
         let rules = view.rules();
-        let alive = BySide::from_fn(|side| rules.army().without(&view.captured(side)));
+        let alive = BySide::from_fn(|side| rules.army_of(side).without(&view.captured(side)));
         let strength = strengths(&alive);
         let material = |side: Side| alive[side].pieces().map(|rank| strength[rank]).sum::<f32>();
         let (ours, theirs) = (material(me), material(me.other()));
         let advantage = (ours - theirs) / (ours + theirs).max(1.0);
-        let hidden = BySide::from_fn(|side| view.unseen(side).ranks.size() as f32 / rules.army().size() as f32);
+        let hidden = BySide::from_fn(|side| view.unseen(side).ranks.size() as f32 / rules.army_of(side).size() as f32);
 
         let piece = BySide::from_fn(|side| {
             let (own, foe) = (&alive[side], &alive[side.other()]);

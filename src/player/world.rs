@@ -65,9 +65,9 @@ pub(super) struct World<'a> {
 
 impl<'a> World<'a> {
     pub(super) fn new(view: &View<'_>, known: &'a Knowledge<'a>) -> Self {
-        let movers = BySide::from_fn(|side| view.rules().army().without(&view.captured(side)).movable() as u8);
+        let movers = BySide::from_fn(|side| view.rules().army_of(side).without(&view.captured(side)).movable() as u8);
         let summary = Summary { movers, series: BySide::from_fn(|side| view.series(side)), ..Summary::default() };
-        let mut world = Self { known, summary, units: BySquare::default(), land: Bitboard::ALL - view.rules().lakes() };
+        let mut world = Self { known, summary, units: BySquare::default(), land: view.rules().land() };
         for (home, piece) in view.position().pieces {
             let ranks = Rank::ALL.into_iter().filter(|&rank| known.odds[home][rank] > 0.0).collect();
             let unit = Unit { home, side: piece.side, ranks, face_up: piece.face_up, moved: piece.moved, spared: None };

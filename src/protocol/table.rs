@@ -101,10 +101,7 @@ impl Table {
         match self.viewer(asked)? {
             Viewer::All => Ok(self.record.to_string()),
             viewer => {
-                let game = self.record.game.as_seen_by(viewer).ok_or_else(|| {
-                    Code::UnknownRanks
-                        .because("a game from setposition has no record with hidden ranks; use the view all")
-                })?;
+                let game = self.record.game.as_seen_by(viewer);
                 Ok(Record { game, tags: self.record.tags.clone() }.to_string())
             }
         }

@@ -45,8 +45,9 @@ impl Record {
         let game = &mut self.game;
         match action {
             Action::Move(played, ranks) => {
-                let ranks =
-                    ranks.map(|(attacker, defender)| (attacker.under(game.rules()), defender.under(game.rules())));
+                let (rules, side) = (game.rules(), game.turn());
+                let ranks = ranks
+                    .map(|(attacker, defender)| (attacker.under(rules, side), defender.under(rules, side.other())));
                 return Ok(Change::Played(game.play_with(played, ranks)?));
             }
             Action::Setup(side, text) => {
@@ -59,7 +60,7 @@ impl Record {
                 return Ok(Change::Tagged);
             }
             Action::NewGame(text) => *self = Self { game: Game::new(text.resolve()?), tags: Tags::default() },
-            Action::SetPosition(text) => *game = Game::from_position(*game.rules(), text.resolve(game.rules()))?,
+            Action::SetPosition(text) => *game = Game::from_position(*game.rules(), text.resolve(game.rules())?)?,
             Action::Resign(side) => game.declare(Outcome::win(side.other(), Reason::RESIGNATION))?,
             Action::Declare(outcome) => game.declare(outcome)?,
         }

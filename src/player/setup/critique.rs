@@ -7,8 +7,8 @@ use crate::player::geometry::{distances, in_sight};
 impl Draft<'_> {
     /// A sum of penalties, in which a piece that can never come out counts for 3 or more.
     pub(super) fn faults(&self) -> f32 {
-        let home: Bitboard = self.rules.home_squares(self.side).collect();
-        let field = Bitboard::ALL - self.rules.lakes() - home;
+        let home = self.rules.home(self.side);
+        let field = self.rules.land() - home;
         let stuck = if self.can_move() { 0.0 } else { 1000.0 };
         stuck + self.delays(home, field) + self.blocked_lanes(field) + self.lopsidedness() + self.exposure(field)
     }
@@ -41,7 +41,10 @@ impl Draft<'_> {
         let mut movers: Vec<_> = self.pieces().filter(|(_, rank)| rank.can_move()).collect();
         movers.sort_by_key(|&(_, rank)| rank);
         let columns: Vec<_> = movers.iter().take(4).map(|(square, _)| square.column()).collect();
-        let bare = [1, 4, 5, 8].into_iter().filter(|&lane| columns.iter().all(|column| column.abs_diff(lane) > 2));
+        // The second column from each edge, and the middle.
+        let width = self.rules.columns();
+        let lanes = [1, (width - 1) / 2, width / 2, width - 2];
+        let bare = lanes.into_iter().filter(|&lane| columns.iter().all(|column| column.abs_diff(lane) > 2));
         let huddled = matches!(columns[..], [first, second, ..] if first.abs_diff(second) < 2);
         2.0 * bare.count() as f32 + f32::from(huddled)
     }

@@ -31,10 +31,10 @@ pub(crate) fn arrange(rules: &Rules, given: &Setup, rest: &Army, rng: &mut impl 
     let side = given.side();
     let mut likings = BySquare::default();
     for square in rules.home_squares(side) {
-        let row = rows_from_back(side, square) as i32;
+        let row = rows_from_back(rules, side, square) as i32;
         likings[square] = ByRank::from_fn(|rank| liking(rules, side, square, rank) * lean(rules, rank).powi(row));
     }
-    let free = rules.home_squares(side).collect();
+    let free = rules.home(side);
     let mut start = Draft { rules, side, likings: &likings, ranks: BySquare::default(), free, rest: *rest };
     for (square, piece) in given.pieces() {
         start.ranks[square] = piece.rank;
@@ -70,7 +70,7 @@ impl Draft<'_> {
     }
 
     fn empty(&self) -> Bitboard {
-        Bitboard::ALL - self.rules.lakes() - self.holding(|_| true)
+        self.rules.land() - self.holding(|_| true)
     }
 
     fn can_move(&self) -> bool {
@@ -80,7 +80,7 @@ impl Draft<'_> {
     /// Puts a piece on one of the free squares `among` some, if there is such a piece and such a square.
     fn place(&mut self, rank: Rank, among: Bitboard, rng: &mut impl Rng) {
         let weight = |&square: &Square| match rank {
-            Rank::Flag if rows_from_back(self.side, square) > 1 => 1e-4,
+            Rank::Flag if rows_from_back(self.rules, self.side, square) > 1 => 1e-4,
             _ => self.likings[square][rank],
         };
         let squares: Vec<_> = (self.free & among).into_iter().collect();
@@ -96,7 +96,7 @@ impl Draft<'_> {
         let walls = self.holding(|rank| rank == Rank::Flag).neighbours() & self.free;
         // An open flag still has a bomb or two beside it, as a feint and a shield.
         let bombs = if rng.random_bool(WALLED) { walls.len() } else { walls.len().saturating_sub(1) };
-        let front = walls.into_iter().max_by_key(|&square| rows_from_back(self.side, square));
+        let front = walls.into_iter().max_by_key(|&square| rows_from_back(self.rules, self.side, square));
         for among in front.map(Bitboard::of).into_iter().chain(std::iter::repeat(walls)).take(bombs) {
             self.place(Rank::Bomb, among, rng);
         }
