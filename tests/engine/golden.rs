@@ -58,8 +58,8 @@ fn every_command_error_rule_key_and_ending_has_a_case() {
     for error in vocabulary::error_codes().into_iter().chain(reasons) {
         assert!(lines().any(|line| line.starts_with(&format!("error {error} "))), "{error}");
     }
-    for ending in vocabulary::ENDINGS {
-        assert!(lines().any(|line| line.starts_with("result ") && line.ends_with(ending)), "{ending}");
+    for ending in vocabulary::endings() {
+        assert!(lines().any(|line| line.starts_with("result ") && line.ends_with(&ending)), "{ending}");
     }
 }
 

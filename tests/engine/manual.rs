@@ -33,7 +33,7 @@ fn every_example_gets_its_replies() {
 fn the_manual_has_a_row_for_every_command_option_and_error() {
     let manual = page("protocol.md");
     let lists = [vocabulary::commands, vocabulary::options, vocabulary::error_codes, vocabulary::illegal_move_reasons];
-    for word in lists.into_iter().flat_map(|list| list()).chain(vocabulary::ENDINGS.map(str::to_owned)) {
+    for word in lists.into_iter().flat_map(|list| list()).chain(vocabulary::endings()) {
         assert!(has_row(&manual, &word), "{word}");
     }
 }

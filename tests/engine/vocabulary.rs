@@ -1,5 +1,7 @@
 //! The protocol's fixed words, taken from the engine so that no list here can fall behind.
 
+use stratego::{IllegalMove, Reason};
+
 use crate::common::replies;
 
 /// The word after `head` in each line of a reply that starts with it.
@@ -27,9 +29,9 @@ pub fn options() -> Vec<String> {
 }
 
 /// No command lists the errors, so they are read from the `match` arms that name them.
-fn named_in_source(enumeration: &str) -> Vec<String> {
+pub fn error_codes() -> Vec<String> {
     let name = |line: &str| {
-        let (_, name) = line.trim().strip_prefix(enumeration)?.split_once("=> \"")?;
+        let (_, name) = line.trim().strip_prefix("Self::")?.split_once("=> \"")?;
         Some(name.trim_end_matches("\",").to_owned())
     };
     let names: Vec<_> = include_str!("../../src/refusal.rs").lines().filter_map(name).collect();
@@ -37,13 +39,12 @@ fn named_in_source(enumeration: &str) -> Vec<String> {
     names
 }
 
-pub fn error_codes() -> Vec<String> {
-    named_in_source("Self::")
-}
-
 pub fn illegal_move_reasons() -> Vec<String> {
-    named_in_source("IllegalMove::")
+    IllegalMove::ALL.iter().map(|reason| reason.name().to_owned()).collect()
 }
 
-pub const ENDINGS: [&str; 7] =
-    ["flag-captured", "no-moves", "flag-undefended", "quiet-limit", "move-limit", "resignation", "agreement"];
+/// The reasons with which the rules or a command of their own end a game.
+pub fn endings() -> Vec<String> {
+    let of_a_match_host = [Reason::TIMEOUT, Reason::ILLEGAL_MOVE, Reason::DISCONNECT, Reason::BAD_SETUP];
+    Reason::ALL.iter().filter(|reason| !of_a_match_host.contains(reason)).map(Reason::to_string).collect()
+}

@@ -36,6 +36,7 @@ fn plays_odd_rules_and_armies_to_an_end_of_their_own() {
         "classic army=SSS111BBF homerows=1 tie=attacker",
         "duel defenderadvances=on flagmate=on first=blue",
         "basic army=345678SBBF homerows=2 twosquare=2 chase=on",
+        "quick bombs=once bluearmy=3399BBBF",
     ] {
         let result = play_out(&mut begun(&format!("{rules} maxplies=600")), 200);
         assert_ne!(result, "draw move-limit", "{rules}");
@@ -53,13 +54,20 @@ fn the_same_seed_and_nodes_give_the_same_game() {
 }
 
 #[test]
-fn every_level_and_number_of_threads_plays_legal_moves() {
-    for (level, threads) in (1..=5).zip([1, 2, 1, 64, 3]) {
-        let mut session = begun("barrage maxplies=30");
-        accept(&mut session, &format!("setoption Level {level}"));
-        accept(&mut session, &format!("setoption Threads {threads}"));
-        play_out(&mut session, 8000);
-        assert_ne!(ask(&mut session, "status", "ply"), "0");
+fn every_level_plays_legal_moves_on_few_threads_and_many() {
+    // One thread, a few, and the most, which is more than there are moves to share.
+    for threads in [1, 2, 3, 64] {
+        for level in 1..=5 {
+            let mut session = begun("barrage maxplies=6");
+            accept(&mut session, &format!("setoption Level {level}"));
+            accept(&mut session, &format!("setoption Threads {threads}"));
+            while result(&mut session).is_none() {
+                let legal = ask(&mut session, "legal", "legal");
+                let chosen = ask(&mut session, "play nodes 8000", "bestmove");
+                assert!(legal.split(' ').any(|listed| listed == chosen), "level {level}, {threads} threads: {chosen}");
+            }
+            assert_ne!(ask(&mut session, "status", "ply"), "0");
+        }
     }
 }
 

@@ -157,7 +157,7 @@ impl Rules {
 
     /// All the squares of the board, the lakes among them.
     pub const fn squares(&self) -> Bitboard {
-        self.land.union(self.lakes())
+        self.keys.board()
     }
 
     /// The squares that are under water.
