@@ -72,6 +72,6 @@ pub mod cli;
 pub use game::*;
 #[cfg(any(target_os = "unknown", doc))]
 pub use host::{Host, set_host};
-pub use player::{Agent, Computer, Level, Limits, Observer, Progress};
+pub use player::{Agent, Candidate, Computer, Deal, Level, Limits, Lines, Observer, Progress};
 pub use protocol::Session;
 pub use refusal::Refusal;

@@ -14,6 +14,42 @@ const ECCENTRICS: f32 = 0.4;
 /// The chance of a bomb on a square next to the flag.
 const BOMB_BY_FLAG: f32 = 0.65;
 
+impl View<'_> {
+    /// As [`odds`](Self::odds), but weighing where the piece started and how it has behaved. It uses
+    /// public facts only, so every viewer gets the same answer, and no possible rank gets 0.
+    ///
+    /// ```
+    /// use stratego::{Agent, Computer, Game, Rank, Rules, Ruleset, Side, Viewer};
+    ///
+    /// let mut game = Game::new(Rules::new(Ruleset::Classic));
+    /// for side in Side::ALL {
+    ///     game.set_up(Computer::new().choose_setup(game.rules(), side))?;
+    /// }
+    /// let view = game.view(Viewer::Public);
+    /// let flag = |square| view.beliefs(square).into_iter().find(|&(rank, _)| rank == Rank::Flag);
+    /// assert!(flag("a1".parse()?) > flag("a4".parse()?));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn beliefs(&self, square: Square) -> Vec<(Rank, f64)> {
+        /// The least share of a possible rank, which still shows in four decimals.
+        const LEAST: f64 = 0.0001;
+        let mut shares = self.odds(square);
+        let Some(piece) = self.piece_at(square).filter(|_| shares.len() > 1) else { return shares };
+        let believed = public(self, piece.side)[square];
+        let rest = 1.0 - LEAST * shares.len() as f64;
+        let total: f64 = shares.iter().map(|&(rank, _)| f64::from(believed[rank])).sum();
+        for (rank, share) in &mut shares {
+            *share = LEAST + rest * f64::from(believed[*rank]) / total;
+        }
+        shares
+    }
+}
+
+/// What everyone may believe of a side's pieces.
+pub(super) fn public(view: &View<'_>, side: Side) -> BySquare<ByRank> {
+    odds(view, side, Some(&Memory::recall(view, side.other())))
+}
+
 /// The chance of each rank for the piece on each square. It is certain where the view has the rank.
 pub(super) fn odds(view: &View<'_>, enemy: Side, memory: Option<&Memory>) -> BySquare<ByRank> {
     let (rules, unseen) = (view.rules(), view.unseen(enemy));
@@ -21,8 +57,11 @@ pub(super) fn odds(view: &View<'_>, enemy: Side, memory: Option<&Memory>) -> ByS
     let mut hidden = Bitboard::EMPTY;
     let tells = memory.map(|memory| Tells::new(rules, memory));
     for (square, piece) in view.position().pieces {
-        if let Some(rank) = piece.rank {
+        if let Some(rank) = piece.rank.filter(|_| piece.face_up || piece.side != enemy) {
             odds[square][rank] = 1.0;
+            continue;
+        }
+        if piece.side != enemy {
             continue;
         }
         hidden |= Bitboard::of(square);

@@ -1,14 +1,19 @@
 //! The computer player, as its users see it.
 
+use std::time::Duration;
+
 use rand::rngs::ChaCha12Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
+use super::analysis::Analyst;
 use super::knowledge::Knowledge;
+use super::level::Skill;
 use super::memory::Memory;
-use super::search::Search;
+use super::outlook::Outlook;
+use super::search::{self, Listener, Report, Search};
 use super::world::World;
-use super::{Agent, Level, Limits, Observer, beliefs, plan, setup};
+use super::{Agent, Candidate, Level, Limits, Lines, Observer, beliefs, plan, setup};
 use crate::game::{Move, Rules, Setup, SetupError, Side, Status, View};
 use crate::host::{self, Threads};
 
@@ -152,13 +157,49 @@ impl Computer {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn search(&self, view: &View<'_>, limits: Limits, observer: &mut dyn Observer) -> Option<Move> {
-        let start = host::now();
+        let request = Request { lines: &Lines::best(1), skill: self.level.skill(), limits, start: host::now() };
+        self.think(view, request, &mut Playing(observer))
+    }
+
+    /// The best moves or the given ones, best first, each with its expected result and a likely line.
+    /// There are none unless the view has legal moves. An analysis is at full strength whatever the level.
+    ///
+    /// ```
+    /// use stratego::{Agent, Computer, Game, Limits, Lines, Rules, Side, Viewer};
+    ///
+    /// let mut computer = Computer::seeded(7);
+    /// let mut game = Game::new(Rules::default());
+    /// for side in Side::ALL {
+    ///     game.set_up(computer.choose_setup(game.rules(), side))?;
+    /// }
+    /// let view = game.view(Viewer::Player(Side::Red));
+    /// let candidates = computer.analyse(&view, Limits::nodes(1000), &Lines::best(2), &mut ());
+    /// let [best, second] = &candidates[..] else { panic!("two were asked for") };
+    /// assert!(0.0 < second.score && second.score <= best.score && best.score < 1.0);
+    /// assert_eq!(best.pv[0], best.played);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn analyse(
+        &self,
+        view: &View<'_>,
+        limits: Limits,
+        lines: &Lines,
+        observer: &mut dyn Observer,
+    ) -> Vec<Candidate> {
+        let request = Request { lines, skill: Level::STRONGEST.skill(), limits, start: host::now() };
+        let analyst = Analyst::new(view, lines, self.move_seed);
+        let mut analysing = Analysing { analyst, observer, candidates: Vec::new() };
+        self.think(view, request, &mut analysing);
+        analysing.candidates
+    }
+
+    fn think(&self, view: &View<'_>, request: Request<'_>, listener: &mut dyn Listener) -> Option<Move> {
+        let Request { lines, skill, limits, start } = request;
         let &Status::Turn(me) = view.status() else { return None };
         // An onlooker, or the other side, does not know the mover's ranks.
         if view.legal_moves().is_empty() {
             return None;
         }
-        let skill = self.level.skill();
         let memory = Memory::recall(view, me);
         let odds = beliefs::odds(view, me.other(), skill.observant.then_some(&memory));
         let mut known = Knowledge::new(view, me, odds);
@@ -176,12 +217,54 @@ impl Computer {
         for candidate in &mut candidates {
             candidate.bonus += rng.random_range(0.0..skill.error);
         }
-        candidates.sort_by(|a, b| b.bonus.total_cmp(&a.bonus));
+        search::survey(&world, &mut candidates, 1);
+        search::sort_by_preference(&mut candidates);
 
         let saves_time = limits.on_clock && candidates.len() == 1;
         let deepest = if saves_time { 1 } else { skill.depth };
-        let search = Search { world, candidates, deepest, limits, start };
-        Some(search.run(&self.threads, observer))
+        let outlook = Outlook::new(&world);
+        let search = Search { world, outlook, moves: candidates, lines, deepest, limits, start };
+        Some(search.run(&self.threads, listener))
+    }
+}
+
+/// What the caller wants of one search.
+#[derive(Clone, Copy)]
+struct Request<'a> {
+    lines: &'a Lines,
+    skill: Skill,
+    limits: Limits,
+    start: Duration,
+}
+
+/// Passes a search's progress on.
+struct Playing<'a>(&'a mut dyn Observer);
+
+impl Listener for Playing<'_> {
+    fn should_stop(&mut self) -> bool {
+        self.0.should_stop()
+    }
+
+    fn hear(&mut self, report: &Report) {
+        self.0.report(&report.progress);
+    }
+}
+
+/// Passes a search's candidates on, and keeps the latest.
+struct Analysing<'a, 'o> {
+    analyst: Analyst<'a>,
+    observer: &'o mut dyn Observer,
+    candidates: Vec<Candidate>,
+}
+
+impl Listener for Analysing<'_, '_> {
+    fn should_stop(&mut self) -> bool {
+        self.observer.should_stop()
+    }
+
+    fn hear(&mut self, report: &Report) {
+        self.candidates = self.analyst.candidates(report);
+        self.observer.report_candidates(&report.progress, &self.candidates);
     }
 }
 

@@ -41,6 +41,9 @@ impl Level {
     /// Level 5, the default.
     pub const STRONGEST: Self = Self(5);
 
+    /// The best level that takes no time to think.
+    pub(super) const QUICK: Self = Self(4);
+
     /// The level with this number, if there is one.
     pub fn new(number: impl TryInto<u8>) -> Option<Self> {
         let level = Self(number.try_into().ok()?);

@@ -4,16 +4,20 @@
 //! adds what the [`search`] makes of the move's tactics.
 
 mod agent;
+mod analysis;
 mod battle;
 mod beliefs;
 mod computer;
+mod deal;
 mod geometry;
 mod habits;
 mod knowledge;
 mod level;
 mod limits;
+mod maths;
 mod memory;
 mod observer;
+mod outlook;
 mod plan;
 mod search;
 mod setup;
@@ -23,7 +27,9 @@ mod values;
 mod world;
 
 pub use agent::Agent;
+pub use analysis::{Candidate, Lines};
 pub use computer::Computer;
+pub use deal::Deal;
 pub use level::Level;
 pub(crate) use limits::Clock;
 pub use limits::Limits;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::Candidate;
 use crate::game::Move;
 
 /// How far a search has come.
@@ -29,6 +30,11 @@ pub trait Observer {
 
     /// Hears of each new depth, and of the end.
     fn report(&mut self, _progress: &Progress) {}
+
+    /// Hears the same of an [analysis](crate::Computer::analyse), with the candidates so far, best first.
+    fn report_candidates(&mut self, progress: &Progress, _candidates: &[Candidate]) {
+        self.report(progress);
+    }
 }
 
 /// Nobody watches.

@@ -1,5 +1,6 @@
 //! What pieces and secrets are worth. It all follows from the pieces that are left, so it suits any army.
 
+use super::maths::pow;
 use super::tables::ByRank;
 use crate::game::{Army, BySide, Rank, Side, View};
 
@@ -86,7 +87,7 @@ fn strengths(alive: &BySide<Army>) -> ByRank {
     let mut above = 0.0;
     ByRank::from_fn(|rank| {
         let peers = Side::ALL.into_iter().map(|side| alive[side].count(rank)).sum::<usize>() as f32 / 2.0;
-        let strength = MARSHAL * ((CROWD + 0.5) / (CROWD + above + peers / 2.0)).powf(STEEPNESS);
+        let strength = MARSHAL * pow((CROWD + 0.5) / (CROWD + above + peers / 2.0), STEEPNESS);
         above += peers;
         if rank.can_move() { strength } else { 0.0 }
     })

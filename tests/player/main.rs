@@ -1,5 +1,6 @@
 //! The computer player and its setups, with fixed seeds and node counts.
 
+mod analysis;
 mod boards;
 mod games;
 mod judgement;

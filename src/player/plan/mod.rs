@@ -8,7 +8,7 @@ use guard::Guard;
 use hunt::Hunts;
 
 use super::memory::Memory;
-use super::search::Candidate;
+use super::search::RootMove;
 use super::world::World;
 use crate::game::{BattleResult, Bitboard, Move, Rank, Square, View};
 
@@ -27,7 +27,7 @@ const RETURN: f32 = 0.8;
 const CURIOSITY: f32 = 7.0;
 
 /// Every legal move with its bonus.
-pub(super) fn candidates(view: &View<'_>, world: &World<'_>, memory: &Memory, seed: u64) -> Vec<Candidate> {
+pub(super) fn candidates(view: &View<'_>, world: &World<'_>, memory: &Memory, seed: u64) -> Vec<RootMove> {
     let impatience = impatience(view, world);
     let wandering = |square| &memory.wandering[view.origin(square)];
     let hunts = Hunts::new(view, world, memory, impatience, seed);
@@ -43,8 +43,8 @@ pub(super) fn candidates(view: &View<'_>, world: &World<'_>, memory: &Memory, se
         own + hunts.bonus(from, to)
     };
     let candidate = |&played| match played {
-        Move::Piece { from, to } => Candidate { played, bonus: bonus(from, to) },
-        Move::Pass => Candidate { played, bonus: -0.3 - impatience },
+        Move::Piece { from, to } => RootMove::new(played, bonus(from, to)),
+        Move::Pass => RootMove::new(played, -0.3 - impatience),
     };
     view.legal_moves().iter().map(candidate).collect()
 }

@@ -1,7 +1,9 @@
-//! The search, which judges tactics. It deepens until it is told to end, and adds the plans' bonuses at its root.
+//! The search, which judges tactics. It deepens until it is told to end, and at its root adds what
+//! the plans and the policy make of each move.
 
 mod moves;
 mod root;
+mod root_move;
 mod shortlist;
 mod team;
 mod transpositions;
@@ -10,24 +12,38 @@ mod tree;
 use std::time::Duration;
 
 use team::Team;
+use transpositions::Transpositions;
+use tree::{Finding, Task, Tree};
 
+use super::outlook::Outlook;
 use super::world::World;
-use super::{Limits, Observer};
+use super::{Limits, Lines, Progress};
 use crate::game::Move;
 use crate::host::Threads;
 
-/// A legal move, with what the plans make of it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Candidate {
-    pub(super) played: Move,
-    pub(super) bonus: f32,
+pub(crate) use root_move::{RootMove, sort_by_preference, top_merit};
+
+/// Where a search stands.
+#[derive(Clone, Debug)]
+pub(super) struct Report {
+    pub(super) progress: Progress,
+    /// The expected result of the best move, then of the other wanted lines, and perhaps of more.
+    pub(super) scores: Vec<(Move, f32)>,
+}
+
+/// Hears a search's reports, and may end it.
+pub(super) trait Listener {
+    fn should_stop(&mut self) -> bool;
+    fn hear(&mut self, report: &Report);
 }
 
 /// What one search is given.
 pub(super) struct Search<'a> {
     pub(super) world: World<'a>,
-    /// Never empty, and with the highest bonus first.
-    pub(super) candidates: Vec<Candidate>,
+    pub(super) outlook: Outlook,
+    /// With their values at depth 1, best first. Never empty.
+    pub(super) moves: Vec<RootMove>,
+    pub(super) lines: &'a Lines,
     pub(super) deepest: u8,
     pub(super) limits: Limits,
     /// When the search began, by the host's clock.
@@ -35,24 +51,38 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// The calling thread searches like the others, and alone deals with the observer.
-    pub(super) fn run(&self, threads: &Threads, observer: &mut dyn Observer) -> Move {
+    /// The calling thread searches like the others, and alone deals with the listener, which hears the end last.
+    pub(super) fn run(&self, threads: &Threads, listener: &mut dyn Listener) -> Move {
         let used = self.limits.useful_threads(threads.count());
         let team = Team::new(self, used);
-        let mut told = team.progress();
+        let mut told = team.report();
+        listener.hear(&told);
         let should_stop = || {
-            let progress = team.progress();
-            if progress.depth > told.depth {
-                told = progress;
-                observer.report(&told);
+            if team.depth() > told.progress.depth {
+                told = team.report();
+                listener.hear(&told);
             }
-            observer.should_stop()
+            listener.should_stop()
         };
         threads.run(used, || team.work(should_stop), || team.work(|| false));
-        let last = team.progress();
-        if (last.depth, last.nodes, last.best) != (told.depth, told.nodes, told.best) {
-            observer.report(&last);
+        let last = team.report();
+        if (last.progress.depth, last.progress.nodes) != (told.progress.depth, told.progress.nodes)
+            || last.scores != told.scores
+        {
+            listener.hear(&last);
         }
-        last.best
+        last.progress.best
+    }
+}
+
+/// Finds the exact value of each move at a small depth, with no limit.
+pub(super) fn survey(world: &World<'_>, moves: &mut [RootMove], depth: u8) {
+    let transpositions = Transpositions::for_nodes(0);
+    let mut tree = Tree { world: world.clone(), transpositions: &transpositions, nodes: 0, halt: &mut |_| false };
+    for root_move in moves {
+        let task = Task { played: root_move.played, depth, floor: f32::NEG_INFINITY };
+        if let Ok(Finding::Exactly(value)) = tree.judge(task) {
+            root_move.tactics = value;
+        }
     }
 }

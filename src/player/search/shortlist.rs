@@ -1,11 +1,10 @@
 //! Which legal moves the search tries at its root.
 
-use super::Candidate;
 use crate::game::{Bitboard, Move};
 use crate::player::geometry::within;
 use crate::player::world::World;
 
-/// Moves far from the enemy are alike to the search, so it tries only those that the plans like best.
+/// Moves far from the enemy are alike to the search, so it tries only a few.
 const REMOTE_MOVES: usize = 3;
 
 /// The places near which a move may matter to the search.
@@ -20,26 +19,17 @@ impl Fronts {
         Self { foes: world.of(world.known.me.other()), own_flag: world.known.own_flag }
     }
 
-    pub(super) fn shortlist(self, candidates: impl Iterator<Item = Candidate>, depth: u8) -> Shortlist {
+    /// Tells for each move whether it is worth searching to a depth. It must be asked of the better moves first.
+    pub(super) fn shortlist(self, depth: u8) -> impl FnMut(Move) -> bool {
         let near = within(self.foes, depth / 2 + 2) | within(self.own_flag, 3);
-        let mut remote: Vec<_> = candidates.filter(|it| is_remote(it.played, near)).map(|it| it.bonus).collect();
-        remote.sort_unstable_by(|a, b| b.total_cmp(a));
-        let least_bonus = remote.get(REMOTE_MOVES - 1).copied().filter(|_| depth > 1).unwrap_or(f32::NEG_INFINITY);
-        Shortlist { near, least_bonus }
-    }
-}
-
-/// The moves to try at one depth.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Shortlist {
-    near: Bitboard,
-    /// What a remote move needs.
-    least_bonus: f32,
-}
-
-impl Shortlist {
-    pub(super) fn admits(&self, candidate: Candidate) -> bool {
-        candidate.bonus >= self.least_bonus || !is_remote(candidate.played, self.near)
+        let mut remote = 0;
+        move |played| {
+            if !is_remote(played, near) {
+                return true;
+            }
+            remote += 1;
+            remote <= REMOTE_MOVES
+        }
     }
 }
 

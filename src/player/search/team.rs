@@ -6,16 +6,19 @@ use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::Search;
-use super::root::{Choice, Root};
+use super::root::Root;
 use super::shortlist::Fronts;
 use super::transpositions::Transpositions;
 use super::tree::{Halted, Tree};
+use super::{Report, Search, top_merit};
 use crate::host;
 use crate::player::Progress;
 
 /// How long a thread rests when the others have taken every task.
 const REST: Duration = Duration::from_micros(100);
+
+/// What a move's score loses for each unit of preference by which it trails the best, in material.
+const DISLIKE: f32 = 0.5;
 
 pub(super) struct Team<'a> {
     search: &'a Search<'a>,
@@ -29,22 +32,33 @@ impl<'a> Team<'a> {
     pub(super) fn new(search: &'a Search<'a>, threads: usize) -> Self {
         Self {
             search,
-            root: Mutex::new(Root::new(&search.candidates, Fronts::of(&search.world), search.deepest)),
+            root: Mutex::new(Root::new(&search.moves, search.lines, Fronts::of(&search.world), search.deepest)),
             transpositions: Transpositions::for_nodes(search.limits.likely_nodes(threads)),
-            nodes: AtomicU64::new(0),
+            nodes: AtomicU64::new(search.moves.len() as u64),
             done: AtomicBool::new(false),
         }
     }
 
-    pub(super) fn progress(&self) -> Progress {
-        let Choice { played, value, depth } = self.root().choice();
-        Progress {
-            depth: u32::from(depth),
+    pub(super) fn depth(&self) -> u32 {
+        u32::from(self.root().depth())
+    }
+
+    pub(super) fn report(&self) -> Report {
+        let root = self.root();
+        let (best, top) = (root.ranking()[0], top_merit(root.ranking()));
+        let progress = Progress {
+            depth: u32::from(root.depth()),
             nodes: self.nodes.load(Relaxed),
             time: host::now().saturating_sub(self.search.start),
-            score: (self.search.world.known.values.lead + value) as i32,
-            best: played,
-        }
+            score: (self.search.world.known.values.lead + best.tactics) as i32,
+            best: best.played,
+        };
+        let scores = root.ranking().iter().map(|other| {
+            let shortfall = (best.merit() - other.merit()).max(0.0);
+            let dislike = DISLIKE * (best.preference(top) - other.preference(top));
+            (other.played, self.search.outlook.expected(best.tactics - shortfall - dislike))
+        });
+        Report { progress, scores: scores.collect() }
     }
 
     /// Searches until the root is finished, a limit is reached, or any thread's `should_stop` says so.
@@ -52,9 +66,7 @@ impl<'a> Team<'a> {
         let mut counted = 0;
         let mut halt = |nodes| {
             self.nodes.fetch_add(nodes - mem::replace(&mut counted, nodes), Relaxed);
-            let wants_end = should_stop() || self.is_spent();
-            // The first ply is always finished, as it takes no time and saves most blunders.
-            self.done.load(Relaxed) || (wants_end && self.root().choice().depth > 0)
+            self.done.load(Relaxed) || should_stop() || self.is_spent()
         };
         let mut tree =
             Tree { world: self.search.world.clone(), transpositions: &self.transpositions, nodes: 0, halt: &mut halt };
@@ -63,6 +75,7 @@ impl<'a> Team<'a> {
     }
 
     fn do_tasks(&self, tree: &mut Tree<'_>) -> Result<(), Halted> {
+        tree.check()?;
         while !self.done.load(Relaxed) {
             let task = self.root().deal();
             if let Some(task) = task {

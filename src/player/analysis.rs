@@ -1,0 +1,124 @@
+//! The best moves, each with an expected result and a likely line.
+
+use std::collections::HashMap;
+
+use super::search::Report;
+use super::{Agent, Computer, Deal, Level, Limits};
+use crate::game::{Game, Move, Status, View, Viewer};
+
+/// The most plies in a line.
+const LINE_PLIES: usize = 6;
+/// The most lines that one report plays out, so that a long list of candidates does not delay the answer.
+const NEW_LINES_PER_REPORT: usize = 6;
+
+/// Which moves an [analysis](Computer::analyse) gives.
+///
+/// ```
+/// use stratego::{Lines, Move};
+///
+/// assert_eq!(Lines::default(), Lines::best(3));
+/// let best_and_played = Lines::best(1).and([Move::Pass]);
+/// assert_ne!(best_and_played, Lines::of([Move::Pass]));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Lines {
+    pub(super) best: usize,
+    pub(super) moves: Vec<Move>,
+}
+
+impl Lines {
+    /// The best moves, or all if there are fewer.
+    pub const fn best(count: usize) -> Self {
+        Self { best: count, moves: Vec::new() }
+    }
+
+    /// The given moves. Those that are not legal are left out.
+    pub fn of(moves: impl IntoIterator<Item = Move>) -> Self {
+        Self::best(0).and(moves)
+    }
+
+    /// These lines, and the given moves too.
+    #[must_use]
+    pub fn and(mut self, moves: impl IntoIterator<Item = Move>) -> Self {
+        self.moves.extend(moves);
+        self
+    }
+}
+
+/// The three best moves.
+impl Default for Lines {
+    fn default() -> Self {
+        Self::best(3)
+    }
+}
+
+/// A move, as an [analysis](Computer::analyse) judges it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// The move.
+    pub played: Move,
+    /// The mover's expected result, from 0 for a loss to 1 for a win, with a draw as a half.
+    pub score: f64,
+    /// A likely line that starts with the move. It ends at the first battle whose result the mover cannot know.
+    pub pv: Vec<Move>,
+}
+
+/// Turns the search's reports into candidates. Their lines come from quick play in a game dealt by the beliefs.
+pub(super) struct Analyst<'a> {
+    view: &'a View<'a>,
+    wanted: &'a Lines,
+    dealt: Option<Game>,
+    player: Computer,
+    lines: HashMap<Move, Vec<Move>>,
+}
+
+impl<'a> Analyst<'a> {
+    pub(super) fn new(view: &'a View<'a>, wanted: &'a Lines, seed: u64) -> Self {
+        let mut player = Computer::seeded(seed);
+        player.set_level(Level::QUICK);
+        Self { view, wanted, dealt: view.deal(Deal::ByBeliefs, seed), player, lines: HashMap::new() }
+    }
+
+    /// The wanted moves, best first.
+    pub(super) fn candidates(&mut self, report: &Report) -> Vec<Candidate> {
+        let mut scored = report.scores.clone();
+        scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let most_lines = self.lines.len() + NEW_LINES_PER_REPORT;
+        let mut candidates = Vec::new();
+        for (place, (played, score)) in scored.into_iter().enumerate() {
+            if place >= self.wanted.best && !self.wanted.moves.contains(&played) {
+                continue;
+            }
+            if self.lines.len() < most_lines && !self.lines.contains_key(&played) {
+                let line = self.play_out(played);
+                self.lines.insert(played, line);
+            }
+            let pv = self.lines.get(&played).cloned().unwrap_or_else(|| vec![played]);
+            candidates.push(Candidate { played, score: f64::from(score), pv });
+        }
+        candidates
+    }
+
+    fn play_out(&mut self, first: Move) -> Vec<Move> {
+        let mut line = vec![first];
+        let (Some(mut game), &Status::Turn(me)) = (self.dealt.clone(), self.view.status()) else { return line };
+        let mut next = first;
+        while line.len() < LINE_PLIES && !is_gamble(&game.view(Viewer::Player(me)), next) {
+            let (Ok(_), Status::Turn(side)) = (game.play(next), game.status()) else { break };
+            let Some(reply) = self.player.choose_move(&game.view(Viewer::Player(side)), Limits::INFINITE) else {
+                break;
+            };
+            line.push(reply);
+            next = reply;
+        }
+        line
+    }
+}
+
+/// Whether a move is a battle with a piece that the viewer does not know.
+fn is_gamble(view: &View<'_>, played: Move) -> bool {
+    let Move::Piece { from, to } = played else { return false };
+    let fighters = view.piece_at(from).zip(view.piece_at(to));
+    fighters.is_some_and(|(attacker, defender)| attacker.rank.is_none() || defender.rank.is_none())
+}
