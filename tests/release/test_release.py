@@ -1,0 +1,145 @@
+"""Holds today's engine to the release. `scripts/check-release` builds both and runs this."""
+
+from __future__ import annotations
+
+import json
+import os
+import shlex
+import shutil
+import sys
+import tempfile
+import unittest
+from collections import Counter
+from collections.abc import Callable
+from contextlib import closing
+from itertools import product
+from pathlib import Path
+from random import Random
+
+from allowed import agree, has_grown
+from engines import PATIENCE, RELEASE, RELEASE_FOLDER, TODAY, Engine, Reply, run
+from pair import Break, Pair
+from script import Script
+
+KINDS = ("open", "position", "blind", "seated", "chase")
+FORMATS = ("text", "json")
+# The least sessions of each kind in each format.
+ROUNDS = 12 * int(os.environ.get("STRATEGO_EFFORT", "1"))
+
+# What the scripts must reach, beside every command.
+ERRORS = """unknown-command syntax bad-option bad-rules bad-setup bad-position not-started already-started game-over
+    nothing-to-undo forbidden io bad-record ranks-needed contradiction unknown-ranks"""
+REASONS = """no-pass no-piece wrong-side immobile not-straight too-far lake blocked own-piece scout-strike
+    two-square chase"""
+ENDINGS = "flag-captured no-moves flag-undefended quiet-limit move-limit"
+DEEP_PLIES = 300
+
+
+def play(folder: Path, seed: str, seen: Counter[str], today: Callable[[str, Path], Engine] = Engine) -> int:
+    """Sends a random session to both engines, and returns the ply that it reached. A seed is `KIND FORMAT N`."""
+    kind, form, _ = seed.split()
+    folder.mkdir()
+    with closing(Pair(folder, seen, today)) as pair, closing(Engine(RELEASE, folder / "guide")) as guide:
+        script = Script(pair, guide, Random(seed))
+        script.run(form == "json", kind)
+    return script.deepest
+
+
+def unreached(seen: Counter[str]) -> list[str]:
+    commands = [line.split()[1] for line in run(RELEASE, input="help").splitlines()[:-1]]
+    reasons = [f"illegal-move {reason}" for reason in REASONS.split()]
+    in_each_format = [*commands, *ERRORS.split(), *reasons, "deep open", "deep blind", "deep seated"]
+    wanted = [f"{form} {it}" for form in FORMATS for it in in_each_format]
+    wanted += [f"ending {reason}" for reason in ENDINGS.split()]
+    return [it for it in wanted if not seen[it]]
+
+
+class Release(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def test_its_check_passes(self) -> None:
+        wait = str(PATIENCE * 1000)
+        self.assertIn("ok    basic-game", run(RELEASE, "check", "--timeout", wait, shlex.quote(TODAY)))
+        run(RELEASE, "check", "--bot", "--timeout", wait, "--grace", wait, shlex.quote(TODAY))
+
+    def test_its_python_client_works(self) -> None:
+        path = f"{Path(TODAY).parent}{os.pathsep}{os.environ['PATH']}"
+        examples = RELEASE_FOLDER / "tests" / "examples"
+        run(sys.executable, "-B", "-m", "unittest", "test_client", cwd=examples, env={**os.environ, "PATH": path})
+
+    def test_random_scripts_get_the_same_replies_and_leave_the_same_records(self) -> None:
+        seen: Counter[str] = Counter()
+        records = shutil.copytree(RELEASE_FOLDER / "tests" / "records", self.folder / "records")
+        # Where a script goes depends on the player's choices, so it may take more rounds to reach everything.
+        for number in range(5 * ROUNDS):
+            for kind, form in product(KINDS, FORMATS):
+                seed = f"{kind} {form} {number}"
+                seen[f"{form} deep {kind}"] += play(self.folder / seed, seed, seen) > DEEP_PLIES
+            if number >= ROUNDS and not unreached(seen):
+                break
+        self.assertEqual(unreached(seen), [], "the scripts never reached these")
+
+        for old in self.folder.glob("*/old/game"):
+            session = old.parents[1]
+            self.assertEqual((session / "new" / "game").read_bytes(), old.read_bytes(), session.name)
+            shutil.copy(old, records / session.name)
+        self.assert_same_games(records)
+
+    def assert_same_games(self, records: Path) -> None:
+        """Each of the release's files loads to the same game in both engines."""
+        files = sorted(records.iterdir())
+        self.assertGreater(len(files), len(FORMATS) * ROUNDS)
+        with closing(Pair(self.folder, Counter())) as pair:
+            for file in files:
+                self.assertIsNone(pair.ask(f'load "{file}"').error)
+                for query in ("rules", "record", "status", "events", "position", "captured"):
+                    pair.ask(query)
+        self.assertEqual(run(TODAY, "replay", records), run(RELEASE, "replay", records))
+
+        old, new = (run(program, "convert", records, "--to", "jsonl") for program in (RELEASE, TODAY))
+        for old_line, new_line in zip(old.splitlines(), new.splitlines(), strict=True):
+            self.assertTrue(has_grown(json.loads(old_line), json.loads(new_line)), f"{old_line}\n{new_line}")
+
+    def test_a_changed_engine_is_caught(self) -> None:
+        for seed, before, after in [
+            ("open text 0", "\nreveal ", "\nrevealed "),
+            ("open json 0", '"attacker"', '"assailant"'),
+            ("position text 0", "error illegal-move wrong-side", "error illegal-move no-piece"),
+            ("blind json 0", "unknown-ranks", "forbidden"),
+            ("seated text 0", "?", "F"),
+            ("seated json 0", '"type":"play"', '"type":"move"'),
+        ]:
+            with self.subTest(before), self.assertRaises(Break):
+                play(self.folder / seed, seed, Counter(), changed_engine(before, after))
+
+    def test_only_growth_is_allowed(self) -> None:
+        for command, old, new, is_allowed in [
+            ("status", "ply 1|turn red|ok", "ply 1|clock red 5|turn red soon|ok", True),
+            ("status", "ply 1|turn red|ok", "turn red|ply 1|ok", False),
+            ("status", "ply 1|turn red|ok", "ply 1|turn red|turn blue|ok", False),
+            ("legal", "legal a1a2|ok", "legal a1a2 a1b1|ok", False),
+            ("rules", "rule tie both|ok", "rule tie both|rule size 8x8|ok", True),
+            ("rules", "rule tie both|ok", "rule tie attacker|ok", False),
+            ("help", "help go finds|help undo|ok", "help go looks for|help redo|ok", False),
+            ("pass", "error illegal-move no-pass never", "error illegal-move no-pass not here", True),
+            ("pass", "error syntax never", "ok", False),
+            ("status", '{"ok":true,"type":"status","ply":1}', '{"ply":1,"clock":2,"type":"status","ok":true}', True),
+            ("status", '{"ok":true,"type":"status","ply":1}', '{"ok":true,"type":"status","ply":true}', False),
+            ("legal", '{"ok":true,"type":"legal","moves":[]}', '{"ok":true,"type":"legal","moves":["pass"]}', False),
+        ]:
+            replies = (Reply(tuple(reply.split("|"))) for reply in (old, new))
+            self.assertEqual(agree(command, *replies), is_allowed, new)
+
+
+def changed_engine(before: str, after: str) -> type[Engine]:
+    """Today's engine, with one text replaced by another in its replies."""
+
+    class Changed(Engine):
+        def ask(self, command: str) -> Reply:
+            text = "\n".join(super().ask(command).lines)
+            return Reply(tuple(text.replace(before, after).split("\n")))
+
+    return Changed
