@@ -56,6 +56,10 @@ mod protocol;
 #[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
 mod record;
 mod refusal;
+#[forbid(unsafe_code)]
+#[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
+#[allow(dead_code, unused_imports)]
+mod table;
 #[cfg(feature = "web")]
 mod web;
 
@@ -74,4 +78,5 @@ pub use game::*;
 pub use host::{Host, set_host};
 pub use player::{Agent, Candidate, Computer, Deal, Level, Limits, Lines, Observer, Progress};
 pub use protocol::Session;
+pub use record::{Record, TimeControl};
 pub use refusal::Refusal;

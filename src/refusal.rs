@@ -4,54 +4,56 @@ use std::fmt;
 
 use crate::game::{IllegalMove, MoveError, PerftError, PhaseError, PositionError, RulesError, SetupError};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Code {
-    UnknownCommand,
-    Syntax,
-    LineTooLong,
-    BadOption,
-    BadRules,
-    BadSetup,
-    BadPosition,
-    NotStarted,
-    AlreadyStarted,
-    GameOver,
-    NothingToUndo,
-    Limit,
-    Forbidden,
-    Io,
-    BadRecord,
-    RanksNeeded,
-    Contradiction,
-    UnknownRanks,
-    IllegalMove(IllegalMove),
+macro_rules! codes {
+    ($($variant:ident = $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Code {
+            $($variant,)*
+            IllegalMove(IllegalMove),
+        }
+
+        impl Code {
+            /// Every code that has no reason after it.
+            #[cfg(test)]
+            pub(crate) const NAMES: &[&str] = &[$($name),*];
+
+            pub(crate) const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)*
+                    Self::IllegalMove(_) => "illegal-move",
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    UnknownCommand = "unknown-command",
+    Syntax = "syntax",
+    LineTooLong = "line-too-long",
+    BadOption = "bad-option",
+    BadRules = "bad-rules",
+    BadSetup = "bad-setup",
+    BadPosition = "bad-position",
+    NotStarted = "not-started",
+    AlreadyStarted = "already-started",
+    GameOver = "game-over",
+    NotOver = "not-over",
+    NothingToUndo = "nothing-to-undo",
+    NothingToRedo = "nothing-to-redo",
+    NoSuchPly = "no-such-ply",
+    NoTable = "no-table",
+    NoOffer = "no-offer",
+    Limit = "limit",
+    Forbidden = "forbidden",
+    Io = "io",
+    BadRecord = "bad-record",
+    RanksNeeded = "ranks-needed",
+    Contradiction = "contradiction",
+    UnknownRanks = "unknown-ranks",
 }
 
 impl Code {
-    pub(crate) const fn name(self) -> &'static str {
-        match self {
-            Self::UnknownCommand => "unknown-command",
-            Self::Syntax => "syntax",
-            Self::LineTooLong => "line-too-long",
-            Self::BadOption => "bad-option",
-            Self::BadRules => "bad-rules",
-            Self::BadSetup => "bad-setup",
-            Self::BadPosition => "bad-position",
-            Self::NotStarted => "not-started",
-            Self::AlreadyStarted => "already-started",
-            Self::GameOver => "game-over",
-            Self::NothingToUndo => "nothing-to-undo",
-            Self::Limit => "limit",
-            Self::Forbidden => "forbidden",
-            Self::Io => "io",
-            Self::BadRecord => "bad-record",
-            Self::RanksNeeded => "ranks-needed",
-            Self::Contradiction => "contradiction",
-            Self::UnknownRanks => "unknown-ranks",
-            Self::IllegalMove(_) => "illegal-move",
-        }
-    }
-
     /// The second fixed word, which only `illegal-move` has.
     pub(crate) const fn reason(self) -> Option<&'static str> {
         match self {

@@ -107,7 +107,7 @@ impl Match {
         let news = fault.map(|fault| format!("game {number} ends by {}; {fault}", outcome.reason));
         let mut finished = Finished { number, players, outcome };
         if let Some(folder) = &self.folder {
-            finished = folder.save(&self.settings, finished, &Record { game, tags })?;
+            finished = folder.save(&self.settings, finished, &Record { tags, ..game.into() })?;
         }
         self.standings().add(finished);
         Ok(news)

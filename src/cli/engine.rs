@@ -2,30 +2,39 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::diagnosis::Opening;
 use crate::Session;
 use crate::notation::{Quoted, excerpt};
+use crate::protocol::Supervisor;
 use crate::refusal::Refusal;
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
 pub(super) struct Arguments {
-    /// A script to run in place of stdin
+    /// A script to run in place of stdin, or - for stdin
     file: Option<PathBuf>,
     /// Stop at the first error, with its line's number on stderr and exit status 1
     #[arg(long)]
     strict: bool,
+    /// Print each command before its reply, so that the output is a transcript
+    #[arg(long)]
+    echo: bool,
     /// Reply in JSON, one object a line
     #[arg(long)]
     json: bool,
     /// Hide the other side's ranks from the client, for good
     #[arg(long, value_name = "SIDE", value_parser = ["red", "blue"], ignore_case = true)]
     seat: Option<String>,
+    /// Trust the seat's player with undo, draw, adjudicate and files
+    #[arg(long, requires = "seat")]
+    casual: bool,
     #[command(flatten)]
     options: Options,
 }
@@ -33,7 +42,7 @@ pub(super) struct Arguments {
 #[derive(Debug, clap::Args)]
 #[group(skip)]
 pub(super) struct Options {
-    /// Set an option: Seed, Level, Threads or Format. May be repeated
+    /// Set an option: Seed, Level, Threads, Format or Info. May be repeated
     #[arg(long = "option", value_name = "NAME=VALUE")]
     settings: Vec<String>,
 }
@@ -63,15 +72,46 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         session.configure("setoption Format json")?;
     }
     if let Some(side) = &arguments.seat {
-        session.configure(&format!("seat {side}"))?;
+        let casual = if arguments.casual { "casual" } else { "" };
+        session.configure(&format!("seat {side} {casual}"))?;
     }
-    let mut fatal = None;
-    let is_fatal = |line, refusal: &Refusal| {
-        fatal = arguments.strict.then(|| anyhow!("line {line}: {refusal}"));
-        arguments.strict
-    };
-    session.serve_with(input(arguments)?, io::stdout().lock(), is_fatal, || true)?;
-    fatal.map_or(Ok(ExitCode::SUCCESS), Err)
+    if let Some(warning) = session.take_warning() {
+        super::complain(warning);
+    }
+    let opening = Opening::default();
+    let mut script = Script { arguments, first_error: None };
+    session.serve_with(opening.watch(input(arguments)?), io::stdout().lock(), &mut script)?;
+    match (opening.diagnosis(), script.first_error) {
+        (Some(cause), _) if arguments.strict => bail!(cause),
+        (Some(cause), _) => super::complain(cause),
+        (None, Some(error)) => return Err(error),
+        (None, None) => {}
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+struct Script<'a> {
+    arguments: &'a Arguments,
+    /// What stopped a script under `--strict`.
+    first_error: Option<anyhow::Error>,
+}
+
+impl Supervisor for Script<'_> {
+    fn echoes(&self) -> bool {
+        self.arguments.echo
+    }
+
+    fn refused(&mut self, line: u64, refusal: &Refusal) -> ControlFlow<()> {
+        if !self.arguments.strict {
+            return ControlFlow::Continue(());
+        }
+        self.first_error = Some(anyhow!("line {line}: {refusal}"));
+        ControlFlow::Break(())
+    }
+
+    fn warn(&mut self, warning: &str) {
+        super::complain(warning);
+    }
 }
 
 fn input(arguments: &Arguments) -> anyhow::Result<Box<dyn Read + Send>> {

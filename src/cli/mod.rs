@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod arena;
+mod diagnosis;
 mod engine;
 mod records;
 #[cfg(feature = "web")]

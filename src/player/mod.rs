@@ -31,6 +31,5 @@ pub use analysis::{Candidate, Lines};
 pub use computer::Computer;
 pub use deal::Deal;
 pub use level::Level;
-pub(crate) use limits::Clock;
 pub use limits::Limits;
 pub use observer::{Observer, Progress};

@@ -1,84 +1,29 @@
-//! The one list of commands, from which come the grammar, `help` and the hints for typing slips.
+//! Reading a line, and the arguments that only commands have.
 
+use std::borrow::Cow;
 use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{opt, value};
+use nom::character::complete::char;
+use nom::combinator::{cut, opt, value};
 use nom::multi::{many_m_n, many0};
 use nom::sequence::{preceded, terminated};
 
-use super::command::{Command, GoLimits, Search};
-use crate::game::{Move, Viewer};
+use super::command::{COMMANDS, Change, Command, Look, Query, Spec, TableText, command_names, find};
+use super::input::within_limit;
+use super::role::Seat;
+use super::search::GoLimits;
+use crate::game::{BySide, Move, Side, Square, Viewer};
+use crate::notation::rule_keys::rules_text;
 use crate::notation::setup::{SetupText, placed};
-use crate::notation::words::{self, Parsed, argument, caseless, keyword, unless_at_end};
+use crate::notation::words::{self, Expected, Parsed, argument, caseless, keyword, unless_at_end};
 use crate::notation::{action, excerpt, nearest};
-use crate::player::Clock;
+use crate::player::Limits;
 use crate::refusal::{Code, Refusal};
-
-#[derive(Debug)]
-pub(super) struct Spec {
-    pub(super) name: &'static str,
-    /// The command with its arguments.
-    pub(super) usage: &'static str,
-    pub(super) summary: &'static str,
-    /// Reads what follows the name.
-    parse: fn(&str) -> Parsed<'_, Command<'_>>,
-}
-
-macro_rules! commands {
-    ($($name:literal $arguments:literal $summary:literal => $parser:expr;)*) => {
-        static COMMANDS: &[Spec] = &[$(Spec {
-            name: $name,
-            usage: concat!($name, " ", $arguments).trim_ascii_end(),
-            summary: $summary,
-            parse: |input| $parser.parse(input),
-        }),*];
-    };
-}
-
-commands! {
-    "move" "MOVE [ATTACKER DEFENDER]" "plays a move such as e4e5; a blind attack takes both ranks"
-        => action::a_move.map(Command::Act);
-    "pass" "" "passes the turn, where the rules allow it" => action::pass.map(Command::Act);
-    "newgame" "[RULESET] [key=value ...]" "starts a new game" => action::newgame.map(Command::Act);
-    "setup" "SIDE ROWS|a1=F ...|[a1=F ...] auto|hidden [ROWS]" "places a side's army"
-        => alt((auto_setup, action::setup.map(Command::Act)));
-    "setposition" "SIDE a1=rF ..." "starts a game from a position" => action::setposition.map(Command::Act);
-    "undo" "[N]" "takes back plies" => unless_at_end(count).map(|steps| Command::Undo(steps.unwrap_or(1)));
-    "resign" "SIDE" "gives the game up" => action::resign.map(Command::Act);
-    "draw" "" "ends the game in an agreed draw" => action::draw.map(Command::Act);
-    "adjudicate" "red|blue|draw REASON" "ends the game with that result" => action::adjudicate.map(Command::Act);
-    "isready" "" "answers readyok" => bare(Command::IsReady);
-    "legal" "[SQUARE]" "lists the legal moves" => unless_at_end(square).map(Command::Legal);
-    "status" "" "gives the ply and whose turn it is, or the result" => bare(Command::Status);
-    "show" "[red|blue|public|all]" "draws the board and the captured pieces for a person" => unless_at_end(view).map(Command::Show);
-    "board" "[red|blue|public|all]" "lists the board, row by row" => unless_at_end(view).map(Command::Board);
-    "position" "[red|blue|public|all]" "lists the pieces on one line" => unless_at_end(view).map(Command::Position);
-    "captured" "" "lists each side's losses" => bare(Command::Captured);
-    "history" "" "lists the moves so far" => bare(Command::History);
-    "events" "[PLY]" "repeats the events after that ply" => unless_at_end(count).map(|ply| Command::Events(ply.unwrap_or(0)));
-    "rules" "" "lists the rules, the army and the board's features" => bare(Command::Rules);
-    "odds" "SQUARE" "gives the chance of each rank for a piece" => square.map(Command::Odds);
-    "go" "[movetime MS] [nodes N] [rtime MS btime MS [rinc MS binc MS]] [infinite]" "finds a move"
-        => alt((value(Search::GoInfinite, keyword("infinite")), limits.map(Search::Go))).map(Command::Search);
-    "play" "[movetime MS] [nodes N] [rtime MS btime MS [rinc MS binc MS]]" "finds a move and plays it"
-        => limits.map(Search::Play).map(Command::Search);
-    "stop" "" "ends every search sent before it" => bare(Command::Stop);
-    "perft" "DEPTH" "counts the move sequences of that length" => count.map(Search::Perft).map(Command::Search);
-    "tag" "NAME \"text\"" "names the players, the event or the date" => action::tag.map(Command::Act);
-    "record" "[red|blue|public|all]" "lists the script that replays the game" => unless_at_end(view).map(Command::Record);
-    "save" "FILE" "writes the record to a file" => argument("a file name", words::text).map(Command::Save);
-    "load" "FILE" "opens a record, a UCC log or a Gravon file" => argument("a file name", words::text).map(Command::Load);
-    "import" "BASE64" "does as load does, with a file's content" => content.map(Command::Import);
-    "seat" "SIDE" "hides the other side's ranks for good" => action::side.map(Command::Seat);
-    "setoption" "NAME VALUE" "sets an option that hello lists" => set_option;
-    "hello" "" "names the engine, its rulesets and its options" => bare(Command::Hello);
-    "help" "[COMMAND]" "explains the commands" => opt(argument("a command", words::word)).map(Command::Help);
-    "quit" "" "ends the session" => bare(Command::Quit);
-}
+use crate::table::Offer;
 
 /// The commands that `help` explains: the one named, or all.
 pub(super) fn help(name: Option<&str>) -> Result<&'static [Spec], Refusal> {
@@ -88,10 +33,6 @@ pub(super) fn help(name: Option<&str>) -> Result<&'static [Spec], Refusal> {
 /// The name of a line's command, for the log. Its arguments stay out, as a setup's would give ranks away.
 pub(super) fn name_of(line: &[u8]) -> Option<&'static str> {
     Some(find(words::first_word(str::from_utf8(line).ok()?.trim_end())?.0)?.name)
-}
-
-fn find(name: &str) -> Option<&'static Spec> {
-    COMMANDS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name))
 }
 
 /// The move of a line such as `move e4e5`. It is a short cut: [`parse`] reads such a line to the same move.
@@ -104,7 +45,7 @@ pub(super) fn bare_move(line: &[u8]) -> Option<Move> {
 
 /// Reads one line, without its line break. A blank or comment line gives `None`.
 pub(super) fn parse(line: &[u8]) -> Result<Option<Command<'_>>, Refusal> {
-    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_end();
+    let line = trimmed(line);
     let text = str::from_utf8(line).map_err(|_| not_utf8(line))?;
     let Some((name, rest)) = words::first_word(text) else { return Ok(None) };
     let spec = find(name).ok_or_else(|| utf16(line).unwrap_or_else(|| unknown(name, text)))?;
@@ -112,6 +53,30 @@ pub(super) fn parse(line: &[u8]) -> Result<Option<Command<'_>>, Refusal> {
         Ok(command) => Ok(Some(command)),
         Err(_) if text.contains('\r') => Err(Code::Syntax.because("a lone CR ends no line; end lines with LF or CRLF")),
         Err(refusal) => Err(refusal.code.because(format_args!("{}; usage: {}", refusal.message, spec.usage))),
+    }
+}
+
+/// A line without its byte-order mark and the blanks at its end.
+pub(super) fn trimmed(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_end()
+}
+
+/// What a line that is still in the queue means for the search or `wait` before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LineKind {
+    /// It gets no reply.
+    Blank,
+    Stop,
+    Quit,
+    Other,
+}
+
+pub(crate) fn classify(line: &[u8]) -> LineKind {
+    match within_limit(line).and_then(parse) {
+        Ok(None) => LineKind::Blank,
+        Ok(Some(Command::Stop)) => LineKind::Stop,
+        Ok(Some(Command::Quit)) => LineKind::Quit,
+        Ok(Some(_)) | Err(_) => LineKind::Other,
     }
 }
 
@@ -127,7 +92,7 @@ fn utf16(line: &[u8]) -> Option<Refusal> {
 }
 
 fn unknown(name: &str, line: &str) -> Refusal {
-    let advice = match (argument("", words::a_move)(line), nearest(name, COMMANDS.iter().map(|spec| spec.name))) {
+    let advice = match (argument("", words::a_move)(line), nearest(name, command_names())) {
         (Ok((_, played)), _) => format!("did you mean move {played}?"),
         (_, Some(command)) => format!("did you mean {command}?"),
         (_, None) => "send help for the list".to_owned(),
@@ -135,34 +100,78 @@ fn unknown(name: &str, line: &str) -> Refusal {
     Code::UnknownCommand.because(format_args!("there is no command {}; {advice}", excerpt(name)))
 }
 
-fn bare<'a>(command: Command<'a>) -> impl FnMut(&'a str) -> Parsed<'a, Command<'a>> {
+pub(super) fn bare<'a, T: Clone>(command: T) -> impl FnMut(&'a str) -> Parsed<'a, T> {
     move |input| Ok((input, command.clone()))
 }
 
-fn count(input: &str) -> Parsed<'_, usize> {
+pub(super) fn count(input: &str) -> Parsed<'_, usize> {
     argument("a whole number", words::count)(input)
 }
 
-fn square(input: &str) -> Parsed<'_, crate::game::Square> {
+pub(super) fn square(input: &str) -> Parsed<'_, Square> {
     argument("a square from a1 to j10", words::square)(input)
 }
 
-fn view(input: &str) -> Parsed<'_, Viewer> {
-    let (public, all) = (value(Viewer::Public, caseless("public")), value(Viewer::All, caseless("all")));
-    argument("a view", alt((words::side.map(Viewer::Player), public, all)))(input)
+pub(super) fn view<'a>(look: Look) -> impl Parser<&'a str, Output = Query<'a>, Error = Expected<'a>> {
+    let player = words::side.map(Viewer::Player);
+    let public = value(Viewer::Public, caseless("public"));
+    let all = value(Viewer::All, caseless("all"));
+    let viewer = argument("a view", alt((player, public, all)));
+    unless_at_end(viewer).map(move |viewer| Query::Look(look, viewer))
 }
 
-fn content(input: &str) -> Parsed<'_, Vec<u8>> {
+pub(super) fn file_name(input: &str) -> Parsed<'_, Cow<'_, str>> {
+    argument("a file name", words::text)(input)
+}
+
+pub(super) fn content(input: &str) -> Parsed<'_, Vec<u8>> {
     argument("a file's content in base64", words::text.map_opt(|text| STANDARD.decode(&*text).ok()))(input)
 }
 
-fn auto_setup(input: &str) -> Parsed<'_, Command<'_>> {
+pub(super) fn auto_setup(input: &str) -> Parsed<'_, Change<'_>> {
     terminated((action::side, many0(placed)), keyword("auto"))
-        .map(|(side, given)| Command::AutoSetup(side, SetupText::Squares(given)))
+        .map(|(side, given)| Change::AutoSetup(side, SetupText::Squares(given)))
         .parse(input)
 }
 
-fn set_option(input: &str) -> Parsed<'_, Command<'_>> {
+pub(super) fn seat(input: &str) -> Parsed<'_, Seat> {
+    (action::side, opt(keyword("casual"))).map(|(side, casual)| Seat { side, casual: casual.is_some() }).parse(input)
+}
+
+pub(super) fn offer(input: &str) -> Parsed<'_, Offer> {
+    let named = |word: &str| Offer::ALL.into_iter().find(|offer| offer.name().eq_ignore_ascii_case(word));
+    argument("draw, undo or rematch", words::word.map_opt(named))(input)
+}
+
+pub(super) fn table(input: &str) -> Parsed<'_, TableText<'_>> {
+    let side = argument("red, blue or random", alt((words::side.map(Some), value(None, caseless("random")))));
+    let open = (side, rules_text).map(|(side, rules)| TableText::Open(side, rules));
+    let join = argument("a link or a key", words::text).map(TableText::Join);
+    let computer = argument("a level", words::word).map(TableText::Computer);
+    let leave = argument("open, join, computer, invite or leave", caseless("leave"));
+    alt((
+        preceded(keyword("open"), cut(open)),
+        preceded(keyword("join"), cut(join)),
+        preceded(keyword("computer"), cut(computer)),
+        value(TableText::Invite, keyword("invite")),
+        value(TableText::Leave, leave),
+    ))
+    .parse(input)
+}
+
+pub(super) fn at(input: &str) -> Parsed<'_, Command<'_>> {
+    const WANTED: &str = "a query, such as status, board or go";
+    let (query_text, ply) = count(input)?;
+    // `at` itself is turned away unread, or a long line of them would overflow the stack.
+    let command = words::word.map_opt(|name| find(name).filter(|spec| spec.name != "at"));
+    let (arguments, spec) = argument(WANTED, command)(query_text)?;
+    match (spec.parse)(arguments)? {
+        (rest, Command::Ask(query, _)) => Ok((rest, Command::Ask(query, Some(ply)))),
+        _ => Err(words::expected(WANTED, query_text)),
+    }
+}
+
+pub(super) fn set_option(input: &str) -> Parsed<'_, Command<'_>> {
     let (name, value) = (|| argument("an option's name", words::word), || argument("a value", words::text));
     let (rest, uci) = opt(keyword("name")).parse(input)?;
     let (rest, name) = name()(rest)?;
@@ -170,26 +179,40 @@ fn set_option(input: &str) -> Parsed<'_, Command<'_>> {
     Ok((rest, Command::SetOption { name, value }))
 }
 
+pub(super) fn go_limits(input: &str) -> Parsed<'_, GoLimits> {
+    alt((value(GoLimits::infinite(), keyword("infinite")), limits)).parse(input)
+}
+
 /// The limits of `go` and `play`, each at most once and in any order.
-fn limits(input: &str) -> Parsed<'_, GoLimits> {
+pub(super) fn limits(input: &str) -> Parsed<'_, GoLimits> {
     const NAMES: [&str; 6] = ["movetime", "nodes", "rtime", "btime", "rinc", "binc"];
-    let name = words::word.map_opt(|word| NAMES.iter().position(|name| name.eq_ignore_ascii_case(word)));
-    let limit = (argument("a limit", name), nom::combinator::cut(argument("a whole number", words::number)));
+    let limit = |input| {
+        let name = words::word.map_opt(|word| NAMES.iter().position(|name| name.eq_ignore_ascii_case(word)));
+        let (rest, index) = argument("a limit", name)(input)?;
+        // A GUI's clock goes below zero when a move comes late.
+        let may_be_negative = matches!(NAMES[index], "rtime" | "btime");
+        let negative = preceded(char('-'), words::number).map_opt(|_| may_be_negative.then_some(0));
+        let (rest, number) = cut(argument("a whole number", alt((words::number, negative)))).parse(rest)?;
+        Ok((rest, (index, number)))
+    };
     let (rest, given) = many_m_n(0, NAMES.len(), limit).parse(input)?;
     let mut values = [None; NAMES.len()];
     if given.into_iter().any(|(index, number)| values[index].replace(number).is_some()) {
         return Err(words::expected("each limit at most once", ""));
     }
-    let clock =
-        |left, increment| Clock { left: Duration::from_millis(left), increment: Duration::from_millis(increment) };
-    let [movetime, nodes, clocks @ ..] = values;
-    let clocks = match clocks {
-        [None, None, None, None] => None,
-        [Some(red), Some(blue), None, None] => Some((clock(red, 0), clock(blue, 0))),
-        [Some(red), Some(blue), Some(red_gain), Some(blue_gain)] => {
-            Some((clock(red, red_gain), clock(blue, blue_gain)))
-        }
-        _ => return Err(words::expected("rtime with btime, and rinc with binc", rest)),
+    let [movetime, nodes, red_time, blue_time, red_increment, blue_increment] = values;
+    let has_increment = red_increment.is_some() || blue_increment.is_some();
+    if has_increment && red_time.is_none() && blue_time.is_none() {
+        return Err(words::expected("rtime or btime with an increment", rest));
+    }
+    let clock = |left: Option<u64>, increment: Option<u64>| {
+        let increment = Duration::from_millis(increment.unwrap_or(0));
+        Some(Limits::clock(Duration::from_millis(left?), increment))
     };
-    Ok((rest, GoLimits { movetime, nodes, clocks }))
+    let clocks = BySide::from_fn(|side| match side {
+        Side::Red => clock(red_time, red_increment),
+        Side::Blue => clock(blue_time, blue_increment),
+    });
+    let movetime = movetime.map(Duration::from_millis);
+    Ok((rest, GoLimits { movetime, nodes, clocks, infinite: false }))
 }

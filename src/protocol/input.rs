@@ -4,27 +4,16 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use super::command::Command;
-use super::grammar;
+use super::grammar::{LineKind, classify};
+use super::search::Ahead;
 use crate::host;
 use crate::refusal::{Code, Refusal};
 
-const LONGEST_LINE: usize = 1 << 20;
+pub(crate) const LONGEST_LINE: usize = 1 << 20;
 /// Once this many commands or bytes wait for a search, no more is read until it ends.
 const MOST_QUEUED_COMMANDS: usize = 10_000;
 const MOST_QUEUED_BYTES: usize = 4 << 20;
 const CHUNK: usize = 64 << 10;
-
-/// What waits behind the search that is running.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ahead {
-    /// More commands may come.
-    Open,
-    /// No `stop` can come: there is a `quit`, the end of input, or a full queue.
-    Closed,
-    /// A `stop`, or a reader that failed.
-    Stop,
-}
 
 /// Lines from a reader, which is read on the caller's thread except during a search.
 pub(super) struct Input<R> {
@@ -139,11 +128,11 @@ impl<R: Read + Send + 'static> Input<R> {
             let line = &self.buffer[index(queue.scanned)..index(queue.checked) + found];
             queue.scanned += line.len() as u64 + 1;
             queue.checked = queue.scanned;
-            match within_limit(line).and_then(grammar::parse) {
-                Ok(None) => continue,
-                Ok(Some(Command::Stop)) => queue.last_stop = queue.scanned,
-                Ok(Some(Command::Quit)) => queue.has_quit = true,
-                _ => {}
+            match classify(line) {
+                LineKind::Blank => continue,
+                LineKind::Stop => queue.last_stop = queue.scanned,
+                LineKind::Quit => queue.has_quit = true,
+                LineKind::Other => {}
             }
             queue.ends.push_back(queue.scanned);
         }

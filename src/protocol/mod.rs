@@ -1,17 +1,35 @@
 //! The line protocol: its grammar, its replies, and a session over any reader and writer.
 
+mod changes;
 mod command;
 mod grammar;
 mod input;
-pub(crate) mod json;
 mod options;
 mod patient;
-mod picture;
-mod reply;
+mod query;
+pub(crate) mod reply;
+mod role;
 mod search;
 mod serve;
 mod session;
-mod table;
-mod text;
+mod visit;
 
+#[cfg(feature = "cli")]
+pub(crate) use command::command_names;
+#[cfg(feature = "web")]
+pub(crate) use grammar::{LineKind, classify};
+#[cfg(feature = "web")]
+pub(crate) use input::LONGEST_LINE;
+#[cfg(feature = "web")]
+pub(crate) use reply::Answer;
+#[cfg(feature = "cli")]
+pub(crate) use search::Ahead;
+#[cfg(feature = "web")]
+pub(crate) use search::{Client, Search};
+#[cfg(feature = "cli")]
+pub(crate) use serve::{Responded, Supervisor};
 pub use session::Session;
+#[cfg(feature = "web")]
+pub(crate) use session::{Step, TableCommand};
+#[cfg(feature = "web")]
+pub(crate) use visit::Visit;

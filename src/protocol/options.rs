@@ -1,5 +1,6 @@
 //! The options of `setoption`.
 
+use super::reply::{OptionKind, OptionSpec};
 use crate::notation::{excerpt, nearest};
 use crate::player::{Computer, Level};
 use crate::refusal::{Code, Refusal};
@@ -7,6 +8,8 @@ use crate::refusal::{Code, Refusal};
 const MOST_THREADS: u64 = 64;
 /// How UCI writes an empty string.
 const UNSET: &str = "<empty>";
+/// A seed below this was probably chosen by a person, and can be found by trying one after another.
+const SMALLEST_SAFE_SEED: u64 = 1 << 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Name {
@@ -14,29 +17,11 @@ pub(super) enum Name {
     Level,
     Threads,
     Format,
-}
-
-/// What values an option takes, in UCI's terms.
-#[derive(Clone, Copy, Debug, serde::Serialize)]
-#[serde(tag = "type", rename_all = "lowercase")]
-pub(super) enum Kind {
-    /// A 64-bit number, which is more than a client's spin box may hold.
-    String {
-        default: &'static str,
-    },
-    Spin {
-        default: u64,
-        min: u64,
-        max: u64,
-    },
-    Combo {
-        default: &'static str,
-        values: &'static [&'static str],
-    },
+    Info,
 }
 
 impl Name {
-    pub(super) const ALL: [Self; 4] = [Self::Seed, Self::Level, Self::Threads, Self::Format];
+    const ALL: [Self; 5] = [Self::Seed, Self::Level, Self::Threads, Self::Format, Self::Info];
 
     pub(super) fn find(word: &str) -> Result<Self, Refusal> {
         Self::ALL.into_iter().find(|name| name.as_str().eq_ignore_ascii_case(word)).ok_or_else(|| {
@@ -49,12 +34,13 @@ impl Name {
         })
     }
 
-    pub(super) const fn as_str(self) -> &'static str {
+    const fn as_str(self) -> &'static str {
         match self {
             Self::Seed => "Seed",
             Self::Level => "Level",
             Self::Threads => "Threads",
             Self::Format => "Format",
+            Self::Info => "Info",
         }
     }
 }
@@ -68,50 +54,81 @@ pub(super) enum Format {
 #[derive(Debug)]
 pub(super) struct Options {
     pub(super) format: Format,
+    /// Whether a search prints `info` lines.
+    pub(super) info: bool,
     pub(super) player: Computer,
     pub(super) most_threads: u64,
+    seed: Option<u64>,
 }
 
 impl Options {
     pub(super) fn new() -> Self {
-        Self { format: Format::Text, player: Computer::new(), most_threads: MOST_THREADS }
+        Self { format: Format::Text, info: true, player: Computer::new(), most_threads: MOST_THREADS, seed: None }
     }
 
-    pub(super) fn kind(&self, name: Name) -> Kind {
+    pub(super) fn specs(&self) -> Vec<OptionSpec> {
+        Name::ALL.into_iter().map(|name| self.spec(name)).collect()
+    }
+
+    fn spec(&self, name: Name) -> OptionSpec {
         let strongest = u64::from(Level::STRONGEST.number());
-        match name {
-            Name::Seed => Kind::String { default: UNSET },
-            Name::Level => Kind::Spin { default: strongest, min: 1, max: strongest },
-            Name::Threads => Kind::Spin { default: 1, min: 1, max: self.most_threads },
-            Name::Format => Kind::Combo { default: "text", values: &["text", "json"] },
-        }
+        let kind = match name {
+            // A 64-bit number is more than a client's spin box may hold.
+            Name::Seed => OptionKind::String { default: UNSET },
+            Name::Level => OptionKind::Spin { default: strongest, min: 1, max: strongest },
+            Name::Threads => OptionKind::Spin { default: 1, min: 1, max: self.most_threads },
+            Name::Format => OptionKind::Combo { default: "text", values: &["text", "json"] },
+            Name::Info => OptionKind::Combo { default: "on", values: &["on", "off"] },
+        };
+        OptionSpec { name: name.as_str(), kind }
     }
 
     pub(super) fn set(&mut self, name: Name, value: &str) -> Result<(), Refusal> {
-        let kind = self.kind(name);
+        let kind = self.spec(name).kind;
         let refusal = || {
             let wanted = match kind {
-                Kind::String { .. } => format!("a whole number from 0 to {}", u64::MAX),
-                Kind::Spin { min, max, .. } => format!("a whole number from {min} to {max}"),
-                Kind::Combo { values, .. } => values.join(" or "),
+                OptionKind::String { .. } => format!("a whole number from 0 to {}", u64::MAX),
+                OptionKind::Spin { min, max, .. } => format!("a whole number from {min} to {max}"),
+                OptionKind::Combo { values, .. } => values.join(" or "),
             };
             Code::BadOption.because(format_args!("{} takes {wanted}, not {}", name.as_str(), excerpt(value)))
         };
         let number = value.parse::<u64>().ok().filter(|_| !value.starts_with('+'));
+        let is = |word: &str| value.eq_ignore_ascii_case(word);
         match name {
             Name::Seed => {
                 let unset = value.is_empty() || value == UNSET;
-                self.player.set_seed(if unset { None } else { Some(number.ok_or_else(refusal)?) });
+                self.seed = if unset { None } else { Some(number.ok_or_else(refusal)?) };
+                self.player.set_seed(self.seed);
             }
-            Name::Level => self.player.set_level(number.and_then(Level::new).ok_or_else(refusal)?),
+            Name::Level => self.player.set_level(value.parse()?),
             Name::Threads => {
                 let threads = number.filter(|threads| (1..=self.most_threads).contains(threads));
                 self.player.set_threads(threads.ok_or_else(refusal)? as usize);
             }
-            Name::Format if value.eq_ignore_ascii_case("text") => self.format = Format::Text,
-            Name::Format if value.eq_ignore_ascii_case("json") => self.format = Format::Json,
-            Name::Format => return Err(refusal()),
+            Name::Format if is("text") => self.format = Format::Text,
+            Name::Format if is("json") => self.format = Format::Json,
+            Name::Info if is("on") => self.info = true,
+            Name::Info if is("off") => self.info = false,
+            Name::Format | Name::Info => return Err(refusal()),
         }
         Ok(())
+    }
+
+    pub(super) fn seed_can_be_guessed(&self) -> bool {
+        self.seed.is_some_and(|seed| seed < SMALLEST_SAFE_SEED)
+    }
+
+    /// The commands that give a new session these options. A seated client must not be told the seed.
+    #[cfg(feature = "web")]
+    pub(super) fn commands(&self, with_seed: bool) -> Vec<String> {
+        let value = |name| match name {
+            Name::Seed => self.seed.filter(|_| with_seed).map_or(UNSET.to_owned(), |seed| seed.to_string()),
+            Name::Level => self.player.level().to_string(),
+            Name::Threads => self.player.threads().to_string(),
+            Name::Format => if self.format == Format::Json { "json" } else { "text" }.to_owned(),
+            Name::Info => if self.info { "on" } else { "off" }.to_owned(),
+        };
+        Name::ALL.into_iter().map(|name| format!("setoption {} {}", name.as_str(), value(name))).collect()
     }
 }

@@ -1,32 +1,116 @@
-//! The commands that take time: `go`, `play` and `perft`.
+//! The commands that take time, and so watch for `stop`: `go`, `play` and `perft`.
 
 use std::time::Duration;
 
 use super::Session;
-use super::command::{GoLimits, Search};
-use super::input::Ahead;
-use super::reply::Reply;
-use crate::game::{Move, Side};
+use super::options::Format;
+use super::reply::{self, Answer, BestMove, Reply};
+use super::role::MoversGame;
+use crate::game::{BySide, Game, Move, Side};
 use crate::host;
 use crate::player::{Limits, Observer, Progress};
 use crate::refusal::{Code, Refusal};
+use crate::table::Clocks;
 
 const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
+/// How often a command that has nothing to do but wait looks at its input.
+pub(super) const POLL: Duration = Duration::from_millis(2);
+
+/// What waits behind the search or `wait` that is running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ahead {
+    /// More commands may come.
+    Open,
+    /// No `stop` can come: there is a `quit`, the end of input, or a full queue.
+    Closed,
+    /// A `stop`, or a client that has gone.
+    Stop,
+}
 
 /// The client, as a running search sees it.
-pub(super) trait Client {
+pub(crate) trait Client {
     fn ahead(&mut self) -> Ahead;
-    fn inform(&mut self, progress: &Progress);
+    /// Sends whole `info` lines at once.
+    fn info(&mut self, lines: &[u8]);
 }
 
-struct Watch<'a, C> {
-    client: &'a mut C,
+/// The words after `go` or `play`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct GoLimits {
+    pub(super) movetime: Option<Duration>,
+    pub(super) nodes: Option<u64>,
+    /// What each side may spend by the clock that was given for it.
+    pub(super) clocks: BySide<Option<Limits>>,
+    pub(super) infinite: bool,
+}
+
+impl GoLimits {
+    pub(super) fn infinite() -> Self {
+        Self { movetime: None, nodes: None, clocks: BySide::default(), infinite: true }
+    }
+
+    /// With no limit given, the game's own clock counts, if it has one.
+    fn resolve(self, mover: Side, game_clocks: Option<Clocks>) -> Result<Limits, Refusal> {
+        if self.infinite {
+            return Ok(Limits::INFINITE);
+        }
+        let given = [self.movetime.map(Limits::time), self.nodes.map(Limits::nodes), self.clocks[mover]];
+        if let Some(limits) = given.into_iter().flatten().reduce(Limits::and) {
+            return Ok(limits);
+        }
+        if self.clocks[mover.other()].is_some() {
+            return Err(Code::Syntax.because(format_args!("it is the turn of {mover}, whose clock is missing")));
+        }
+        let on_clock = game_clocks.and_then(|clocks| clocks.limits());
+        Ok(on_clock.unwrap_or(Limits::time(DEFAULT_MOVETIME)))
+    }
+}
+
+/// A search that the client's role allows. It has its own copy of the game, so it needs no table's lock.
+#[derive(Debug)]
+pub(crate) struct Search(Box<Task>);
+
+#[derive(Debug)]
+enum Task {
+    Go(MoversGame, Limits),
+    /// Also makes the move, in the session's own game.
+    Play(MoversGame, Limits),
+    Perft(Game, usize),
+}
+
+impl Search {
+    pub(super) fn go(game: MoversGame, limits: GoLimits, clocks: Option<Clocks>) -> Result<Self, Refusal> {
+        let limits = limits.resolve(game.mover(), clocks)?;
+        Ok(Self(Box::new(Task::Go(game, limits))))
+    }
+
+    pub(super) fn play(game: MoversGame, limits: GoLimits, clocks: Option<Clocks>) -> Result<Self, Refusal> {
+        let limits = limits.resolve(game.mover(), clocks)?;
+        Ok(Self(Box::new(Task::Play(game, limits))))
+    }
+
+    pub(super) fn perft(game: Game, depth: usize) -> Self {
+        Self(Box::new(Task::Perft(game, depth)))
+    }
+}
+
+struct Watch<'a> {
+    client: &'a mut dyn Client,
     infinite: bool,
-    /// Under a seat `play` moves for the other side, whose thinking would give its ranks away.
-    silent: bool,
+    /// The form of `info` lines, unless there are to be none.
+    info: Option<Format>,
 }
 
-impl<C: Client> Observer for Watch<'_, C> {
+impl Watch<'_> {
+    /// The player may have seen all that there is to see, but `infinite` answers only when told to.
+    fn linger(&mut self) {
+        while self.infinite && !self.should_stop() {
+            host::sleep(POLL);
+        }
+    }
+}
+
+impl Observer for Watch<'_> {
     fn should_stop(&mut self) -> bool {
         match self.client.ahead() {
             Ahead::Open => false,
@@ -36,55 +120,38 @@ impl<C: Client> Observer for Watch<'_, C> {
     }
 
     fn report(&mut self, progress: &Progress) {
-        if !self.silent {
-            self.client.inform(progress);
+        if let Some(format) = self.info {
+            self.client.info(&reply::info(format, progress));
         }
-    }
-}
-
-impl GoLimits {
-    fn for_side(self, side: Side) -> Limits {
-        let clock = self.clocks.map(|(red, blue)| if side == Side::Red { red } else { blue });
-        let times = [self.movetime.map(Duration::from_millis), clock.map(|clock| clock.budget())];
-        let time = times.into_iter().flatten().min();
-        let time = time.or(self.nodes.is_none().then_some(DEFAULT_MOVETIME));
-        Limits { time, nodes: self.nodes, on_clock: clock.is_some() && self.movetime.is_none() }
     }
 }
 
 impl Session {
-    pub(super) fn search(&mut self, search: Search, client: &mut impl Client) -> Result<Reply, Refusal> {
-        match search {
-            Search::Go(limits) => self.think(Some(limits), false, client).map(Reply::BestMove),
-            Search::GoInfinite => self.think(None, false, client).map(Reply::BestMove),
-            Search::Play(limits) => {
-                let chosen = self.think(Some(limits), true, client)?;
-                self.table.play(chosen.ok_or_else(|| Code::GameOver.because("the side to move has no move"))?)
+    /// Runs a search to its end, on the calling thread.
+    pub(crate) fn search(&mut self, Search(task): Search, client: &mut dyn Client) -> Answer {
+        match *task {
+            Task::Go(game, limits) => {
+                let chosen = self.think(&game, limits, self.options.info, client);
+                Reply::Go { bestmove: BestMove(chosen) }.into()
             }
-            Search::Perft(depth) => {
-                Side::ALL.into_iter().try_for_each(|side| self.table.check_known(side))?;
-                let game = &mut self.table.unseated()?.game;
-                Ok(Reply::Nodes(game.perft(depth, || client.ahead() == Ahead::Stop)?))
+            Task::Play(game, limits) => {
+                // Under a seat `play` moves for the other side, whose thinking would give its ranks away.
+                let informs = self.options.info && self.seat.is_none();
+                let chosen = self.think(&game, limits, informs, client);
+                self.play_chosen(chosen).into()
+            }
+            Task::Perft(mut game, depth) => {
+                let nodes = game.perft(depth, || client.ahead() == Ahead::Stop);
+                nodes.map(|nodes| Reply::Perft { nodes }).map_err(Refusal::from).into()
             }
         }
     }
 
-    /// With no limits, thinks until it is stopped.
-    fn think(
-        &self,
-        limits: Option<GoLimits>,
-        will_play: bool,
-        client: &mut impl Client,
-    ) -> Result<Option<Move>, Refusal> {
-        let (side, view) = self.table.mover(will_play)?;
-        let silent = will_play && self.table.has_seat();
-        let mut watch = Watch { client, infinite: limits.is_none(), silent };
-        let limits = limits.map_or(Limits::INFINITE, |limits| limits.for_side(side));
-        let chosen = self.options.player.search(&view, limits, &mut watch);
-        // The player may have seen all that there is to see, but `infinite` answers only when told to.
-        while watch.infinite && !watch.should_stop() {
-            host::sleep(Duration::from_millis(2));
-        }
-        Ok(chosen)
+    fn think(&self, game: &MoversGame, limits: Limits, informs: bool, client: &mut dyn Client) -> Option<Move> {
+        let info = informs.then_some(self.options.format);
+        let mut watch = Watch { client, infinite: limits == Limits::INFINITE, info };
+        let chosen = self.options.player.search(&game.view(), limits, &mut watch);
+        watch.linger();
+        chosen
     }
 }

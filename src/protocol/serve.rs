@@ -1,50 +1,70 @@
 //! A session's loop: a line in, a reply out.
 
 use std::io::{self, BufWriter, Read, Write};
+use std::ops::ControlFlow;
+use std::time::Duration;
 
-use super::command::{Command, Search};
-use super::input::{Ahead, Input, within_limit};
-use super::options::Format;
+use super::grammar::{self, LineKind};
+use super::input::Input;
 use super::patient::Patient;
-use super::reply::Reply;
-use super::search::Client;
-use super::{Session, grammar, json, text};
-use crate::player::Progress;
-use crate::refusal::Refusal;
+use super::reply::{self, Answer};
+use super::search::{Ahead, Client, POLL};
+use super::session::{Session, Step};
+use crate::host;
+use crate::refusal::{Code, Refusal};
 
-/// What a line calls for.
-enum Step {
-    Nothing,
-    Answer(Result<Reply, Refusal>),
-    Search(Search),
+const OUTPUT_BUFFER: usize = 64 << 10;
+const NO_SERVER: &str = "tables need a server: start one with `stratego web`, and run `stratego connect ADDRESS` \
+                         in place of this engine";
+
+/// Whoever runs a session's loop, and what it wants of it beyond the replies.
+pub(crate) trait Supervisor {
+    /// Whether to print each command before its reply.
+    fn echoes(&self) -> bool {
+        false
+    }
+
+    /// Hears that the line with this number was refused, and may end the session.
+    fn refused(&mut self, _line: u64, _refusal: &Refusal) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    fn warn(&mut self, warning: &str) {
+        log::warn!("{warning}");
+    }
+}
+
+impl Supervisor for () {}
+
+/// How a line was answered.
+#[derive(Debug)]
+pub(crate) enum Responded {
+    Done,
+    Refused(Refusal),
     Quit,
 }
 
 impl Session {
     /// Answers each line of `input` on `output`, until `quit` or the end of input.
     ///
-    /// Input is read on the calling thread. Only during a search does another thread read, to
-    /// watch for `stop`; it may still be blocked on `input` when this returns.
+    /// Input is read on the calling thread. Only during a search or a `wait` does another thread
+    /// read, to watch for `stop`; it may still be blocked on `input` when this returns.
     ///
     /// # Errors
     /// Reading or writing failed, which also ends any search.
     pub fn serve(&mut self, input: impl Read + Send + 'static, output: impl Write) -> io::Result<()> {
-        self.serve_with(input, output, |_, _| false, || true)
+        self.serve_with(input, output, &mut ())
     }
 
-    /// As [`serve`](Self::serve), with two more ways to end things.
-    ///
-    /// It returns after a refusal for which `is_fatal`, given the line's number, says so. A search
-    /// ends once `is_open` is false, which the reader cannot show from behind a full queue.
     pub(crate) fn serve_with(
         &mut self,
         input: impl Read + Send + 'static,
         output: impl Write,
-        mut is_fatal: impl FnMut(u64, &Refusal) -> bool,
-        is_open: impl Fn() -> bool,
+        supervisor: &mut impl Supervisor,
     ) -> io::Result<()> {
         let mut input = Input::new(Patient(input));
-        let mut output = BufWriter::with_capacity(64 << 10, Patient(output));
+        let mut output = BufWriter::with_capacity(OUTPUT_BUFFER, Patient(output));
+        let echoes = supervisor.echoes();
         let mut number = 0;
         loop {
             let Some(line) = input.line() else {
@@ -55,10 +75,24 @@ impl Session {
                 return Ok(());
             };
             number += 1;
-            let step = self.step(line);
-            let quits = matches!(step, Step::Quit);
-            let refusal = self.answer(step, &mut output, || if is_open() { input.ahead() } else { Ahead::Stop })?;
-            if quits || refusal.is_some_and(|refusal| is_fatal(number, &refusal)) {
+            if echoes {
+                echo(&mut output, line.as_deref().ok())?;
+            }
+            let step = match line {
+                Ok(line) if self.play_bare_move(line, &mut output)? => continue,
+                Ok(line) => self.step(line, None),
+                Err(refusal) => Step::Answer(Answer::refused(refusal)),
+            };
+            let responded = self.finish(step, &mut output, || input.ahead())?;
+            if let Some(warning) = self.take_warning() {
+                supervisor.warn(warning);
+            }
+            let flow = match responded {
+                Responded::Done => ControlFlow::Continue(()),
+                Responded::Refused(refusal) => supervisor.refused(number, &refusal),
+                Responded::Quit => ControlFlow::Break(()),
+            };
+            if flow.is_break() {
                 return output.flush();
             }
         }
@@ -66,86 +100,112 @@ impl Session {
 
     /// The whole reply to one line, which is empty for a blank or comment line.
     ///
-    /// Nothing can follow the line, so `go infinite` answers at once.
+    /// Nothing can follow the line, so `go infinite` and `wait` answer at once.
     pub fn reply(&mut self, line: impl AsRef<[u8]>) -> String {
-        let step = self.step(within_limit(line.as_ref()));
         let mut output = Vec::new();
-        let written = self.answer(step, &mut output, || Ahead::Closed);
+        let written = self.respond(line.as_ref(), &mut output, || Ahead::Closed);
         debug_assert!(written.is_ok(), "writing to memory cannot fail");
+        if let Some(warning) = self.take_warning() {
+            ().warn(warning);
+        }
         String::from_utf8_lossy(&output).into_owned()
+    }
+
+    /// Answers one line. A search or a `wait` asks `ahead` whether to go on.
+    pub(crate) fn respond(
+        &mut self,
+        line: &[u8],
+        out: &mut impl Write,
+        ahead: impl FnMut() -> Ahead,
+    ) -> io::Result<Responded> {
+        if self.play_bare_move(line, out)? {
+            return Ok(Responded::Done);
+        }
+        let step = self.step(line, None);
+        self.finish(step, out, ahead)
     }
 
     /// Carries out a line that needs no reply, such as one made from a command-line flag.
     #[cfg(feature = "cli")]
     pub(crate) fn configure(&mut self, line: &str) -> Result<(), Refusal> {
-        match self.step(Ok(line.as_bytes())) {
-            Step::Answer(answer) => answer.map(drop),
-            Step::Nothing | Step::Search(_) | Step::Quit => Ok(()),
+        match self.step(line.as_bytes(), None) {
+            Step::Answer(answer) => answer.into_refusal().map_or(Ok(()), Err),
+            Step::Nothing | Step::Quit | Step::Search(_) | Step::Wait(_) | Step::Table(_) => Ok(()),
         }
     }
 
+    /// What the last command has to say to the person who runs the engine.
+    pub(crate) const fn take_warning(&mut self) -> Option<&'static str> {
+        self.warning.take()
+    }
+
+    /// A short cut for a legal `move e4e5` in a game with no clock, which is nearly every line.
+    ///
+    /// It returns false, with nothing changed or written, for a line that must go the long way.
     #[inline(always)]
-    fn step(&mut self, line: Result<&[u8], Refusal>) -> Step {
-        if log::log_enabled!(log::Level::Debug)
-            && let Some(name) = line.as_deref().ok().and_then(grammar::name_of)
-        {
-            log::debug!("command {name}");
-        }
-        match line.as_deref().ok().and_then(grammar::bare_move) {
-            Some(played) => Step::Answer(self.table.bare_move(played)),
-            None => self.any_step(line),
-        }
-    }
-
-    fn any_step(&mut self, line: Result<&[u8], Refusal>) -> Step {
-        let command = match line.and_then(grammar::parse) {
-            Ok(Some(command)) => command,
-            Ok(None) => return Step::Nothing,
-            Err(refusal) => return Step::Answer(Err(refusal)),
+    fn play_bare_move(&mut self, line: &[u8], out: &mut impl Write) -> io::Result<bool> {
+        let Some(played) = grammar::bare_move(line).filter(|_| self.may_take_short_cut()) else {
+            return Ok(false);
         };
-        match (self.table.permit(&command), command) {
-            (Err(refusal), _) => Step::Answer(Err(refusal)),
-            (Ok(()), Command::Search(search)) => Step::Search(search),
-            (Ok(()), Command::Quit) => Step::Quit,
-            (Ok(()), command) => Step::Answer(self.execute(command)),
-        }
+        let Ok(ply) = self.game.play(played, Duration::ZERO) else { return Ok(false) };
+        log::debug!("command move");
+        reply::write_move(self.options.format, self.game.game(), ply, out)?;
+        Ok(true)
     }
 
-    /// Writes the reply, and returns it if it was a refusal.
     #[inline(always)]
-    fn answer(
-        &mut self,
-        step: Step,
-        out: &mut impl Write,
-        ahead: impl FnMut() -> Ahead,
-    ) -> io::Result<Option<Refusal>> {
-        let format = self.options.format;
+    fn may_take_short_cut(&self) -> bool {
+        !self.game.has_clock() && (self.seat.is_none() || self.role().check_turn(&self.own_status()).is_ok())
+    }
+
+    /// Does what is left of a step, and writes its answer.
+    fn finish(&mut self, step: Step, out: &mut impl Write, mut ahead: impl FnMut() -> Ahead) -> io::Result<Responded> {
         let answer = match step {
-            Step::Nothing => return Ok(None),
+            Step::Nothing => return Ok(Responded::Done),
+            Step::Quit => return self.write(&Answer::done(), out).map(|()| Responded::Quit),
             Step::Answer(answer) => answer,
-            Step::Quit => Ok(Reply::Done),
+            Step::Table(_) => Answer::refused(Code::NoTable.because(NO_SERVER)),
+            Step::Wait(longest) => {
+                out.flush()?;
+                self.wait(longest, &mut ahead)
+            }
             Step::Search(search) => {
                 out.flush()?;
-                let mut client = Connection { out, ahead, format, written: Ok(()) };
+                let mut client = Connection { out, ahead, written: Ok(()) };
                 let answer = self.search(search, &mut client);
                 client.written?;
                 answer
             }
         };
-        match (&answer, format) {
-            (Ok(reply), Format::Text) => text::reply(out, self.table.rules(), reply)?,
-            (Ok(reply), Format::Json) => json::reply(out, self.table.rules(), reply)?,
-            (Err(refusal), Format::Text) => text::refusal(out, refusal)?,
-            (Err(refusal), Format::Json) => json::refusal(out, refusal)?,
+        self.write(&answer, out)?;
+        Ok(answer.into_refusal().map_or(Responded::Done, Responded::Refused))
+    }
+
+    fn wait(&mut self, longest: Option<Duration>, mut ahead: impl FnMut() -> Ahead) -> Answer {
+        let start = host::now();
+        loop {
+            let timed_out = longest.is_some_and(|longest| host::now().saturating_sub(start) >= longest);
+            if let Some(answer) = self.news(None, timed_out || ahead() != Ahead::Open) {
+                return answer;
+            }
+            host::sleep(POLL);
         }
-        Ok(answer.err().inspect(|refusal| log::info!("refused a command: {}", refusal.code.name())))
+    }
+}
+
+/// Prints a command as a transcript has it. A line that was too long to keep is `None`.
+#[cold]
+fn echo(out: &mut impl Write, line: Option<&[u8]>) -> io::Result<()> {
+    match line {
+        Some(line) if grammar::classify(line) == LineKind::Blank => Ok(()),
+        Some(line) => writeln!(out, "> {}", String::from_utf8_lossy(grammar::trimmed(line).trim_ascii_start())),
+        None => writeln!(out, "> (a line of more than 1 MiB)"),
     }
 }
 
 struct Connection<'a, W, A> {
     out: &'a mut W,
     ahead: A,
-    format: Format,
     /// A client that cannot be written to has gone, and its search ends.
     written: io::Result<()>,
 }
@@ -155,13 +215,9 @@ impl<W: Write, A: FnMut() -> Ahead> Client for Connection<'_, W, A> {
         if self.written.is_ok() { (self.ahead)() } else { Ahead::Stop }
     }
 
-    fn inform(&mut self, progress: &Progress) {
+    fn info(&mut self, lines: &[u8]) {
         if self.written.is_ok() {
-            let written = match self.format {
-                Format::Text => text::info(self.out, progress),
-                Format::Json => json::info(self.out, progress),
-            };
-            self.written = written.and_then(|()| self.out.flush());
+            self.written = self.out.write_all(lines).and_then(|()| self.out.flush());
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Saved games, in our format and in other people's.
 
+mod comments;
 mod encoding;
 #[cfg_attr(target_os = "unknown", path = "no_file.rs")]
 pub(crate) mod file;
@@ -8,62 +9,255 @@ mod import;
 mod script;
 mod tags;
 mod text;
+mod timing;
 pub(crate) mod ucc;
 
+use std::str::FromStr;
+use std::time::Duration;
+
+pub(crate) use comments::Comments;
+pub(crate) use script::Script;
 pub(crate) use tags::Tags;
+pub use timing::TimeControl;
+pub(crate) use timing::Timing;
 
-use crate::game::{Game, Outcome, Ply, Reason, Side};
-use crate::notation::Action;
-use crate::refusal::Refusal;
+use crate::game::{Game, Move, Outcome, PhaseError, Ply, Rank, Reason, Side};
+use crate::notation::action::{self, MoveText};
+use crate::notation::{Action, words};
+use crate::refusal::{Code, Refusal};
 
-/// A game with its tags. It displays as the script that replays it.
+/// A game with its tags, comments and times. It displays as the script that replays it.
+///
+/// ```
+/// use stratego::Record;
+///
+/// let mut record: Record = "newgame classic\nsetposition red a1=rF e4=r5 e9=b2 j10=bF".parse()?;
+/// record.set_tag("Red", "Ann")?;
+/// record.play("e4e5".parse()?)?;
+/// record.set_comment(1, "Forward.")?;
+///
+/// let again = Record::read(record.to_string().as_bytes())?;
+/// assert_eq!(again.game().history().len(), 1);
+/// assert!(again.tags().eq([("Red", "Ann")]));
+/// assert!(again.comments().eq([(1, "Forward.")]));
+/// # Ok::<(), stratego::Refusal>(())
+/// ```
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Record {
+pub struct Record {
     pub(crate) game: Game,
     pub(crate) tags: Tags,
+    pub(crate) comments: Comments,
+    /// With a clock, it has a time for each of the game's plies.
+    pub(crate) timing: Option<Timing>,
 }
 
 /// What an [`Action`] did.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Change {
-    Tagged,
+    /// A tag or a comment was set, and the game is as it was.
+    Noted,
     SetUp(Side),
     Played(Ply),
-    /// The game began anew, or ended.
-    Status,
+    /// The game began anew, or got its time control.
+    Began,
+    Ended,
+}
+
+/// A ply that was taken back, with all that the record said of it.
+#[derive(Clone, Debug)]
+pub(crate) struct Undone {
+    ply: Ply,
+    spent: Option<Duration>,
+    comment: Option<String>,
 }
 
 impl Record {
-    /// Reads a file's content, in any format that we know.
-    pub(crate) fn read(content: &[u8]) -> Result<Self, Refusal> {
+    /// Reads a file's content: a record, a UCC 2012 log, or a Gravon `.gsn` or `.xml` file.
+    ///
+    /// # Errors
+    /// The content is no game that can be played through. The message gives the line.
+    pub fn read(content: &[u8]) -> Result<Self, Refusal> {
         import::read(content)
+    }
+
+    /// The game, with every rank that the record holds.
+    pub const fn game(&self) -> &Game {
+        &self.game
+    }
+
+    /// The game, without its tags, comments and times.
+    pub fn into_game(self) -> Game {
+        self.game
+    }
+
+    /// Each tag's name and text, in the order in which they were first set.
+    pub fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.tags.iter()
+    }
+
+    /// Sets or replaces a tag, such as `Red`, `Blue`, `Event` or `Date`.
+    ///
+    /// # Errors
+    /// The name is not 1 to 64 letters, digits, `-`, `_` and `.`, or a limit of the protocol is reached.
+    pub fn set_tag(&mut self, name: &str, text: &str) -> Result<(), Refusal> {
+        self.tags.set(words::to_end(action::tag_name, name)?, text)
+    }
+
+    /// Each comment with the number of its ply, in order.
+    pub fn comments(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.comments.iter()
+    }
+
+    /// Sets or replaces the comment on a ply, where 0 stands for the start. An empty text removes it.
+    ///
+    /// # Errors
+    /// The game has no such ply, or a limit of the protocol is reached.
+    pub fn set_comment(&mut self, ply: usize, text: &str) -> Result<(), Refusal> {
+        self.check_ply(ply)?;
+        self.comments.set(ply, text)
+    }
+
+    /// The time control, if the game has a clock.
+    pub fn time_control(&self) -> Option<TimeControl> {
+        self.timing.as_ref().map(Timing::control)
+    }
+
+    /// Gives the game a clock.
+    ///
+    /// # Errors
+    /// A move has been made, or the game is over.
+    pub fn set_time_control(&mut self, control: TimeControl) -> Result<(), Refusal> {
+        if self.game.outcome().is_some() {
+            return Err(PhaseError::GameOver.into());
+        }
+        if !self.game.history().is_empty() {
+            return Err(Code::AlreadyStarted.because("the clock can be set only before the first move"));
+        }
+        self.timing = Some(Timing::new(control));
+        Ok(())
+    }
+
+    /// The time that each ply took. A game with no clock has none.
+    pub fn times(&self) -> impl Iterator<Item = Duration> {
+        self.timing.iter().flat_map(Timing::spent)
+    }
+
+    /// Plays a move, which takes no time on the clock.
+    ///
+    /// # Errors
+    /// As for [`Game::play`].
+    pub fn play(&mut self, played: Move) -> Result<Ply, Refusal> {
+        self.play_timed(played, None, Duration::ZERO)
+    }
+
+    /// Plays a move that took `spent`. A blind game needs the attacker's and the defender's `ranks` for an attack.
+    ///
+    /// # Errors
+    /// As for [`Game::play_attack`].
+    #[inline]
+    pub fn play_timed(&mut self, played: Move, ranks: Option<(Rank, Rank)>, spent: Duration) -> Result<Ply, Refusal> {
+        let ply = self.game.play_with(played, ranks)?;
+        if let Some(timing) = &mut self.timing {
+            timing.push(self.game.history(), spent);
+        }
+        Ok(ply)
+    }
+
+    pub(crate) fn check_ply(&self, ply: usize) -> Result<(), Refusal> {
+        match self.game.history().len() {
+            last if ply > last => Err(Code::NoSuchPly.because(format_args!("the game is at ply {last}"))),
+            _ => Ok(()),
+        }
     }
 
     /// Carries out an action, or changes nothing.
     #[inline]
     pub(crate) fn apply(&mut self, action: Action<'_>) -> Result<Change, Refusal> {
-        let game = &mut self.game;
+        let rules = self.game.rules();
         match action {
-            Action::Move(played, ranks) => {
-                let (rules, side) = (game.rules(), game.turn());
-                let ranks = ranks
-                    .map(|(attacker, defender)| (attacker.under(rules, side), defender.under(rules, side.other())));
-                return Ok(Change::Played(game.play_with(played, ranks)?));
-            }
+            Action::Move(text) => self.play_text(text).map(Change::Played),
             Action::Setup(side, text) => {
-                game.check_setups_open()?;
-                game.set_up(text.resolve(game.rules(), side)?)?;
-                return Ok(Change::SetUp(side));
+                self.game.check_setups_open()?;
+                self.game.set_up(text.resolve(rules, side)?)?;
+                Ok(Change::SetUp(side))
             }
-            Action::Tag { name, text } => {
-                self.tags.set(name, &text)?;
-                return Ok(Change::Tagged);
+            Action::Tag { name, text } => self.tags.set(name, &text).map(|()| Change::Noted),
+            Action::Comment { ply, text } => {
+                self.set_comment(ply.unwrap_or(self.game.history().len()), &text)?;
+                Ok(Change::Noted)
             }
-            Action::NewGame(text) => *self = Self { game: Game::new(text.resolve()?), tags: Tags::default() },
-            Action::SetPosition(text) => *game = Game::from_position(*game.rules(), text.resolve(game.rules())?)?,
-            Action::Resign(side) => game.declare(Outcome::win(side.other(), Reason::RESIGNATION))?,
-            Action::Declare(outcome) => game.declare(outcome)?,
+            Action::Clock(text) => {
+                self.set_time_control(text.try_into()?)?;
+                Ok(Change::Began)
+            }
+            Action::NewGame(text) => {
+                *self = Game::new(text.resolve()?).into();
+                Ok(Change::Began)
+            }
+            Action::SetPosition(text) => {
+                self.game = Game::from_position(*rules, text.resolve(rules)?)?;
+                self.comments = Comments::default();
+                self.timing = self.time_control().map(Timing::new);
+                Ok(Change::Began)
+            }
+            Action::Resign(side) => self.declare(Outcome::win(side.other(), Reason::RESIGNATION)),
+            Action::Declare(outcome) => self.declare(outcome),
         }
-        Ok(Change::Status)
+    }
+
+    fn declare(&mut self, outcome: Outcome) -> Result<Change, Refusal> {
+        self.game.declare(outcome)?;
+        Ok(Change::Ended)
+    }
+
+    #[inline]
+    fn play_text(&mut self, MoveText { played, ranks, spent }: MoveText) -> Result<Ply, Refusal> {
+        if spent.is_some() && self.timing.is_none() {
+            return Err(Code::Syntax.because("a move has a time only in a game with a clock; send clock first"));
+        }
+        let (rules, side) = (self.game.rules(), self.game.turn());
+        let ranks =
+            ranks.map(|(attacker, defender)| (attacker.under(rules, side), defender.under(rules, side.other())));
+        self.play_timed(played, ranks, spent.unwrap_or_default())
+    }
+
+    /// Takes steps back as [`Game::undo`] does, and adds their plies to `undone`, the earliest last.
+    pub(crate) fn undo(&mut self, steps: usize, undone: &mut Vec<Undone>) -> Result<(), Refusal> {
+        let history = self.game.history();
+        let declared = usize::from(self.game.declared().is_some());
+        let kept = history.len().saturating_sub(steps.saturating_sub(declared));
+        let plies = history[kept..].to_vec();
+        self.game.undo(steps)?;
+        for (index, ply) in plies.into_iter().enumerate().rev() {
+            let spent = self.timing.as_mut().and_then(Timing::pop);
+            let comment = self.comments.take(kept + index + 1);
+            undone.push(Undone { ply, spent, comment });
+        }
+        Ok(())
+    }
+
+    /// Plays again the ply that was taken back last.
+    pub(crate) fn redo(&mut self, Undone { ply, spent, comment }: Undone) -> Result<Ply, Refusal> {
+        let ply = self.play_timed(ply.played(), ply.ranks(), spent.unwrap_or_default())?;
+        if let Some(text) = comment {
+            self.comments.restore(self.game.history().len(), text);
+        }
+        Ok(ply)
+    }
+}
+
+/// A record of a game, with no tags, comments or clock.
+impl From<Game> for Record {
+    fn from(game: Game) -> Self {
+        Self { game, tags: Tags::default(), comments: Comments::default(), timing: None }
+    }
+}
+
+/// Reads text as [`Record::read`] reads bytes.
+impl FromStr for Record {
+    type Err = Refusal;
+
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        Self::read(text.as_bytes())
     }
 }

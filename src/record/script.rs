@@ -1,10 +1,11 @@
 //! Our own format: the protocol script that replays a game.
 
 use std::fmt;
+use std::time::Duration;
 
 use super::Record;
 use super::text::{self, Line, bad_line};
-use crate::game::{Move, Outcome, Reason, Side, Start};
+use crate::game::{Game, Move, Outcome, Ply, Reason, Side, Start};
 use crate::notation::words::{self, Parsed};
 use crate::notation::{Action, Quoted, action, excerpt, setup};
 use crate::refusal::Refusal;
@@ -15,11 +16,13 @@ const LONGEST_LINE: usize = 1 << 20;
 type ActionParser = fn(&str) -> Parsed<'_, Action<'_>>;
 
 /// All that a record may hold. An [`Action`] cannot touch a file or start a search, whatever the text says.
-const LINES: [(&str, ActionParser); 9] = [
+const LINES: [(&str, ActionParser); 11] = [
     ("move", action::a_move),
     ("pass", action::pass),
     ("newgame", action::newgame),
     ("tag", action::tag),
+    ("comment", action::comment),
+    ("clock", action::clock),
     ("setup", action::setup),
     ("setposition", action::setposition),
     ("resign", action::resign),
@@ -57,29 +60,74 @@ pub(super) fn read(text: &str) -> Result<Record, Refusal> {
 
 impl fmt::Display for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (game, rules) = (&self.game, self.game.rules());
+        Script { game: &self.game, notes: self }.fmt(f)
+    }
+}
+
+/// The script of a game with the tags, comments and times of a record.
+///
+/// The game may be the record's own as it stood earlier, or as one viewer saw it.
+pub(crate) struct Script<'a> {
+    pub(crate) game: &'a Game,
+    pub(crate) notes: &'a Record,
+}
+
+impl fmt::Display for Script<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_start(f)?;
+        self.write_comment(f, 0)?;
+        let mut times = self.notes.times();
+        for (number, ply) in (1..).zip(self.game.history()) {
+            self.write_ply(f, ply, times.next())?;
+            self.write_comment(f, number)?;
+        }
+        self.write_result(f)
+    }
+}
+
+impl Script<'_> {
+    fn write_start(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rules = self.game.rules();
         writeln!(f, "newgame {rules}")?;
-        for (name, text) in self.tags.iter() {
+        for (name, text) in self.notes.tags.iter() {
             writeln!(f, "tag {name} {}", Quoted(text))?;
         }
-        match game.start() {
-            Start::Position(position) => writeln!(f, "setposition {position}")?,
+        if let Some(control) = self.notes.time_control() {
+            writeln!(f, "clock {control}")?;
+        }
+        match self.game.start() {
+            Start::Position(position) => writeln!(f, "setposition {position}"),
             Start::Setups(setups) => {
-                for placed in Side::ALL.iter().flat_map(|&side| &setups[side]) {
-                    writeln!(f, "{}", setup::line(rules, placed))?;
-                }
+                let mut placed = Side::ALL.iter().flat_map(|&side| &setups[side]);
+                placed.try_for_each(|placed| writeln!(f, "{}", setup::line(rules, placed)))
             }
         }
-        for ply in game.history() {
-            match (ply.played(), ply.ranks().filter(|_| game.is_blind())) {
-                (Move::Pass, _) => writeln!(f, "pass")?,
-                (played, None) => writeln!(f, "move {played}")?,
-                (played, Some((attacker, defender))) => {
-                    writeln!(f, "move {played} {} {}", rules.rank_name(attacker), rules.rank_name(defender))?;
-                }
-            }
+    }
+
+    fn write_ply(&self, f: &mut fmt::Formatter<'_>, ply: &Ply, spent: Option<Duration>) -> fmt::Result {
+        match ply.played() {
+            Move::Pass => f.write_str("pass")?,
+            played => write!(f, "move {played}")?,
         }
-        match game.declared() {
+        if let Some((attacker, defender)) = ply.ranks().filter(|_| self.game.is_blind()) {
+            let rules = self.game.rules();
+            write!(f, " {} {}", rules.rank_name(attacker), rules.rank_name(defender))?;
+        }
+        if let Some(spent) = spent {
+            write!(f, " time {}", spent.as_millis())?;
+        }
+        f.write_str("\n")
+    }
+
+    fn write_comment(&self, f: &mut fmt::Formatter<'_>, ply: usize) -> fmt::Result {
+        match self.notes.comments.get(ply) {
+            Some(text) => writeln!(f, "comment {ply} {}", Quoted(text)),
+            None => Ok(()),
+        }
+    }
+
+    fn write_result(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.game.declared() {
             None => Ok(()),
             Some(Outcome { winner: None, reason }) if *reason == Reason::AGREEMENT => writeln!(f, "draw"),
             Some(Outcome { winner: Some(winner), reason }) if *reason == Reason::RESIGNATION => {

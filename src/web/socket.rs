@@ -60,8 +60,7 @@ impl Sockets {
         let _place = self.open.take().ok_or(Farewell::TooManySockets(MOST_SOCKETS))?;
         let mut outbox = Outbox::new(link);
         // The inbox has no end, so only `quit` makes this succeed.
-        let run =
-            |session: &mut Session, outbox| session.serve_with(inbox, outbox, |_, _| false, || link.switch.is_open());
+        let run = |session: &mut Session, outbox| session.serve(inbox, outbox);
         let mut loan = match kept {
             None => {
                 let _ = run(&mut Session::confined(MOST_THREADS), outbox);

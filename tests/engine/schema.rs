@@ -5,8 +5,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
+use crate::golden;
 use crate::transcript::{golden_files, in_repository};
-use crate::{golden, vocabulary};
 
 fn schema() -> Value {
     serde_json::from_str(&fs::read_to_string(in_repository("docs/reply.schema.json")).unwrap()).unwrap()
@@ -64,12 +64,4 @@ fn every_golden_reply_fits_and_no_field_is_optional() {
     }
     let described = schema["oneOf"].as_array().unwrap().iter().map(|it| it["$ref"].as_str().unwrap().to_owned());
     assert_eq!(types, described.collect());
-}
-
-#[test]
-fn the_schema_names_every_error() {
-    let (schema, mut codes) = (schema(), vocabulary::error_codes());
-    codes.retain(|code| code != "illegal-move");
-    assert_eq!(schema["$defs"]["code"]["enum"], json!(codes));
-    assert_eq!(schema["$defs"]["reason"]["enum"], json!(vocabulary::illegal_move_reasons()));
 }

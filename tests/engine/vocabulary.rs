@@ -28,15 +28,12 @@ pub fn options() -> Vec<String> {
     listed("hello", "option name ")
 }
 
-/// No command lists the errors, so they are read from the `match` arms that name them.
+/// No command lists the errors, but the schema does, and a unit test holds that to the code.
 pub fn error_codes() -> Vec<String> {
-    let name = |line: &str| {
-        let (_, name) = line.trim().strip_prefix("Self::")?.split_once("=> \"")?;
-        Some(name.trim_end_matches("\",").to_owned())
-    };
-    let names: Vec<_> = include_str!("../../src/refusal.rs").lines().filter_map(name).collect();
-    assert!(names.len() >= 12);
-    names
+    let schema: serde_json::Value = serde_json::from_str(include_str!("../../docs/reply.schema.json")).unwrap();
+    let mut codes: Vec<String> = serde_json::from_value(schema["$defs"]["code"]["enum"].clone()).unwrap();
+    codes.push("illegal-move".to_owned());
+    codes
 }
 
 pub fn illegal_move_reasons() -> Vec<String> {
@@ -45,6 +42,6 @@ pub fn illegal_move_reasons() -> Vec<String> {
 
 /// The reasons with which the rules or a command of their own end a game.
 pub fn endings() -> Vec<String> {
-    let of_a_match_host = [Reason::TIMEOUT, Reason::ILLEGAL_MOVE, Reason::DISCONNECT, Reason::BAD_SETUP];
+    let of_a_match_host = [Reason::ILLEGAL_MOVE, Reason::DISCONNECT, Reason::BAD_SETUP];
     Reason::ALL.iter().filter(|reason| !of_a_match_host.contains(reason)).map(Reason::to_string).collect()
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use crate::game::{Side, Start};
 use crate::notation::setup;
-use crate::protocol::json::{self, Streamed};
+use crate::protocol::reply::{Plies, RuleKeys};
 use crate::record::Record;
 
 /// Raised only when a field changes its meaning or goes.
@@ -16,20 +16,20 @@ const VERSION: u32 = 1;
 
 /// Every game has every field, so that a table of them has no ragged columns.
 #[derive(Serialize)]
-struct Line<'a, M> {
+struct Line<'a> {
     version: u32,
     file: &'a str,
     ruleset: &'a str,
-    rules: Map<String, Value>,
+    rules: RuleKeys,
     tags: Map<String, Value>,
     setups: Option<Value>,
     position: Option<String>,
     plies: usize,
     result: Option<Value>,
-    moves: M,
+    moves: Plies,
 }
 
-pub(super) fn line(path: &Path, Record { game, tags }: &Record) -> io::Result<Vec<u8>> {
+pub(super) fn line(path: &Path, Record { game, tags, .. }: &Record) -> io::Result<Vec<u8>> {
     let rules = game.rules();
     let (setups, position) = match game.start() {
         Start::Setups(setups) => {
@@ -42,13 +42,13 @@ pub(super) fn line(path: &Path, Record { game, tags }: &Record) -> io::Result<Ve
         version: VERSION,
         file: &path.to_string_lossy(),
         ruleset: rules.ruleset().name(),
-        rules: json::keys(rules),
+        rules: RuleKeys(*rules),
         tags: tags.iter().map(|(name, text)| (name.to_owned(), text.into())).collect(),
         setups,
         position,
         plies: game.history().len(),
         result: game.outcome().map(|it| json!({ "winner": it.winner_name(), "reason": it.reason.as_str() })),
-        moves: Streamed((1..).zip(game.history()).map(|(number, ply)| json::ply(rules, number, ply))),
+        moves: Plies::new(rules, game.history(), 0),
     })?;
     line.push(b'\n');
     Ok(line)

@@ -1,0 +1,238 @@
+//! Replies as lines of words.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use super::lines::{InfoLine, Reply};
+use super::parts::{Events, NewsItem, PieceAt, Plies, RankShare, StatusPart};
+use super::picture::shown;
+use super::settings::{ArmyEntry, OptionKind, OptionSpec};
+use crate::game::{Event, Ply, Position, Rules, Side, Square, Status};
+use crate::notation::{Quoted, rule_keys};
+
+pub(super) fn info(out: &mut impl Write, info: &InfoLine) -> io::Result<()> {
+    let InfoLine { depth, nodes, time, score, pv, .. } = info;
+    list(out, format_args!("info depth {depth} nodes {nodes} time {time} score {score} pv"), pv)
+}
+
+pub(super) fn reply(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
+    data_lines(out, reply)?;
+    out.write_all(b"ok\n")
+}
+
+fn data_lines(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
+    match reply {
+        Reply::Done {} => Ok(()),
+        Reply::Ready {} => out.write_all(b"readyok\n"),
+        Reply::Hello { name, options, protocol, rulesets, version } => {
+            writeln!(out, "id name {name}\nid version {version}\nprotocol {protocol}")?;
+            each(out, "ruleset", rulesets)?;
+            options.iter().try_for_each(|option| option_line(out, option))
+        }
+        Reply::Help { commands } => {
+            commands.iter().try_for_each(|spec| writeln!(out, "help {} - {}", spec.usage, spec.summary))
+        }
+        Reply::Rules { army, bluearmy, home, lakes, rules, ruleset } => {
+            writeln!(out, "ruleset {ruleset}")?;
+            for rule in rules.0.keys() {
+                writeln!(out, "rule {} {}", rule.key(), rule_keys::value(rule))?;
+            }
+            army_lines(out, "army", army)?;
+            army_lines(out, "bluearmy", bluearmy.as_deref().unwrap_or_default())?;
+            writeln!(out, "home red {} {}", home.red.from, home.red.to)?;
+            writeln!(out, "home blue {} {}", home.blue.from, home.blue.to)?;
+            list(out, "lakes", lakes)
+        }
+        Reply::Changed { status } => status_line(out, status),
+        Reply::Setup { hidden, rows, side, status } => {
+            writeln!(out, "setup {side} {}{rows}", if *hidden { "hidden " } else { "" })?;
+            status_line(out, status)
+        }
+        Reply::CheckSetup { openings, toofew, toomany } => {
+            list(out, "toomany", toomany)?;
+            list(out, "toofew", toofew)?;
+            writeln!(out, "openings {openings}")
+        }
+        Reply::Move { events, r#move: _, status } => {
+            event_lines(out, &events.rules, &events.ply)?;
+            status_line(out, status)
+        }
+        Reply::Play { bestmove, events, status } => {
+            writeln!(out, "bestmove {bestmove}")?;
+            event_lines(out, &events.rules, &events.ply)?;
+            status_line(out, status)
+        }
+        Reply::Go { bestmove } => writeln!(out, "bestmove {bestmove}"),
+        Reply::Redo { plies, status } => {
+            all_plies(out, plies)?;
+            status_line(out, status)
+        }
+        Reply::Status { ply, status } => {
+            writeln!(out, "ply {ply}")?;
+            status_line(out, status)
+        }
+        Reply::Legal { moves } => list(out, "legal", moves),
+        Reply::History { moves } => list(out, "history", moves),
+        Reply::Events { plies } => all_plies(out, plies),
+        Reply::Board { lakes, rows } => board_lines(out, rows, lakes),
+        Reply::Position { pieces, turn } => {
+            let position = Position::new(*turn, pieces.iter().map(|at| (at.square, at.piece)));
+            writeln!(out, "position {position}")
+        }
+        Reply::Show { lines } => each(out, "show", lines),
+        Reply::Captured { blue, red } => {
+            list(out, "captured red", red)?;
+            list(out, "captured blue", blue)
+        }
+        Reply::Odds { odds } => share_lines(out, "odds", odds),
+        Reply::Perft { nodes } => writeln!(out, "nodes {nodes}"),
+        Reply::Record { lines } => each(out, "record", lines),
+        Reply::Comments { comments } => {
+            comments.iter().try_for_each(|comment| writeln!(out, "comment {} {}", comment.ply, Quoted(&comment.text)))
+        }
+        Reply::Clock { blue, control: _, red, running } => {
+            each(out, "clock red", red)?;
+            each(out, "clock blue", blue)?;
+            each(out, "running", running)
+        }
+        Reply::Wait { news, status } => {
+            news.iter().try_for_each(|item| news_lines(out, item))?;
+            status_line(out, status)
+        }
+        Reply::Open { invite, key, seat, status, watch } => {
+            writeln!(out, "seat {seat}\nkey {key}\ninvite {invite}\nwatch {watch}")?;
+            status_line(out, status)
+        }
+        Reply::Join { key, seat, status } => {
+            writeln!(out, "seat {}", seat.0)?;
+            each(out, "key", key)?;
+            status_line(out, status)
+        }
+        Reply::Invite { invite } => writeln!(out, "invite {invite}"),
+    }
+}
+
+/// One line for all the items.
+fn list(out: &mut impl Write, head: impl Display, items: impl IntoIterator<Item: Display>) -> io::Result<()> {
+    write!(out, "{head}")?;
+    items.into_iter().try_for_each(|item| write!(out, " {item}"))?;
+    writeln!(out)
+}
+
+/// A line for each item.
+fn each(out: &mut impl Write, head: &str, items: impl IntoIterator<Item: Display>) -> io::Result<()> {
+    items.into_iter().try_for_each(|item| writeln!(out, "{head} {item}"))
+}
+
+fn status_line(out: &mut impl Write, status: &StatusPart) -> io::Result<()> {
+    match status {
+        StatusPart::Waiting { sides, state } => list(out, state, *sides),
+        StatusPart::Turn { side, state } => writeln!(out, "{state} {side}"),
+        StatusPart::Result { reason, state, winner } => writeln!(out, "{state} {winner} {reason}"),
+    }
+}
+
+fn option_line(out: &mut impl Write, OptionSpec { name, kind }: &OptionSpec) -> io::Result<()> {
+    write!(out, "option name {name} type ")?;
+    match kind {
+        OptionKind::String { default } => writeln!(out, "string default {default}"),
+        OptionKind::Spin { default, min, max } => writeln!(out, "spin default {default} min {min} max {max}"),
+        OptionKind::Combo { default, values } => writeln!(out, "combo default {default} var {}", values.join(" var ")),
+    }
+}
+
+fn army_lines(out: &mut impl Write, head: &str, army: &[ArmyEntry]) -> io::Result<()> {
+    army.iter().try_for_each(|ArmyEntry { count, glyph, rank }| writeln!(out, "{head} {glyph} {rank} {count}"))
+}
+
+fn share_lines(out: &mut impl Write, head: &str, shares: &[RankShare]) -> io::Result<()> {
+    shares.iter().try_for_each(|RankShare { rank, share }| writeln!(out, "{head} {rank} {share:.4}"))
+}
+
+fn board_lines(out: &mut impl Write, rows: &[Vec<Option<PieceAt>>], lakes: &[Square]) -> io::Result<()> {
+    for (row, cells) in (0..rows.len() as u8).rev().zip(rows) {
+        let is_lake = |column| Square::new(column, row).is_some_and(|square| lakes.contains(&square));
+        let cells = (0..).zip(cells).map(|(column, cell)| shown(cell.as_ref().map(|at| at.piece), is_lake(column)));
+        list(out, format_args!("row {}", row + 1), cells)?;
+    }
+    Ok(())
+}
+
+fn all_plies(out: &mut impl Write, plies: &Plies) -> io::Result<()> {
+    plies.iter().try_for_each(|ply| ply_lines(out, ply.ply, &ply.events))
+}
+
+fn ply_lines(out: &mut impl Write, number: usize, events: &Events) -> io::Result<()> {
+    writeln!(out, "ply {number}")?;
+    event_lines(out, &events.rules, &events.ply)
+}
+
+fn news_lines(out: &mut impl Write, item: &NewsItem) -> io::Result<()> {
+    match item {
+        NewsItem::Ply { events, ply, .. } => ply_lines(out, *ply, events),
+        NewsItem::Undone { ply } => writeln!(out, "undone {ply}"),
+        NewsItem::Offer { kind, side } => writeln!(out, "offer {side} {}", kind.name()),
+        NewsItem::Declined { side } => writeln!(out, "declined {side}"),
+        NewsItem::Rematch { seat } => writeln!(out, "rematch\nseat {}", seat.0),
+        NewsItem::Present { side } => writeln!(out, "present {side}"),
+        NewsItem::Absent { side } => writeln!(out, "absent {side}"),
+        NewsItem::Spectators { count } => writeln!(out, "spectators {count}"),
+    }
+}
+
+// Nearly all output is events and turns, so these bypass the formatting machinery.
+
+#[inline(always)]
+pub(super) fn moved(out: &mut impl Write, rules: &Rules, ply: &Ply, now: &Status) -> io::Result<()> {
+    event_lines(out, rules, ply)?;
+    match now {
+        Status::Turn(Side::Red) => out.write_all(b"turn red\nok\n"),
+        Status::Turn(Side::Blue) => out.write_all(b"turn blue\nok\n"),
+        _ => writeln!(out, "{now}\nok"),
+    }
+}
+
+#[inline]
+fn event_lines(out: &mut impl Write, rules: &Rules, ply: &Ply) -> io::Result<()> {
+    let name = |rank| rules.rank_name(rank);
+    ply.try_for_each_event(
+        #[inline(always)]
+        |event| match event {
+            Event::Moved { side, from, to } => event_line(out, b"moved ", side, [from, to], []),
+            Event::Attack { side, from, to, attacker, defender, result } => {
+                event_line(out, b"attack ", side, [from, to], [name(attacker), name(defender), result.name()])
+            }
+            Event::Reveal { side, square, rank } => event_line(out, b"reveal ", side, [square], [name(rank)]),
+            Event::Remove { side, square, rank } => event_line(out, b"remove ", side, [square], [name(rank)]),
+            Event::Passed { side } => event_line(out, b"passed ", side, [], []),
+        },
+    )
+}
+
+/// Each write but a word's has a fixed length, and so needs no call to copy it.
+#[inline(always)]
+fn event_line<const SQUARES: usize, const WORDS: usize>(
+    out: &mut impl Write,
+    head: &[u8],
+    side: Side,
+    squares: [Square; SQUARES],
+    words: [&str; WORDS],
+) -> io::Result<()> {
+    out.write_all(head)?;
+    match side {
+        Side::Red => out.write_all(b"red")?,
+        Side::Blue => out.write_all(b"blue")?,
+    }
+    for square in squares {
+        let column = b'a' + square.column();
+        match square.row() {
+            9 => out.write_all(&[b' ', column, b'1', b'0'])?,
+            row => out.write_all(&[b' ', column, b'1' + row])?,
+        }
+    }
+    for word in words {
+        out.write_all(b" ")?;
+        out.write_all(word.as_bytes())?;
+    }
+    out.write_all(b"\n")
+}

@@ -1,0 +1,52 @@
+//! Text that is attached to the plies of a game.
+
+use std::collections::BTreeMap;
+
+use crate::refusal::{Code, Refusal};
+
+const LONGEST_TEXT: usize = 16 << 10;
+/// Even with every byte escaped, this much leaves a record small enough to load.
+const MOST_BYTES: usize = 4 << 20;
+
+/// At most one comment for each ply. Ply 0 stands for the time before the first move.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Comments {
+    texts: BTreeMap<usize, String>,
+    bytes: usize,
+}
+
+impl Comments {
+    /// Sets or replaces a ply's comment. An empty text removes it.
+    pub(crate) fn set(&mut self, ply: usize, text: &str) -> Result<(), Refusal> {
+        if text.len() > LONGEST_TEXT {
+            return Err(Code::Limit.because("a comment has at most 16 KiB"));
+        }
+        let replaced = self.get(ply).map_or(0, str::len);
+        if self.bytes - replaced + text.len() > MOST_BYTES {
+            return Err(Code::Limit.because("the comments of a game have at most 4 MiB in all"));
+        }
+        self.take(ply);
+        if !text.is_empty() {
+            self.restore(ply, text.to_owned());
+        }
+        Ok(())
+    }
+
+    pub(crate) fn get(&self, ply: usize) -> Option<&str> {
+        self.texts.get(&ply).map(String::as_str)
+    }
+
+    pub(super) fn take(&mut self, ply: usize) -> Option<String> {
+        self.texts.remove(&ply).inspect(|text| self.bytes -= text.len())
+    }
+
+    /// Gives a ply that has no comment one that was accepted before, which no limit may now cost it.
+    pub(super) fn restore(&mut self, ply: usize, text: String) {
+        self.bytes += text.len();
+        self.texts.insert(ply, text);
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.texts.iter().map(|(&ply, text)| (ply, text.as_str()))
+    }
+}

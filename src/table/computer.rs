@@ -1,0 +1,97 @@
+//! The computer in a table's invited seat. Its randomness is always the host's, never a client's `Seed`.
+
+use std::time::Duration;
+
+use super::journal::Change;
+use super::{Occupant, Offer, Table};
+use crate::game::{Game, Move, Side, Status, View, Viewer};
+use crate::notation::setup;
+use crate::player::{Agent, Computer, Level, Limits, Observer};
+
+/// A server is shared, so not even a long clock buys more.
+const LONGEST_THOUGHT: Duration = Duration::from_secs(1);
+
+/// A move to be found, away from the table and its lock.
+#[derive(Debug)]
+pub(crate) struct ComputerTask {
+    game: Game,
+    side: Side,
+    level: Level,
+    limits: Limits,
+    turn: u64,
+}
+
+/// What a [`ComputerTask`] found.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ComputerMove {
+    chosen: Option<Move>,
+    turn: u64,
+}
+
+struct Stopper<F>(F);
+
+impl<F: FnMut() -> bool> Observer for Stopper<F> {
+    fn should_stop(&mut self) -> bool {
+        self.0()
+    }
+}
+
+impl ComputerTask {
+    pub(crate) fn run(self, should_stop: impl FnMut() -> bool) -> ComputerMove {
+        let view = self.game.view(Viewer::Player(self.side));
+        let mut computer = Computer::new();
+        computer.set_level(self.level);
+        let chosen = computer.search(&view, self.limits, &mut Stopper(should_stop));
+        ComputerMove { chosen, turn: self.turn }
+    }
+}
+
+impl Table {
+    /// The computer's side and level, if it has the seat.
+    fn computer(&self) -> Option<(Side, Level)> {
+        match self.invited {
+            Occupant::Computer(level) => Some((self.opener.other(), level)),
+            Occupant::Nobody | Occupant::Person => None,
+        }
+    }
+
+    /// The search that is due, if it is the computer's turn.
+    pub(crate) fn computer_task(&self, now: Duration) -> Option<ComputerTask> {
+        let (side, level) = self.computer().filter(|&(side, _)| self.status() == Status::Turn(side))?;
+        let on_clock = self.live.clocks(now).and_then(|clocks| clocks.limits());
+        let limits = Limits::time(LONGEST_THOUGHT).and(on_clock.unwrap_or(Limits::INFINITE));
+        Some(ComputerTask { game: self.game().clone(), side, level, limits, turn: self.turns })
+    }
+
+    /// Plays the computer's move, unless the game has changed since its task was made.
+    pub(crate) fn play_computer(&mut self, found: ComputerMove, now: Duration) {
+        self.tick(now);
+        let Some((side, _)) = self.computer() else { return };
+        if found.turn == self.turns && self.status() == Status::Turn(side) {
+            self.commit_own(found.chosen.map_or(Change::Resign(side), Change::Move), now);
+        }
+    }
+
+    /// Does all that needs no search: answers an offer, and sets up.
+    pub(super) fn let_computer_answer(&mut self, now: Duration) {
+        let Some((side, level)) = self.computer() else { return };
+        if let Ok(offer) = self.offer_to(side) {
+            let agrees = match offer {
+                Offer::Draw => wants_draw(&self.game().view(Viewer::Player(side)), side),
+                Offer::Undo | Offer::Rematch => true,
+            };
+            self.commit_own(if agrees { Change::Accept(side) } else { Change::Decline(side) }, now);
+        }
+        if matches!(self.status(), Status::Waiting(sides) if sides.contains(&side)) {
+            let rules = self.game().rules();
+            let mut computer = Computer::new();
+            computer.set_level(level);
+            let rows = setup::rows(rules, &computer.choose_setup(rules, side));
+            self.commit_own(Change::Setup { side, rows }, now);
+        }
+    }
+}
+
+fn wants_draw(view: &View<'_>, side: Side) -> bool {
+    view.captured(side).size() > view.captured(side.other()).size()
+}

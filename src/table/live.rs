@@ -1,0 +1,206 @@
+//! A game as it is being played: its record, its running clock, and the ways to move about in it.
+
+use std::time::Duration;
+
+use crate::game::{BySide, Game, Move, Outcome, Ply, Reason, Setup, Side};
+use crate::notation::Action;
+use crate::player::Limits;
+use crate::record::{Change, Record, TimeControl, Undone};
+use crate::refusal::{Code, Refusal};
+
+/// Every change goes through here, so the clock, `redo` and `at` cannot fall out of step with the record.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LiveGame {
+    record: Record,
+    turn_began: Duration,
+    /// The turn in the middle of which a result was declared: whose it was, and how long it had lasted.
+    cut_short: Option<(Side, Duration)>,
+    /// The plies that `redo` would play, the next one last.
+    undone: Vec<Undone>,
+    /// A copy of the game where `at` last looked, so that the next ply either way is one step.
+    cursor: Option<Box<Game>>,
+}
+
+/// What the clocks show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Clocks {
+    pub(crate) control: TimeControl,
+    pub(crate) left: BySide<Duration>,
+    pub(crate) running: Option<Side>,
+}
+
+impl Clocks {
+    /// The clocks of a record as they stood when the last of these plies had just been played.
+    pub(crate) fn after(record: &Record, game: &Game) -> Option<Self> {
+        let timing = record.timing.as_ref()?;
+        let left = BySide::from_fn(|side| timing.left(side, game.history()));
+        Some(Self { control: timing.control(), left, running: game.mover().ok() })
+    }
+
+    /// What the computer may spend on the move of the side whose clock runs.
+    pub(crate) fn limits(&self) -> Option<Limits> {
+        let gain = self.control.increment() + self.control.delay();
+        Some(Limits::clock(self.left[self.running?], gain))
+    }
+}
+
+impl LiveGame {
+    /// Takes up a game where its record ends. If it has a clock, the mover's turn begins now.
+    pub(crate) fn new(record: Record, now: Duration) -> Self {
+        Self { record, turn_began: now, cut_short: None, undone: Vec::new(), cursor: None }
+    }
+
+    #[inline]
+    pub(crate) const fn record(&self) -> &Record {
+        &self.record
+    }
+
+    #[inline]
+    pub(crate) const fn game(&self) -> &Game {
+        &self.record.game
+    }
+
+    #[inline]
+    pub(crate) const fn has_clock(&self) -> bool {
+        self.record.timing.is_some()
+    }
+
+    /// Carries out an action, or changes nothing. A move that gives no time of its own is charged what it took.
+    pub(crate) fn apply(&mut self, mut action: Action<'_>, now: Duration) -> Result<Change, Refusal> {
+        if let Action::Move(text) = &mut action
+            && self.has_clock()
+        {
+            text.spent.get_or_insert(self.turn_so_far(now));
+        }
+        let turn = self.running_turn(now);
+        let change = self.record.apply(action)?;
+        match change {
+            Change::Noted => {}
+            Change::Played(_) => self.begin_turn(now),
+            Change::SetUp(_) | Change::Began => self.begin_game(now),
+            Change::Ended => {
+                self.cut_short = turn;
+                self.undone.clear();
+            }
+        }
+        Ok(change)
+    }
+
+    #[inline(always)]
+    pub(crate) fn play(&mut self, played: Move, now: Duration) -> Result<Ply, Refusal> {
+        let ply = match self.record.timing {
+            None => self.record.game.play(played)?,
+            Some(_) => self.record.play_timed(played, None, self.turn_so_far(now))?,
+        };
+        self.begin_turn(now);
+        Ok(ply)
+    }
+
+    pub(crate) fn set_up(&mut self, setup: Setup, now: Duration) -> Result<(), Refusal> {
+        self.record.game.set_up(setup)?;
+        self.begin_game(now);
+        Ok(())
+    }
+
+    pub(super) fn declare(&mut self, outcome: Outcome, now: Duration) -> Result<(), Refusal> {
+        self.apply(Action::Declare(outcome), now).map(drop)
+    }
+
+    /// Takes back plies, and with them the time that they took.
+    pub(crate) fn undo(&mut self, steps: usize, now: Duration) -> Result<(), Refusal> {
+        self.record.undo(steps, &mut self.undone)?;
+        if steps > 0 {
+            self.turn_began = now;
+            self.cut_short = None;
+        }
+        if let Some(cursor) = &mut self.cursor {
+            let beyond = cursor.history().len().saturating_sub(self.record.game.history().len());
+            cursor.undo(beyond)?;
+        }
+        Ok(())
+    }
+
+    /// Plays again that many of the plies that were taken back.
+    pub(crate) fn redo(&mut self, plies: usize, now: Duration) -> Result<(), Refusal> {
+        let Some(kept) = self.undone.len().checked_sub(plies) else {
+            return Err(Code::NothingToRedo.because(match self.undone.len() {
+                0 => "no ply has been taken back since the game last changed".to_owned(),
+                1 => "only 1 ply has been taken back".to_owned(),
+                count => format!("only {count} plies have been taken back"),
+            }));
+        };
+        for undone in self.undone.drain(kept..).rev() {
+            self.record.redo(undone)?;
+            self.turn_began = now;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn begin_turn(&mut self, now: Duration) {
+        self.turn_began = now;
+        if !self.undone.is_empty() {
+            self.undone.clear();
+        }
+    }
+
+    fn begin_game(&mut self, now: Duration) {
+        self.begin_turn(now);
+        self.cut_short = None;
+        self.cursor = None;
+    }
+
+    fn running_turn(&self, now: Duration) -> Option<(Side, Duration)> {
+        Some((self.game().mover().ok()?, self.turn_so_far(now)))
+    }
+
+    /// In whole milliseconds, as a record keeps it.
+    fn turn_so_far(&self, now: Duration) -> Duration {
+        let spent = now.saturating_sub(self.turn_began);
+        Duration::from_secs(spent.as_secs()) + Duration::from_millis(spent.subsec_millis().into())
+    }
+
+    pub(crate) fn clocks(&self, now: Duration) -> Option<Clocks> {
+        let game = self.game();
+        let mut clocks = Clocks::after(&self.record, game)?;
+        if let Some((side, spent)) = self.running_turn(now).or(self.cut_short) {
+            clocks.left[side] = clocks.control.charge(clocks.left[side], spent);
+        }
+        if let Some(Outcome { winner: Some(winner), reason }) = game.outcome()
+            && *reason == Reason::TIMEOUT
+        {
+            clocks.left[winner.other()] = Duration::ZERO;
+        }
+        Some(clocks)
+    }
+
+    /// The moment at which the mover will have run out of time.
+    pub(crate) fn deadline(&self) -> Option<Duration> {
+        let clocks = Clocks::after(&self.record, self.game())?;
+        Some(self.turn_began + clocks.control.delay() + clocks.left[clocks.running?])
+    }
+
+    /// The mover, if it has run out of time.
+    pub(crate) fn out_of_time(&self, now: Duration) -> Option<Side> {
+        self.deadline().filter(|&deadline| now >= deadline)?;
+        self.game().mover().ok()
+    }
+
+    pub(crate) fn lose_on_time(&mut self, loser: Side, now: Duration) -> Result<(), Refusal> {
+        self.declare(Outcome::win(loser.other(), Reason::TIMEOUT), now)
+    }
+
+    /// The record, and its game as it stood after that many plies, before any result was declared.
+    pub(crate) fn at(&mut self, ply: usize) -> Result<(&Record, &Game), Refusal> {
+        self.record.check_ply(ply)?;
+        let game = &self.record.game;
+        let cursor = self.cursor.get_or_insert_with(|| Box::new(game.clone()));
+        let reached = cursor.history().len();
+        let declared = usize::from(cursor.declared().is_some());
+        cursor.undo(reached.saturating_sub(ply) + declared)?;
+        for next in game.history().get(reached..ply).unwrap_or_default() {
+            cursor.play_with(next.played(), next.ranks())?;
+        }
+        Ok((&self.record, cursor))
+    }
+}
