@@ -15,16 +15,22 @@ pub fn dice() -> Dice {
 
 /// A game with both armies shuffled, and their ranks as `setup` lists them.
 pub fn deal(dice: &mut Dice) -> (Game, [Vec<Rank>; 2]) {
+    let mut game = Game::default();
+    let armies = deal_again(&mut game, dice);
+    (game, armies)
+}
+
+/// As [`deal`], in a game that is there already.
+pub fn deal_again(game: &mut Game, dice: &mut Dice) -> [Vec<Rank>; 2] {
     let rules = Rules::new(Ruleset::Classic);
-    let mut game = Game::new(rules);
-    let armies = Side::ALL.map(|side| {
+    game.restart(rules);
+    Side::ALL.map(|side| {
         let mut ranks: Vec<_> = rules.army().pieces().collect();
         ranks.shuffle(dice);
         // Red's setup alone cannot end the game, so blue's is still welcome.
         game.set_up(Setup::new(side, rules.home_squares(side).zip(ranks.iter().copied()))).expect("a whole army");
         ranks
-    });
-    (game, armies)
+    })
 }
 
 /// Plays random moves until the game is over or has `most_plies`.

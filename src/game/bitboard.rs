@@ -133,19 +133,22 @@ impl Bitboard {
 
     /// Visits each square with a bit for each of [`EXITS`](Self::EXITS), set if that step leads to an `open` square.
     /// The bit of a step off the board means nothing.
-    #[inline]
+    ///
+    /// It takes the board a half at a time. A half fits a 64-bit word together with the next row of the
+    /// other half, so the loop needs no slow 128-bit arithmetic.
+    #[inline(always)]
     pub(super) fn for_each_with_exits(self, open: Self, mut visit: impl FnMut(Square, usize)) {
-        // Half of the board fits a machine word together with the row next to it.
-        const HALF: u128 = (1 << 50) - 1;
-        for (half, first) in [(HALF, 0), (HALF << 50, 36)] {
-            let (mut squares, open) = (((self.0 & half) >> first) as u64, ((open.0 >> first) as u64).rotate_left(10));
+        const LOWER: Bitboard = Bitboard::block(0..ROW, 0..ROW / 2);
+        const LAST_WORD: usize = Square::COUNT - u64::BITS as usize;
+        for (half, first_square) in [(self & LOWER, 0), (self - LOWER, LAST_WORD)] {
+            let mut squares = (half.0 >> first_square) as u64;
+            let open = (open.0 >> first_square) as u64;
+            let open_from_row_below = open.rotate_left(ROW.into());
             while squares != 0 {
                 let bit = squares.trailing_zeros();
                 squares &= squares - 1;
-                // With the square at bit 10, its neighbours are bits 0, 9, 20 and 11. The product has them at 28 to 31.
-                let neighbours = open.rotate_right(bit) as u32 & (1 | 1 << 9 | 1 << 20 | 1 << 11);
-                let exits = neighbours.wrapping_mul(1 << 28 | 1 << 20 | 1 << 10) >> 28;
-                visit(Square::from_index(first + bit as usize), exits as usize);
+                let window = open_from_row_below.rotate_right(bit) as u32;
+                visit(Square::from_index(first_square + bit as usize), exits(window));
             }
         }
     }
@@ -157,14 +160,26 @@ impl Bitboard {
 
     /// The first and the last square in board order. The set must not be empty.
     pub(super) fn ends(self) -> (Square, Square) {
-        (self.nearest(Direction::Up), self.nearest(Direction::Down))
+        let (first, last) = (self.0.trailing_zeros(), self.0.ilog2());
+        (Square::from_index(first as usize), Square::from_index(last as usize))
     }
+}
 
-    /// The square that someone going in this direction meets first. The set must not be empty.
-    #[inline]
-    pub(super) fn nearest(self, direction: Direction) -> Square {
-        Square::from_index(if direction.is_forward() { self.0.trailing_zeros() } else { self.0.ilog2() } as usize)
-    }
+/// Packs the bits of a square's four neighbours into one number, in the order of [`Bitboard::EXITS`].
+/// The `window` is a stretch of the board that starts one row below the square.
+#[inline(always)]
+fn exits(window: u32) -> usize {
+    const DOWN: u8 = 0;
+    const LEFT: u8 = ROW - 1;
+    const RIGHT: u8 = ROW + 1;
+    const UP: u8 = 2 * ROW;
+    const NEIGHBOURS: u32 = 1 << DOWN | 1 << LEFT | 1 << UP | 1 << RIGHT;
+    // A product is a sum of shifted copies, so one multiplication moves each neighbour to its place among
+    // the top four bits. Left and right need the same shift. No other copy lands on those bits, or carries.
+    const TOP: u8 = 28;
+    const SHIFTS: u32 = 1 << (TOP - DOWN) | 1 << (TOP + 1 - LEFT) | 1 << (TOP + 2 - UP) | 1 << (TOP + 3 - RIGHT);
+    let gathered = (window & NEIGHBOURS).wrapping_mul(SHIFTS);
+    (gathered >> TOP) as usize
 }
 
 impl fmt::Debug for Bitboard {

@@ -1,5 +1,6 @@
 //! The pieces on the board, and how a ply changes them.
 
+use super::lines::Obstacles;
 use super::ply::{Battle, Marks, Step};
 use super::{Army, BattleResult, Bitboard, BySide, Piece, Ply, Rank, Side, Square};
 
@@ -10,6 +11,7 @@ pub(super) struct Board {
     /// Where the piece on each square started. Stale for an empty square.
     origins: [Square; Square::COUNT],
     occupied: BySide<Bitboard>,
+    obstacles: BySide<Obstacles>,
     /// The pieces whose rank is known to be one that moves.
     movers: Bitboard,
     scouts: Bitboard,
@@ -18,11 +20,14 @@ pub(super) struct Board {
 }
 
 impl Board {
-    pub(super) fn new(pieces: impl IntoIterator<Item = (Square, Piece)>) -> Self {
+    /// Some pieces, which must stand on different squares of the `land`.
+    pub(super) fn new(land: Bitboard, pieces: impl IntoIterator<Item = (Square, Piece)>) -> Self {
+        let obstacles = Obstacles::around(land);
         let mut board = Self {
             cells: [None; Square::COUNT],
             origins: [Square::A1; Square::COUNT],
             occupied: BySide::default(),
+            obstacles: BySide::from_fn(|_| obstacles),
             movers: Bitboard::EMPTY,
             scouts: Bitboard::EMPTY,
             unknown: Bitboard::EMPTY,
@@ -59,6 +64,11 @@ impl Board {
     }
 
     #[inline]
+    pub(super) fn obstacles(&self, side: Side) -> &Obstacles {
+        &self.obstacles[side]
+    }
+
+    #[inline]
     pub(super) fn known_movers(&self, side: Side) -> Bitboard {
         self.movers & self.of(side)
     }
@@ -69,8 +79,9 @@ impl Board {
     }
 
     #[inline]
-    pub(super) fn unknown(&self, side: Side) -> Bitboard {
-        self.unknown & self.of(side)
+    pub(super) fn has_unknown(&self, side: Side) -> bool {
+        // Most games have none at all, which is the quicker test.
+        !self.unknown.is_empty() && self.unknown.meets(self.of(side))
     }
 
     pub(super) fn all_unknown(&self) -> Bitboard {
@@ -83,30 +94,44 @@ impl Board {
         self.cells[square.index()] = Some(piece);
         self.origins[square.index()] = origin;
         self.occupied[piece.side] |= bit;
-        self.movers |= bit.only_if(piece.rank.is_some_and(Rank::can_move));
-        self.scouts |= bit.only_if(piece.rank == Some(Rank::Scout));
-        self.unknown |= bit.only_if(piece.rank.is_none());
+        self.obstacles[piece.side].toggle(square);
+        self.note_rank(square, piece.rank);
     }
 
     /// Empties a square, and returns the rank that stood there if it was known.
     #[inline]
     fn clear(&mut self, square: Square) -> Option<Rank> {
+        let piece = self.cells[square.index()].take()?;
         let bit = Bitboard::of(square);
-        for side in Side::ALL {
-            self.occupied[side] -= bit;
-        }
-        self.movers -= bit;
-        self.scouts -= bit;
-        self.unknown -= bit;
-        self.cells[square.index()].take()?.rank
+        self.occupied[piece.side] -= bit;
+        self.obstacles[piece.side].toggle(square);
+        self.drop_rank(square);
+        piece.rank
     }
 
     /// Changes what this board knows of one piece.
     pub(super) fn set_rank(&mut self, square: Square, rank: Option<Rank>) {
-        if let Some(piece) = self.piece_at(square) {
-            self.clear(square);
-            self.put(square, Piece { rank, ..piece }, self.origin(square));
+        if let Some(piece) = &mut self.cells[square.index()] {
+            piece.rank = rank;
+            self.drop_rank(square);
+            self.note_rank(square, rank);
         }
+    }
+
+    #[inline]
+    fn note_rank(&mut self, square: Square, rank: Option<Rank>) {
+        let bit = Bitboard::of(square);
+        self.movers |= bit.only_if(rank.is_some_and(Rank::can_move));
+        self.scouts |= bit.only_if(rank == Some(Rank::Scout));
+        self.unknown |= bit.only_if(rank.is_none());
+    }
+
+    #[inline]
+    fn drop_rank(&mut self, square: Square) {
+        let bit = Bitboard::of(square);
+        self.movers -= bit;
+        self.scouts -= bit;
+        self.unknown -= bit;
     }
 
     #[inline(always)]
@@ -115,8 +140,8 @@ impl Board {
         if let Some(battle) = step.battle {
             return self.fight(ply.side, step, battle);
         }
-        if step.long && !step.marks.face_up {
-            self.set_rank(step.from, Some(Rank::Scout));
+        if self.piece_at(step.from).is_some_and(|piece| piece.rank.is_none()) {
+            return self.move_unknown(ply.side, step);
         }
         let rank = self.cells[step.from.index()].take().and_then(|piece| piece.rank);
         self.cells[step.to.index()] =
@@ -124,8 +149,18 @@ impl Board {
         self.origins[step.to.index()] = step.marks.origin;
         let both = Bitboard::of(step.from) | Bitboard::of(step.to);
         self.occupied[ply.side] ^= both;
+        self.obstacles[ply.side].toggle(step.from);
+        self.obstacles[ply.side].toggle(step.to);
         self.scouts ^= both.only_if(rank == Some(Rank::Scout));
-        *if rank.is_some() { &mut self.movers } else { &mut self.unknown } ^= both;
+        self.movers ^= both;
+    }
+
+    /// A long move shows the piece to be a scout.
+    #[cold]
+    fn move_unknown(&mut self, side: Side, step: Step) {
+        let rank = step.long.then_some(Rank::Scout);
+        self.clear(step.from);
+        self.put(step.to, Piece { side, rank, moved: true, face_up: step.long }, step.marks.origin);
     }
 
     fn fight(&mut self, side: Side, step: Step, battle: Battle) {

@@ -4,7 +4,6 @@ use std::num::NonZeroU32;
 
 use super::board::Board;
 use super::square::by_square;
-use super::trail::Trail;
 use super::{BattleResult, Bitboard, BySide, Move, Ply, Side, Square};
 
 /// The chases in progress after some ply.
@@ -66,111 +65,42 @@ impl Chases {
         self.since[side] = self.since[side].or(NonZeroU32::new(number)).filter(|_| threat);
     }
 
-    /// Whether a chase has run too long, by ply `number`, to be searched ply by ply.
+    /// Whether a chase that still goes on began with this ply or an earlier one.
     #[inline]
-    fn is_long(&self, number: usize) -> bool {
-        let first = |side| self.since[side].map_or(u32::MAX, NonZeroU32::get);
-        first(Side::Red).min(first(Side::Blue)) as usize <= number.saturating_sub(SCANNED)
+    pub(super) fn began_by(&self, ply: usize) -> bool {
+        // Less one, the ply of no chase wraps round to the greatest number.
+        let start = |side| self.since[side].map_or(0, NonZeroU32::get).wrapping_sub(1);
+        (start(Side::Red).min(start(Side::Blue)) as usize) < ply
     }
-}
 
-/// The first plies of a chase are searched one by one, so that the usual short chase needs no index.
-const SCANNED: usize = 16;
-
-/// Enough that even a chase of a whole game's length leaves only a few placements to each.
-const BUCKETS: usize = 1 << 15;
-
-/// The placements of long chases, chained by hash with the latest first.
-///
-/// Unlike a map, it never has to grow, and a search in it ends where the present chase began.
-#[derive(Clone, Debug, Default)]
-pub(super) struct ChaseIndex {
-    /// The latest sighting in each bucket. It is empty until a chase runs long.
-    latest: Vec<Link>,
-    sightings: Vec<Sighting>,
-}
-
-/// A place among the sightings, counted from 1.
-type Link = Option<NonZeroU32>;
-
-#[derive(Clone, Copy, Debug)]
-struct Sighting {
-    placement: u64,
-    ply: u32,
-    earlier: Link,
-}
-
-fn bucket(placement: u64) -> usize {
-    (placement >> (u64::BITS - BUCKETS.ilog2())) as usize
-}
-
-impl ChaseIndex {
     #[inline]
-    pub(super) fn record(&mut self, chases: &Chases, number: usize) {
-        if chases.is_long(number) {
-            self.add(chases.placement, number as u32);
+    pub(super) fn placement(&self) -> u64 {
+        self.placement
+    }
+
+    /// What a move must not repeat, if the rule applies to it at all. `last` is the same side's move before it.
+    pub(super) fn forbids(
+        &self,
+        board: &Board,
+        side: Side,
+        last: Option<Move>,
+        from: Square,
+        to: Square,
+    ) -> Option<Repeat> {
+        let since = self.since[side]?.get();
+        let straight_back = last == Some(Move::Piece { from: to, to: from });
+        let is_attack = board.piece_at(to).is_some();
+        if straight_back || is_attack || !threatens(board, side, to) {
+            return None;
         }
-    }
-
-    #[inline(never)]
-    fn add(&mut self, placement: u64, ply: u32) {
-        self.latest.resize(BUCKETS, None);
-        let latest = &mut self.latest[bucket(placement)];
-        self.sightings.push(Sighting { placement, ply, earlier: *latest });
-        *latest = NonZeroU32::new(self.sightings.len() as u32);
-    }
-
-    /// Forgets ply `number`, which must be the last.
-    pub(super) fn forget(&mut self, number: usize) {
-        if let Some(last) = self.sightings.pop_if(|last| last.ply as usize == number) {
-            self.latest[bucket(last.placement)] = last.earlier;
-        }
-    }
-
-    /// Whether a placement was seen after ply `first` or a later one.
-    fn has_seen(&self, placement: u64, first: u32) -> bool {
-        let follow = |link: Link| link.map(|place| &self.sightings[place.get() as usize - 1]);
-        let latest = self.latest.get(bucket(placement)).copied().flatten();
-        let chain = std::iter::successors(follow(latest), |sighting| follow(sighting.earlier));
-        chain.take_while(|sighting| sighting.ply >= first).any(|sighting| sighting.placement == placement)
+        let placement = shifted(self.placement, board.origin(from), from, to);
+        Some(Repeat { placement, since })
     }
 }
 
-/// All that the chase rule needs to know of the plies before the last.
+/// The placement after a threat, which is barred if it has been seen after ply `since` or a later one.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Past<'a> {
-    /// The trail after each number of plies, from 0, short of the present one.
-    pub(super) trails: &'a [Trail],
-    pub(super) index: &'a ChaseIndex,
-}
-
-impl Past<'_> {
-    /// Whether the chase rule bars a move that is otherwise legal.
-    pub(super) fn bars(&self, board: &Board, now: &Trail, side: Side, from: Square, to: Square) -> bool {
-        let Some(first) = now.chases.since[side] else { return false };
-        let straight_back = now.last[side] == Some(Move::Piece { from: to, to: from });
-        if straight_back || board.piece_at(to).is_some() || !threatens(board, side, to) {
-            return false;
-        }
-        let placement = shifted(now.chases.placement, board.origin(from), from, to);
-        let mut early = self.trails.iter().skip(first.get() as usize).take(SCANNED);
-        early.any(|trail| trail.chases.placement == placement) || self.index.has_seen(placement, first.get())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn placements_that_share_a_bucket_are_told_apart() {
-        let mut index = ChaseIndex::default();
-        let seen = |index: &ChaseIndex, first| [1, 2, 3].map(|placement| index.has_seen(placement, first));
-        assert_eq!(seen(&index, 1), [false; 3]);
-        [(1, 20), (2, 21), (1, 30)].into_iter().for_each(|(placement, ply)| index.add(placement, ply));
-        index.forget(31);
-        assert_eq!((seen(&index, 21), seen(&index, 22)), ([true, true, false], [true, false, false]));
-        index.forget(30);
-        assert_eq!((seen(&index, 20), seen(&index, 21)), ([true, true, false], [false, true, false]));
-    }
+pub(super) struct Repeat {
+    pub(super) placement: u64,
+    pub(super) since: u32,
 }

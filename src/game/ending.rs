@@ -14,12 +14,16 @@ enum Answer {
     Unproven,
 }
 
+/// The plies by which a limit is put off, where no earlier ending can apply and where one might.
+const ON_TIME: usize = 0;
+const IN_DOUBT: usize = 1;
+
 impl Situation<'_> {
-    /// The result, if the game is over with `side` to move after `plies`.
+    /// The result, if the game is over with `side` to move after the `last` ply.
     #[inline(always)]
-    pub(super) fn ending(&self, side: Side, plies: &[Ply]) -> Option<Outcome> {
+    pub(super) fn ending(&self, side: Side, last: Option<&Ply>) -> Option<Outcome> {
         let enemy = side.other();
-        if plies.last().and_then(Ply::battle).is_some_and(|battle| battle.defender == Rank::Flag) {
+        if last.and_then(Ply::battle).is_some_and(|battle| battle.defender == Rank::Flag) {
             return Some(Outcome::win(enemy, Reason::FLAG_CAPTURED));
         }
         let can_move = self.can_move(side);
@@ -31,15 +35,15 @@ impl Situation<'_> {
             }
         }
         if can_move != Answer::Yes {
-            return self.limit(plies.len(), 1);
+            return self.limit(IN_DOUBT);
         }
         if self.movers(enemy, Bound::Perhaps).all.is_empty() {
             return Some(Outcome::win(side, Reason::NO_MOVES));
         }
         match if self.rules.flag_mate() { self.flag_is_lost(side) } else { Answer::No } {
             Answer::Yes => Some(Outcome::win(enemy, Reason::FLAG_UNDEFENDED)),
-            Answer::No => self.limit(plies.len(), 0),
-            Answer::Unproven => self.limit(plies.len(), 1),
+            Answer::No => self.limit(ON_TIME),
+            Answer::Unproven => self.limit(IN_DOUBT),
         }
     }
 
@@ -47,10 +51,10 @@ impl Situation<'_> {
     ///
     /// An unproven ending holds a limit back, but only for one ply, so that every game stays bounded.
     #[inline]
-    fn limit(&self, plies: usize, overdue: usize) -> Option<Outcome> {
+    fn limit(&self, overdue: usize) -> Option<Outcome> {
         if self.rules.max_quiet().is_some_and(|most| (self.trail.quiet as usize).saturating_sub(overdue) >= most) {
             Some(Outcome::draw(Reason::QUIET_LIMIT))
-        } else if plies >= self.rules.max_plies() + overdue {
+        } else if self.past.len() >= self.rules.max_plies() + overdue {
             Some(Outcome::draw(Reason::MOVE_LIMIT))
         } else {
             None
@@ -123,7 +127,7 @@ impl Situation<'_> {
         let saves = |ply: Ply| {
             let (mut board, mut trail) = (self.board.clone(), *self.trail);
             board.apply(&ply);
-            trail.advance(self.rules, &board, &ply, self.past.trails.len() + 1);
+            trail.advance(self.rules, &board, &ply, self.past.len() + 1);
             ply.ranks().is_some_and(|(_, defender)| defender == Rank::Flag)
                 || !Situation { board: &board, trail: &trail, ..*self }.flag_is_attacked(side, doubt)
         };

@@ -88,9 +88,14 @@ impl Board {
     }
 
     /// Whether every rank of a side is known, or follows from what is.
-    #[inline]
+    #[inline(always)]
     pub(super) fn knows(&self, rules: &Rules, side: Side) -> bool {
-        self.unknown(side).is_empty() || Unseen::new(rules, self, side).is_settled()
+        !self.has_unknown(side) || self.can_conclude(rules, side)
+    }
+
+    #[cold]
+    fn can_conclude(&self, rules: &Rules, side: Side) -> bool {
+        Unseen::new(rules, self, side).is_settled()
     }
 
     /// Writes in those ranks of a side that are certain.

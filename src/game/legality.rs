@@ -1,8 +1,8 @@
 //! Which moves are legal: listing them all, and checking one.
 
 use super::board::Board;
-use super::chase::Past;
 use super::knowledge::{Bound, Unseen};
+use super::past::Past;
 use super::ply::{Battle, Step};
 use super::trail::Trail;
 use super::{
@@ -16,29 +16,36 @@ pub(super) struct Movers {
     pub(super) scouts: Bitboard,
 }
 
+impl Movers {
+    #[cold]
+    fn among_unknown(rules: &Rules, board: &Board, side: Side, bound: Bound) -> Self {
+        let unseen = Unseen::new(rules, board, side);
+        Self {
+            all: unseen.such_that(bound, Rank::can_move),
+            scouts: unseen.such_that(bound, |rank| rank == Rank::Scout),
+        }
+    }
+}
+
 /// Everything that decides whether a move is legal.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Situation<'a> {
     pub(super) rules: &'a Rules,
     pub(super) board: &'a Board,
     pub(super) trail: &'a Trail,
-    pub(super) past: Past<'a>,
+    pub(super) past: &'a Past,
 }
 
 impl Situation<'_> {
     #[inline(always)]
     pub(super) fn movers(&self, side: Side, bound: Bound) -> Movers {
-        let known = Movers { all: self.board.known_movers(side), scouts: self.board.known_scouts(side) };
-        if self.board.unknown(side).is_empty() { known } else { self.with_unknown(side, bound) }
-    }
-
-    #[cold]
-    fn with_unknown(&self, side: Side, bound: Bound) -> Movers {
-        let unseen = Unseen::new(self.rules, self.board, side);
-        Movers {
-            all: self.board.known_movers(side) | unseen.such_that(bound, Rank::can_move),
-            scouts: self.board.known_scouts(side) | unseen.such_that(bound, |rank| rank == Rank::Scout),
+        let mut movers = Movers { all: self.board.known_movers(side), scouts: self.board.known_scouts(side) };
+        if self.board.has_unknown(side) {
+            let unknown = Movers::among_unknown(self.rules, self.board, side, bound);
+            movers.all |= unknown.all;
+            movers.scouts |= unknown.scouts;
         }
+        movers
     }
 
     /// The squares that are land and not held by `side`.
@@ -50,31 +57,38 @@ impl Situation<'_> {
     /// Whether a repetition rule could bar any move of this side. Mostly none can.
     #[inline]
     fn is_restricted(&self, side: Side) -> bool {
-        self.trail.chases.is_chasing(side)
-            || self.rules.two_square().is_some_and(|limit| self.trail.series[side].is_at(limit))
+        self.trail.chases.is_chasing(side) | self.trail.at_two_square_limit[side]
     }
 
     fn repetition(&self, side: Side, from: Square, to: Square) -> Result<(), IllegalMove> {
         if self.rules.two_square().is_some_and(|limit| self.trail.series[side].bars(limit, from, to)) {
             Err(IllegalMove::TwoSquare)
-        } else if self.past.bars(self.board, self.trail, side, from, to) {
+        } else if self.repeats_chase(side, from, to) {
             Err(IllegalMove::Chase)
         } else {
             Ok(())
         }
     }
 
-    /// Adds the moves of `movers` that are legal unless a repetition rule bars them.
+    fn repeats_chase(&self, side: Side, from: Square, to: Square) -> bool {
+        let forbidden = self.trail.chases.forbids(self.board, side, self.trail.last[side], from, to);
+        forbidden.is_some_and(|repeat| self.past.has_seen(repeat))
+    }
+
+    /// Lists the moves of `movers` that are legal unless a repetition rule bars them.
     #[inline(always)]
-    fn add_moves(&self, moves: &mut MoveList, side: Side, movers: Movers) {
-        let (open, enemies) = (self.open_to(side), self.board.of(side.other()));
-        moves.add_steps(movers.all, open);
-        moves.add_runs(movers.scouts, open - enemies, enemies.only_if(self.rules.scout_strike()));
+    fn list_unrestricted(&self, moves: &mut MoveList, side: Side, movers: Movers) {
+        let open = self.open_to(side);
+        let free = open.neighbours();
+        let (own, enemy) = (self.board.obstacles(side), self.board.obstacles(side.other()));
+        let mut filler = moves.refill();
+        filler.add_steps((movers.all - movers.scouts) & free, open);
+        filler.add_runs(movers.scouts & free, own, enemy, self.rules.scout_strike());
     }
 
     pub(super) fn any_move(&self, side: Side, movers: Movers, mut wanted: impl FnMut(Square, Square) -> bool) -> bool {
         let mut moves = MoveList::default();
-        self.add_moves(&mut moves, side, movers);
+        self.list_unrestricted(&mut moves, side, movers);
         moves.iter().any(|&listed| {
             matches!(listed, Move::Piece { from, to } if self.repetition(side, from, to).is_ok() && wanted(from, to))
         })
@@ -93,18 +107,32 @@ impl Situation<'_> {
         }
     }
 
-    /// Fills an empty list with the legal moves of a side, unless they depend on ranks that are unknown.
-    #[inline]
+    /// Fills a list with the legal moves of a side, or with none if they depend on ranks that are unknown.
+    #[inline(always)]
     pub(super) fn list_moves(&self, moves: &mut MoveList, side: Side) {
         if !self.board.knows(self.rules, side) {
-            return;
+            return moves.clear();
         }
-        self.add_moves(moves, side, self.movers(side, Bound::Surely));
+        self.list_unrestricted(moves, side, self.movers(side, Bound::Surely));
         if self.is_restricted(side) {
-            moves
-                .retain(|listed| matches!(listed, Move::Piece { from, to } if self.repetition(side, from, to).is_ok()));
+            self.drop_repetitions(moves, side);
         }
-        moves.add(&[Move::Pass], self.rules.passing().into());
+        if self.rules.passing() {
+            moves.push(Move::Pass);
+        }
+    }
+
+    #[inline(never)]
+    fn drop_repetitions(self, moves: &mut MoveList, side: Side) {
+        moves.retain(|listed| matches!(listed, Move::Piece { from, to } if self.repetition(side, from, to).is_ok()));
+    }
+
+    /// The ply of a legal move to an empty square, with no check that it is one.
+    #[inline(always)]
+    pub(super) fn quiet_ply(&self, side: Side, from: Square, to: Square) -> Option<Ply> {
+        let marks = self.board.marks(from, self.board.piece_at(from)?);
+        let long = !Bitboard::around(from).contains(to);
+        Some(Ply { side, step: Some(Step { from, to, marks, long, battle: None }) })
     }
 
     /// Checks a move, with the `ranks` of its battle if they were given. Applying the result cannot fail.

@@ -6,27 +6,29 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
+use super::lines::{Obstacles, Place};
 use super::square::by_square;
-use super::{Bitboard, Direction, Move, Square};
+use super::{Bitboard, Move, Square};
 
-/// A scout has at most this many moves of two squares or more in one direction.
-const LONGEST_BLOCK: usize = 8;
+/// A scout has at most this many moves along one line.
+const LONGEST_BLOCK: usize = Square::PER_LINE as usize - 1;
 /// Each of the 20 lines holds at most 16 moves, with a scout at each end. Then there is the pass.
 const MOST_MOVES: usize = 20 * 16 + 1;
+const SLOTS: usize = MOST_MOVES + LONGEST_BLOCK;
 /// What stands in the slots that do not count. Its bytes are zeros, which are quickest to write.
-const FILLER: Move = Move::Piece { from: Square::A1, to: Square::A1 };
+const BLANK: Move = Move::Piece { from: Square::A1, to: Square::A1 };
 
 /// Moves, held without allocation and in no promised order. It dereferences to a slice.
 #[derive(Clone)]
 pub struct MoveList {
-    slots: [Move; MOST_MOVES + LONGEST_BLOCK],
+    slots: [Move; SLOTS],
     len: usize,
 }
 
 impl Default for MoveList {
     #[inline]
     fn default() -> Self {
-        Self { slots: [FILLER; _], len: 0 }
+        Self { slots: [BLANK; _], len: 0 }
     }
 }
 
@@ -52,44 +54,71 @@ impl DerefMut for MoveList {
 }
 
 impl MoveList {
-    /// Adds the first `count` moves of a block.
     #[inline]
-    pub(super) fn add<const N: usize>(&mut self, block: &[Move; N], count: usize) {
-        self.slots[self.len..self.len + N].copy_from_slice(block);
-        self.len += count;
+    pub(super) fn clear(&mut self) {
+        self.len = 0;
     }
 
-    /// Adds each single step of `pieces` onto an `open` square.
     #[inline]
-    pub(super) fn add_steps(&mut self, pieces: Bitboard, open: Bitboard) {
-        (pieces & open.neighbours()).for_each_with_exits(open, |from, exits| {
-            let steps = &STEPS[from.index()][exits];
-            self.add(&steps.moves, steps.count.into());
-        });
+    pub(super) fn push(&mut self, listed: Move) {
+        self.slots[self.len] = listed;
+        self.len += 1;
     }
 
-    /// Adds each longer move of `scouts` that crosses only `empty` squares, and ends on one or on a `target`.
+    /// Begins the list anew.
     #[inline]
-    pub(super) fn add_runs(&mut self, scouts: Bitboard, empty: Bitboard, targets: Bitboard) {
-        for from in scouts & empty.neighbours() {
-            let mut run = |direction: Direction| {
-                let ray = &RAYS[from.index()][direction.number()];
-                let stop = ((ray.squares - empty) | ray.end).nearest(direction);
-                let steps = from.steps_to(stop, direction) + usize::from((empty | targets).contains(stop));
-                self.add(&ray.long_moves, steps.saturating_sub(2));
-            };
-            // Spelled out, so that each direction gets code of its own.
-            run(Direction::Down);
-            run(Direction::Left);
-            run(Direction::Right);
-            run(Direction::Up);
-        }
+    pub(super) fn refill(&mut self) -> Filler<'_> {
+        Filler { list: self, len: 0 }
     }
 
     pub(super) fn retain(&mut self, mut wanted: impl FnMut(Move) -> bool) {
         for index in 0..std::mem::take(&mut self.len) {
             let listed = self.slots[index];
-            self.add(&[listed], wanted(listed).into());
+            self.slots[self.len] = listed;
+            self.len += usize::from(wanted(listed));
+        }
+    }
+}
+
+/// A list that is being filled. Its length is kept apart until the end, so that it can stay in a register.
+pub(super) struct Filler<'a> {
+    list: &'a mut MoveList,
+    len: usize,
+}
+
+impl Drop for Filler<'_> {
+    #[inline]
+    fn drop(&mut self) {
+        self.list.len = self.len;
+    }
+}
+
+impl Filler<'_> {
+    /// Adds the first `count` moves of a block.
+    #[inline(always)]
+    fn add(&mut self, block: &[Move], count: usize) {
+        assert!(self.len <= MOST_MOVES);
+        self.list.slots[self.len..][..block.len()].copy_from_slice(block);
+        self.len += count;
+    }
+
+    /// Adds each single step of `pieces` onto an `open` square.
+    #[inline(always)]
+    pub(super) fn add_steps(&mut self, pieces: Bitboard, open: Bitboard) {
+        pieces.for_each_with_exits(open, |from, exits| {
+            let steps = &STEPS[from.index()][exits];
+            self.add(&steps.moves, steps.count.into());
+        });
+    }
+
+    /// Adds all the moves of `scouts`, as far as each [reaches](Place::reach).
+    #[inline(always)]
+    pub(super) fn add_runs(&mut self, scouts: Bitboard, own: &Obstacles, enemy: &Obstacles, strike: bool) {
+        for from in scouts {
+            for (place, runs) in Place::of(from).iter().zip(&RUNS[from.index()]) {
+                let reach = place.reach(own, enemy, strike);
+                self.add(&runs[reach.start..][..LONGEST_BLOCK], reach.end - reach.start);
+            }
         }
     }
 }
@@ -102,7 +131,7 @@ struct Steps {
 
 /// The single steps from each square, for each set of [exits](Bitboard::for_each_with_exits).
 static STEPS: [[Steps; 16]; Square::COUNT] = by_square!(|from| {
-    let mut table = [Steps { moves: [FILLER; 4], count: 0 }; 16];
+    let mut table = [Steps { moves: [BLANK; 4], count: 0 }; 16];
     let mut exits = 0;
     while exits < table.len() {
         let (steps, mut number) = (&mut table[exits], 0);
@@ -118,35 +147,30 @@ static STEPS: [[Steps; 16]; Square::COUNT] = by_square!(|from| {
     table
 });
 
-/// What lies between a square and the edge of the board in one direction.
-struct Ray {
-    squares: Bitboard,
-    /// The square at the edge, which may be the one that the ray starts from.
-    end: Bitboard,
-    /// The moves of two squares or more, shortest first.
-    long_moves: [Move; LONGEST_BLOCK],
-}
+/// The moves from a square to the others of one line, in board order. Blanks follow, so that a block can start at any.
+type Runs = [Move; 2 * LONGEST_BLOCK + 1];
 
-impl Ray {
-    const fn new(from: Square, direction: Direction) -> Self {
-        let mut ray = Self { squares: Bitboard::EMPTY, end: Bitboard::EMPTY, long_moves: [FILLER; _] };
-        let (mut last, mut steps) = (from, 0);
-        while let Some(to) = last.next(direction) {
-            (last, steps) = (to, steps + 1);
-            ray.squares = ray.squares.with(to);
-            if steps >= 2 {
-                ray.long_moves[steps - 2] = Move::Piece { from, to };
-            }
-        }
-        ray.end = Bitboard::EMPTY.with(last);
-        ray
-    }
-}
-
-static RAYS: [[Ray; 4]; Square::COUNT] = by_square!(|from| {
-    let [down, left, right, up] = Direction::ALL;
-    [Ray::new(from, down), Ray::new(from, left), Ray::new(from, right), Ray::new(from, up)]
+/// The runs from each square, along its row and along its column.
+static RUNS: [[Runs; 2]; Square::COUNT] = by_square!(|from| {
+    let width = Square::PER_LINE as usize;
+    let row_start = from.row() as usize * width;
+    let column_start = from.column() as usize;
+    [runs(from, row_start, 1), runs(from, column_start, width)]
 });
+
+/// The runs along a line whose squares have the index `first` and then every `stride` more.
+const fn runs(from: Square, first: usize, stride: usize) -> Runs {
+    let mut runs = [BLANK; _];
+    let (mut index, mut count) = (first, 0);
+    while count < LONGEST_BLOCK {
+        if index != from.index() {
+            runs[count] = Move::Piece { from, to: Square::from_index(index) };
+            count += 1;
+        }
+        index += stride;
+    }
+    runs
+}
 
 #[cfg(test)]
 mod tests {
@@ -157,8 +181,8 @@ mod tests {
         let on_edge = |square: &Square| [square.column(), square.row()].iter().any(|line| [0, 9].contains(line));
         let scouts: Bitboard = Square::all().filter(on_edge).collect();
         let mut moves = MoveList::default();
-        moves.add_steps(scouts, Bitboard::ALL - scouts);
-        moves.add_runs(scouts, Bitboard::ALL - scouts, Bitboard::EMPTY);
+        let (own, enemy) = (Obstacles::around(Bitboard::ALL - scouts), Obstacles::around(Bitboard::ALL));
+        moves.refill().add_runs(scouts, &own, &enemy, true);
         // Each inner square is reached from all four sides.
         assert_eq!(moves.len(), 4 * 64);
     }

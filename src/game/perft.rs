@@ -63,8 +63,8 @@ impl Game {
             while self.history().len() > plies as usize {
                 self.take_back();
             }
-            let played = self.play(next);
-            debug_assert!(played.is_ok(), "a listed move is legal");
+            let played = self.play_listed(next);
+            debug_assert!(played, "a listed move is legal");
         }
     }
 }

@@ -149,6 +149,9 @@ pub(crate) struct Step {
     pub(crate) battle: Option<Battle>,
 }
 
+/// An attack, two reveals, and then two removes, or a remove and a move.
+const MOST_EVENTS: usize = 5;
+
 /// One side's turn, as played. It holds public facts only.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ply {
@@ -183,7 +186,7 @@ impl Ply {
     /// What happened, in order.
     #[inline]
     pub fn events(&self) -> impl Iterator<Item = Event> + Clone + use<> {
-        let mut events = ArrayVec::<Event, 5>::new();
+        let mut events = ArrayVec::<Event, MOST_EVENTS>::new();
         let Ok(()) = self.try_for_each_event::<Infallible>(|event| {
             events.push(event);
             Ok(())

@@ -98,7 +98,7 @@ impl Position {
         for &(square, piece) in &self.pieces {
             self.check_piece(rules, square, piece)?;
         }
-        let mut board = Board::new(self.pieces.iter().copied());
+        let mut board = Board::new(rules.land(), self.pieces.iter().copied());
         for side in Side::ALL {
             board.lost[side] = self.losses(rules, side);
             self.check_army(rules, side, &board.lost[side])?;

@@ -1,6 +1,11 @@
 //! Setups, and what the rules make of one.
 
+use smallvec::SmallVec;
+
 use super::{Army, Bitboard, Piece, Rank, Rules, SetupError, Side, Square};
+
+/// A setup that fits the most home rows needs no allocation.
+type Pieces = SmallVec<[(Square, Option<Rank>); 40]>;
 
 /// Where one side puts its pieces. [`Game::set_up`](super::Game::set_up) checks it against the rules.
 ///
@@ -25,7 +30,7 @@ use super::{Army, Bitboard, Piece, Rank, Rules, SetupError, Side, Square};
 pub struct Setup {
     side: Side,
     /// In board order. Either every piece has a rank or none has.
-    pieces: Vec<(Square, Option<Rank>)>,
+    pieces: Pieces,
 }
 
 /// How a setup, or part of one, stands against its army. [`Setup::review`] makes it.
@@ -51,7 +56,7 @@ impl Setup {
         Self::sorted(side, squares.into_iter().map(|square| (square, None)).collect())
     }
 
-    fn sorted(side: Side, mut pieces: Vec<(Square, Option<Rank>)>) -> Self {
+    fn sorted(side: Side, mut pieces: Pieces) -> Self {
         pieces.sort_unstable_by_key(|&(square, _)| square);
         Self { side, pieces }
     }

@@ -131,13 +131,6 @@ impl Square {
             Direction::Up => Self::new(column, row + 1),
         }
     }
-
-    /// The steps to `other`, which the caller knows to lie in that direction.
-    #[inline]
-    pub(super) fn steps_to(self, other: Self, direction: Direction) -> usize {
-        let (near, far) = if direction.is_forward() { (self, other) } else { (other, self) };
-        usize::from((far.0 as u8 - near.0 as u8) / (direction as i8).unsigned_abs())
-    }
 }
 
 impl fmt::Display for Square {
@@ -164,19 +157,4 @@ pub(crate) enum Direction {
 
 impl Direction {
     pub(crate) const ALL: [Self; 4] = [Self::Down, Self::Left, Self::Right, Self::Up];
-
-    /// Its place in [`ALL`](Self::ALL).
-    pub(super) const fn number(self) -> usize {
-        match self {
-            Self::Down => 0,
-            Self::Left => 1,
-            Self::Right => 2,
-            Self::Up => 3,
-        }
-    }
-
-    /// Whether it leads to squares that come later in board order.
-    pub(super) const fn is_forward(self) -> bool {
-        matches!(self, Self::Right | Self::Up)
-    }
 }

@@ -10,22 +10,30 @@ use super::square::by_square;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Series(u64);
 
-const ONES: u64 = 0x1_1111_1111;
-const COUNTS: u64 = ONES * 0xf;
-const PLACE_SHIFT: u32 = 36;
+const COUNT_BITS: u32 = 4;
+/// The least number that does not fit a count.
+const CARRY: u32 = 1 << COUNT_BITS;
+/// The counts lie below this bit, and the piece's place from it on.
+const PLACE_SHIFT: u32 = COUNT_BITS * (Square::PER_LINE as u32 - 1);
+/// All the bits of the counts.
+const COUNTS: u64 = (1 << PLACE_SHIFT) - 1;
+/// A count of one for each border.
+const ONES: u64 = COUNTS / (CARRY as u64 - 1);
 
 /// For each square, on its column and on its row: the place of a piece there, and the counts of the borders before it.
 static MARKS: [[u64; 2]; Square::COUNT] =
     by_square!(|square| [mark(square, 0, square.row()), mark(square, 1, square.column())]);
 
 const fn mark(square: Square, axis: u64, borders_before: u8) -> u64 {
-    (square.index() as u64 * 2 + axis) << PLACE_SHIFT | ((1 << (4 * borders_before)) - 1)
+    let place = square.index() as u64 * 2 + axis;
+    let counts_before = (1 << (COUNT_BITS * borders_before as u32)) - 1;
+    place << PLACE_SHIFT | counts_before
 }
 
 /// The marks of both ends of a straight move.
 #[inline]
 fn marks(from: Square, to: Square) -> (u64, u64) {
-    let axis = usize::from(from.index().abs_diff(to.index()) < 10);
+    let axis = usize::from(from.index().abs_diff(to.index()) < usize::from(Square::PER_LINE));
     (MARKS[from.index()][axis], MARKS[to.index()][axis])
 }
 
@@ -51,7 +59,9 @@ impl Series {
     #[inline]
     pub(crate) fn after(self, from: Square, to: Square) -> Self {
         let (from, to) = marks(from, to);
-        Self((to & !COUNTS) + ((self.carried(from) + ONES) & borders(from, to)))
+        let counts = (self.carried(from) + ONES) & borders(from, to);
+        let place = to & !COUNTS;
+        Self(place | counts)
     }
 
     /// Whether the move would cross some border on more than `limit` turns in a row.
@@ -71,7 +81,8 @@ impl Series {
 /// Whether any of the counts, none of which is above `limit`, equals it.
 #[inline]
 fn reaches(counts: u64, limit: u32) -> bool {
-    // Adding 16 - limit to each count carries out of exactly those that have reached the limit.
-    let addend = ONES * u64::from(16 - limit);
-    ((counts + addend) ^ counts ^ addend) & (ONES << 4) != 0
+    // Adding `CARRY - limit` to each count carries out of exactly those that have reached the limit.
+    let addend = ONES * u64::from(CARRY - limit);
+    let carries = (counts + addend) ^ counts ^ addend;
+    carries & (ONES << COUNT_BITS) != 0
 }

@@ -1,9 +1,9 @@
 //! What one viewer may know of a game.
 
 use super::board::Board;
-use super::chase::Past;
 use super::knowledge::Unseen;
 use super::legality::Situation;
+use super::past::Past;
 use super::trail::Trail;
 use super::{Army, MoveList, Piece, Ply, Position, Rank, Rules, Series, Side, Square, Status};
 
@@ -42,6 +42,17 @@ impl Viewer {
 ///
 /// The ranks hidden from that viewer are not in here at all: the board is a copy without them, and
 /// all that it borrows is public. So code that is handed a view has no secret to leak.
+///
+/// ```
+/// use stratego::{Game, Rank, Side, Viewer};
+///
+/// let position = "red a1=rF a2=r1 j9=b1 j10=bF".parse()?;
+/// let game = Game::from_position("barrage".parse()?, position)?;
+/// let view = game.view(Viewer::Player(Side::Red));
+/// assert_eq!(view.position().to_string(), "red a1=rF a2=r1 j9=b? j10=b?");
+/// assert_eq!(view.odds("j9".parse()?), [(Rank::Marshal, 0.5), (Rank::Flag, 0.5)]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct View<'a> {
     viewer: Viewer,
@@ -51,7 +62,7 @@ pub struct View<'a> {
     rules: &'a Rules,
     plies: &'a [Ply],
     trail: &'a Trail,
-    past: Past<'a>,
+    past: &'a Past,
 }
 
 impl<'a> View<'a> {

@@ -1,6 +1,6 @@
 //! The engine beside the [model](crate::model), reply by reply, on random games under random rules.
 
-use crate::deal::{Dealer, Style, dealers, move_line, newgame_line, position_words, setup_line};
+use crate::deal::{Dealer, Style, dealers, move_line, newgame_line, position_words, setposition_line, setup_line};
 use crate::model::{Model, Move, SIDES, move_name, other, square_name};
 use crate::transcript::Transcript;
 use crate::{Tally, serve};
@@ -36,7 +36,7 @@ impl<'a> Scribe<'a> {
     }
 
     fn set_position(&mut self) {
-        self.expect(format!("setposition {}", position_words(&self.model, "all")), [self.model.status()]);
+        self.expect(setposition_line(&self.model, "all"), [self.model.status()]);
     }
 
     /// Plays the game with a look at everything on the way, and checks the engine's replies.
@@ -73,6 +73,7 @@ impl<'a> Scribe<'a> {
         if turn.defender_advanced {
             self.seen.note("a defender advances");
         }
+        self.seen.note_if(turn.events[0].ends_with("bomb tie"), "a bomb goes off");
         if self.model.rules.flag_mate && status.starts_with("turn") {
             self.seen.note_if(self.model.flag_can_be_attacked(self.model.to_move), "a flag can be saved");
         }
@@ -153,7 +154,7 @@ fn perft(model: &mut Model, depth: usize) -> usize {
 #[test]
 fn crowded_positions() {
     let mut seen = Tally::default();
-    for mut dealer in dealers(250) {
+    for mut dealer in dealers(350) {
         let (rules, style) = (dealer.rules(7), dealer.style());
         let mut scribe = Scribe::new(dealer.position(rules), dealer, &mut seen);
         scribe.set_position();
@@ -161,6 +162,7 @@ fn crowded_positions() {
     }
     seen.require(&[
         "no-pass",
+        "off-board",
         "no-piece",
         "wrong-side",
         "immobile",
@@ -180,6 +182,7 @@ fn crowded_positions() {
         "draw move-limit",
         "a defender advances",
         "a flag can be saved",
+        "a bomb goes off",
     ]);
 }
 
@@ -201,6 +204,7 @@ fn long_chases() {
     let mut seen = Tally::default();
     for mut dealer in dealers(40) {
         let mut rules = dealer.rules(2);
+        rules.blue_army = None;
         rules.army = dealer.pick(&["5F", "55F", "59F"]).to_owned();
         (rules.chase, rules.flag_mate, rules.max_quiet, rules.max_plies) = (true, false, 0, 100_000);
         let mut scribe = Scribe::new(dealer.position(rules), dealer, &mut seen);
@@ -214,7 +218,8 @@ fn long_chases() {
 fn one_border_crossed_again_and_again() {
     let mut seen = Tally::default();
     for (limit, mut dealer) in [0, 2, 3, 4, 5, 6, 7, 8, 9].into_iter().cycle().zip(dealers(18)) {
-        let mut rules = dealer.rules(2);
+        let mut rules = dealer.rules_on_usual_board(2);
+        rules.blue_army = None;
         (rules.army, rules.two_square, rules.passing) = ("59F".to_owned(), limit, true);
         (rules.chase, rules.flag_mate, rules.max_quiet, rules.max_plies) = (false, false, 0, 100_000);
         let mut scribe = Scribe::new(dealer.setups(rules), dealer, &mut seen);

@@ -2,12 +2,17 @@
 
 use stratego::Session;
 
-use crate::deal::{Dealer, Style, dealers, move_line, opening_lines, placements, position_words};
+use crate::deal::{
+    Dealer, Style, dealers, move_line, newgame_line, opening_lines, placements, position_words, setposition_line,
+};
 use crate::model::{Model, Move, SIDES, Side, distance, move_name, other};
 use crate::{Tally, accept, session_after};
 
 fn line_with_ranks(played: Move, battle: Option<(char, char)>) -> String {
-    move_line(played) + &battle.map_or(String::new(), |(attacker, defender)| format!(" {attacker} {defender}"))
+    // For a side that has no scouts, a 9 would be the spy.
+    let word = |rank: char| if rank == '9' { "scout".to_owned() } else { rank.to_string() };
+    move_line(played)
+        + &battle.map_or(String::new(), |(attacker, defender)| format!(" {} {}", word(attacker), word(defender)))
 }
 
 /// Plays a move in both games, and returns the blind game's status.
@@ -60,7 +65,7 @@ fn try_a_guess(dealer: &mut Dealer, worlds: &[Model], blind: &mut Session, seen:
     let targets: Vec<_> = (0..100).filter(near).collect();
     let enemy = targets.iter().copied().find(|&to| world.board[to].is_some_and(|it| it.side != world.to_move));
     let to = enemy.unwrap_or_else(|| dealer.pick(&targets));
-    let army: Vec<_> = world.rules.army.chars().collect();
+    let army: Vec<_> = SIDES.iter().flat_map(|side| world.rules.army_of(side).chars()).collect();
     let mut rank =
         |square: usize| if dealer.chance(0.7) { world.board[square].unwrap().rank } else { dealer.pick(&army) };
     let ranks = enemy.map(|_| (rank(from), rank(to)));
@@ -85,11 +90,18 @@ fn certain_words(worlds: &[Model], side: Side) -> String {
 #[test]
 fn what_is_concluded_is_what_holds_in_every_placement() {
     let (mut seen, mut games, mut missed) = (Tally::default(), 0, 0);
-    for mut dealer in dealers(120) {
+    for mut dealer in dealers(240) {
         let (mut rules, side) = (dealer.rules(5), dealer.pick(&SIDES));
-        (rules.home_rows, rules.flag_mate) = (4, dealer.chance(0.6));
-        let mut model = dealer.setups(rules);
-        let mut blind = session_after(opening_lines(&model, &[side]));
+        rules.flag_mate = dealer.chance(0.6);
+        let (mut model, mut blind) = if dealer.chance(0.5) {
+            let model = dealer.setups(rules);
+            let blind = session_after(opening_lines(&model, &[side]));
+            (model, blind)
+        } else {
+            let model = dealer.position(rules);
+            let blind = session_after([newgame_line(&model.rules), setposition_line(&model, other(side))]);
+            (model, blind)
+        };
         while model.turns.len() < 24 && model.ending().is_none() {
             if dealer.chance(0.4) {
                 let worlds = placements(&model, side);
@@ -122,4 +134,34 @@ fn what_is_concluded_is_what_holds_in_every_placement() {
         "flag-undefended, proven",
         "flag-undefended, unproven",
     ]);
+}
+
+#[test]
+fn a_game_from_a_position_has_a_record_in_every_view() {
+    let mut seen = Tally::default();
+    for mut dealer in dealers(100) {
+        let (rules, view, plies) = (dealer.rules(8), dealer.pick(&["red", "blue", "public"]), dealer.below(20));
+        let start = dealer.position(rules);
+        let mut model = start.clone();
+        dealer.play_on(&mut model, Style::Fierce, plies);
+        let opening = [newgame_line(&start.rules), setposition_line(&start, "all")];
+        let moves = model.turns.iter().map(|turn| move_line(turn.played));
+        let mut open = session_after(opening.into_iter().chain(moves));
+
+        let record = accept(&mut open, &format!("record {view}")).replace("record ", "");
+        assert_eq!(record.lines().nth(1), Some(&*setposition_line(&start, view)));
+        let mut blind = session_after(record.lines());
+        for line in ["status", "events", "captured", "position public"] {
+            assert_eq!(blind.reply(line), open.reply(line), "{record}");
+        }
+
+        let is_declared = record.contains("\nadjudicate ");
+        accept(&mut blind, &format!("undo {}", model.turns.len() + usize::from(is_declared)));
+        let mut anew = session_after(record.lines().take(2));
+        assert_eq!(blind.reply("position all"), anew.reply("position all"), "{record}");
+        seen.note(view);
+        seen.note_if(is_declared, "a result that the view cannot prove");
+        seen.note_if(model.turns.iter().any(|turn| turn.battle.is_some()), "a battle");
+    }
+    seen.require(&["red", "blue", "public", "a battle", "a result that the view cannot prove"]);
 }

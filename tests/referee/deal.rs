@@ -6,7 +6,9 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 
-use crate::model::{Model, Move, Piece, Rules, SIDES, Side, Square, can_move, distance, move_name, other, square_name};
+use crate::model::{
+    Model, Move, Piece, Rules, SIDES, Side, Square, USUAL_LAKES, can_move, distance, move_name, other, square_name,
+};
 
 pub struct Dealer(ChaCha8Rng);
 
@@ -47,15 +49,42 @@ impl Dealer {
         items
     }
 
-    /// Rules with an army of at most `largest` pieces.
-    pub fn rules(&mut self, largest: usize) -> Rules {
+    /// An army of at most `largest` pieces.
+    fn army(&mut self, largest: usize) -> String {
         let mut army = vec!['F', self.pick(&['1', '5', '8', '9', 'S'])];
         let glyphs: Vec<char> = self.pick(&["123456789SB", "189SB", "599BB"]).chars().collect();
         army.extend((0..self.below(largest - 1)).map(|_| self.pick(&glyphs)));
+        self.shuffled(army).into_iter().collect()
+    }
+
+    /// Rules with armies of at most `largest` pieces, on the usual board half of the time.
+    pub fn rules(&mut self, largest: usize) -> Rules {
+        let mut rules = self.rules_on_usual_board(largest);
+        if self.chance(0.5) {
+            return rules;
+        }
+        (rules.columns, rules.rows) = (3 + self.below(8), 3 + self.below(8));
+        rules.home_rows = self.pick(&[1, 2, 3, 4, 4, 4]).min(rules.rows / 2);
+        let between_homes = 10 * rules.home_rows..10 * (rules.rows - rules.home_rows);
+        rules.lakes = between_homes.filter(|&square| square % 10 < rules.columns && self.chance(0.15)).collect();
+        let largest = largest.min(rules.columns * rules.home_rows);
+        rules.army = self.army(largest);
+        rules.blue_army = rules.blue_army.map(|_| self.army(largest));
+        rules
+    }
+
+    pub fn rules_on_usual_board(&mut self, largest: usize) -> Rules {
+        let army = self.army(largest);
+        let blue_army = self.chance(0.4).then(|| self.army(largest));
+        let most_pieces = army.len().max(blue_army.as_ref().map_or(0, String::len));
         Rules {
-            home_rows: self.pick(&[1, 2, 3, 4, 4, 4, 4, 4]).max(army.len().div_ceil(10)),
-            army: self.shuffled(army).into_iter().collect(),
-            lakes: self.chance(0.4),
+            columns: 10,
+            rows: 10,
+            home_rows: self.pick(&[1, 2, 3, 4, 4, 4, 4, 4]).max(most_pieces.div_ceil(10)),
+            army,
+            blue_army,
+            bombs_go_off_once: self.chance(0.4),
+            lakes: if self.chance(0.4) { USUAL_LAKES.to_vec() } else { Vec::new() },
             passing: self.chance(0.4),
             spy_defuses: self.chance(0.5),
             scout_strike: self.chance(0.6),
@@ -81,11 +110,12 @@ impl Dealer {
     /// A game at its start, with both armies on their home rows.
     pub fn setups(&mut self, rules: Rules) -> Model {
         let mut board = [None; 100];
-        let column = self.pick(&[0, 0, 4, 9]);
+        let column = self.pick(&[0, 0, 4, 9]).min(rules.columns - 1);
+        let middle = 10 * ((rules.rows - 1) / 2) + column;
         for side in SIDES {
-            let centre = if self.chance(0.8) { 40 + column } else { self.pick(&[0, 99]) };
-            let squares = self.cluster(home(&rules, side).into_iter(), centre, rules.army.len());
-            for (square, rank) in squares.into_iter().zip(rules.army.chars()) {
+            let centre = if self.chance(0.8) { middle } else { self.pick(&[0, 99]) };
+            let squares = self.cluster(home(&rules, side).into_iter(), centre, rules.army_of(side).len());
+            for (square, rank) in squares.into_iter().zip(rules.army_of(side).chars()) {
                 board[square] = Some(Piece { id: square, side, rank, moved: false, face_up: false });
             }
         }
@@ -96,10 +126,11 @@ impl Dealer {
     pub fn position(&mut self, rules: Rules) -> Model {
         let mut board = [None; 100];
         let centre = if self.chance(0.5) { self.pick(&[0, 9, 90, 99]) } else { self.below(100) };
-        let room = 2 * rules.army.len() + self.below(12);
-        let mut squares = self.cluster((0..100).filter(|&it| !rules.is_lake(it)), centre, room);
+        let room = rules.army_of("red").len() + rules.army_of("blue").len() + self.below(12);
+        let mut squares =
+            self.cluster((0..100).filter(|&it| rules.is_on_board(it) && !rules.is_lake(it)), centre, room);
         for side in SIDES {
-            for rank in rules.army.chars() {
+            for rank in rules.army_of(side).chars() {
                 if rank == 'F' || self.chance(0.85) {
                     let (id, moved) = (squares.pop().unwrap(), can_move(rank) && self.chance(0.3));
                     board[id] = Some(Piece { id, side, rank, moved, face_up: self.chance(0.2) });
@@ -182,18 +213,25 @@ pub fn placements(model: &Model, side: Side) -> Vec<Model> {
 
 /// A side's home squares as their owner sees them.
 fn home(rules: &Rules, side: Side) -> Vec<Square> {
-    let reds = (0..rules.home_rows).rev().flat_map(|row| row * 10..row * 10 + 10);
-    reds.map(|square| if side == "red" { square } else { 99 - square }).collect()
+    let reds = (0..rules.home_rows).rev().flat_map(|row| row * 10..row * 10 + rules.columns);
+    let last = 10 * (rules.rows - 1) + rules.columns - 1;
+    reds.map(|square| if side == "red" { square } else { last - square }).collect()
 }
 
 pub fn newgame_line(rules: &Rules) -> String {
     let on = |value: bool| if value { "on" } else { "off" };
+    let lakes = match &rules.lakes[..] {
+        [] => "off".to_owned(),
+        lakes if lakes == USUAL_LAKES => "on".to_owned(),
+        lakes => lakes.iter().map(|&lake| square_name(lake)).collect::<Vec<_>>().join(","),
+    };
     format!(
         "newgame classic army={} homerows={} lakes={} passing={} defuser={} scoutstrike={} tie={} \
-         defenderadvances={} twosquare={} chase={} flagmate={} maxquiet={} maxplies={} first={}",
+         defenderadvances={} twosquare={} chase={} flagmate={} maxquiet={} maxplies={} first={} \
+         size={}x{} bluearmy={} bombs={}",
         rules.army,
         rules.home_rows,
-        on(rules.lakes),
+        lakes,
         on(rules.passing),
         if rules.spy_defuses { "spy" } else { "miner" },
         on(rules.scout_strike),
@@ -205,13 +243,18 @@ pub fn newgame_line(rules: &Rules) -> String {
         rules.max_quiet,
         rules.max_plies,
         rules.first,
+        rules.columns,
+        rules.rows,
+        rules.blue_army.as_deref().unwrap_or("same"),
+        if rules.bombs_go_off_once { "once" } else { "stay" },
     )
 }
 
 /// The line that places a side as it stands in a game at its start.
 pub fn setup_line(model: &Model, side: Side, hidden: bool) -> String {
     let glyph = |&square: &Square| model.board[square].map_or('.', |piece| if hidden { '?' } else { piece.rank });
-    let rows: Vec<String> = home(&model.rules, side).chunks(10).map(|row| row.iter().map(glyph).collect()).collect();
+    let rows: Vec<String> =
+        home(&model.rules, side).chunks(model.rules.columns).map(|row| row.iter().map(glyph).collect()).collect();
     format!("setup {side} {}{}", if hidden { "hidden " } else { "" }, rows.join("/"))
 }
 
@@ -219,6 +262,18 @@ pub fn setup_line(model: &Model, side: Side, hidden: bool) -> String {
 pub fn opening_lines(model: &Model, hidden: &[Side]) -> Vec<String> {
     let setups = SIDES.map(|side| setup_line(model, side, hidden.contains(&side)));
     [newgame_line(&model.rules)].into_iter().chain(setups).collect()
+}
+
+/// The line that gives a game's position as a view has it, with the losses of each side that then has a `?`.
+pub fn setposition_line(model: &Model, view: &str) -> String {
+    let mut line = format!("setposition {}", position_words(model, view));
+    for side in SIDES {
+        if line.contains(&format!("={}?", &side[..1])) {
+            let lost: String = model.losses(side).into_iter().collect();
+            line += &format!(" lost {side} {}", if lost.is_empty() { "none" } else { &lost });
+        }
+    }
+    line
 }
 
 pub fn move_line(played: Move) -> String {

@@ -8,7 +8,9 @@ mod blind;
 mod deal;
 mod library;
 mod model;
+mod notation;
 mod odds;
+mod playouts;
 mod properties;
 mod seats;
 

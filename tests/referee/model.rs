@@ -5,7 +5,7 @@
 pub const GLYPHS: &str = "123456789SBF";
 pub const SIDES: [Side; 2] = ["red", "blue"];
 const NAMES: &str = "marshal general colonel major captain lieutenant sergeant miner scout spy bomb flag";
-const LAKES: [Square; 8] = [42, 43, 46, 47, 52, 53, 56, 57];
+pub const USUAL_LAKES: [Square; 8] = [42, 43, 46, 47, 52, 53, 56, 57];
 
 pub type Side = &'static str;
 /// 0 is a1, 1 is b1, and 99 is j10.
@@ -46,9 +46,13 @@ fn borders(from: Square, to: Square) -> Vec<(Square, Square)> {
 
 #[derive(Clone, Debug)]
 pub struct Rules {
+    pub columns: usize,
+    pub rows: usize,
     pub army: String,
+    pub blue_army: Option<String>,
+    pub bombs_go_off_once: bool,
     pub home_rows: usize,
-    pub lakes: bool,
+    pub lakes: Vec<Square>,
     pub passing: bool,
     pub spy_defuses: bool,
     pub scout_strike: bool,
@@ -64,7 +68,15 @@ pub struct Rules {
 
 impl Rules {
     pub fn is_lake(&self, square: Square) -> bool {
-        self.lakes && LAKES.contains(&square)
+        self.lakes.contains(&square)
+    }
+
+    pub fn is_on_board(&self, square: Square) -> bool {
+        square % 10 < self.columns && square / 10 < self.rows
+    }
+
+    pub fn army_of(&self, side: Side) -> &str {
+        self.blue_army.as_ref().filter(|_| side == "blue").unwrap_or(&self.army)
     }
 
     pub fn name(&self, rank: char) -> &'static str {
@@ -76,6 +88,7 @@ impl Rules {
         match (attacker, defender) {
             (_, 'F') | ('S', '1') => "win",
             (_, 'B') if attacker == defuser => "win",
+            (_, 'B') if self.bombs_go_off_once => "tie",
             (_, 'B') => "loss",
             _ if attacker == defender && self.attacker_wins_ties => "win",
             _ if attacker == defender => "tie",
@@ -128,7 +141,7 @@ impl Model {
 
     /// The ranks that a side has lost, in glyph order.
     pub fn losses(&self, side: Side) -> Vec<char> {
-        let mut lost: Vec<char> = self.rules.army.chars().collect();
+        let mut lost: Vec<char> = self.rules.army_of(side).chars().collect();
         for (_, piece) in self.pieces(side) {
             lost.remove(lost.iter().position(|&rank| rank == piece.rank).unwrap());
         }
@@ -145,6 +158,9 @@ impl Model {
     /// The first reason why `side` may not make a move, were it that side's turn.
     pub fn refusal(&self, side: Side, played: Move) -> Option<&'static str> {
         let Some((from, to)) = played else { return (!self.rules.passing).then_some("no-pass") };
+        if !self.rules.is_on_board(from) || !self.rules.is_on_board(to) {
+            return Some("off-board");
+        }
         let Some(piece) = self.board[from] else { return Some("no-piece") };
         if piece.side != side {
             return Some("wrong-side");

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Write};
 
-use stratego::Session;
+use stratego::{Rank, Session};
 
 use crate::deal::{Dealer, dealers, newgame_line, opening_lines, position_words};
 use crate::model::square_name;
@@ -82,11 +82,8 @@ fn events_alone_rebuild_the_board() {
     let mut seen = Tally::default();
     for mut dealer in dealers(40) {
         let mut session = random_start(&mut dealer);
-        let (mut board, rules) = (board_of(&mut session), accept(&mut session, "rules"));
-        let glyph = |rank: &str| {
-            let line = rules.lines().find(|line| line.starts_with("army ") && line.contains(rank));
-            line.unwrap().split(' ').nth(1).unwrap().to_owned()
-        };
+        let mut board = board_of(&mut session);
+        let glyph = |name: &str| name.parse::<Rank>().unwrap().glyph().to_string();
         for _ in 0..25 {
             let Some(reply) = step(&mut dealer, &mut session) else { break };
             for line in reply.lines() {

@@ -130,7 +130,7 @@ fn twin_games_look_alike_from_the_seat() {
     log::set_logger(&Logger).unwrap();
     log::set_max_level(log::LevelFilter::Trace);
     let (mut seen, mut sent) = (Tally::default(), BTreeSet::new());
-    for mut dealer in dealers(20) {
+    for mut dealer in dealers(30) {
         let (seat, format) = (dealer.pick(&SIDES), dealer.pick(&["text", "json"]));
         let Some(twins) = twins(&mut dealer, other(seat)) else { continue };
         let (looks, changes) = probes(&mut dealer, &twins[0].1, seat);

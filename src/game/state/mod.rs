@@ -1,18 +1,38 @@
 //! A game from its setups to its result.
 
+mod play;
+
+use std::mem;
+
 use super::board::Board;
-use super::chase::{ChaseIndex, Past};
 use super::legality::Situation;
+use super::past::Past;
 use super::trail::Trail;
 use super::{
-    Bitboard, BySide, Move, MoveError, MoveList, Outcome, PhaseError, Ply, Position, PositionError, Rank, Rules, Setup,
-    SetupError, Side, Start, Status, View, Viewer,
+    Bitboard, BySide, Outcome, PhaseError, Ply, Position, PositionError, Rules, Setup, SetupError, Side, Start, Status,
+    View, Viewer,
 };
 
 /// A game under one set of rules. A call that returns an error has changed nothing.
 ///
 /// It holds the hidden ranks, so hand a player a [`View`] of it instead. Listing moves never
 /// allocates, and playing one only when the history outgrows its room.
+///
+/// ```
+/// use stratego::{Game, Reason, Side, Status};
+///
+/// let mut game = Game::new("classic size=3x3 homerows=1 lakes=off army=9F".parse()?);
+/// game.set_up("red a1=9 b1=F".parse()?)?;
+/// game.set_up("blue a3=F b3=9".parse()?)?;
+///
+/// game.play("a1a3".parse()?)?;
+/// let outcome = game.outcome().unwrap();
+/// assert_eq!((outcome.winner, &outcome.reason), (Some(Side::Red), &Reason::FLAG_CAPTURED));
+///
+/// game.undo(1)?;
+/// assert_eq!(game.status(), Status::Turn(Side::Red));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Game {
     rules: Rules,
@@ -24,9 +44,7 @@ pub struct Game {
     phase: Phase,
     plies: Vec<Ply>,
     trail: Trail,
-    /// The trail before each ply.
-    trails: Vec<Trail>,
-    chase_index: ChaseIndex,
+    past: Past,
 }
 
 #[derive(Clone, Debug)]
@@ -38,9 +56,6 @@ enum Phase {
     /// A frontend ended it, which is a step that can be taken back.
     Declared(Outcome),
 }
-
-/// Few real games are longer.
-const ROOM: usize = 1024;
 
 impl Default for Game {
     fn default() -> Self {
@@ -55,14 +70,21 @@ impl Game {
             rules,
             start: Start::Setups(BySide::default()),
             blind: Bitboard::EMPTY,
-            board: Board::new([]),
+            board: Board::new(rules.land(), []),
             turn: rules.first(),
             phase: Phase::Waiting(&Side::ALL),
-            plies: Vec::with_capacity(ROOM),
+            plies: Vec::new(),
             trail: Trail::default(),
-            trails: Vec::with_capacity(ROOM),
-            chase_index: ChaseIndex::default(),
+            past: Past::default(),
         }
+    }
+
+    /// Makes this a [new](Self::new) game, but keeps the memory that its history had.
+    pub fn restart(&mut self, rules: Rules) {
+        let (mut plies, mut past) = (mem::take(&mut self.plies), mem::take(&mut self.past));
+        plies.clear();
+        past.clear();
+        *self = Self { plies, past, ..Self::new(rules) };
     }
 
     /// A game that starts from a position. Pieces left out count as captured, and unknown ones make it blind.
@@ -88,7 +110,8 @@ impl Game {
         if let Start::Setups(setups) = &mut self.start {
             let side = setup.side();
             setups[side] = Some(setup);
-            self.board = Board::new(Side::ALL.iter().flat_map(|&side| &setups[side]).flat_map(Setup::pieces));
+            let placed = Side::ALL.iter().flat_map(|&side| &setups[side]);
+            self.board = Board::new(self.rules.land(), placed.flat_map(Setup::pieces));
             self.blind = self.board.all_unknown();
         }
         self.settle_phase();
@@ -112,7 +135,7 @@ impl Game {
             [false, false] => &[],
         };
         self.phase = if missing.is_empty() {
-            self.situation().ending(self.turn, &self.plies).map_or(Phase::Playing, Phase::Ended)
+            self.situation().ending(self.turn, self.plies.last()).map_or(Phase::Playing, Phase::Ended)
         } else {
             Phase::Waiting(missing)
         };
@@ -183,62 +206,6 @@ impl Game {
         self.board.knows(&self.rules, side)
     }
 
-    /// The moves of the side to move. There are none unless the game is being played and
-    /// [knows](Self::knows) that side.
-    #[inline]
-    pub fn legal_moves(&self) -> MoveList {
-        let mut moves = MoveList::default();
-        if let Phase::Playing = self.phase {
-            self.situation().list_moves(&mut moves, self.turn);
-        }
-        moves
-    }
-
-    /// Plays a move for the side to move.
-    ///
-    /// # Errors
-    /// The game is not being played, the move is illegal, or its battle involves an unknown rank.
-    #[inline]
-    pub fn play(&mut self, played: Move) -> Result<Ply, MoveError> {
-        self.play_with(played, None)
-    }
-
-    /// Plays an attack whose ranks are given, as a blind game needs.
-    ///
-    /// # Errors
-    /// As for [`play`](Self::play), or the ranks contradict what is known.
-    pub fn play_attack(&mut self, played: Move, attacker: Rank, defender: Rank) -> Result<Ply, MoveError> {
-        self.play_with(played, Some((attacker, defender)))
-    }
-
-    /// Most moves are onto an empty square. They get a copy of the code from which the compiler has cut the battle.
-    pub(crate) fn play_with(&mut self, played: Move, ranks: Option<(Rank, Rank)>) -> Result<Ply, MoveError> {
-        match (played, ranks) {
-            (Move::Piece { to, .. }, None) if self.board.piece_at(to).is_none() => self.check_and_play(played, None),
-            _ => self.play_rare(played, ranks),
-        }
-    }
-
-    #[inline(never)]
-    fn play_rare(&mut self, played: Move, ranks: Option<(Rank, Rank)>) -> Result<Ply, MoveError> {
-        self.check_and_play(played, ranks)
-    }
-
-    #[inline(always)]
-    fn check_and_play(&mut self, played: Move, ranks: Option<(Rank, Rank)>) -> Result<Ply, MoveError> {
-        let ply = self.situation().check(self.mover()?, played, ranks)?;
-        self.board.apply(&ply);
-        self.plies.push(ply);
-        self.trails.push(self.trail);
-        self.trail.advance(&self.rules, &self.board, &ply, self.plies.len());
-        self.chase_index.record(&self.trail.chases, self.plies.len());
-        self.turn = self.turn.other();
-        if let Some(outcome) = self.situation().ending(self.turn, &self.plies) {
-            self.phase = Phase::Ended(outcome);
-        }
-        Ok(ply)
-    }
-
     /// Ends the game from outside the rules: a resignation, an agreed draw, a loss on time.
     /// It also works while a setup is missing.
     ///
@@ -276,8 +243,7 @@ impl Game {
 
     /// Takes back the last ply, before which the game must have been in play.
     pub(super) fn take_back(&mut self) {
-        self.chase_index.forget(self.plies.len());
-        if let (Some(ply), Some(trail)) = (self.plies.pop(), self.trails.pop()) {
+        if let (Some(ply), Some(trail)) = (self.plies.pop(), self.past.pop()) {
             self.board.revert(&ply, self.blind);
             self.trail = trail;
             self.turn = ply.side;
@@ -316,7 +282,6 @@ impl Game {
 
     #[inline]
     fn situation(&self) -> Situation<'_> {
-        let past = Past { trails: &self.trails, index: &self.chase_index };
-        Situation { rules: &self.rules, board: &self.board, trail: &self.trail, past }
+        Situation { rules: &self.rules, board: &self.board, trail: &self.trail, past: &self.past }
     }
 }
