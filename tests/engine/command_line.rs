@@ -59,8 +59,10 @@ fn a_file_is_run_in_place_of_stdin_however_it_was_saved() {
 #[test]
 fn flags_do_as_their_commands_do() {
     let script = "setup red auto\nsetup blue auto\nposition\nundo\n";
-    let by_commands = replies(format!("setoption Seed 5000000000000000000\nseat blue\nsetoption Format json\n{script}"));
-    let (_, by_flags, _) = outcome(engine().args(["--seat", "blue", "--json", "--option", "Seed=5000000000000000000"]), script);
+    let by_commands =
+        replies(format!("setoption Seed 5000000000000000000\nseat blue\nsetoption Format json\n{script}"));
+    let (_, by_flags, _) =
+        outcome(engine().args(["--seat", "blue", "--json", "--option", "Seed=5000000000000000000"]), script);
     assert_eq!(by_flags.lines().collect::<Vec<_>>(), by_commands.lines().skip(3).collect::<Vec<_>>());
     assert!(by_flags.contains("forbidden"));
 }

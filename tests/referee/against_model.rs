@@ -1,7 +1,9 @@
 //! The engine beside the [model](crate::model), reply by reply, on random games under random rules.
 
-use crate::deal::{Dealer, Style, dealers, move_line, newgame_line, position_words, setposition_line, setup_line};
-use crate::model::{Model, Move, SIDES, move_name, other, square_name};
+use crate::deal::{
+    Dealer, Style, dealers, home, move_line, newgame_line, piece_word, position_words, setposition_line, setup_line,
+};
+use crate::model::{GLYPHS, Model, Move, Rules, SIDES, can_move, distance, move_name, order, other, square_name};
 use crate::transcript::Transcript;
 use crate::{Tally, serve};
 
@@ -22,6 +24,8 @@ impl<'a> Scribe<'a> {
         let newgame = newgame_line(&model.rules);
         let mut scribe = Self { model, dealer, transcript: Transcript::default(), seen };
         scribe.expect(newgame, ["waiting red blue".to_owned()]);
+        scribe.expect("rules", rules_lines(&scribe.model.rules));
+        scribe.check_a_setup();
         scribe
     }
 
@@ -33,6 +37,28 @@ impl<'a> Scribe<'a> {
         let [red, blue] = SIDES.map(|side| setup_line(&self.model, side, false));
         self.expect(&blue, [blue.clone(), "waiting red".to_owned()]);
         self.expect(&red, [red.clone(), self.model.status()]);
+    }
+
+    /// Asks `checksetup` about any pieces on some home squares.
+    fn check_a_setup(&mut self) {
+        let (rules, side) = (self.model.rules.clone(), self.dealer.pick(&SIDES));
+        let mut squares = self.dealer.shuffled(home(&rules, side));
+        squares.truncate(1 + self.dealer.below(squares.len()));
+        let glyphs: Vec<char> = "1SB".chars().chain(rules.army_of(side).chars()).collect();
+        let ranks: String = squares.iter().map(|_| self.dealer.pick(&glyphs)).collect();
+        let pieces = || squares.iter().copied().zip(ranks.chars());
+
+        let is_empty = |square| rules.is_on_board(square) && !rules.is_lake(square) && !squares.contains(&square);
+        let has_room = |from| (0..100).any(|to| distance(from, to) == 1 && is_empty(to));
+        let openings = pieces().filter(|&(square, rank)| can_move(rank) && has_room(square)).count();
+        let beyond = |head, more: &str, fewer: &str| {
+            let excess = |rank| more.matches(rank).count().saturating_sub(fewer.matches(rank).count());
+            list(head, GLYPHS.chars().flat_map(|rank| vec![rules.name(rank).to_owned(); excess(rank)]))
+        };
+        let army = rules.army_of(side);
+        let given = pieces().map(|(square, rank)| format!("{}={rank}", square_name(square)));
+        let reply = [beyond("toomany", &ranks, army), beyond("toofew", army, &ranks), format!("openings {openings}")];
+        self.expect(list(&format!("checksetup {side}"), given), reply);
     }
 
     fn set_position(&mut self) {
@@ -111,6 +137,7 @@ impl<'a> Scribe<'a> {
         let (model, view) = (self.model.clone(), self.dealer.pick(&["red", "blue", "public", "all"]));
         let moves = if model.ending().is_none() { model.moves() } else { Vec::new() };
         self.expect(format!("position {view}"), [format!("position {}", position_words(&model, view))]);
+        self.expect(format!("board {view}"), board_lines(&model, view));
         match self.dealer.below(5) {
             0 => {
                 let names = |side| model.losses(side).into_iter().map(|rank| model.rules.name(rank).to_owned());
@@ -135,6 +162,42 @@ impl<'a> Scribe<'a> {
             _ => self.expect("perft 1", [format!("nodes {}", moves.len())]),
         }
     }
+}
+
+fn rules_lines(rules: &Rules) -> Vec<String> {
+    let in_order = |army: &str| {
+        let mut ranks: Vec<char> = army.chars().collect();
+        ranks.sort_by_key(|&rank| order(rank));
+        String::from_iter(ranks)
+    };
+    let sorted =
+        Rules { army: in_order(&rules.army), blue_army: rules.blue_army.as_deref().map(in_order), ..rules.clone() };
+    let mut lines = vec!["ruleset classic".to_owned()];
+    lines.extend(newgame_line(&sorted).split(' ').skip(2).map(|pair| format!("rule {}", pair.replace('=', " "))));
+
+    let (red, blue) = (sorted.army_of("red"), sorted.army_of("blue"));
+    for (head, army) in [("army", red), ("bluearmy", if blue == red { "" } else { blue })] {
+        for rank in GLYPHS.chars().filter(|&rank| army.contains(rank)) {
+            lines.push(format!("{head} {rank} {} {}", rules.name(rank), army.matches(rank).count()));
+        }
+    }
+    for side in SIDES {
+        let squares = home(rules, side);
+        let [first, last] = [squares.iter().min(), squares.iter().max()].map(|square| square_name(*square.unwrap()));
+        lines.push(format!("home {side} {first} {last}"));
+    }
+    lines.push(list("lakes", rules.lakes.iter().copied().map(square_name)));
+    lines
+}
+
+fn board_lines(model: &Model, view: &str) -> Vec<String> {
+    let cell = |square: usize| match model.board[square] {
+        Some(piece) => piece_word(piece, view),
+        None if model.rules.is_lake(square) => "~~".to_owned(),
+        None => "..".to_owned(),
+    };
+    let line = |row| list(&format!("row {}", row + 1), (0..model.rules.columns).map(|column| cell(10 * row + column)));
+    (0..model.rules.rows).rev().map(line).collect()
 }
 
 fn perft(model: &mut Model, depth: usize) -> usize {

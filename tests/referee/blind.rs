@@ -2,9 +2,7 @@
 
 use stratego::Session;
 
-use crate::deal::{
-    Dealer, Style, dealers, move_line, newgame_line, opening_lines, placements, position_words, setposition_line,
-};
+use crate::deal::{Dealer, Style, dealers, move_line, opening_lines, placements, position_words, setposition_line};
 use crate::model::{Model, Move, SIDES, Side, distance, move_name, other};
 use crate::{Tally, accept, session_after};
 
@@ -31,7 +29,7 @@ fn true_ranks_are_never_a_contradiction() {
     for mut dealer in dealers(40) {
         let largest = dealer.pick(&[4, 8, 40]);
         let (rules, hidden) = (dealer.rules(largest), dealer.pick(&[&["red"][..], &["blue"], &SIDES]));
-        let mut model = dealer.setups(rules);
+        let mut model = dealer.start(rules);
         let mut blind = session_after(opening_lines(&model, hidden));
         while model.turns.len() < 50 && model.ending().is_none() {
             if !hidden.contains(&model.to_move) {
@@ -93,15 +91,8 @@ fn what_is_concluded_is_what_holds_in_every_placement() {
     for mut dealer in dealers(240) {
         let (mut rules, side) = (dealer.rules(5), dealer.pick(&SIDES));
         rules.flag_mate = dealer.chance(0.6);
-        let (mut model, mut blind) = if dealer.chance(0.5) {
-            let model = dealer.setups(rules);
-            let blind = session_after(opening_lines(&model, &[side]));
-            (model, blind)
-        } else {
-            let model = dealer.position(rules);
-            let blind = session_after([newgame_line(&model.rules), setposition_line(&model, other(side))]);
-            (model, blind)
-        };
+        let mut model = dealer.start(rules);
+        let mut blind = session_after(opening_lines(&model, &[side]));
         while model.turns.len() < 24 && model.ending().is_none() {
             if dealer.chance(0.4) {
                 let worlds = placements(&model, side);
@@ -144,7 +135,7 @@ fn a_game_from_a_position_has_a_record_in_every_view() {
         let start = dealer.position(rules);
         let mut model = start.clone();
         dealer.play_on(&mut model, Style::Fierce, plies);
-        let opening = [newgame_line(&start.rules), setposition_line(&start, "all")];
+        let opening = opening_lines(&start, &[]);
         let moves = model.turns.iter().map(|turn| move_line(turn.played));
         let mut open = session_after(opening.into_iter().chain(moves));
 

@@ -119,7 +119,7 @@ impl Dealer {
                 board[square] = Some(Piece { id: square, side, rank, moved: false, face_up: false });
             }
         }
-        Model { to_move: rules.first, rules, board, turns: Vec::new() }
+        Model { to_move: rules.first, rules, board, turns: Vec::new(), is_from_position: false }
     }
 
     /// A game from a position in which the two sides stand mingled.
@@ -137,7 +137,12 @@ impl Dealer {
                 }
             }
         }
-        Model { to_move: self.pick(&SIDES), rules, board, turns: Vec::new() }
+        Model { to_move: self.pick(&SIDES), rules, board, turns: Vec::new(), is_from_position: true }
+    }
+
+    /// A game from setups or from a position.
+    pub fn start(&mut self, rules: Rules) -> Model {
+        if self.chance(0.5) { self.setups(rules) } else { self.position(rules) }
     }
 
     pub fn style(&mut self) -> Style {
@@ -212,7 +217,7 @@ pub fn placements(model: &Model, side: Side) -> Vec<Model> {
 }
 
 /// A side's home squares as their owner sees them.
-fn home(rules: &Rules, side: Side) -> Vec<Square> {
+pub fn home(rules: &Rules, side: Side) -> Vec<Square> {
     let reds = (0..rules.home_rows).rev().flat_map(|row| row * 10..row * 10 + rules.columns);
     let last = 10 * (rules.rows - 1) + rules.columns - 1;
     reds.map(|square| if side == "red" { square } else { last - square }).collect()
@@ -258,8 +263,16 @@ pub fn setup_line(model: &Model, side: Side, hidden: bool) -> String {
     format!("setup {side} {}{}", if hidden { "hidden " } else { "" }, rows.join("/"))
 }
 
-/// The lines that bring a session to the start of a game from setups.
+/// The lines that bring a session to the start of a game, without the face-down ranks of the `hidden` sides.
 pub fn opening_lines(model: &Model, hidden: &[Side]) -> Vec<String> {
+    if model.is_from_position {
+        let view = match hidden {
+            [] => "all",
+            &[side] => other(side),
+            _ => "public",
+        };
+        return vec![newgame_line(&model.rules), setposition_line(model, view)];
+    }
     let setups = SIDES.map(|side| setup_line(model, side, hidden.contains(&side)));
     [newgame_line(&model.rules)].into_iter().chain(setups).collect()
 }
@@ -280,13 +293,18 @@ pub fn move_line(played: Move) -> String {
     format!("move {}", move_name(played))
 }
 
+/// A piece as a view has it, such as `rF` or `b?`.
+pub fn piece_word(piece: Piece, view: &str) -> String {
+    let glyph = if piece.face_up || view == "all" || view == piece.side { piece.rank } else { '?' };
+    format!("{}{glyph}", &piece.side[..1])
+}
+
 /// The words after `position`.
 pub fn position_words(model: &Model, view: &str) -> String {
     let mut words = model.to_move.to_owned();
     for (square, piece) in (0..100).filter_map(|square| Some((square, model.board[square]?))) {
-        let glyph = if piece.face_up || view == "all" || view == piece.side { piece.rank } else { '?' };
         let (moved, face_up) = (if piece.moved { "+" } else { "" }, if piece.face_up { "*" } else { "" });
-        words += &format!(" {}={}{glyph}{moved}{face_up}", square_name(square), &piece.side[..1]);
+        words += &format!(" {}={}{moved}{face_up}", square_name(square), piece_word(piece, view));
     }
     words
 }

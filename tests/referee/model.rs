@@ -131,6 +131,7 @@ pub struct Model {
     pub board: Board,
     pub to_move: Side,
     pub turns: Vec<Turn>,
+    pub is_from_position: bool,
 }
 
 impl Model {

@@ -9,7 +9,7 @@ fn odds_are_the_share_of_all_placements_that_fit() {
     let mut seen = Tally::default();
     for mut dealer in dealers(60) {
         let (rules, side, plies) = (dealer.rules(6), dealer.pick(&SIDES), dealer.below(20));
-        let mut model = dealer.setups(rules);
+        let mut model = dealer.start(rules);
         let opening = opening_lines(&model, &[]);
         dealer.play_on(&mut model, Style::Fierce, plies);
         let mut session = session_after(opening.into_iter().chain(model.turns.iter().map(|it| move_line(it.played))));

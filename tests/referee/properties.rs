@@ -5,19 +5,14 @@ use std::io::{self, Cursor, Write};
 
 use stratego::{Rank, Session};
 
-use crate::deal::{Dealer, dealers, newgame_line, opening_lines, position_words};
+use crate::deal::{Dealer, dealers, opening_lines};
 use crate::model::square_name;
 use crate::transcript::{closes_reply, split_replies};
 use crate::{Tally, accept, serve, session_after};
 
 fn random_start(dealer: &mut Dealer) -> Session {
     let rules = dealer.rules(6);
-    if dealer.chance(0.7) {
-        let model = dealer.position(rules);
-        session_after([newgame_line(&model.rules), format!("setposition {}", position_words(&model, "all"))])
-    } else {
-        session_after(opening_lines(&dealer.setups(rules), &[]))
-    }
+    session_after(opening_lines(&dealer.start(rules), &[]))
 }
 
 fn words_of(session: &mut Session, line: &str) -> Vec<String> {
@@ -106,7 +101,7 @@ fn events_alone_rebuild_the_board() {
 
 /// A line that is a command, or close to one. None starts a long search.
 fn garbled_line(dealer: &mut Dealer) -> Vec<u8> {
-    const LINES: [&str; 20] = [
+    const LINES: [&str; 23] = [
         "move a4a5",
         "move e5 e6 spy 1",
         "pass",
@@ -116,6 +111,9 @@ fn garbled_line(dealer: &mut Dealer) -> Vec<u8> {
         "setup blue a10=F auto",
         "setup red 1F......../..........",
         "setposition red a1=rF a4=r9+ j10=bF j9=b9*",
+        "setposition red a1=rF a2=r1 j10=b? j9=b?+ lost blue 28899SBB",
+        "newgame quick size=8x6 homerows=2 lakes=c3,f4 bluearmy=19F bombs=once",
+        "checksetup red 1, 9, F ....... / ..........",
         "undo 2",
         "resign red",
         "adjudicate draw timeout",

@@ -28,11 +28,11 @@ impl log::Log for Logger {
     fn flush(&self) {}
 }
 
-/// A game from its setups, and the same game with other ranks on the face-down pieces of `hidden`.
+/// A game with its start, and the same game with other ranks on the face-down pieces of `hidden`.
 fn twins(dealer: &mut Dealer, hidden: Side) -> Option<[(Model, Model); 2]> {
     let (largest, plies) = (dealer.pick(&[6, 12, 40]), dealer.below(16));
     let rules = dealer.rules(largest);
-    let start = dealer.setups(rules);
+    let start = dealer.start(rules);
     let mut game = start.clone();
     dealer.play_on(&mut game, Style::Fierce, plies);
 
@@ -81,6 +81,16 @@ fn probes(dealer: &mut Dealer, game: &Model, seat: Side) -> (Vec<String>, Vec<St
         "seat red",
         "seat blue",
         "setposition red a1=rF j10=bF",
+        "redo",
+        "clock",
+        "clock 60000",
+        "comment 0 twins",
+        "comments",
+        "table invite",
+        "wait 0",
+        "offer draw",
+        "accept",
+        "decline",
         "no-such-command",
         "quit",
     ]
@@ -91,9 +101,14 @@ fn probes(dealer: &mut Dealer, game: &Model, seat: Side) -> (Vec<String>, Vec<St
     }
     looks.extend(["auto", "hidden", "a1=F auto", "j10=F", "F"].map(|setup| format!("setup {hidden} {setup}")));
     looks.push(format!("resign {hidden}"));
+    looks.extend(SIDES.map(|side| format!("checksetup {side} a1=F")));
+    let earlier = dealer.below(game.turns.len() + 1);
+    let queries = ["status", "legal", "position", "position all", "board", "record", "go nodes 40", "perft 2"];
+    looks.extend(queries.map(|query| format!("at {earlier} {query}")));
     for square in dealer.shuffled(face_down(game, hidden)).into_iter().take(4) {
         let [from, up, far] = [0, 10, 30].map(|step| square_name((square + step) % 100));
         looks.extend([format!("odds {from}"), format!("legal {from}"), format!("move {from}{up} 1 B")]);
+        looks.extend([format!("at {earlier} odds {from}"), format!("at {earlier} legal {from}")]);
         looks.extend([format!("move {from}{up}"), format!("move {from}{far}")]);
     }
 
@@ -130,7 +145,7 @@ fn twin_games_look_alike_from_the_seat() {
     log::set_logger(&Logger).unwrap();
     log::set_max_level(log::LevelFilter::Trace);
     let (mut seen, mut sent) = (Tally::default(), BTreeSet::new());
-    for mut dealer in dealers(30) {
+    for mut dealer in dealers(40) {
         let (seat, format) = (dealer.pick(&SIDES), dealer.pick(&["text", "json"]));
         let Some(twins) = twins(&mut dealer, other(seat)) else { continue };
         let (looks, changes) = probes(&mut dealer, &twins[0].1, seat);
@@ -176,7 +191,7 @@ fn twin_games_look_alike_from_the_seat() {
 fn a_record_from_the_seat_replays_to_what_the_seat_sees() {
     for mut dealer in dealers(40) {
         let (rules, seat, plies) = (dealer.rules(8), dealer.pick(&SIDES), dealer.below(40));
-        let start = dealer.setups(rules);
+        let start = dealer.start(rules);
         let mut game = start.clone();
         dealer.play_on(&mut game, Style::Fierce, plies);
         let mut session = seated(&(start, game), seat, "text");
