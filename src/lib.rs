@@ -58,7 +58,7 @@ mod record;
 mod refusal;
 #[forbid(unsafe_code)]
 #[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
-#[allow(dead_code, unused_imports)]
+#[cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
 mod table;
 #[cfg(feature = "web")]
 mod web;

@@ -48,14 +48,19 @@ pub(super) struct Options {
 }
 
 impl Options {
+    /// The commands that set these options.
+    pub(super) fn commands(&self) -> anyhow::Result<Vec<String>> {
+        let command = |setting: &String| match setting.split_once('=').filter(|(name, _)| is_one_word(name)) {
+            Some((name, value)) => Ok(format!("setoption name {name} value {}", Quoted(value))),
+            None => bail!("--option takes NAME=VALUE, not {}", excerpt(setting)),
+        };
+        self.settings.iter().map(command).collect()
+    }
+
     /// A new session with these options set.
     pub(super) fn session(&self) -> anyhow::Result<Session> {
         let mut session = Session::new();
-        for setting in &self.settings {
-            let Some((name, value)) = setting.split_once('=').filter(|(name, _)| is_one_word(name)) else {
-                bail!("--option takes NAME=VALUE, not {}", excerpt(setting));
-            };
-            let line = format!("setoption name {name} value {}", Quoted(value));
+        for line in self.commands()? {
             session.configure(&line).map_err(|refusal| anyhow!("--option: {}", refusal.message))?;
         }
         Ok(session)

@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod arena;
+#[cfg(feature = "web")]
+mod connect;
 mod diagnosis;
 mod engine;
 mod records;

@@ -1,43 +1,174 @@
-//! The subcommand that serves the browser GUI.
+//! The subcommands that host tables and the page, join a server, and export its games.
 
-use std::io::{self, ErrorKind, Write};
-use std::net::{Ipv4Addr, TcpListener};
+use std::fs;
+use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow, bail};
 
-use super::complain;
-use crate::web::{Origin, Server};
+use super::{complain, connect};
+use crate::notation::Quoted;
+use crate::record::file;
+use crate::web::{Base, Database, Origin, Port, Server, StorageError, default_folder};
 
-/// A browser keeps favourite setups by port, so the same one is tried every time.
+/// Bookmarks and links hold the port, so the same one is tried every time.
 const USUAL_PORT: u16 = 7340;
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Tool {
-    /// Play in a browser: print an address on this machine, and serve the game there
-    Web {
-        /// The port to listen on; 0 picks a free one [default: 7340, or a free one if that is taken]
-        #[arg(long, value_name = "N")]
-        port: Option<u16>,
-        /// Let pages from ORIGIN, such as http://localhost:5173, use the socket. May be repeated
-        #[arg(long, value_name = "ORIGIN")]
-        allow_origin: Vec<Origin>,
+    /// Host tables and the page for a browser, and print the server's address
+    Web(WebArguments),
+    /// Speak the protocol on stdin and stdout, with a session on a server
+    Connect(connect::Arguments),
+    /// Write the finished games of a server's tables as records
+    Export {
+        /// The server's data folder [default: as for `stratego web`]
+        #[arg(long, value_name = "DIR")]
+        data: Option<PathBuf>,
+        /// The folder to write to
+        out: PathBuf,
     },
 }
 
-pub(super) fn run(Tool::Web { port, allow_origin }: Tool) -> anyhow::Result<ExitCode> {
-    let server = Server::new(listen(port)?, allow_origin)?;
-    writeln!(io::stdout(), "{}", server.address())?;
-    if io::IsTerminal::is_terminal(&io::stderr()) {
-        complain("open that address in a browser; Ctrl-C stops the server");
-    }
-    server.run()
+#[derive(Debug, clap::Args)]
+pub(super) struct WebArguments {
+    /// The port to listen on; 0 picks a free one [default: 7340, or a free one if that is taken]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// The address to listen on, with or without a port; 0.0.0.0 lets other machines in [default: 127.0.0.1]
+    #[arg(long, value_name = "ADDRESS", value_parser = parse_listen)]
+    listen: Option<(IpAddr, Option<u16>)>,
+    /// The server's public address behind a proxy, with which its links begin
+    #[arg(long, value_name = "URL")]
+    url: Option<Base>,
+    /// Keep the tables and the token in this folder [default: stratego in your data folder]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Replace the token, so that the server's old address stops working. Tables and their links stay
+    #[arg(long)]
+    new_token: bool,
+    /// Let pages from ORIGIN, such as http://localhost:5173, use the socket. May be repeated
+    #[arg(long, value_name = "ORIGIN")]
+    allow_origin: Vec<Origin>,
 }
 
-fn listen(port: Option<u16>) -> anyhow::Result<TcpListener> {
+pub(super) fn run(tool: Tool) -> anyhow::Result<ExitCode> {
+    match tool {
+        Tool::Web(arguments) => serve(arguments)?,
+        Tool::Connect(arguments) => return connect::run(&arguments),
+        Tool::Export { data, out } => return export(data, &out),
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn serve(arguments: WebArguments) -> anyhow::Result<()> {
+    let WebArguments { port, listen, url, data, new_token, allow_origin } = arguments;
+    let (ip, own_port) = listen.unwrap_or((Ipv4Addr::LOCALHOST.into(), None));
+    if own_port.zip(port).is_some_and(|(one, other)| one != other) {
+        bail!("--listen and --port name different ports");
+    }
+    // A limit on the size of files then refuses a write as a full disk does, and does not end the server.
+    #[cfg(unix)]
+    signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())?;
+    let port = bind(ip, own_port.or(port))?;
+    let listening = port.address()?;
+    let database = open_data(data, new_token)?;
+    let is_behind_proxy = url.is_some();
+    let server = Server::new(port, database, url, allow_origin, |warning| complain(warning))?;
+    writeln!(io::stdout(), "{}", server.address())?;
+    if is_behind_proxy {
+        complain(format_args!("the proxy reaches this server at http://{listening}"));
+    }
+    if io::stderr().is_terminal() {
+        complain("open that address in a browser; Ctrl-C stops the server");
+    }
+    server.run();
+    Ok(())
+}
+
+fn parse_listen(text: &str) -> Result<(IpAddr, Option<u16>), &'static str> {
+    if let Ok(ip) = text.trim_matches(['[', ']']).parse() {
+        return Ok((ip, None));
+    }
+    let has_port = text.contains(':');
+    let found = if has_port { text.to_socket_addrs() } else { (text, 0).to_socket_addrs() };
+    // Of a name's addresses, the one for IPv4 is the likeliest to work.
+    let address = found.ok().and_then(|addresses| addresses.min_by_key(SocketAddr::is_ipv6));
+    let address = address.ok_or("give an address of this machine, such as 0.0.0.0, 192.168.1.20:7340 or [::]:7340")?;
+    Ok((address.ip(), has_port.then_some(address.port())))
+}
+
+fn bind(ip: IpAddr, port: Option<u16>) -> anyhow::Result<Port> {
     let wanted = port.unwrap_or(USUAL_PORT);
-    match TcpListener::bind((Ipv4Addr::LOCALHOST, wanted)) {
-        Err(error) if port.is_none() && error.kind() == ErrorKind::AddrInUse => listen(Some(0)),
+    match Port::bind(SocketAddr::new(ip, wanted)) {
+        Err(error) if port.is_none() && error.kind() == ErrorKind::AddrInUse => {
+            complain(format_args!("port {wanted} is taken, so the server uses another"));
+            bind(ip, Some(0))
+        }
+        Err(error) if error.kind() == ErrorKind::AddrNotAvailable => {
+            Err(error).context(format!("cannot listen on {ip}, which is no address of this machine"))
+        }
         bound => bound.with_context(|| format!("cannot listen on port {wanted} (--port 0 picks a free one)")),
     }
+}
+
+/// Only the default folder gives way to memory.
+fn open_data(named: Option<PathBuf>, new_token: bool) -> anyhow::Result<Database> {
+    let open = |folder: &Path| {
+        let opened = Database::open(folder).and_then(|database| {
+            if new_token {
+                database.renew_token()?;
+            }
+            Ok(database)
+        });
+        opened.with_context(|| format!("cannot keep tables in {}", shown(folder)))
+    };
+    if let Some(folder) = named {
+        return open(&folder);
+    }
+    match usual_folder().and_then(|folder| open(&folder)) {
+        // The old token would stay good, and whoever asks for a new one must not think otherwise.
+        Err(error) if !new_token => {
+            complain(format_args!(
+                "{error:#}; running from memory, so tables end with this server (--data names a folder)"
+            ));
+            Ok(Database::in_memory()?)
+        }
+        opened => opened,
+    }
+}
+
+fn usual_folder() -> anyhow::Result<PathBuf> {
+    default_folder().ok_or_else(|| anyhow!("this user has no data folder"))
+}
+
+fn shown(path: &Path) -> String {
+    Quoted(&path.to_string_lossy()).to_string()
+}
+
+/// Writes each game that `out` does not have yet. No file is replaced.
+fn export(data: Option<PathBuf>, out: &Path) -> anyhow::Result<ExitCode> {
+    let folder = data.map_or_else(usual_folder, Ok)?;
+    let unreadable =
+        |error: StorageError| anyhow!(error).context(format!("cannot read the games in {}", shown(&folder)));
+    let database = Database::read_only(&folder).map_err(unreadable)?;
+    fs::create_dir_all(out).with_context(|| format!("cannot make the folder {}", shown(out)))?;
+    let (mut written, mut present, mut in_the_way) = (0, 0, 0);
+    database.for_each_game(|number, record| {
+        let path = out.join(format!("{number:06}.stratego"));
+        if !path.exists() {
+            file::create(&path, record.as_bytes()).with_context(|| format!("cannot write {}", shown(&path)))?;
+            written += 1;
+        } else if file::content(&path).is_ok_and(|content| content == record.as_bytes()) {
+            present += 1;
+        } else {
+            complain(format_args!("{} holds something else, so game {number} is not written", shown(&path)));
+            in_the_way += 1;
+        }
+        anyhow::Ok(())
+    })?;
+    writeln!(io::stdout(), "{written} written, {present} already there")?;
+    Ok(if in_the_way > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }

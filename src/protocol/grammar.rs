@@ -80,6 +80,15 @@ pub(crate) fn classify(line: &[u8]) -> LineKind {
     }
 }
 
+/// Whether a line asks for a search, even one that the game has no use for.
+#[cfg(feature = "web")]
+pub(crate) fn is_search(line: &[u8]) -> bool {
+    use super::command::{Change, Query};
+
+    let command = within_limit(line).and_then(parse).ok().flatten();
+    matches!(command, Some(Command::Ask(Query::Go(_) | Query::Perft(_), _) | Command::Change(Change::Play(_))))
+}
+
 fn not_utf8(line: &[u8]) -> Refusal {
     utf16(line).unwrap_or_else(|| Code::Syntax.because("this line is not UTF-8; send the protocol as UTF-8"))
 }

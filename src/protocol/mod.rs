@@ -17,7 +17,7 @@ mod visit;
 #[cfg(feature = "cli")]
 pub(crate) use command::command_names;
 #[cfg(feature = "web")]
-pub(crate) use grammar::{LineKind, classify};
+pub(crate) use grammar::{LineKind, classify, is_search};
 #[cfg(feature = "web")]
 pub(crate) use input::LONGEST_LINE;
 #[cfg(feature = "web")]

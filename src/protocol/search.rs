@@ -79,6 +79,11 @@ enum Task {
 }
 
 impl Search {
+    #[cfg(feature = "web")]
+    pub(crate) fn makes_move(&self) -> bool {
+        matches!(*self.0, Task::Play(..))
+    }
+
     pub(super) fn go(game: MoversGame, limits: GoLimits, clocks: Option<Clocks>) -> Result<Self, Refusal> {
         let limits = limits.resolve(game.mover(), clocks)?;
         Ok(Self(Box::new(Task::Go(game, limits))))

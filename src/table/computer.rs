@@ -55,6 +55,10 @@ impl Table {
         }
     }
 
+    pub(crate) fn is_computers_turn(&self) -> bool {
+        self.computer().is_some_and(|(side, _)| self.status() == Status::Turn(side))
+    }
+
     /// The search that is due, if it is the computer's turn.
     pub(crate) fn computer_task(&self, now: Duration) -> Option<ComputerTask> {
         let (side, level) = self.computer().filter(|&(side, _)| self.status() == Status::Turn(side))?;

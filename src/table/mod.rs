@@ -14,7 +14,6 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use computer::{ComputerMove, ComputerTask};
 pub(crate) use journal::Entry;
 pub(crate) use live::{Clocks, LiveGame};
 pub(crate) use news::{Guest, News};

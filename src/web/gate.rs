@@ -1,95 +1,122 @@
-//! Who may come in: a request needs the token, this server's own `Host`, and no foreign `Origin`.
+//! Who may come in: a request needs the token or a link, this server's own `Host`, and no foreign `Origin`.
 
-use std::str::FromStr;
+use std::net::{IpAddr, SocketAddr};
 
-use super::http::{Request, Response, Status};
+use axum::http::header::{HOST, ORIGIN};
+use axum::http::{HeaderMap, HeaderValue};
 
-/// A site, in the form that browsers send as `Origin`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Origin(String);
+use super::address::{Base, Origin, split_port};
+use super::secret::{Digest, Secret};
+use super::storage::Storage;
+use super::storage::rows::{self, Kind, TableId};
+use crate::refusal::Refusal;
 
-#[derive(Debug, thiserror::Error)]
-#[error("an origin is a scheme and a host with no path, such as http://localhost:5173, or null for a local file")]
-pub(crate) struct NoOrigin;
-
-impl FromStr for Origin {
-    type Err = NoOrigin;
-
-    fn from_str(text: &str) -> Result<Self, NoOrigin> {
-        let text = text.trim().to_ascii_lowercase();
-        if text == "null" {
-            return Ok(Self(text));
-        }
-        let (scheme, host) = text.split_once("://").ok_or(NoOrigin)?;
-        let host = host.strip_suffix('/').unwrap_or(host);
-        let is_made_of = |part: &str, signs: &str| {
-            !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || signs.contains(c))
-        };
-        if !is_made_of(scheme, "+-.") || !is_made_of(host, "-._:[]") {
-            return Err(NoOrigin);
-        }
-        let usual_port = match scheme {
-            "http" => ":80",
-            "https" => ":443",
-            _ => "",
-        };
-        Ok(Self(format!("{scheme}://{}", host.strip_suffix(usual_port).unwrap_or(host))))
-    }
+/// What the secret in a request's path lets its holder do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Access {
+    Token,
+    /// Reach one table. A link that is spent still does, so that its holder can present a key.
+    Link {
+        table: TableId,
+        link: Digest,
+    },
 }
 
-impl Origin {
-    fn of_host(host: &str) -> Option<Self> {
-        format!("http://{host}").parse().ok()
+impl Access {
+    pub(super) const fn choose<T: Copy>(self, for_token: T, for_link: T) -> T {
+        match self {
+            Self::Token => for_token,
+            Self::Link { .. } => for_link,
+        }
+    }
+
+    pub(super) fn reaches(self, wanted: TableId) -> bool {
+        match self {
+            Self::Token => true,
+            Self::Link { table, .. } => table == wanted,
+        }
     }
 }
 
 pub(super) struct Gate {
-    port: u16,
-    token: String,
-    guests: Vec<Origin>,
+    listener: SocketAddr,
+    /// The address that links begin with.
+    base: Base,
+    is_behind_proxy: bool,
+    token: Secret,
+    allowed_origins: Vec<Origin>,
 }
 
 impl Gate {
-    pub(super) fn new(port: u16, guests: Vec<Origin>) -> Self {
-        Self { port, token: super::secret(), guests }
+    pub(super) fn new(listener: SocketAddr, url: Option<Base>, token: Secret, allowed_origins: Vec<Origin>) -> Self {
+        let is_behind_proxy = url.is_some();
+        let base = url.unwrap_or_else(|| Base::of_listener(listener));
+        Self { listener, base, is_behind_proxy, token, allowed_origins }
     }
 
+    /// The page's address, which holds the token.
     pub(super) fn address(&self) -> String {
-        format!("http://127.0.0.1:{}/{}/", self.port, self.token)
+        self.link(self.token)
     }
 
-    /// The request's path after the token, or else the response that refuses it.
-    pub(super) fn admit<'a>(&self, request: &'a Request) -> Result<&'a str, Response> {
-        let forbidden = |cause| Response::text(Status::Forbidden, cause);
-        let own = self.own_origin(request).ok_or_else(|| forbidden("the Host is not this server's own address"))?;
-        // Browsers always name the page that opens a socket. Other programs name none, and need only the token.
-        let is_welcome = |text: &str| text.parse().is_ok_and(|origin| origin == own || self.guests.contains(&origin));
-        if !request.headers("Origin").all(is_welcome) {
-            return Err(forbidden("this Origin may not connect; start the server with --allow-origin to let it"));
-        }
-        let path = request.path.strip_prefix('/').unwrap_or_default();
-        let (token, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
-        if !self.is_token(token) {
-            return Err(forbidden("the token is missing or wrong; open the whole address that stratego web printed"));
-        }
-        if !matches!(request.method.as_str(), "GET" | "HEAD") {
-            return Err(Response::text(Status::WrongMethod, "only GET and HEAD are served").with("Allow", "GET, HEAD"));
-        }
-        Ok(rest)
+    pub(super) fn link(&self, secret: Secret) -> String {
+        self.base.link(secret)
     }
 
-    /// A site that has pointed its own name at the loopback address still sends that name as the `Host`.
-    fn own_origin(&self, request: &Request) -> Option<Origin> {
-        let [host] = request.headers("Host").collect::<Vec<_>>()[..] else { return None };
-        let is_named =
-            |origin: &Origin, name| Origin::of_host(&format!("{name}:{}", self.port)).as_ref() == Some(origin);
-        Origin::of_host(host).filter(|origin| is_named(origin, "127.0.0.1") || is_named(origin, "localhost"))
+    /// Checks `Host` and `Origin`. The error is the cause, for people.
+    pub(super) fn check_site(&self, headers: &HeaderMap) -> Result<(), &'static str> {
+        let own = self.own_origin(headers);
+        let own = own.ok_or("the Host is not this server's own address; --url gives it another name")?;
+        let is_welcome = |origin: Origin| {
+            let is_public = self.is_behind_proxy && origin == *self.base.origin();
+            origin == own || is_public || self.allowed_origins.contains(&origin)
+        };
+        let parse = |value: &HeaderValue| value.to_str().ok()?.parse().ok();
+        // Browsers always name the page that opens a socket. Other programs name none, and need only the secret.
+        if !headers.get_all(ORIGIN).iter().all(|value| parse(value).is_some_and(is_welcome)) {
+            return Err("this Origin may not connect; start the server with --allow-origin to let it");
+        }
+        Ok(())
     }
 
-    /// Looks at every byte, so that the time taken does not tell how much of a guess was right.
-    fn is_token(&self, given: &str) -> bool {
-        let differences =
-            given.bytes().zip(self.token.bytes()).fold(0, |sum, (a, b)| std::hint::black_box(sum | a ^ b));
-        given.len() == self.token.len() && differences == 0
+    /// A site that has pointed its own name at this machine still sends that name as the `Host`.
+    fn own_origin(&self, headers: &HeaderMap) -> Option<Origin> {
+        let [host] = headers.get_all(HOST).iter().collect::<Vec<_>>()[..] else { return None };
+        let host = host.to_str().ok()?;
+        if self.is_listener(host) {
+            return format!("http://{host}").parse().ok();
+        }
+        (self.is_behind_proxy && self.base.is_named_by(host)).then(|| self.base.origin().clone())
+    }
+
+    fn is_listener(&self, host: &str) -> bool {
+        const USUAL_PORT: u16 = 80;
+        let (name, port) = split_port(host);
+        let own = self.listener.ip();
+        let is_own = match name.trim_matches(['[', ']']).parse::<IpAddr>() {
+            Ok(ip) => ip == own || own.is_unspecified(),
+            Err(_) => name.eq_ignore_ascii_case("localhost"),
+        };
+        is_own && port.unwrap_or(USUAL_PORT) == self.listener.port()
+    }
+
+    /// The secret that a path begins with, and the rest. A proxy may or may not pass its own part on.
+    pub(super) fn split<'a>(&self, path: &'a str) -> Option<(Secret, &'a str)> {
+        let split = |path: &'a str| {
+            let path = path.strip_prefix('/')?;
+            let (secret, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
+            Some((secret.parse().ok()?, rest))
+        };
+        path.strip_prefix(self.base.path()).and_then(split).or_else(|| split(path))
+    }
+
+    pub(super) async fn access(&self, secret: Secret, storage: &Storage) -> Result<Option<Access>, Refusal> {
+        let digest = secret.digest();
+        if digest == self.token.digest() {
+            return Ok(Some(Access::Token));
+        }
+        let ticket = storage.read(move |db| rows::ticket(db, digest)).await?;
+        let link = ticket.filter(|ticket| matches!(ticket.kind, Kind::Invitation | Kind::Watch));
+        Ok(link.map(|ticket| Access::Link { table: ticket.table, link: digest }))
     }
 }

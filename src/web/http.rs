@@ -1,185 +1,152 @@
-//! As much of HTTP/1.1 as the server needs: one request without a body, and one response.
+//! The routes: the page's files, and the handshake that opens a socket.
 
-use std::borrow::Cow;
-use std::fmt::{Display, Write as _};
-use std::io::{self, ErrorKind, Read, Write};
-use std::net::{Shutdown, TcpStream};
-use std::time::{Duration, Instant};
+use std::fmt::Display;
+use std::sync::Arc;
 
-/// Room for the cookies that other programs on this host have set.
-const LONGEST_HEAD: usize = 64 << 10;
-const MOST_HEADERS: usize = 100;
-/// How long a client may take to send its request, or to take a response.
-const PATIENCE: Duration = Duration::from_secs(20);
-const LINGER: Duration = Duration::from_secs(5);
+use axum::extract::{Query, Request, State};
+use axum::http::header::{self, HeaderMap, HeaderName, HeaderValue};
+use axum::http::{Method, StatusCode, Uri, Version};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::any;
+use axum::{Extension, Router};
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use serde::Deserialize;
+use tungstenite::handshake::derive_accept_key;
 
-/// Every response has these. The address holds the token, so it is never sent on as a referrer.
-const SAFETY_HEADERS: &str = "\
-    Content-Security-Policy: default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; \
-    frame-ancestors 'none'; require-trusted-types-for 'script'\r\n\
-    Cross-Origin-Opener-Policy: same-origin\r\n\
-    Cross-Origin-Resource-Policy: same-origin\r\n\
-    Referrer-Policy: no-referrer\r\n\
-    X-Content-Type-Options: nosniff\r\n";
+use super::gate::Access;
+use super::{Shared, page};
 
-pub(super) struct Request {
-    pub(super) method: String,
-    pub(super) path: String,
-    query: String,
-    headers: Vec<(String, String)>,
-    /// What came after the head.
-    pub(super) surplus: Vec<u8>,
+/// Every response has these. The address holds a secret, so it is never sent on as a referrer.
+const SAFETY_HEADERS: [(&str, &str); 5] = [
+    (
+        "content-security-policy",
+        "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; \
+         frame-ancestors 'none'; require-trusted-types-for 'script'",
+    ),
+    ("cross-origin-opener-policy", "same-origin"),
+    ("cross-origin-resource-policy", "same-origin"),
+    ("referrer-policy", "no-referrer"),
+    ("x-content-type-options", "nosniff"),
+];
+
+/// The query of a socket's address.
+#[derive(Clone, Deserialize)]
+pub(super) struct Parameters {
+    /// `new`, or the id of a kept session.
+    pub(super) session: Option<String>,
+    /// The secret of a client that numbers its commands.
+    pub(super) client: Option<String>,
 }
 
-impl Request {
-    /// Reads a request, or else gives the response that refuses it.
-    pub(super) fn read(stream: &TcpStream) -> io::Result<Result<Self, Response>> {
-        Self::read_before(Instant::now() + PATIENCE, stream)
-    }
-
-    fn read_before(deadline: Instant, stream: &TcpStream) -> io::Result<Result<Self, Response>> {
-        let (mut buffer, mut filled) = (vec![0; LONGEST_HEAD], 0);
-        while filled < buffer.len() {
-            filled += read_before(deadline, stream, &mut buffer[filled..])?;
-            match Self::parse(&buffer[..filled]) {
-                Ok(None) => {}
-                Ok(Some(request)) => return Ok(Ok(request)),
-                Err(httparse::Error::TooManyHeaders) => break,
-                Err(error) => return Ok(Err(Response::text(Status::BadRequest, format!("this is not HTTP: {error}")))),
-            }
-        }
-        let cause = format!("a request has at most {MOST_HEADERS} headers and {} KiB", LONGEST_HEAD >> 10);
-        Ok(Err(Response::text(Status::HeadTooLarge, cause)))
-    }
-
-    fn parse(bytes: &[u8]) -> Result<Option<Self>, httparse::Error> {
-        let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
-        let mut head = httparse::Request::new(&mut headers);
-        let httparse::Status::Complete(length) = head.parse(bytes)? else { return Ok(None) };
-        let target = head.path.unwrap_or_default();
-        let (path, query) = target.split_once('?').unwrap_or((target, ""));
-        let header = |it: &httparse::Header<'_>| (it.name.to_owned(), String::from_utf8_lossy(it.value).into_owned());
-        Ok(Some(Self {
-            method: head.method.unwrap_or_default().to_owned(),
-            path: path.to_owned(),
-            query: query.to_owned(),
-            headers: head.headers.iter().map(header).collect(),
-            surplus: bytes[length..].to_vec(),
-        }))
-    }
-
-    /// The value of each header of that name.
-    pub(super) fn headers(&self, name: &'static str) -> impl Iterator<Item = &str> {
-        self.headers.iter().filter(|header| header.0.eq_ignore_ascii_case(name)).map(|header| header.1.trim())
-    }
-
-    pub(super) fn parameter(&self, name: &str) -> Option<&str> {
-        self.query.split('&').find_map(|pair| pair.strip_prefix(name)?.strip_prefix('='))
-    }
+/// A handshake's response carries this to the connection, which then becomes a socket.
+#[derive(Clone)]
+pub(super) struct Upgrade {
+    pub(super) access: Access,
+    pub(super) parameters: Parameters,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Status {
-    Switching,
-    Ok,
-    Redirect,
-    BadRequest,
-    Forbidden,
-    NotFound,
-    WrongMethod,
-    UpgradeRequired,
-    HeadTooLarge,
-    Unavailable,
+pub(super) fn router(shared: Arc<Shared>) -> Router {
+    let inside = Router::new().route("/socket", any(handshake)).fallback(file);
+    Router::new()
+        .fallback_service(inside)
+        .layer(middleware::from_fn_with_state(shared, admit))
+        .layer(middleware::map_response(async |response| finish(response)))
 }
 
-impl Status {
-    const fn line(self) -> &'static str {
-        match self {
-            Self::Switching => "101 Switching Protocols",
-            Self::Ok => "200 OK",
-            Self::Redirect => "307 Temporary Redirect",
-            Self::BadRequest => "400 Bad Request",
-            Self::Forbidden => "403 Forbidden",
-            Self::NotFound => "404 Not Found",
-            Self::WrongMethod => "405 Method Not Allowed",
-            Self::UpgradeRequired => "426 Upgrade Required",
-            Self::HeadTooLarge => "431 Request Header Fields Too Large",
-            Self::Unavailable => "503 Service Unavailable",
-        }
-    }
+/// One line for a person.
+pub(super) fn text(status: StatusCode, text: impl Display) -> Response {
+    (status, format!("{text}\n")).into_response()
 }
 
-pub(super) struct Response {
-    head: String,
-    body: Cow<'static, [u8]>,
+pub(super) fn finish(mut response: Response) -> Response {
+    let headers = response.headers_mut();
+    for (name, value) in SAFETY_HEADERS {
+        headers.insert(name, HeaderValue::from_static(value));
+    }
+    headers.entry(header::CONNECTION).or_insert(HeaderValue::from_static("close"));
+    response
 }
 
-impl Response {
-    pub(super) fn bare(status: Status) -> Self {
-        Self { head: format!("HTTP/1.1 {}\r\n{SAFETY_HEADERS}", status.line()), body: Cow::default() }
+/// Lets a request through the gate, and takes the secret off its path.
+async fn admit(State(shared): State<Arc<Shared>>, mut request: Request, next: Next) -> Response {
+    let gate = &shared.gate;
+    let unknown = || {
+        let cause = "the token or link is missing, wrong or expired; open the whole address that you were given";
+        text(StatusCode::FORBIDDEN, cause)
+    };
+    if let Err(cause) = gate.check_site(request.headers()) {
+        return text(StatusCode::FORBIDDEN, cause);
     }
-
-    pub(super) fn new(status: Status, media_type: &str, body: impl Into<Cow<'static, [u8]>>) -> Self {
-        let body = body.into();
-        let length = body.len();
-        Self { body, ..Self::bare(status) }
-            .with("Content-Type", format_args!("{media_type}; charset=utf-8"))
-            .with("Content-Length", length)
-            .with("Connection", "close")
+    let uri = request.uri().clone();
+    let Some((secret, rest)) = gate.split(uri.path()) else { return unknown() };
+    let access = match gate.access(secret, shared.rooms.storage()).await {
+        Ok(Some(access)) => access,
+        Ok(None) => return unknown(),
+        Err(refusal) => return text(StatusCode::SERVICE_UNAVAILABLE, refusal.message),
+    };
+    if !matches!(*request.method(), Method::GET | Method::HEAD) {
+        let refusal = text(StatusCode::METHOD_NOT_ALLOWED, "only GET and HEAD are served");
+        return ([(header::ALLOW, "GET, HEAD")], refusal).into_response();
     }
-
-    /// One line for a person.
-    pub(super) fn text(status: Status, text: impl Display) -> Self {
-        Self::new(status, "text/plain", format!("{text}\n").into_bytes())
+    if rest.is_empty() {
+        let redirect = text(StatusCode::TEMPORARY_REDIRECT, "the address ends in /");
+        return ([(header::LOCATION, gate.link(secret))], redirect).into_response();
     }
-
-    pub(super) fn with(mut self, name: &str, value: impl Display) -> Self {
-        let _ = write!(self.head, "{name}: {value}\r\n");
-        self
-    }
-
-    pub(super) fn send(self, mut stream: &TcpStream) -> io::Result<()> {
-        stream.set_write_timeout(Some(PATIENCE))?;
-        stream.write_all(&[self.head.as_bytes(), b"\r\n", &self.body].concat())
-    }
-
-    pub(super) fn send_head(self, stream: &TcpStream) -> io::Result<()> {
-        Self { body: Cow::default(), ..self }.send(stream)
-    }
+    let Ok(inner) = format!("{rest}?{}", uri.query().unwrap_or_default()).parse() else { return unknown() };
+    *request.uri_mut() = inner;
+    request.extensions_mut().insert(access);
+    next.run(request).await
 }
 
-/// Ends a connection. Closing it over unread input would reset it, and the client might lose our last words.
-pub(super) fn hang_up(stream: &TcpStream) {
-    let _ = stream.shutdown(Shutdown::Write);
-    let (deadline, mut discarded) = (Instant::now() + LINGER, [0; 16 << 10]);
-    while read_before(deadline, stream, &mut discarded).is_ok() {}
+async fn file(uri: Uri) -> Response {
+    page::file(uri.path()).unwrap_or_else(|| text(StatusCode::NOT_FOUND, "there is no such file"))
 }
 
-/// Reads at least one byte.
-fn read_before(deadline: Instant, mut stream: &TcpStream, buffer: &mut [u8]) -> io::Result<usize> {
-    loop {
-        let left = deadline.checked_duration_since(Instant::now()).ok_or(ErrorKind::TimedOut)?;
-        stream.set_read_timeout(Some(left))?;
-        match stream.read(buffer) {
-            Ok(0) => return Err(ErrorKind::UnexpectedEof.into()),
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            done => return done,
-        }
+/// The opening handshake of RFC 6455, section 4.2. axum's own lets HTTP/1.0 and any key through.
+async fn handshake(
+    Extension(access): Extension<Access>,
+    Query(parameters): Query<Parameters>,
+    request: Request,
+) -> Response {
+    const VERSION: &str = "13";
+    let headers = request.headers();
+    let is_upgrade = request.method() == Method::GET && lists(headers, header::UPGRADE, "websocket");
+    if !is_upgrade || only(headers, header::SEC_WEBSOCKET_VERSION).is_none_or(|version| version != VERSION) {
+        let wanted = [(header::UPGRADE, "websocket"), (header::SEC_WEBSOCKET_VERSION, VERSION)];
+        return (wanted, text(StatusCode::UPGRADE_REQUIRED, "open this address as a WebSocket")).into_response();
     }
+    if request.version() != Version::HTTP_11 {
+        return text(StatusCode::BAD_REQUEST, "a WebSocket handshake needs HTTP/1.1");
+    }
+    if !lists(headers, header::CONNECTION, "upgrade") {
+        return text(StatusCode::BAD_REQUEST, "a WebSocket handshake needs Connection: Upgrade");
+    }
+    let Some(key) = only(headers, header::SEC_WEBSOCKET_KEY).filter(|key| is_key(key)) else {
+        return text(StatusCode::BAD_REQUEST, "a WebSocket handshake needs one Sec-WebSocket-Key: 16 bytes in base64");
+    };
+    let accepted = [
+        (header::CONNECTION, "Upgrade".to_owned()),
+        (header::UPGRADE, "websocket".to_owned()),
+        (header::SEC_WEBSOCKET_ACCEPT, derive_accept_key(key.as_bytes())),
+    ];
+    (StatusCode::SWITCHING_PROTOCOLS, accepted, Extension(Upgrade { access, parameters })).into_response()
 }
 
-#[cfg(test)]
-mod tests {
-    use std::net::{Ipv4Addr, TcpListener};
+fn is_key(key: &HeaderValue) -> bool {
+    const BYTES: usize = 16;
+    STANDARD.decode(key).is_ok_and(|bytes| bytes.len() == BYTES)
+}
 
-    use super::*;
+/// The value of a header that is there exactly once.
+fn only(headers: &HeaderMap, name: HeaderName) -> Option<&HeaderValue> {
+    let mut values = headers.get_all(name).into_iter();
+    values.next().filter(|_| values.next().is_none())
+}
 
-    #[test]
-    fn a_request_that_never_ends_is_given_up() {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).unwrap();
-        let mut client = TcpStream::connect(listener.local_addr().unwrap()).unwrap();
-        client.write_all(b"GET / HTTP/1.1\r\nHost").unwrap();
-        let (stream, _) = listener.accept().unwrap();
-        assert!(Request::read_before(Instant::now() + Duration::from_millis(50), &stream).is_err());
-    }
+/// Whether a word is in a header's list.
+fn lists(headers: &HeaderMap, name: HeaderName, word: &str) -> bool {
+    let lists = headers.get_all(name).into_iter().filter_map(|value| value.to_str().ok());
+    lists.flat_map(|list| list.split(',')).any(|item| item.trim().eq_ignore_ascii_case(word))
 }

@@ -1,108 +1,119 @@
-//! The loopback bridge to the browser, and its page.
+//! The server that hosts tables and the page, and the client that joins a pipe to it.
 //!
-//! Each connection has a thread. Its request passes the [`gate`], and gets a file of the [`page`]
-//! or becomes a [`socket`], which carries a protocol session that the [`store`] may keep.
+//! The [`listener`] takes a connection, whose request passes the [`gate`] to the routes in [`http`].
+//! It gets a file of the [`page`], or becomes a [`socket`] that carries a [`conversation`]. Tables
+//! that are in use live in [`rooms`], which put each change in [`storage`] before anyone sees it.
+//! [`connect`] is the other end of a socket, and numbers its commands as [`numbered`] describes.
 
+mod address;
+pub(crate) mod connect;
+mod conversation;
 mod gate;
 mod http;
-mod link;
+mod limits;
+mod listener;
+mod numbered;
 mod page;
+mod queue;
 mod quota;
+mod rooms;
+mod secret;
 mod socket;
-mod store;
+mod storage;
+mod thinking;
 
-use std::collections::VecDeque;
 use std::io;
-use std::net::{Shutdown, TcpListener, TcpStream};
-use std::thread;
-use std::time::Duration;
+use std::net::SocketAddr;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub(crate) use gate::Origin;
+use tokio::net::TcpListener;
+use tokio::runtime::Runtime;
 
-use gate::Gate;
-use http::{Request, Response, Status};
+pub(crate) use address::{Base, Origin};
+pub(crate) use storage::{Database, Error as StorageError, default_folder};
+
+use conversation::{Openings, Sessions};
+use gate::{Access, Gate};
+use limits::Capacity;
 use quota::Quota;
-use socket::Sockets;
+use rooms::Rooms;
 
-const MOST_CONNECTIONS: usize = 128;
-/// Connections that were turned away stay open for a while, since closing one at once may reset it unread.
-const MOST_TURNED_AWAY: usize = 16;
+/// Hears what the person who runs the program should know.
+pub(crate) type Notify = fn(&str);
+
+/// What all connections share.
+struct Shared {
+    gate: Gate,
+    rooms: Arc<Rooms>,
+    sessions: Sessions,
+    openings: Openings,
+    capacity: Capacity,
+    sockets: Quota<Access>,
+    searches: Quota<Access>,
+    warn: Notify,
+}
+
+/// A port that has been taken, and is not yet served.
+pub(crate) struct Port {
+    listener: TcpListener,
+    runtime: Runtime,
+}
+
+impl Port {
+    pub(crate) fn bind(address: SocketAddr) -> io::Result<Self> {
+        let runtime = Runtime::new()?;
+        let listener = runtime.block_on(async { listener::bind(address) })?;
+        Ok(Self { listener, runtime })
+    }
+
+    pub(crate) fn address(&self) -> io::Result<SocketAddr> {
+        self.listener.local_addr()
+    }
+}
 
 pub(crate) struct Server {
-    listener: TcpListener,
-    gate: Gate,
-    connections: Quota,
-    sockets: Sockets,
+    port: Port,
+    shared: Arc<Shared>,
 }
 
 impl Server {
-    pub(crate) fn new(listener: TcpListener, guests: Vec<Origin>) -> io::Result<Self> {
-        let gate = Gate::new(listener.local_addr()?.port(), guests);
-        Ok(Self { listener, gate, connections: Quota::new(MOST_CONNECTIONS), sockets: Sockets::new() })
+    /// `url` is the server's public address behind a proxy, and pages from `origins` may open sockets.
+    pub(crate) fn new(
+        port: Port,
+        database: Database,
+        url: Option<Base>,
+        origins: Vec<Origin>,
+        warn: Notify,
+    ) -> Result<Self, StorageError> {
+        let capacity = Capacity::claim();
+        let shared = Shared {
+            gate: Gate::new(port.address()?, url, database.token()?, origins),
+            rooms: Arc::new(Rooms::new(database)?),
+            sessions: Sessions::new(),
+            openings: Openings::new(),
+            capacity,
+            sockets: Quota::new(capacity.sockets),
+            searches: Quota::new(limits::SEARCHES),
+            warn,
+        };
+        Ok(Self { port, shared: Arc::new(shared) })
     }
 
     /// The page's address, which holds the token.
     pub(crate) fn address(&self) -> String {
-        self.gate.address()
+        self.shared.gate.address()
     }
 
-    /// Serves until the process is ended.
-    pub(crate) fn run(&self) -> ! {
-        let mut turned_away = VecDeque::new();
-        thread::scope(|scope| {
-            loop {
-                let Ok((stream, _)) = self.listener.accept().inspect_err(|error| log::warn!("cannot accept: {error}"))
-                else {
-                    // Most likely there are no file descriptors left, until a connection ends.
-                    thread::sleep(Duration::from_millis(100));
-                    continue;
-                };
-                let Some(place) = self.connections.take() else {
-                    turned_away.truncate(MOST_TURNED_AWAY - 1);
-                    turned_away.push_front(turn_away(stream));
-                    continue;
-                };
-                let converse = move || {
-                    if let Err(error) = self.answer(&stream) {
-                        log::debug!("a connection failed: {error}");
-                    }
-                    http::hang_up(&stream);
-                    drop(place);
-                };
-                if let Err(error) = thread::Builder::new().name("connection".to_owned()).spawn_scoped(scope, converse) {
-                    log::warn!("cannot start a connection's thread: {error}");
-                }
-            }
-        })
-    }
-
-    fn answer(&self, stream: &TcpStream) -> io::Result<()> {
-        stream.set_nodelay(true)?;
-        let request = match Request::read(stream)? {
-            Ok(request) => request,
-            Err(refusal) => return refusal.send(stream),
-        };
-        let response = match self.gate.admit(&request) {
-            Err(refusal) => refusal,
-            Ok("/socket") => match socket::handshake(&request) {
-                Ok(accepted) => return accepted.send(stream).and_then(|()| self.sockets.serve(stream, &request)),
-                Err(refusal) => refusal,
-            },
-            Ok("") => Response::text(Status::Redirect, "the address ends in /").with("Location", self.address()),
-            Ok(path) => page::file(path),
-        };
-        if request.method == "HEAD" { response.send_head(stream) } else { response.send(stream) }
+    /// Serves until the process is ended, which is safe at any moment.
+    pub(crate) fn run(self) {
+        let Self { port: Port { listener, runtime }, shared } = self;
+        runtime.spawn(Arc::clone(&shared.rooms).look_after());
+        runtime.spawn(listener::accept_all(listener, Arc::clone(&shared)));
+        runtime.block_on(shared.sessions.look_after());
     }
 }
 
-/// The reply is far smaller than a new socket's buffer, so this does not block.
-fn turn_away(stream: TcpStream) -> TcpStream {
-    let cause = format!("this server takes {MOST_CONNECTIONS} connections at a time; close one and try again");
-    let _ = Response::text(Status::Unavailable, cause).send(&stream).and_then(|()| stream.shutdown(Shutdown::Write));
-    stream
-}
-
-/// 128 random bits in hexadecimal, from a cryptographic generator.
-fn secret() -> String {
-    format!("{:032x}", rand::random::<u128>())
+/// A panic in one connection must not take the others with it.
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

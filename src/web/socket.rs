@@ -1,88 +1,194 @@
-//! The protocol over a WebSocket.
+//! A WebSocket as lines that come in and replies that go out.
 
-use std::io::{self, Write};
-use std::net::TcpStream;
-use std::thread;
+use std::sync::Arc;
+use std::time::Duration;
 
-use tungstenite::handshake::derive_accept_key;
+use futures_util::{SinkExt, StreamExt};
+use tokio::net::TcpStream;
+use tokio::sync::Notify;
+use tokio_tungstenite::WebSocketStream;
+use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
+use tungstenite::{Bytes, Error, Message, Utf8Bytes};
 
-use super::http::{Request, Response, Status};
-use super::link::{Farewell, Inbox, Link, Outbox};
-use super::quota::Quota;
-use super::store::Store;
-use crate::Session;
+use super::limits::LARGEST_MESSAGE;
+use super::numbered::{Control, Report};
+use super::queue::Queue;
+use crate::protocol::Ahead;
 
-const MOST_SOCKETS: usize = 32;
-/// For each session's search.
-const MOST_THREADS: usize = 4;
+/// Small, since every open socket has one.
+const READ_BUFFER: usize = 2 << 10;
+const WRITE_BUFFER: usize = 16 << 10;
+/// How often a client that is not being read is checked for having gone.
+const PROBE_INTERVAL: Duration = Duration::from_millis(100);
 
-/// The response that opens the socket, or else the one that refuses it.
-pub(super) fn handshake(request: &Request) -> Result<Response, Response> {
-    let has = |name, value: &str| request.headers(name).any(|given| given.eq_ignore_ascii_case(value));
-    let is_upgrade = request.method == "GET" && has("Upgrade", "websocket") && has("Sec-WebSocket-Version", "13");
-    match request.headers("Sec-WebSocket-Key").next() {
-        Some(key) if is_upgrade => Ok(Response::bare(Status::Switching)
-            .with("Connection", "Upgrade")
-            .with("Upgrade", "websocket")
-            .with("Sec-WebSocket-Accept", derive_accept_key(key.as_bytes()))),
-        _ => Err(Response::text(Status::UpgradeRequired, "open this address as a WebSocket")
-            .with("Upgrade", "websocket")
-            .with("Sec-WebSocket-Version", 13)),
+/// Why a socket closes, as its close frame tells the client.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Farewell {
+    #[error("goodbye")]
+    Quit,
+    #[error("goodbye")]
+    Gone,
+    #[error("this breaks the WebSocket protocol")]
+    Garbled,
+    #[error("a text message must be UTF-8")]
+    NotUtf8,
+    #[error("a message has at most {} MiB", LARGEST_MESSAGE >> 20)]
+    TooLarge,
+    #[error("the server could not go on with this session")]
+    Failed,
+    #[error("this server takes {0} sockets at a time; close one and try again")]
+    TooManySockets(usize),
+    #[error("this server keeps {0} games; end one with quit, or start the server again")]
+    TooManyGames(usize),
+    #[error("there is no such session; it has ended or expired")]
+    NoSuchSession,
+    #[error("another connection has resumed this session")]
+    Resumed,
+}
+
+impl Farewell {
+    pub(super) const fn code(self) -> u16 {
+        match self {
+            Self::Quit | Self::Gone => 1000,
+            Self::Garbled => 1002,
+            Self::NotUtf8 => 1007,
+            Self::TooLarge => 1009,
+            Self::Failed => 1011,
+            Self::TooManySockets(_) | Self::TooManyGames(_) => 1013,
+            Self::NoSuchSession => 4404,
+            Self::Resumed => 4409,
+        }
     }
 }
 
-pub(super) struct Sockets {
-    open: Quota,
-    store: Store,
+impl From<Error> for Farewell {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Io(_) | Error::ConnectionClosed | Error::AlreadyClosed => Self::Gone,
+            Error::Capacity(_) => Self::TooLarge,
+            Error::Utf8(_) => Self::NotUtf8,
+            _ => Self::Garbled,
+        }
+    }
 }
 
-impl Sockets {
-    pub(super) fn new() -> Self {
-        Self { open: Quota::new(MOST_SOCKETS), store: Store::default() }
+/// Nothing here waits for the client once another connection has asked for the session.
+pub(super) struct Socket<'a> {
+    frames: WebSocketStream<&'a mut TcpStream>,
+    queue: Queue,
+    /// A client that numbers its commands keeps the queue itself, and says what is in it.
+    told_ahead: Option<Ahead>,
+    takeover: Arc<Notify>,
+}
+
+impl<'a> Socket<'a> {
+    /// `surplus` was read along with the handshake.
+    pub(super) async fn new(stream: &'a mut TcpStream, surplus: Vec<u8>) -> Self {
+        let config = WebSocketConfig::default()
+            .read_buffer_size(READ_BUFFER)
+            .write_buffer_size(WRITE_BUFFER)
+            .max_message_size(Some(LARGEST_MESSAGE))
+            .max_frame_size(Some(LARGEST_MESSAGE));
+        let frames = WebSocketStream::from_partially_read(stream, surplus, Role::Server, Some(config)).await;
+        Self { frames, queue: Queue::default(), told_ahead: None, takeover: Arc::default() }
     }
 
-    /// Serves a socket after its handshake. Refusals are close frames, since a page cannot read an HTTP status.
-    pub(super) fn serve(&self, stream: &TcpStream, request: &Request) -> io::Result<()> {
-        let link = Link::new(stream)?;
-        thread::scope(|scope| {
-            let (sender, inbox) = Inbox::new();
-            let receive = || link.receive(&request.surplus, sender);
-            thread::Builder::new().name("socket".to_owned()).spawn_scoped(scope, receive)?;
-            let _ending = Ending(&link);
-            if let Err(refusal) = self.converse(&link, inbox, request.parameter("session")) {
-                link.switch.end(refusal);
-            }
-            Ok(())
-        })
+    /// Notifying this ends the socket with [`Farewell::Resumed`].
+    pub(super) fn takeover(&self) -> Arc<Notify> {
+        Arc::clone(&self.takeover)
     }
 
-    fn converse(&self, link: &Link<'_>, inbox: Inbox, kept: Option<&str>) -> Result<(), Farewell> {
-        let _place = self.open.take().ok_or(Farewell::TooManySockets(MOST_SOCKETS))?;
-        let mut outbox = Outbox::new(link);
-        // The inbox has no end, so only `quit` makes this succeed.
-        let run = |session: &mut Session, outbox| session.serve(inbox, outbox);
-        let mut loan = match kept {
-            None => {
-                let _ = run(&mut Session::confined(MOST_THREADS), outbox);
-                return Ok(());
+    /// Reads the first message of a client that numbers its commands.
+    pub(super) async fn begin_numbering(&mut self) -> Result<Control, Farewell> {
+        self.told_ahead = Some(Ahead::Open);
+        serde_json::from_slice(&self.read().await?.into_data()).map_err(|_| Farewell::Garbled)
+    }
+
+    pub(super) async fn next_line(&mut self) -> Result<Bytes, Farewell> {
+        loop {
+            if let Some(line) = self.queue.pop() {
+                return Ok(line);
             }
-            Some("new") => self.store.add(Session::confined(MOST_THREADS), &link.switch)?,
-            Some(id) => self.store.resume(id, &link.switch)?,
-        };
-        if writeln!(outbox, "session {}", loan.id()).and_then(|()| run(&mut loan.session, outbox)).is_err() {
-            loan.give_back();
+            self.flush().await?;
+            self.receive().await?;
+        }
+    }
+
+    /// What waits behind the command that is being carried out.
+    pub(super) fn ahead(&mut self) -> Ahead {
+        self.told_ahead.unwrap_or_else(|| self.queue.ahead())
+    }
+
+    /// Returns when [`ahead`](Self::ahead) may have changed. It is safe to cancel.
+    pub(super) async fn watch(&mut self) -> Result<(), Farewell> {
+        if !self.queue.is_closed() {
+            return self.receive().await;
+        }
+        // The client's close would be stuck behind the lines that wait, but writing to a closed socket fails.
+        tokio::time::sleep(PROBE_INTERVAL).await;
+        unless_resumed(&self.takeover, self.frames.send(Message::Pong(Bytes::new()))).await
+    }
+
+    async fn receive(&mut self) -> Result<(), Farewell> {
+        match (self.read().await?, &mut self.told_ahead) {
+            (Message::Text(control), Some(told)) => match serde_json::from_str::<Control>(&control) {
+                Ok(Control::Ahead(ahead)) => *told = ahead,
+                Ok(Control::Resume { .. }) | Err(_) => return Err(Farewell::Garbled),
+            },
+            (lines, _) => self.queue.push(lines.into_data()),
         }
         Ok(())
     }
+
+    /// The next text or binary message.
+    async fn read(&mut self) -> Result<Message, Farewell> {
+        loop {
+            let next = async { self.frames.next().await.unwrap_or(Err(Error::ConnectionClosed)) };
+            match unless_resumed(&self.takeover, next).await? {
+                message @ (Message::Text(_) | Message::Binary(_)) => return Ok(message),
+                Message::Close(_) => return Err(Farewell::Gone),
+                // A client that pings without reading the pongs is held back like any other.
+                Message::Ping(_) => self.flush().await?,
+                Message::Pong(_) | Message::Frame(_) => tokio::task::consume_budget().await,
+            }
+        }
+    }
+
+    /// Queues a message for each line.
+    pub(super) async fn write_lines(&mut self, text: String) -> Result<(), Farewell> {
+        let text = Utf8Bytes::from(text);
+        for line in text.split_terminator('\n') {
+            let line = AsRef::<Bytes>::as_ref(&text).slice_ref(line.as_bytes());
+            self.write(Message::Text(line.try_into().map_err(|_| Farewell::Failed)?)).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn write_report(&mut self, report: &Report) -> Result<(), Farewell> {
+        let json = serde_json::to_string(report).map_err(|_| Farewell::Failed)?;
+        self.write(Message::text(json)).await
+    }
+
+    async fn write(&mut self, message: Message) -> Result<(), Farewell> {
+        unless_resumed(&self.takeover, self.frames.feed(message)).await
+    }
+
+    pub(super) async fn flush(&mut self) -> Result<(), Farewell> {
+        unless_resumed(&self.takeover, self.frames.flush()).await
+    }
+
+    pub(super) async fn close(mut self, farewell: Farewell) {
+        let frame = CloseFrame { code: farewell.code().into(), reason: farewell.to_string().into() };
+        // If the client has closed first, the first of these fails and the second sends the answer.
+        let _ = self.frames.send(Message::Close(Some(frame))).await;
+        let _ = self.frames.flush().await;
+    }
 }
 
-/// Closes a link even after a panic, which would otherwise leave its client and its reader waiting.
-struct Ending<'a>(&'a Link<'a>);
-
-impl Drop for Ending<'_> {
-    fn drop(&mut self) {
-        if let Err(error) = self.0.close() {
-            log::debug!("cannot close a socket in good order: {error}");
-        }
+async fn unless_resumed<T>(takeover: &Notify, work: impl Future<Output = Result<T, Error>>) -> Result<T, Farewell> {
+    tokio::select! {
+        biased;
+        done = work => Ok(done?),
+        () = takeover.notified() => Err(Farewell::Resumed),
     }
 }

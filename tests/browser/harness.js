@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -28,7 +28,9 @@ export function launch() {
 
 export async function serve(...flags) {
   const options = { cwd: tmpdir(), stdio: ["ignore", "pipe", "inherit"] };
-  const child = spawn(PROGRAM, ["web", "--port", "0", ...flags], options);
+  const data = mkdtempSync(join(tmpdir(), "stratego-"));
+  const child = spawn(PROGRAM, ["web", "--port", "0", "--data", data, ...flags], options);
+  child.once("exit", () => rmSync(data, { recursive: true }));
   await once(child, "spawn");
   for await (const address of createInterface(child.stdout)) return { address, stop: () => child.kill() };
   assert.fail("the server printed no address");

@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 
 use crate::common::engine;
-use crate::server::{Server, assert_response};
+use crate::server::{Server, Talk, assert_response, field, new_home, outcome, web};
 
 /// The status of the response to a WebSocket handshake.
 fn handshake(server: &Server, token: &str, headers: &str) -> u16 {
@@ -22,7 +22,7 @@ fn from_origin(server: &Server, origin: &str) -> u16 {
 }
 
 #[test]
-fn each_run_prints_a_loopback_address_with_its_own_token() {
+fn a_server_prints_a_loopback_address_with_its_own_token() {
     let (first, second) = (Server::start(), Server::start());
     assert_ne!(first.port().parse::<u16>().unwrap(), 0);
     assert_eq!(first.token.len(), 32);
@@ -41,9 +41,11 @@ fn it_listens_on_loopback_only() {
 #[test]
 fn a_port_that_is_taken_is_a_clear_error() {
     let server = Server::start();
-    let output = engine().args(["web", "--port", server.port()]).output().unwrap();
-    assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
-    assert!(String::from_utf8_lossy(&output.stderr).contains(&format!("cannot listen on port {}", server.port())));
+    let mut second = engine();
+    second.args(["web", "--data", "data", "--port", server.port()]);
+    let (code, stdout, stderr) = outcome(&new_home(), second);
+    assert_eq!((code, stdout.as_str()), (Some(1), ""));
+    assert!(stderr.contains(&format!("cannot listen on port {}", server.port())));
 }
 
 #[test]
@@ -77,7 +79,7 @@ fn nothing_else_is_served() {
         |method| server.exchange(format!("{method} /{}/ HTTP/1.1\r\nHost: {}\r\n\r\n", server.token, server.host));
     assert_response(&request("POST"), 405, "Allow: GET, HEAD");
     assert!(request("HEAD").ends_with("\r\n\r\n"));
-    assert_response(&server.exchange(b"\x16\x03\x01\x00"), 400, "not HTTP");
+    assert_response(&server.exchange(b"\x16\x03\x01\x00"), 400, "Bad Request");
 }
 
 #[test]
@@ -136,8 +138,86 @@ fn allow_origin_lets_in_the_sites_that_it_names() {
 #[test]
 fn allow_origin_takes_only_origins() {
     for origin in ["*", "localhost:5173", "http://gui.test/page", "http://*.test", "http://"] {
-        let output = engine().args(["web", "--port", "0", "--allow-origin", origin]).output().unwrap();
-        assert_eq!(output.status.code(), Some(2));
-        assert!(String::from_utf8_lossy(&output.stderr).contains("such as http://localhost:5173"), "{origin}");
+        let (code, _, stderr) = outcome(&new_home(), web(&["--allow-origin", origin]));
+        assert_eq!(code, Some(2));
+        assert!(stderr.contains("such as http://localhost:5173"), "{origin}");
+    }
+}
+
+#[test]
+fn a_handshake_must_be_as_the_standard_has_it() {
+    let server = Server::start();
+    let key = "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n";
+    let good = format!(
+        "GET /{}/socket HTTP/1.1\r\nHost: {}\r\nConnection: keep-alive, Upgrade\r\nUpgrade: WebSocket\r\n\
+         Sec-WebSocket-Version: 13\r\n{key}\r\n",
+        server.token, server.host
+    );
+    for (right, wrong, status, cause) in [
+        ("HTTP/1.1", "HTTP/1.0", 400, "HTTP/1.1"),
+        ("Connection: keep-alive, Upgrade\r\n", "", 400, "Connection: Upgrade"),
+        (", Upgrade", ", upgraded", 400, "Connection: Upgrade"),
+        (key, "", 400, "Sec-WebSocket-Key"),
+        (key, &key.repeat(2), 400, "Sec-WebSocket-Key"),
+        ("dGhlIHNhbXBsZSBub25jZQ==", "c2hvcnQ=", 400, "Sec-WebSocket-Key"),
+        ("dGhlIHNhbXBsZSBub25jZQ==", "!!!!!!!!!!!!!!!!!!!!!!==", 400, "Sec-WebSocket-Key"),
+        ("Version: 13", "Version: 8", 426, "Version: 13"),
+        ("Upgrade: WebSocket", "Upgrade: h2c", 426, "WebSocket"),
+        ("GET", "HEAD", 426, "Upgrade: websocket"),
+    ] {
+        let response = server.exchange(good.replace(right, wrong));
+        assert_response(&response.replacen("HTTP/1.0", "HTTP/1.1", 1), status, cause);
+    }
+
+    // A masked frame with `quit`, which comes in the same packet as the request.
+    let mut stream = server.connect();
+    stream.write_all(&[good.as_bytes(), b"\x81\x84\0\0\0\0quit"].concat()).unwrap();
+    let mut response = Vec::new();
+    std::io::Read::read_to_end(&mut stream, &mut response).unwrap();
+    let response = String::from_utf8_lossy(&response);
+    assert_response(&response, 101, ": s3pPLMBiTxaQ9kYGzzhZRbK+xOo=\r\n");
+    assert!(response.contains("\u{2}ok"), "{response}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn listen_names_the_address_of_the_server_and_its_links() {
+    for listen in ["127.0.0.2", "127.0.0.2:0"] {
+        let server = Server::with(&["--listen", listen]);
+        assert!(server.address.starts_with("http://127.0.0.2:"), "{}", server.address);
+        let invitation = field(&server.socket("").ok("table open red"), "invite");
+        assert!(invitation.starts_with(&format!("http://{}/", server.host)), "{invitation}");
+        let foreign = server.host.replace("127.0.0.2", "rebound.test");
+        assert_eq!(handshake(&server, &server.token, &format!("Host: {foreign}\r\n")), 403);
+    }
+}
+
+#[test]
+fn url_names_the_address_behind_a_proxy() {
+    let server = Server::with(&["--url", "HTTPS://Games.test:8443/stratego/"]);
+    assert_eq!(server.address, format!("https://games.test:8443/stratego/{}/", server.token));
+    let watch = field(&server.socket("").ok("table open red"), "watch");
+    assert!(watch.starts_with("https://games.test:8443/stratego/"), "{watch}");
+    for path in [server.token.clone(), format!("stratego/{}", server.token)] {
+        for host in ["games.test:8443", "games.test", &server.host] {
+            assert_eq!(handshake(&server, &path, &format!("Host: {host}\r\nOrigin: https://games.test:8443\r\n")), 101);
+            assert_eq!(handshake(&server, &path, &format!("Host: {host}\r\nOrigin: http://games.test:8443\r\n")), 403);
+        }
+        assert_eq!(handshake(&server, &path, "Host: rebound.test:8443\r\n"), 403);
+    }
+}
+
+#[test]
+fn a_bad_url_or_listening_address_is_a_clear_error() {
+    for (flag, value, cause) in [
+        ("--url", "games.test", "such as https://"),
+        ("--url", "ftp://games.test", "such as https://"),
+        ("--url", "https://games.test/a b", "such as https://"),
+        ("--url", "https://games.test/?a", "such as https://"),
+        ("--listen", "127.0.0.1:port", "such as 0.0.0.0"),
+        ("--listen", "127.0.0.1:1", "different ports"),
+    ] {
+        let (code, _, stderr) = outcome(&new_home(), web(&[flag, value]));
+        assert!(code != Some(0) && stderr.contains(cause), "{value}: {stderr}");
     }
 }

@@ -6,7 +6,16 @@
 mod common;
 
 mod caps;
+mod connect;
+mod crashes;
 mod gate;
+mod links;
+mod pipe;
+mod proxy;
+mod seats;
 mod server;
 mod sessions;
 mod socket;
+mod storage;
+mod tables;
+mod twins;

@@ -2,10 +2,15 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use tempfile::TempDir;
 use tungstenite::{Message, WebSocket};
+
+use crate::common::engine;
 
 /// Only a test that fails waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(120);
@@ -13,9 +18,37 @@ pub const START: &str = "newgame barrage\nsetup red auto\nsetup blue auto";
 
 pub struct Server {
     child: Child,
+    /// What it printed.
+    pub address: String,
     /// `127.0.0.1:PORT`
     pub host: String,
     pub token: String,
+    /// Its `HOME`, which holds its default data folder.
+    pub home: Arc<TempDir>,
+}
+
+/// The program with a home of its own, so that no test can touch the user's data folder.
+pub fn at_home(home: &Path, mut command: Command) -> Command {
+    command.env("HOME", home).env("XDG_DATA_HOME", home).current_dir(home);
+    command
+}
+
+pub fn new_home() -> Arc<TempDir> {
+    Arc::new(tempfile::tempdir().unwrap())
+}
+
+/// `stratego web` on a free port, with its data in `data` under its home.
+pub fn web(arguments: &[&str]) -> Command {
+    let mut command = engine();
+    command.args(["web", "--port", "0", "--data", "data"]).args(arguments);
+    command
+}
+
+/// Runs a command that ends by itself.
+pub fn outcome(home: &TempDir, command: Command) -> (Option<i32>, String, String) {
+    let output = at_home(home.path(), command).output().unwrap();
+    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (output.status.code(), stdout, stderr)
 }
 
 impl Server {
@@ -24,14 +57,42 @@ impl Server {
     }
 
     pub fn with(arguments: &[&str]) -> Self {
-        let mut command = crate::common::engine();
-        command.args(["web", "--port", "0"]).args(arguments).current_dir(std::env::temp_dir());
+        Self::run(new_home(), web(arguments))
+    }
+
+    /// A server under these flags of the shell's `ulimit`.
+    #[cfg(unix)]
+    pub fn limited(home: Arc<TempDir>, limit: &str) -> Self {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("ulimit {limit} && exec \"$@\""), "sh", crate::common::ENGINE]);
+        shell.args(web(&[]).get_args());
+        Self::run(home, shell)
+    }
+
+    pub fn run(home: Arc<TempDir>, command: Command) -> Self {
+        let has_url = command.get_args().any(|argument| argument == "--url");
+        let mut command = at_home(home.path(), command);
+        if has_url {
+            command.stderr(Stdio::piped());
+        }
         let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
-        let mut address = String::new();
-        BufReader::new(child.stdout.take().unwrap()).read_line(&mut address).unwrap();
-        let (host, token) =
-            address.strip_prefix("http://").unwrap().strip_suffix("/\n").unwrap().split_once('/').unwrap();
-        Self { child, host: host.to_owned(), token: token.to_owned() }
+        let address = first_line(child.stdout.take().unwrap());
+        let direct = if has_url { first_line(child.stderr.take().unwrap()) } else { address.clone() };
+        let host = direct.split_once("http://").unwrap().1.split('/').next().unwrap().to_owned();
+        Self { child, host, token: secret_of(&address).to_owned(), address, home }
+    }
+
+    /// Ends it as `kill -9` does, and returns what it wrote to a stderr that was piped.
+    pub fn kill(&mut self) -> String {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+        self.child.stderr.take().map(|stderr| std::io::read_to_string(stderr).unwrap()).unwrap_or_default()
+    }
+
+    /// Kills it, and starts another on its data.
+    pub fn restart(&mut self, arguments: &[&str]) {
+        self.kill();
+        *self = Self::run(Arc::clone(&self.home), web(arguments));
     }
 
     pub fn port(&self) -> &str {
@@ -58,7 +119,12 @@ impl Server {
     }
 
     pub fn socket(&self, query: &str) -> Client {
-        let address = format!("ws://{}/{}/socket{query}", self.host, self.token);
+        self.socket_by(&self.address, query)
+    }
+
+    /// A socket by a link's secret, whatever port the link names.
+    pub fn socket_by(&self, link: &str, query: &str) -> Client {
+        let address = format!("ws://{}/{}/socket{query}", self.host, secret_of(link));
         Client(tungstenite::client(address, self.connect()).unwrap().0)
     }
 
@@ -72,18 +138,78 @@ impl Server {
 
 impl Drop for Server {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
+        self.kill();
     }
+}
+
+fn first_line(output: impl Read) -> String {
+    BufReader::new(output).lines().next().expect("the server did not start").unwrap()
+}
+
+pub fn secret_of(link: &str) -> &str {
+    link.trim_end_matches('/').rsplit('/').next().unwrap()
+}
+
+/// Anything that speaks the protocol in text.
+pub trait Talk {
+    fn send(&mut self, text: &str);
+    fn line(&mut self) -> String;
+
+    /// Sends lines, and returns the reply to the last.
+    fn ask(&mut self, lines: &str) -> String {
+        self.send(lines);
+        lines.lines().map(|_| self.reply()).reduce(|_, later| later).unwrap()
+    }
+
+    fn reply(&mut self) -> String {
+        let is_last = |line: &str| line == "ok" || line.starts_with("error ") || line.starts_with("{\"ok\":");
+        let mut lines = vec![self.line()];
+        while lines.last().is_some_and(|line| !is_last(line)) {
+            lines.push(self.line());
+        }
+        lines.join("\n")
+    }
+
+    /// The reply to a command that must succeed.
+    #[track_caller]
+    fn ok(&mut self, line: &str) -> String {
+        let reply = self.ask(line);
+        assert!(reply.ends_with("ok"), "{line}: {reply}");
+        reply
+    }
+
+    #[track_caller]
+    fn refused(&mut self, line: &str, code: &str) {
+        let reply = self.ask(line);
+        assert!(reply.starts_with(&format!("error {code} ")), "{line}: {reply}");
+    }
+
+    /// Waits until the news has this line, and returns that reply.
+    fn wait_for(&mut self, line: &str) -> String {
+        std::iter::repeat_with(|| self.ok("wait")).find(|news| news.lines().any(|told| told == line)).unwrap()
+    }
+}
+
+/// What follows `name` in a reply's line that begins with it.
+#[track_caller]
+pub fn field(reply: &str, name: &str) -> String {
+    let value = reply.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(' '));
+    value.unwrap_or_else(|| panic!("there is no {name} in {reply}")).to_owned()
 }
 
 pub struct Client(pub WebSocket<TcpStream>);
 
-impl Client {
-    pub fn send(&mut self, text: &str) {
+impl Talk for Client {
+    fn send(&mut self, text: &str) {
         self.0.send(Message::text(text)).unwrap();
     }
 
+    fn line(&mut self) -> String {
+        self.next().unwrap()
+    }
+}
+
+impl Client {
     /// The next line, or else the code and reason with which the server closed the socket.
     pub fn next(&mut self) -> Result<String, (u16, String)> {
         loop {
@@ -94,24 +220,6 @@ impl Client {
                 other => panic!("unexpected {other:?}"),
             }
         }
-    }
-
-    pub fn line(&mut self) -> String {
-        self.next().unwrap()
-    }
-
-    /// Sends lines, and returns the reply to the last.
-    pub fn ask(&mut self, lines: &str) -> String {
-        self.send(lines);
-        lines.lines().map(|_| self.reply()).reduce(|_, later| later).unwrap()
-    }
-
-    pub fn reply(&mut self) -> String {
-        let mut lines = vec![self.line()];
-        while lines.last().is_some_and(|line| line != "ok" && !line.starts_with("error ")) {
-            lines.push(self.line());
-        }
-        lines.join("\n")
     }
 
     /// Skips lines until the socket closes.

@@ -1,6 +1,6 @@
 //! Sessions that outlive their connections.
 
-use crate::server::{START, Server};
+use crate::server::{START, Server, Talk};
 
 #[test]
 fn a_session_is_resumed_with_its_game_and_its_seat() {

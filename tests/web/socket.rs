@@ -7,7 +7,7 @@ use tungstenite::protocol::frame::Frame;
 use tungstenite::protocol::frame::coding::{Data, OpCode};
 
 use crate::common::replies;
-use crate::server::{START, Server};
+use crate::server::{START, Server, Talk};
 
 #[test]
 fn it_answers_as_stdout_does_a_line_to_a_message() {

@@ -72,6 +72,10 @@ mod of_servers {
     use crate::game::{Side, Status};
 
     impl Answer {
+        pub(crate) const fn is_refusal(&self) -> bool {
+            self.0.is_err()
+        }
+
         pub(crate) fn changed(status: &Status) -> Self {
             Reply::Changed { status: status.into() }.into()
         }

@@ -1,0 +1,116 @@
+//! What happens at a table with no command: a side runs out of time, or the computer moves.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::Semaphore;
+use tokio::task::AbortHandle;
+use tokio::time::sleep;
+
+use super::Room;
+use crate::refusal::{Code, Refusal};
+use crate::table::Table;
+use crate::web::storage::RunningClock;
+use crate::web::thinking;
+
+/// The pause before an errand that could not be stored is tried again.
+const RETRY: Duration = Duration::from_secs(1);
+
+/// The tasks that are under way for a room. Each holds the room, and so keeps its table in memory.
+#[derive(Default)]
+pub(super) struct Errands {
+    alarm: Option<Alarm>,
+    is_thinking: bool,
+    pub(super) computer_share: Option<Arc<Semaphore>>,
+}
+
+struct Alarm {
+    time: Duration,
+    task: AbortHandle,
+    _clock: RunningClock,
+}
+
+impl Errands {
+    /// Starts what the table now calls for. The caller has the room's lock.
+    pub(super) fn plan(&mut self, room: &Arc<Room>, table: &Table) {
+        self.set_alarm(room, table.deadline());
+        if !self.is_thinking && table.is_computers_turn() {
+            self.is_thinking = true;
+            tokio::spawn(think(Arc::clone(room), self.computer_share.clone()));
+        }
+    }
+
+    fn set_alarm(&mut self, room: &Arc<Room>, deadline: Option<Duration>) {
+        // An alarm that rings early sets the next, which spares most moves a new one.
+        if self.alarm.as_ref().zip(deadline).is_some_and(|(alarm, deadline)| alarm.time <= deadline) {
+            return;
+        }
+        if let Some(alarm) = self.alarm.take() {
+            alarm.task.abort();
+        }
+        self.alarm = deadline.map(|time| Alarm {
+            time,
+            task: tokio::spawn(ring(Arc::clone(room), time)).abort_handle(),
+            _clock: room.rooms.storage.running_clock(),
+        });
+    }
+}
+
+async fn ring(room: Arc<Room>, time: Duration) {
+    sleep(time.saturating_sub(room.rooms.storage.now())).await;
+    // Nothing can abort this task from here on.
+    room.errands().await.alarm = None;
+    while let Err(refusal) = tick(&room).await {
+        if !pause_after(&refusal).await {
+            return;
+        }
+    }
+}
+
+async fn tick(room: &Arc<Room>) -> Result<(), Refusal> {
+    let mut entered = room.enter().await?;
+    let now = entered.now;
+    entered.table().tick(now);
+    entered.settle().await?;
+    entered.plan_errands();
+    Ok(())
+}
+
+async fn think(room: Arc<Room>, share: Option<Arc<Semaphore>>) {
+    while let Err(refusal) = play_move(&room, share.as_deref()).await {
+        if !pause_after(&refusal).await {
+            return;
+        }
+    }
+    room.errands().await.is_thinking = false;
+    if let Ok(mut entered) = room.enter().await {
+        entered.plan_errands();
+    }
+}
+
+async fn play_move(room: &Arc<Room>, share: Option<&Semaphore>) -> Result<(), Refusal> {
+    let _turn = match share {
+        Some(share) => share.acquire().await.ok(),
+        None => None,
+    };
+    let _thread = room.rooms.computer_moves.acquire().await;
+    let task = {
+        let mut entered = room.enter().await?;
+        let now = entered.now;
+        entered.table().computer_task(now)
+    };
+    let Some(task) = task else { return Ok(()) };
+    let found = thinking::start(|| task.run(|| false)).await;
+    let found = found.ok_or_else(|| Code::Io.because("the computer's search failed"))?;
+    let mut entered = room.enter().await?;
+    let now = entered.now;
+    entered.table().play_computer(found, now);
+    entered.settle().await
+}
+
+/// Returns whether it is worth trying again.
+async fn pause_after(refusal: &Refusal) -> bool {
+    log::warn!("a table cannot go on for now: {refusal}");
+    sleep(RETRY).await;
+    refusal.code != Code::NoTable
+}

@@ -1,0 +1,246 @@
+//! One table behind its lock. The lock is held until a change is durable, so nobody sees it sooner.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::futures::Notified;
+use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard, Notify, Semaphore};
+
+use super::Rooms;
+use super::errands::Errands;
+use crate::game::Status;
+use crate::refusal::{Code, Refusal};
+use crate::table::{Entry, Guest, Place, Table};
+use crate::web::storage::rows::{self, Change, Header, Phase, StoredTable, TableId};
+
+/// A table that was loaded stays at least this long, so that coming and going cannot keep the storage busy.
+const STAY: Duration = Duration::from_secs(30);
+
+/// Tells the guests of one room apart.
+pub(crate) type GuestNumber = u64;
+
+pub(crate) struct Room {
+    pub(crate) id: TableId,
+    pub(super) rooms: Arc<Rooms>,
+    state: Mutex<State>,
+    changed: Notify,
+}
+
+#[derive(Default)]
+pub(super) struct State {
+    /// `None` until the table is wanted, and after a change that could not be stored.
+    loaded: Option<Box<Loaded>>,
+    /// Those who are connected, whom a table that is loaded anew must hear of.
+    guests: BTreeMap<GuestNumber, Guest>,
+    guests_so_far: GuestNumber,
+    pub(super) errands: Errands,
+}
+
+struct Loaded {
+    table: Table,
+    /// `None` for a table that is being opened.
+    stored_header: Option<Header>,
+    announced_revision: u64,
+}
+
+pub(crate) fn no_table() -> Refusal {
+    Code::NoTable.because("this link or key is wrong, spent or expired")
+}
+
+impl Room {
+    pub(super) fn new(id: TableId, rooms: Arc<Rooms>) -> Self {
+        Self { id, rooms, state: Mutex::default(), changed: Notify::new() }
+    }
+
+    /// Takes the lock, and loads the table if need be.
+    pub(crate) async fn enter<'a>(self: &'a Arc<Self>) -> Result<Entered<'a>, Refusal> {
+        let mut state = self.state.lock().await;
+        if let Some(loaded) = state.loaded.take() {
+            return Ok(Entered::new(self, state, loaded));
+        }
+        let mut loaded = Box::pin(self.load()).await?;
+        for guest in state.guests.values() {
+            loaded.table.come_back(guest);
+        }
+        let mut entered = Entered::new(self, state, loaded);
+        entered.plan_errands();
+        Ok(entered)
+    }
+
+    /// Enters a new room with its table, which exists once it is committed.
+    pub(crate) async fn open<'a>(self: &'a Arc<Self>, table: Table) -> Entered<'a> {
+        let loaded = Loaded { table, stored_header: None, announced_revision: 0 };
+        Entered::new(self, self.state.lock().await, Box::new(loaded))
+    }
+
+    async fn load(self: &Arc<Self>) -> Result<Box<Loaded>, Refusal> {
+        let id = self.id;
+        let stored = self.rooms.storage.read(move |db| rows::table(db, id)).await?;
+        let StoredTable { header, changes } = stored.ok_or_else(no_table)?;
+        let table = tokio::task::spawn_blocking(move || replay(&changes)).await.map_err(damaged)??;
+        let room = Arc::clone(self);
+        tokio::spawn(async move {
+            tokio::time::sleep(STAY).await;
+            drop(room);
+        });
+        Ok(Box::new(Loaded { announced_revision: table.revision(), table, stored_header: Some(header) }))
+    }
+
+    /// Completes when a `wait` may have news. Ask for it before letting go of the lock.
+    pub(crate) fn changed(&self) -> Notified<'_> {
+        self.changed.notified()
+    }
+
+    pub(crate) async fn depart(&self, number: GuestNumber) {
+        let mut state = self.state.lock().await;
+        let Some(guest) = state.guests.remove(&number) else { return };
+        if let Some(loaded) = &mut state.loaded {
+            loaded.table.depart(&guest);
+            loaded.announced_revision = loaded.table.revision();
+        }
+        self.changed.notify_waiters();
+    }
+
+    pub(super) async fn errands(&self) -> MappedMutexGuard<'_, Errands> {
+        MutexGuard::map(self.state.lock().await, |state| &mut state.errands)
+    }
+
+    /// Deletes the table if nobody is using it and it has not changed since `cutoff`.
+    pub(super) async fn expire(&self, cutoff: Duration) -> Result<(), Refusal> {
+        let (id, state) = (self.id, self.state.lock().await);
+        if state.loaded.is_some() {
+            return Ok(());
+        }
+        self.rooms.storage.write(move |db, _| rows::expire_table(db, id, cutoff)).await
+    }
+}
+
+impl Drop for Room {
+    fn drop(&mut self) {
+        self.rooms.forget(self.id);
+    }
+}
+
+fn replay(changes: &[String]) -> Result<Table, Refusal> {
+    let mut entries = Vec::with_capacity(changes.len());
+    for change in changes {
+        entries.extend(serde_json::from_str::<Vec<Entry>>(change).map_err(damaged)?);
+    }
+    Table::replay(entries).map_err(damaged)
+}
+
+/// The cause stays in the log, as it may quote a setup.
+fn damaged(cause: impl std::fmt::Display) -> Refusal {
+    log::error!("cannot load a table: {cause}");
+    Code::Io.because("what the server has stored of this table is damaged")
+}
+
+/// A room's lock, with its table. If the table has changes that were not stored when this is
+/// dropped, it is thrown away, and the next to enter gets it from storage.
+pub(crate) struct Entered<'a> {
+    room: &'a Arc<Room>,
+    state: MutexGuard<'a, State>,
+    /// Always `Some`, until the drop.
+    loaded: Option<Box<Loaded>>,
+    /// Stored by the next commit.
+    pub(crate) header: Header,
+    pub(crate) now: Duration,
+    is_spoilt: bool,
+}
+
+impl<'a> Entered<'a> {
+    fn new(room: &'a Arc<Room>, state: MutexGuard<'a, State>, loaded: Box<Loaded>) -> Self {
+        let header = loaded.stored_header.unwrap_or_default();
+        Self { room, state, loaded: Some(loaded), header, now: room.rooms.storage.now(), is_spoilt: false }
+    }
+
+    fn loaded(&mut self) -> &mut Loaded {
+        self.loaded.as_mut().expect("the table is there until the drop")
+    }
+
+    pub(crate) fn table(&mut self) -> &mut Table {
+        &mut self.loaded().table
+    }
+
+    /// Notes a guest that the table has admitted, until it departs.
+    pub(crate) fn register(&mut self, guest: &Guest) -> GuestNumber {
+        self.state.guests_so_far += 1;
+        let number = self.state.guests_so_far;
+        self.state.guests.insert(number, guest.clone());
+        number
+    }
+
+    pub(crate) fn put_off_invited(&mut self) {
+        let invited = self.state.guests.extract_if(.., |_, guest| guest.place() == Place::Invited);
+        for (_, guest) in invited.collect::<Vec<_>>() {
+            self.table().depart(&guest);
+        }
+    }
+
+    /// The computer's moves here take turns with those at the other tables that have this share.
+    pub(crate) fn set_computer_share(&mut self, share: Arc<Semaphore>) {
+        self.state.errands.computer_share = Some(share);
+    }
+
+    /// What has changed at the table, which the caller may add to and must then [`commit`](Self::commit).
+    pub(crate) fn take_change(&mut self) -> Option<Change> {
+        let entries = self.table().take_entries();
+        if entries.is_empty() {
+            return None;
+        }
+        self.is_spoilt = true;
+        let table = self.table();
+        let records = table.take_finished().iter().map(ToString::to_string).collect();
+        self.header.phase = match (table.status(), table.deadline()) {
+            (Status::Over(_), _) => Phase::Finished,
+            (_, Some(_)) => Phase::Timed,
+            (_, None) => Phase::Open,
+        };
+        let header = Some(self.header);
+        Some(Change {
+            table: self.room.id,
+            entries: serde_json::to_string(&entries).expect("entries hold nothing that JSON cannot"),
+            header: header.filter(|_| header != self.loaded().stored_header),
+            records,
+            ..Change::default()
+        })
+    }
+
+    pub(crate) async fn commit(&mut self, change: Change) -> Result<(), Refusal> {
+        self.room.rooms.storage.write(move |db, now| rows::save(db, &change, now)).await?;
+        self.is_spoilt = false;
+        self.loaded().stored_header = Some(self.header);
+        self.plan_errands();
+        Ok(())
+    }
+
+    /// Commits what has changed, if anything has.
+    pub(crate) async fn settle(&mut self) -> Result<(), Refusal> {
+        match self.take_change() {
+            Some(change) => self.commit(change).await,
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn plan_errands(&mut self) {
+        if let Some(loaded) = &self.loaded {
+            self.state.errands.plan(self.room, &loaded.table);
+        }
+    }
+}
+
+impl Drop for Entered<'_> {
+    fn drop(&mut self) {
+        let Some(mut loaded) = self.loaded.take() else { return };
+        let is_stored = !self.is_spoilt && loaded.table.take_entries().is_empty();
+        if !is_stored || std::thread::panicking() {
+            return;
+        }
+        let revision = loaded.table.revision();
+        if std::mem::replace(&mut loaded.announced_revision, revision) != revision {
+            self.room.changed.notify_waiters();
+        }
+        self.state.loaded = Some(loaded);
+    }
+}

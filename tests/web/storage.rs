@@ -1,0 +1,245 @@
+//! The data folder: what outlasts a restart, what is never in it, and what happens when it cannot be used.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rusqlite::Connection;
+use tempfile::TempDir;
+
+use crate::common::{engine, replies};
+use crate::seats::{ROWS, Seats, returning};
+use crate::server::{Server, Talk, eventually, field, new_home, outcome, secret_of, web};
+
+fn export_command() -> Command {
+    let mut command = engine();
+    command.args(["export", "--data", "data", "games"]);
+    command
+}
+
+/// The records that `export` writes, in the order of their names.
+pub fn export(home: &TempDir) -> Vec<String> {
+    let (code, _, stderr) = outcome(home, export_command());
+    assert_eq!((code, stderr.as_str()), (Some(0), ""));
+    let mut paths: Vec<_> =
+        fs::read_dir(home.path().join("games")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    paths.iter().map(|path| fs::read_to_string(path).unwrap()).collect()
+}
+
+fn database(home: &TempDir) -> Connection {
+    Connection::open(home.path().join("data/tables.sqlite")).unwrap()
+}
+
+#[test]
+fn the_token_lasts_until_it_is_renewed_and_links_outlast_that() {
+    let mut server = Server::start();
+    let (token, seats) = (server.token.clone(), Seats::playing(&server));
+    server.restart(&[]);
+    assert_eq!(server.token, token);
+    server.restart(&["--new-token"]);
+    let renewed = server.token.clone();
+    assert_ne!(renewed, token);
+    server.restart(&[]);
+    assert_eq!(server.token, renewed);
+    assert_eq!(seats.spectator(&server).ask("status"), "ply 0\nturn red\nok");
+}
+
+#[test]
+fn offers_invitations_and_the_computer_outlast_a_restart() {
+    let mut server = Server::start();
+    let mut seats = Seats::playing(&server);
+    seats.red.ok("move a4a5\noffer undo");
+    let mut person = server.socket("");
+    let opened = person.ok("table open blue barrage");
+    person.ok(&format!("table computer 5\nsetup blue {ROWS}"));
+    let unused = field(&server.socket("").ok("table open red"), "invite");
+    server.restart(&[]);
+
+    assert_eq!(returning(&server, &seats.blue_key).ask("accept"), "turn red\nok");
+    returning(&server, &field(&opened, "key")).wait_for("ply 1");
+    for spent in [seats.invitation, field(&opened, "invite")] {
+        server.socket_by(&spent, "").refused(&format!("table join {spent}"), "no-table");
+    }
+    returning(&server, &unused);
+}
+
+#[test]
+fn time_during_which_the_server_was_down_is_charged_to_nobody() {
+    const CLOCK: u128 = 1_000_000;
+    let mut server = Server::start();
+    let began = Instant::now();
+    let seats = Seats::seated(&server, &CLOCK.to_string()).set_up();
+    // With no command to prompt it, the server must store the time that the turn has taken.
+    let stored = || database(&server.home).query_row("SELECT now FROM server", [], |row| row.get::<_, i64>(0)).unwrap();
+    let at_setup = stored();
+    eventually("the time is stored", || stored() > at_setup + 300);
+    server.kill();
+    let killed = Instant::now();
+    std::thread::sleep(Duration::from_secs(2));
+    let downtime = killed.elapsed();
+    server.restart(&[]);
+    let left: u128 = field(&returning(&server, &seats.red_key).ok("clock"), "clock red").parse().unwrap();
+    let uptime = began.elapsed() - downtime;
+    assert!((300..uptime.as_millis() + 10).contains(&(CLOCK - left)), "{left} left after {uptime:?}");
+}
+
+#[test]
+fn a_clock_runs_out_after_a_restart_though_nobody_comes_back() {
+    let mut server = Server::start();
+    let _seats = Seats::seated(&server, "1500").set_up();
+    server.restart(&[]);
+    eventually("the game is finished", || !export(&server.home).is_empty());
+    assert!(export(&server.home)[0].contains("adjudicate blue timeout"));
+}
+
+#[test]
+fn no_key_or_link_is_stored_and_only_its_owner_can_read_the_folder() {
+    let server = Server::start();
+    let seats = Seats::seated_by(crate::pipe::Pipe::to(&server.address), "", crate::pipe::Pipe::to).set_up();
+    for file in fs::read_dir(server.home.path().join("data")).unwrap().map(Result::unwrap) {
+        let content = fs::read(file.path()).unwrap();
+        for secret in [&seats.red_key, &seats.blue_key, &seats.invitation, &seats.watch].map(|link| secret_of(link)) {
+            let raw = u128::from_str_radix(secret, 16).unwrap();
+            for form in [secret.as_bytes(), &raw.to_be_bytes(), &raw.to_le_bytes()] {
+                assert!(memchr::memmem::find(&content, form).is_none(), "{:?}", file.path());
+            }
+        }
+        #[cfg(unix)]
+        assert_eq!(std::os::unix::fs::MetadataExt::mode(&file.metadata().unwrap()) & 0o077, 0);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_refuses_the_move_and_loses_nothing() {
+    let mut server = Server::limited(new_home(), "-S -f 600");
+    let mut seats = Seats::playing(&server);
+    let (mut plies, mut refusals) = (0, 0);
+    while refusals < 3 {
+        let mover = if plies % 2 == 0 { &mut seats.red } else { &mut seats.blue };
+        // Each marshal walks round a square of four.
+        let played = ["a4a5", "j7j6", "a5b5", "j6i6", "b5b6", "i6i5", "b6a6", "i5j5", "a6a5", "j5j6"];
+        let reply = mover.ask(&format!("move {}", played[if plies < 2 { plies } else { 2 + (plies - 2) % 8 }]));
+        if reply.starts_with("error io ") {
+            refusals += 1;
+        } else {
+            assert!(reply.ends_with("ok") && plies < 5000, "{reply}");
+            plies += 1;
+        }
+        for player in [&mut seats.red, &mut seats.blue] {
+            assert_eq!(field(&player.ok("status"), "ply"), plies.to_string());
+            assert!(!player.ok("wait 0").contains(&format!("ply {}", plies + 1)));
+        }
+    }
+    server.restart(&[]);
+    let mut red = returning(&server, &seats.red_key);
+    assert_eq!(field(&red.ok("status"), "ply"), plies.to_string());
+    red.ok("resign red");
+}
+
+#[test]
+fn a_named_folder_that_cannot_be_used_is_refused() {
+    let refusal = |home: &TempDir| {
+        let (code, stdout, stderr) = outcome(home, web(&[]));
+        assert_eq!((code, stdout.as_str()), (Some(1), ""));
+        stderr
+    };
+    let mut server = Server::start();
+    assert!(refusal(&server.home).contains("another server is using it"));
+    server.kill();
+    database(&server.home).pragma_update(None, "user_version", 2).unwrap();
+    assert!(refusal(&server.home).contains("install a newer stratego"));
+    database(&server.home).pragma_update(None, "user_version", 0).unwrap();
+    assert!(refusal(&server.home).contains("not made by stratego"));
+
+    let home = new_home();
+    fs::write(home.path().join("data"), "a file").unwrap();
+    assert!(refusal(&home).contains("cannot keep tables in \"data\""));
+}
+
+/// Only there does the environment choose the default folder.
+#[cfg(target_os = "linux")]
+#[test]
+fn the_default_folder_gives_way_to_memory() {
+    let start = |home: &Arc<TempDir>| {
+        let mut command = engine();
+        command.args(["web", "--port", "0"]).stderr(Stdio::piped());
+        Server::run(Arc::clone(home), command)
+    };
+    let (home, blocked) = (new_home(), new_home());
+    fs::write(blocked.path().join("stratego"), "a file").unwrap();
+    let mut first = start(&home);
+    for mut server in [start(&home), start(&blocked)] {
+        assert_ne!(server.token, first.token);
+        Seats::playing(&server).red.ok("move a4a5");
+        assert!(server.kill().contains("running from memory"));
+    }
+    assert_eq!(first.kill(), "");
+    assert!(home.path().join("stratego/tables.sqlite").exists());
+}
+
+#[test]
+fn export_writes_each_finished_game_once_and_replaces_no_file() {
+    let server = Server::start();
+    let mut seats = Seats::playing(&server);
+    seats.red.ok("move a4a5\nresign red\noffer rematch");
+    seats.blue.ok("accept\nresign red");
+    let _unfinished = Seats::playing(&server);
+    let records = export(&server.home);
+    assert_eq!(records.len(), 2);
+    assert!(replies(format!("{}status", records[0])).ends_with("ply 1\nresult blue resignation\nok\n"));
+    assert_eq!(outcome(&server.home, export_command()).1, "0 written, 2 already there\n");
+
+    let first = server.home.path().join("games/000001.stratego");
+    fs::write(&first, "my notes").unwrap();
+    let (code, _, stderr) = outcome(&server.home, export_command());
+    assert!(code == Some(1) && stderr.contains("holds something else"), "{stderr}");
+    assert_eq!(fs::read_to_string(first).unwrap(), "my notes");
+
+    let (code, _, stderr) = outcome(&new_home(), export_command());
+    assert!(code == Some(1) && stderr.contains("holds no tables.sqlite"), "{stderr}");
+}
+
+#[test]
+fn a_table_is_kept_for_a_hundred_days_and_its_finished_games_for_good() {
+    const DAY_IN_MS: i64 = 24 * 60 * 60 * 1000;
+    let pass = |server: &mut Server, days: i64| {
+        server.kill();
+        database(&server.home).execute("UPDATE server SET now = now + ?1", [days * DAY_IN_MS]).unwrap();
+        server.restart(&[]);
+    };
+    let mut server = Server::start();
+    let mut old = Seats::playing(&server);
+    old.red.ok("resign red");
+    pass(&mut server, 2);
+    let young = Seats::playing(&server);
+    pass(&mut server, 99);
+    let count =
+        |table| database(&server.home).query_row(&format!("SELECT count(*) FROM {table}"), [], |row| row.get(0));
+    eventually("the old table is deleted", || count("tables") == Ok(1));
+    assert_eq!([count("tickets"), count("changes")], [Ok(4), Ok(4)]);
+    server.socket("").refused(&format!("table join {}", old.red_key), "no-table");
+    returning(&server, &young.red_key).ok("move a4a5");
+    assert_eq!(export(&server.home).len(), 1);
+}
+
+/// `sample/` was written by the first release with tables, and must never be made anew.
+#[test]
+fn the_frozen_database_still_opens() {
+    let (home, sample) = (new_home(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/web/sample"));
+    fs::create_dir(home.path().join("data")).unwrap();
+    fs::copy(sample.join("v1.sqlite"), home.path().join("data/tables.sqlite")).unwrap();
+    assert_eq!(export(&home).concat(), fs::read_to_string(sample.join("v1-games.txt")).unwrap());
+    let server = Server::run(home, web(&[]));
+    let transcript = fs::read_to_string(sample.join("v1-session.txt")).unwrap();
+    let (token, exchanges) = transcript.split_once("\n> ").unwrap();
+    assert_eq!(field(token, "token"), server.token);
+    let mut client = server.socket("");
+    for exchange in exchanges.trim_end().split("\n> ") {
+        let (command, reply) = exchange.split_once('\n').unwrap();
+        assert!(client.ask(command).starts_with(reply), "{command}");
+    }
+}
