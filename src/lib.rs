@@ -37,8 +37,8 @@
 //!
 //! The default features build the `stratego` program. Turn them off to use the library alone.
 
-#[cfg(all(feature = "cli", unix))]
-mod arena;
+#[cfg(not(target_os = "unknown"))]
+pub mod arena;
 #[forbid(unsafe_code)]
 #[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
 mod game;
@@ -60,6 +60,8 @@ mod refusal;
 #[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
 #[cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
 mod table;
+#[cfg(all(feature = "cli", unix))]
+mod transcript;
 #[cfg(feature = "web")]
 mod web;
 

@@ -1,52 +1,144 @@
 //! A player as the command line names it.
 
 use std::str::FromStr;
+use std::sync::Arc;
 
-use crate::game::{Rule, Rules, Ruleset};
-use crate::notation::rule_keys;
+use super::bot::{AgentBot, Bot, NativeBot, UccBot};
+use super::lineup::Player;
+use super::process::{Process, Program};
+use super::{Error, Monitor};
+use crate::Session;
+use crate::game::{Move, Rule, Rules, Ruleset, Setup, Side, View};
+use crate::notation::{Quoted, excerpt, words};
+use crate::player::{Agent, Computer, Limits, Observer};
 
-use super::Error;
-
-const LONGEST_NAME: usize = 200;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Dialect {
-    Native,
-    Ucc,
-}
-
-/// `COMMAND` or `ucc:COMMAND`.
+/// `COMMAND`, `ucc:COMMAND` or `builtin:[NAME=VALUE ...]`.
 #[derive(Clone, Debug)]
 pub(crate) struct Entrant {
-    pub(super) text: String,
-    pub(super) dialect: Dialect,
-    pub(super) program: String,
-    pub(super) arguments: Vec<String>,
+    text: String,
+    kind: Kind,
+}
+
+#[derive(Clone, Debug)]
+enum Kind {
+    Native(Program),
+    Ucc(Program),
+    /// Our own player, in the host's process.
+    Builtin(Box<Computer>),
 }
 
 impl FromStr for Entrant {
-    type Err = &'static str;
+    type Err = String;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let text = text.trim();
-        let (dialect, command) = match text.split_at_checked(4) {
-            Some((prefix, command)) if prefix.eq_ignore_ascii_case("ucc:") => (Dialect::Ucc, command),
-            _ => (Dialect::Native, text),
+        let after = |prefix| words::caseless(prefix)(text).ok().map(|(rest, ())| rest);
+        let kind = if let Some(command) = after("ucc:") {
+            Kind::Ucc(Program { text: text.to_owned(), ..command.parse()? })
+        } else if let Some(options) = after("builtin:") {
+            Kind::Builtin(Box::new(builtin(options)?))
+        } else {
+            Kind::Native(text.parse()?)
         };
-        let mut words = shlex::split(command).ok_or("a quote is left open, or a backslash ends it")?.into_iter();
-        let program = words.next().ok_or("the command is empty")?;
-        Ok(Self { text: text.to_owned(), dialect, program, arguments: words.collect() })
+        Ok(Self { text: text.to_owned(), kind })
     }
+}
+
+/// Our player with these options, which are read as `setoption` reads them.
+fn builtin(options: &str) -> Result<Computer, String> {
+    const OPTIONS: [&str; 2] = ["Level", "Threads"];
+    let is_option = |name: &str| OPTIONS.iter().any(|option| option.eq_ignore_ascii_case(name));
+    let mut session = Session::new();
+    for option in options.split([' ', ',']).filter(|option| !option.is_empty()) {
+        let Some((name, value)) = option.split_once('=').filter(|(name, _)| is_option(name)) else {
+            return Err(format!("builtin: takes Level=N and Threads=N, not {}", excerpt(option)));
+        };
+        let command = format!("setoption name {name} value {}", Quoted(value));
+        session.configure(&command).map_err(|refusal| refusal.message)?;
+    }
+    Ok(session.computer().clone())
 }
 
 impl Entrant {
     pub(crate) fn is_ucc(&self) -> bool {
-        self.dialect == Dialect::Ucc
+        matches!(self.kind, Kind::Ucc(_))
+    }
+
+    /// Its command line, if it speaks our protocol.
+    pub(crate) fn engine(&self) -> Option<&Program> {
+        match &self.kind {
+            Kind::Native(program) => Some(program),
+            Kind::Ucc(_) | Kind::Builtin(_) => None,
+        }
     }
 
     /// Refuses rules that this player's protocol cannot express.
-    pub(super) fn check_can_play(&self, rules: &Rules) -> Result<(), Error> {
+    pub(crate) fn check_can_play(&self, rules: &Rules) -> Result<(), Error> {
         if self.is_ucc() { check_ucc_can_play(&self.text, rules) } else { Ok(()) }
+    }
+
+    /// Refuses a player whose protocol has no way to give it a setup.
+    pub(crate) fn check_may_take_setups(&self) -> Result<(), Error> {
+        if self.is_ucc() {
+            return Err(Error::TakesNoSetup { player: self.text.clone(), cause: UccBot::OWN_SETUP_ONLY.to_owned() });
+        }
+        Ok(())
+    }
+
+    pub(crate) fn start(&self, monitor: &Monitor) -> Result<Box<dyn Bot>, Error> {
+        Ok(match &self.kind {
+            Kind::Native(program) => Box::new(NativeBot::new(Process::start(program, monitor)?)),
+            Kind::Ucc(program) => Box::new(UccBot::new(Process::start(program, monitor)?)),
+            Kind::Builtin(model) => {
+                let (model, stop) = (Computer::clone(model), Stop(monitor.clone()));
+                let seeded = move |seed| {
+                    let mut computer = model.clone();
+                    computer.set_seed(Some(seed));
+                    Box::new(Builtin { computer, stop: stop.clone() }) as _
+                };
+                Box::new(AgentBot::new(Arc::new(seeded), monitor))
+            }
+        })
+    }
+}
+
+impl Player for Entrant {
+    fn label(&self) -> &str {
+        &self.text
+    }
+
+    fn is_process(&self) -> bool {
+        !matches!(self.kind, Kind::Builtin(_))
+    }
+
+    fn start(&self, monitor: &Monitor) -> Result<Box<dyn Bot>, Error> {
+        Self::start(self, monitor)
+    }
+}
+
+/// Our player in one game.
+struct Builtin {
+    computer: Computer,
+    stop: Stop,
+}
+
+/// Ends a search when the host is told to stop.
+#[derive(Clone)]
+struct Stop(Monitor);
+
+impl Observer for Stop {
+    fn should_stop(&mut self) -> bool {
+        self.0.is_stopped()
+    }
+}
+
+impl Agent for Builtin {
+    fn choose_setup(&mut self, rules: &Rules, side: Side) -> Setup {
+        self.computer.choose_setup(rules, side)
+    }
+
+    fn choose_move(&mut self, view: &View<'_>, limits: Limits) -> Option<Move> {
+        self.computer.search(view, limits, &mut self.stop)
     }
 }
 
@@ -56,28 +148,11 @@ pub(super) fn check_ucc_can_play(command: &str, rules: &Rules) -> Result<(), Err
         matches!(rule, Rule::TwoSquare(_) | Rule::Chase(_) | Rule::FlagMate(_) | Rule::MaxQuiet(_) | Rule::MaxPlies(_))
     };
     let keys = rules.keys().zip(Rules::new(Ruleset::Ucc2012).keys());
-    let foreign: Vec<_> = keys
-        .filter(|&(rule, usual)| rule != usual && !is_free(rule))
-        .map(|(rule, _)| format!("{}={}", rule_keys::key(rule), rule_keys::value(rule)))
-        .collect();
+    let foreign: Vec<_> =
+        keys.filter(|&(rule, usual)| rule != usual && !is_free(rule)).map(|(rule, _)| rule.to_string()).collect();
     if foreign.is_empty() {
         Ok(())
     } else {
         Err(Error::NotUcc { command: command.to_owned(), keys: foreign.join(" ") })
     }
-}
-
-/// A name for each player: its command, with a number after it if that is taken.
-pub(super) fn names(commands: &[String]) -> Vec<String> {
-    let mut names: Vec<String> = Vec::new();
-    for command in commands {
-        let stem: String = command.chars().take(LONGEST_NAME).collect();
-        let (mut name, mut number) = (stem.clone(), 1);
-        while names.contains(&name) {
-            number += 1;
-            name = format!("{stem} ({number})");
-        }
-        names.push(name);
-    }
-    names
 }

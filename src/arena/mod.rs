@@ -1,63 +1,69 @@
-//! Other people's programs: matches between them, their ratings, and checks of their replies.
+//! Matches between players, and their ratings.
+//!
+//! A [`Match`] plays [`Agent`](crate::Agent)s against each other in this process, and gives their [`Standings`].
 
-mod bot;
-mod check;
+// The rest of the module serves the program, whose players are other people's processes.
+#![cfg_attr(not(all(feature = "cli", unix)), allow(dead_code))]
+
+mod agent_match;
+pub(crate) mod bot;
 mod clock;
-mod entrant;
-mod folder;
-mod process;
-mod rating;
+mod error;
+mod lineup;
+mod monitor;
 mod referee;
+mod results;
 mod runner;
+mod schedule;
 mod settings;
-mod sprt;
+mod setups;
 mod standings;
+mod stats;
+
+#[cfg(all(feature = "cli", unix))]
+mod bot_match;
+#[cfg(all(feature = "cli", unix))]
+mod check;
+#[cfg(all(feature = "cli", unix))]
+mod entrant;
+#[cfg(all(feature = "cli", unix))]
+mod folder;
+#[cfg(all(feature = "cli", unix))]
+pub(crate) mod process;
+#[cfg(all(feature = "cli", unix))]
 mod ucc_player;
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub(crate) use check::{Checker, Verdict};
-pub(crate) use clock::TimeControl;
-pub(crate) use entrant::Entrant;
-pub(crate) use folder::merge;
-pub(crate) use process::Stop;
-pub(crate) use process::keeper;
-pub(crate) use runner::{Match, Plan};
+pub use agent_match::{Match, MatchError};
+pub(crate) use clock::{Go, TimeLimits};
+pub(crate) use error::Error;
+pub(crate) use monitor::Monitor;
+pub(crate) use schedule::Shard;
 use settings::Settings;
-pub(crate) use settings::{Shard, parse_rules};
-pub(crate) use sprt::Sprt;
-pub(crate) use standings::Standings;
-pub(crate) use ucc_player::UccPlayer;
+pub use setups::Setups;
+pub use standings::{Standing, Standings};
+pub use stats::{Hypothesis, Sprt, SprtStatus};
+#[cfg(all(feature = "cli", unix))]
+pub(crate) use {
+    bot_match::BotMatch,
+    check::BotCheck,
+    entrant::Entrant,
+    folder::merge,
+    runner::{Notice, Plan},
+    settings::parse_rules,
+    ucc_player::UccPlayer,
+};
 
 use crate::notation::Quoted;
-use crate::refusal::Refusal;
 
-/// What keeps a match from starting or going on. A bot's fault is none of these: it only ends a game.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Error {
-    #[error("cannot start {}: {cause}", Quoted(command))]
-    Start { command: String, cause: String },
-    #[error("cannot run a process: {0}")]
-    System(io::Error),
-    #[error("{} cannot play with {keys}; a UCC bot needs these keys as they are in ucc2012", Quoted(command))]
-    NotUcc { command: String, keys: String },
-    #[error("cannot use {}: {cause}", shown(path))]
-    File { path: PathBuf, cause: String },
-    #[error("{} holds a match with different settings: {differences}", shown(folder))]
-    OtherMatch { folder: PathBuf, differences: String },
-    #[error("{}", .0.message)]
-    Refused(#[from] Refusal),
-    #[error("interrupted")]
-    Stopped,
-}
-
-fn shown(path: &Path) -> String {
-    Quoted(&path.to_string_lossy()).to_string()
+/// No lock here guards a change that a panic could leave half made.
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A line of someone else's, in quotes, and cut after a length that no setup or move reaches.
-fn quoted_line(line: &str) -> String {
+pub(crate) fn quoted_line(line: &str) -> String {
     const KEPT: usize = 120;
     match line.char_indices().nth(KEPT) {
         Some((end, _)) => format!("{}...", Quoted(&line[..end])),
@@ -66,7 +72,8 @@ fn quoted_line(line: &str) -> String {
 }
 
 /// Text as it stands, or quoted if it holds something that a terminal would act on or not show.
-fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     let quoted = Quoted(text).to_string();
-    if quoted.contains("\\u{") || text.is_empty() || text.trim() != text { quoted } else { text.to_owned() }
+    let is_plain = !quoted.contains("\\u{") && !text.is_empty() && text.trim() == text;
+    if is_plain { text.to_owned() } else { quoted }
 }

@@ -1,163 +1,201 @@
-//! The table of a match, for people and as JSON.
+//! The standings of a match, for people and as JSON.
 
 use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::Serialize;
 
-use super::bot::FAULTS;
-use super::rating::{Rating, Score};
-use super::sprt::{Hypothesis, Trial};
-use super::{Settings, entrant, printable};
-use crate::game::{BySide, Outcome, Side};
+use super::printable;
+use super::referee::FORFEITS;
+use super::results::{Finished, Results};
+use super::stats::{self, Hypothesis, Meeting, Points, Rating, Sample, SprtStatus};
+use crate::game::Side;
 
-/// A game that has a result.
-#[derive(Clone, Debug)]
-pub(super) struct Finished {
-    pub(super) number: u64,
-    pub(super) players: BySide<usize>,
-    pub(super) outcome: Outcome,
+/// How a match stands. It displays as the table that `stratego match` prints, and serialises as its JSON.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Standings {
+    rules: String,
+    /// The games that have a result.
+    pub games: u64,
+    /// Those of them that repeat no other. Only they count towards the ratings and the SPRT.
+    pub distinct: u64,
+    /// The games of the whole match.
+    pub planned: u64,
+    /// The players, in the order in which they were given.
+    pub players: Vec<Standing>,
+    pairs: Vec<HeadToHead>,
+    endings: BTreeMap<String, u64>,
+    /// The test, if the match has one.
+    pub sprt: Option<SprtStatus>,
 }
 
-impl Finished {
-    /// Whether one of its players won, or `None` for a draw.
-    fn won_by(&self, player: usize) -> Option<bool> {
-        self.outcome.winner.map(|side| self.players[side] == player)
-    }
-}
-
-/// The results so far, with each game at most once.
-#[derive(Debug)]
-pub(crate) struct Standings {
-    pub(super) settings: Settings,
-    pub(super) names: Vec<String>,
-    games: BTreeMap<u64, Finished>,
-    trial: Option<Trial>,
-}
-
-impl Standings {
-    pub(super) fn new(settings: Settings) -> Self {
-        let (names, trial) = (entrant::names(&settings.players), settings.sprt.map(Trial::new));
-        Self { settings, names, games: BTreeMap::new(), trial }
-    }
-
-    pub(super) fn has(&self, number: u64) -> bool {
-        self.games.contains_key(&number)
-    }
-
-    /// Counts a game, unless one with its number is counted already.
-    pub(super) fn add(&mut self, game: Finished) {
-        self.games.entry(game.number).or_insert(game);
-        while let Some(trial) = self.trial.as_mut().filter(|trial| trial.accepted.is_none())
-            && let Some(next) = self.games.get(&(trial.games + 1))
-        {
-            trial.add(next.won_by(0));
-        }
-    }
-
-    /// Whether the stop rule has ended the match.
-    pub(super) fn is_decided(&self) -> bool {
-        self.trial.as_ref().is_some_and(|trial| trial.accepted.is_some())
-    }
-
-    pub(crate) fn table(&self) -> Table<'_> {
-        let mut players: Vec<_> = self.names.iter().map(|name| Row { name, ..Row::default() }).collect();
-        let mut pairs = BTreeMap::<_, Score>::new();
-        let mut endings = BTreeMap::new();
-        for game in self.games.values() {
-            let [red, blue] = Side::ALL.map(|side| game.players[side]);
-            for player in [red, blue] {
-                let won = game.won_by(player);
-                players[player].results.add(won);
-                players[player].faults += u64::from(won == Some(false) && FAULTS.contains(&game.outcome.reason));
-            }
-            pairs.entry((red.min(blue), red.max(blue))).or_default().add(game.won_by(red.min(blue)));
-            *endings.entry(game.outcome.reason.as_str()).or_default() += 1;
-        }
-        for row in &mut players {
-            (row.games, row.score, row.rating) = (row.results.games(), row.results.share(), row.results.rating());
-        }
-        let pair = |((first, second), results): ((usize, usize), Score)| Pair {
-            player: &self.names[first],
-            opponent: &self.names[second],
-            results,
-        };
-        Table {
-            rules: &self.settings.rules,
-            games: self.games.len(),
-            planned: self.settings.total(),
-            players,
-            pairs: pairs.into_iter().map(pair).collect(),
-            endings,
-            sprt: self.trial.as_ref(),
-        }
-    }
-}
-
-/// What is printed. The field names are those of the JSON.
-#[derive(Debug, Serialize)]
-pub(crate) struct Table<'a> {
-    rules: &'a str,
-    games: usize,
-    planned: u64,
-    players: Vec<Row<'a>>,
-    pairs: Vec<Pair<'a>>,
-    endings: BTreeMap<&'a str, u64>,
-    sprt: Option<&'a Trial>,
-}
-
-#[derive(Debug, Default, Serialize)]
-struct Row<'a> {
-    name: &'a str,
-    games: u64,
-    #[serde(flatten)]
-    results: Score,
+/// One player's row of the [`Standings`].
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Standing {
+    /// Its name, with a number after it if an earlier player has the same.
+    pub name: String,
+    /// The games that it has finished.
+    pub games: u64,
+    /// Those that it won.
+    pub wins: u64,
+    /// Those that it drew.
+    pub draws: u64,
+    /// Those that it lost.
+    pub losses: u64,
     /// Those of the losses that were forfeits.
-    faults: u64,
-    score: Option<f64>,
-    #[serde(flatten)]
-    rating: Rating,
+    pub faults: u64,
+    /// Its share of the points, from 0 to 1, once it has a game.
+    pub score: Option<f64>,
+    /// Its lead over the other player, or among three or more, over their average.
+    pub elo: Option<f64>,
+    /// The low end of the 95% interval, unless the games set no bound.
+    pub elo_low: Option<f64>,
+    /// The high end.
+    pub elo_high: Option<f64>,
 }
 
-#[derive(Debug, Serialize)]
-struct Pair<'a> {
-    player: &'a str,
-    opponent: &'a str,
-    #[serde(flatten)]
-    results: Score,
+impl Standing {
+    fn add(&mut self, points: Points, is_forfeit: bool) {
+        self.games += 1;
+        match points {
+            Points::Win => self.wins += 1,
+            Points::Draw => self.draws += 1,
+            Points::Loss => self.losses += 1,
+        }
+        self.faults += u64::from(points == Points::Loss && is_forfeit);
+        self.score = Some((self.wins as f64 + self.draws as f64 / 2.0) / self.games as f64);
+    }
 }
 
-impl fmt::Display for Table<'_> {
+/// The results of `player` against `opponent`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+struct HeadToHead {
+    player: String,
+    opponent: String,
+    wins: u64,
+    draws: u64,
+    losses: u64,
+    /// With given setups, the pairs of games in which it scored 0, 1/2, 1, 3/2 and 2 points.
+    pentanomial: Option<[u64; 5]>,
+}
+
+/// All the games between two players, and the evidence among them, as the earlier player sees it.
+#[derive(Default)]
+struct Tally {
+    all: Standing,
+    sample: Sample,
+}
+
+fn is_forfeit(game: &Finished) -> bool {
+    FORFEITS.contains(&game.outcome.reason)
+}
+
+impl Results {
+    pub(crate) fn standings(&self) -> Standings {
+        let named = |name: &String| Standing { name: name.clone(), ..Standing::default() };
+        let mut players: Vec<_> = self.names.iter().map(named).collect();
+        let mut tallies = BTreeMap::<_, Tally>::new();
+        let mut endings = BTreeMap::new();
+        for game in self.games() {
+            let [red, blue] = Side::ALL.map(|side| game.fixture.players[side]);
+            for player in [red, blue] {
+                players[player].add(game.points(player), is_forfeit(game));
+            }
+            let (player, opponent) = (red.min(blue), red.max(blue));
+            let tally = tallies.entry((player, opponent)).or_default();
+            tally.all.add(game.points(player), is_forfeit(game));
+            self.add_to_sample(&mut tally.sample, game, player);
+            *endings.entry(game.outcome.reason.to_string()).or_default() += 1;
+        }
+        let ratings = ratings(players.len(), &tallies);
+        for (row, Rating { elo, elo_low, elo_high }) in players.iter_mut().zip(ratings) {
+            (row.elo, row.elo_low, row.elo_high) = (elo, elo_low, elo_high);
+        }
+        Standings {
+            rules: self.settings.rules.clone(),
+            games: self.games().len() as u64,
+            distinct: (self.games().len() - self.repeats()) as u64,
+            planned: self.schedule.total(),
+            players,
+            pairs: tallies.iter().map(|(&pairing, tally)| self.head_to_head(pairing, tally)).collect(),
+            endings,
+            sprt: self.sprt(),
+        }
+    }
+
+    fn head_to_head(&self, (player, opponent): (usize, usize), tally: &Tally) -> HeadToHead {
+        HeadToHead {
+            player: self.names[player].clone(),
+            opponent: self.names[opponent].clone(),
+            wins: tally.all.wins,
+            draws: tally.all.draws,
+            losses: tally.all.losses,
+            pentanomial: self.settings.is_paired().then(|| tally.sample.counts()),
+        }
+    }
+}
+
+fn ratings(players: usize, tallies: &BTreeMap<(usize, usize), Tally>) -> Vec<Rating> {
+    if players == 2 {
+        let sample = tallies.values().next().map(|tally| tally.sample).unwrap_or_default();
+        return vec![Rating::of(sample), Rating::of(sample.reversed())];
+    }
+    let meetings =
+        tallies.iter().map(|(&(player, opponent), tally)| Meeting { player, opponent, sample: tally.sample });
+    stats::fit(players, &meetings.collect::<Vec<_>>())
+}
+
+impl fmt::Display for Standings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{} of {} games of {}\n", self.games, self.planned, printable(self.rules))?;
+        writeln!(f, "{} of {} games of {}\n", self.games, self.planned, printable(&self.rules))?;
         writeln!(f, " Games   Wins  Draws Losses Faults   Score    Elo    95% interval  Player")?;
         let mut rows: Vec<_> = self.players.iter().collect();
-        rows.sort_by(|a, b| b.score.unwrap_or(-1.0).total_cmp(&a.score.unwrap_or(-1.0)));
-        for Row { name, games, results: Score { wins, draws, losses }, faults, score, rating } in rows {
-            let points =
-                |elo: Option<f64>, none: &str| elo.map_or(none.to_owned(), |it| format!("{:+}", it.round() as i64));
-            let score = score.map_or("-".to_owned(), |share| format!("{:.1}%", share * 100.0));
-            let elo = points(rating.elo, "-");
-            let interval = format!("{} to {}", points(rating.elo_low, "-inf"), points(rating.elo_high, "+inf"));
-            write!(f, "{games:6} {wins:6} {draws:6} {losses:6} {faults:6} ")?;
-            writeln!(f, "{score:>7} {elo:>6} {interval:>15}  {}", printable(name))?;
-        }
-        if self.players.len() > 2 && self.games > 0 {
-            writeln!(f)?;
-            for Pair { player, opponent, results: Score { wins, draws, losses } } in &self.pairs {
-                writeln!(f, "+{wins} ={draws} -{losses}  {} against {}", printable(player), printable(opponent))?;
-            }
-        }
+        let strength = |row: &Standing| row.elo.unwrap_or(f64::NEG_INFINITY);
+        rows.sort_by(|first, second| strength(second).total_cmp(&strength(first)));
+        rows.into_iter().try_for_each(|row| write_row(f, row))?;
+
         if self.games > 0 {
+            if self.players.len() > 2 || self.pairs.iter().any(|pair| pair.pentanomial.is_some()) {
+                writeln!(f)?;
+                self.pairs.iter().try_for_each(|pair| write_head_to_head(f, pair))?;
+            }
             let endings: Vec<_> = self.endings.iter().map(|(reason, count)| format!("{count} {reason}")).collect();
             writeln!(f, "\nEndings: {}", endings.join(", "))?;
+            writeln!(f, "Games: {} distinct of {}", self.distinct, self.games)?;
         }
-        let Some(Trial { test, games, llr, lower, upper, accepted, .. }) = self.sprt else { return Ok(()) };
-        let verdict = match accepted {
-            Some(Hypothesis::H0) => format!("H0 accepted (a lead of {} rather than {})", test.elo0, test.elo1),
-            Some(Hypothesis::H1) => format!("H1 accepted (a lead of {} rather than {})", test.elo1, test.elo0),
-            None => "undecided".to_owned(),
-        };
-        writeln!(f, "SPRT: {verdict} after {games} games; LLR {llr:.2}, bounds {lower:.2} and {upper:.2}")
+        self.sprt.iter().try_for_each(|status| write_sprt(f, status))
     }
+}
+
+fn write_row(f: &mut fmt::Formatter<'_>, row: &Standing) -> fmt::Result {
+    let Standing { name, games, wins, draws, losses, faults, .. } = row;
+    let signed = |elo: Option<f64>, missing: &str| match elo {
+        Some(elo) => format!("{:+}", elo.round() as i64),
+        None => missing.to_owned(),
+    };
+    let score = row.score.map_or("-".to_owned(), |share| format!("{:.1}%", share * 100.0));
+    let elo = signed(row.elo, "-");
+    let interval = format!("{} to {}", signed(row.elo_low, "-inf"), signed(row.elo_high, "+inf"));
+    write!(f, "{games:6} {wins:6} {draws:6} {losses:6} {faults:6} ")?;
+    writeln!(f, "{score:>7} {elo:>6} {interval:>15}  {}", printable(name))
+}
+
+fn write_head_to_head(f: &mut fmt::Formatter<'_>, pair: &HeadToHead) -> fmt::Result {
+    write!(f, "+{} ={} -{}  ", pair.wins, pair.draws, pair.losses)?;
+    if let Some(counts) = pair.pentanomial {
+        write!(f, "pairs {counts:?}  ")?;
+    }
+    writeln!(f, "{} against {}", printable(&pair.player), printable(&pair.opponent))
+}
+
+fn write_sprt(f: &mut fmt::Formatter<'_>, status: &SprtStatus) -> fmt::Result {
+    let SprtStatus { test, model, games, llr, lower, upper, accepted } = status;
+    let verdict = match accepted {
+        Some(Hypothesis::H0) => format!("H0 accepted (a lead of {} rather than {})", test.elo0, test.elo1),
+        Some(Hypothesis::H1) => format!("H1 accepted (a lead of {} rather than {})", test.elo1, test.elo0),
+        None => "undecided".to_owned(),
+    };
+    writeln!(f, "SPRT: {verdict} after {games} games; LLR {llr:.2}, bounds {lower:.2} and {upper:.2}; {model} Elo")
 }

@@ -44,6 +44,15 @@ impl fmt::Display for Side {
 pub(crate) struct BySide<T>([T; 2]);
 
 impl<T> BySide<T> {
+    pub(crate) const fn new(red: T, blue: T) -> Self {
+        Self([red, blue])
+    }
+
+    /// Red's value, then blue's.
+    pub(crate) fn into_array(self) -> [T; 2] {
+        self.0
+    }
+
     pub(crate) fn from_fn(value: impl FnMut(Side) -> T) -> Self {
         Self(Side::ALL.map(value))
     }

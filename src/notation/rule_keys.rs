@@ -85,10 +85,6 @@ fn value_in(rule: &mut Rule) -> &mut dyn KeyValue {
     }
 }
 
-pub(crate) const fn key(rule: Rule) -> &'static str {
-    rule.key()
-}
-
 pub(crate) fn value(mut rule: Rule) -> Value {
     value_in(&mut rule).written()
 }

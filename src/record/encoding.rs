@@ -31,6 +31,14 @@ pub(super) fn decode(content: &[u8]) -> Result<Cow<'_, str>, Refusal> {
     Ok(text)
 }
 
+/// The text of a file that is no record, such as a transcript, ready for [`str::lines`].
+#[cfg(all(feature = "cli", unix))]
+pub(crate) fn plain_text(content: &[u8]) -> Result<String, Refusal> {
+    let text = decode(content)?;
+    let text = without_marks(&text);
+    Ok(if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") })
+}
+
 /// A text without the second byte-order mark that some tools add, and without DOS's mark of the end.
 pub(super) fn without_marks(text: &str) -> &str {
     text.trim_start_matches('\u{feff}').trim_end_matches(END_OF_FILE)

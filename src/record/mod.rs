@@ -1,7 +1,7 @@
 //! Saved games, in our format and in other people's.
 
 mod comments;
-mod encoding;
+pub(crate) mod encoding;
 #[cfg_attr(target_os = "unknown", path = "no_file.rs")]
 pub(crate) mod file;
 mod gravon;

@@ -116,14 +116,6 @@ fn a_bot_that_stops_reading_cannot_block_the_match() {
 }
 
 #[test]
-fn a_bot_that_can_no_longer_be_started_loses_by_disconnect() {
-    let arena = Arena::new();
-    std::os::unix::fs::symlink("/bin/sh", arena.path("once")).unwrap();
-    arena.play("", &["./once bot.sh 'rm once'", &bot("")]);
-    assert_eq!(arena.results("out"), ["4 draw move-limit", "0 red disconnect"]);
-}
-
-#[test]
 fn what_the_protocol_allows_is_no_fault() {
     for changes in [
         "on_seed() { echo error unknown-command; }",

@@ -53,6 +53,7 @@ fn other_settings_are_refused_by_name() {
         (RULES, "--nodes 5", [a, b], "nodes none, not 5"),
         (RULES, "--time 5", [a, b], "time none, not 5"),
         (RULES, "--sprt 0,5", [a, b], "sprt none"),
+        (RULES, "--gauntlet", [a, b], "gauntlet false, not true"),
         (RULES, "", [b, a], "players"),
         ("classic", "", [a, b], "rules"),
     ] {
@@ -75,14 +76,51 @@ fn a_folder_of_the_first_format_is_still_read() {
     assert_eq!(score(&arena.play("", &["sh bot.sh", "sh bot.sh"]), 0), [1, 1, 0, 0]);
 }
 
+/// Copies a folder of `tests/arena/saved` to `out`.
+fn thaw(name: &str) -> Arena {
+    let arena = Arena::new();
+    let saved = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/arena/saved").join(name);
+    for entry in fs::read_dir(saved).unwrap().map(Result::unwrap) {
+        arena.write(&format!("out/{}", entry.file_name().display()), fs::read(entry.path()).unwrap());
+    }
+    arena
+}
+
+/// Version 0.1.0 played the odd games of this match.
+#[test]
+fn a_match_that_the_first_release_saved_gives_its_standings_and_resumes() {
+    let arena = thaw("format-1");
+    let saved = table(&mut arena.stratego(&["standings", "--json", "out"]));
+    assert_eq!([0, 1, 2].map(|player| score(&saved, player)), [[2, 0, 0, 0], [1, 0, 1, 0], [0, 0, 2, 2]]);
+    let (first, manifest) = (arena.game(1), arena.read("out/.match.json"));
+
+    let whole = arena.play("--seed 7 --time 9000 --increment 5", &[&bot(""), &bot(RESIGN), &bot("exit 3")]);
+    assert_eq!([0, 1, 2].map(|player| score(&whole, player)), [[4, 0, 0, 0], [2, 0, 2, 0], [0, 0, 4, 4]]);
+    assert_eq!((arena.game(1), arena.read("out/.match.json")), (first, manifest));
+}
+
+#[test]
+fn a_gauntlet_with_setups_of_the_second_format_resumes() {
+    let arena = thaw("format-2");
+    arena.write("setups", "1F........\n.1F.......\n");
+    let whole = arena.play("--gauntlet --setups setups --nodes 1", &["builtin:", "builtin:Level=1", "builtin:Level=2"]);
+    assert_eq!(whole["pairs"][1]["pentanomial"], serde_json::json!([0, 0, 1, 0, 0]));
+    assert_eq!(arena.results("out").len(), 4);
+}
+
 #[test]
 fn a_damaged_folder_is_named_and_left_alone() {
     for (file, content, complaint) in [
         ("out/game-0001.stratego", "newgame\n", "has no result"),
+        ("out/game-0001.stratego", "newgame classic\ndraw\n", "its rules are classic"),
+        ("out/game-0001.stratego", &format!("newgame {RULES}\ntag Red Ann\ndraw\n"), "its tag Red is \"Ann\""),
+        ("out/game-0001.stratego", &format!("newgame {RULES}\ntag Blue \"sh bot.sh\"\ndraw\n"), "its tag Blue"),
+        ("out/game-0001.stratego", &format!("newgame {RULES}\ntag Game 3\ndraw\n"), "its tag Game is \"3\""),
+        ("out/game-0001.stratego", &format!("newgame {RULES}\nsetposition red a1=rF a9=bF\n"), "from a position"),
         ("out/game-0001.stratego", "junk", "game-0001.stratego"),
         ("out/game-0003.stratego", "newgame\ndraw\n", "no game of that number"),
         ("out/.match.json", "{", "damaged"),
-        ("out/.match.json", r#"{"format": 2, "settings": 0}"#, "newer"),
+        ("out/.match.json", r#"{"format": 3, "settings": 0}"#, "needs a newer"),
     ] {
         let arena = Arena::new();
         arena.play("", &["sh bot.sh", "sh bot.sh"]);

@@ -1,19 +1,25 @@
-//! `match`, `standings`, `ucc` and `check`, through the real binary, with bots written in sh.
+//! `match`, `standings`, `ucc`, `check` and `test`, through the real binary, with bots written in sh.
 
 #![cfg(all(unix, feature = "cli"))]
 
+mod boards;
 mod check;
 #[path = "../common/mod.rs"]
 mod common;
 mod faults;
 mod folders;
+mod host;
 mod matches;
 mod processes;
+mod reuse;
+mod setups;
+mod statistics;
+mod transcripts;
 mod ucc;
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::{Command, Output};
+use std::process::{Command, Output, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -25,6 +31,14 @@ const RULES: &str = "basic army=1F homerows=1 maxplies=4";
 const RESIGN: &str = "on_go() { echo bestmove resign; }";
 /// Keeps what a bot is sent in the file `heard`.
 const LISTEN: &str = r#"on_line() { echo "$1" >> heard; }"#;
+/// Gives each of the first 90 games another setup, and counts the games in the lines of the file `games`.
+const VARY: &str = r#"echo >> games; on_setup() {
+    n=$(($(wc -l < games) - 1)); marshal=$((n % 10)); flag=$(((marshal + 1 + n / 10) % 10)); row=
+    for place in 0 1 2 3 4 5 6 7 8 9; do
+        case $place in $marshal) row=${row}1;; $flag) row=${row}F;; *) row=$row.;; esac
+    done
+    echo "setup $side $row"
+}"#;
 
 fn quoted(word: &str) -> String {
     format!("'{}'", word.replace('\'', r"'\''"))
@@ -61,6 +75,16 @@ impl Arena {
 
     fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    /// The lines of the file `heard` that start with these words.
+    fn heard(&self, start: &str) -> Vec<String> {
+        self.read("heard").lines().filter(|line| line.starts_with(start)).map(str::to_owned).collect()
     }
 
     fn game(&self, number: u32) -> String {
@@ -116,6 +140,12 @@ fn refusal(command: &mut Command) -> String {
     let output = command.output().unwrap();
     assert!(matches!(output.status.code(), Some(1 | 2)) && output.stdout.is_empty(), "{output:?}");
     text(&output.stderr)
+}
+
+/// Sends a signal to a process, or to a group, and returns whether there was one.
+fn signal(name: &str, target: &str) -> bool {
+    let kill = format!("kill -s {name} -- {target}");
+    Command::new("sh").args(["-c", &kill]).stderr(Stdio::null()).status().unwrap().success()
 }
 
 /// A player's wins, draws, losses and faults.

@@ -84,7 +84,8 @@ fn three_players_play_a_round_robin_with_colours_alternating() {
     };
     assert_eq!((1..=6).map(|game| letters(arena.game(game))).collect::<Vec<_>>(), ["AB", "AC", "BC", "BA", "CA", "CB"]);
     assert_eq!([0, 1, 2].map(|player| score(&table, player)), [[2, 2, 0, 0], [2, 2, 0, 0], [0, 0, 4, 0]]);
-    let pair = json!({ "player": names[1], "opponent": names[2], "wins": 2, "draws": 0, "losses": 0 });
+    let pair = json!({ "player": names[1], "opponent": names[2], "wins": 2, "draws": 0, "losses": 0,
+        "pentanomial": null });
     assert_eq!(table["pairs"][2], pair);
 }
 
@@ -100,7 +101,7 @@ fn concurrent_games_are_in_play_together() {
 fn the_table_is_the_same_in_words_and_in_json() {
     let arena = Arena::new();
     // The second bot forfeits every game but the fourth, which the first resigns.
-    fs::write(arena.path("a"), format!("echo >> games; [ $(wc -l < games) -lt 4 ] || {RESIGN}")).unwrap();
+    fs::write(arena.path("a"), format!("{VARY}; [ $(wc -l < games) -lt 4 ] || {RESIGN}")).unwrap();
     fs::write(arena.path("b"), "on_go() { [ $(wc -l < games) = 4 ] && echo bestmove pass; }").unwrap();
     let table = arena.play("--games 4", &["sh bot.sh '. ./a'", "sh bot.sh '. ./b'"]);
     // 400 log10(3) is 190.85, and Wilson's interval for 3 of 4 is 0.3006 to 0.9544.
@@ -114,24 +115,9 @@ fn the_table_is_the_same_in_words_and_in_json() {
      4      1      0      3      3   25.0%   -191    -528 to +147  sh bot.sh '. ./b'
 
 Endings: 3 illegal-move, 1 resignation
+Games: 4 distinct of 4
 ";
     assert_eq!(success(&mut arena.stratego(&["standings", "out"])), words);
-}
-
-#[test]
-fn sprt_stops_the_match_either_way_and_stays_stopped() {
-    // After n wins the padded mean m is (n + 1) / (n + 2), and the ratio is n 0.14006 (2m - 1.14006) / 2m(1 - m).
-    for (players, accepted, games, llr) in [(["", RESIGN], "H1", 8, 4.109), ([RESIGN, ""], "H0", 6, -3.419)] {
-        let arena = Arena::new();
-        let play = || arena.play("--games 1000 --sprt 0,100", &[&bot(players[0]), &bot(players[1])]);
-        let table = play();
-        assert_eq!((&table["sprt"]["accepted"], &table["games"]), (&json!(accepted), &json!(games)));
-        for (name, value) in [("llr", llr), ("lower", -19_f64.ln()), ("upper", 19_f64.ln())] {
-            assert!((table["sprt"][name].as_f64().unwrap() - value).abs() < 0.001, "{}", table["sprt"]);
-        }
-        assert_eq!(play(), table);
-        assert_has(&success(&mut arena.stratego(&["standings", "out"])), &format!("SPRT: {accepted} accepted"));
-    }
 }
 
 #[test]
@@ -150,6 +136,8 @@ fn bad_arguments_are_named() {
         (&["true"][..], "at least two players"),
         (&["true", ""], "the command is empty"),
         (&["true", "ucc:"], "the command is empty"),
+        (&["true", "builtin:Level=9"], "from 1 to 5"),
+        (&["true", "builtin:Seed=9"], "takes Level=N and Threads=N"),
         (&["true", "a 'b"], "a quote is left open"),
         (&["true", "true", "--rules", "chess"], "no ruleset"),
         (&["true", "true", "--games", "0"], "--games"),

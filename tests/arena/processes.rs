@@ -1,7 +1,7 @@
 //! Nothing that a bot starts outlives the match.
 
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Stdio};
+use std::process::Child;
 
 use super::*;
 
@@ -12,11 +12,6 @@ fn breeder(more: &str) -> String {
         "trap '' INT TERM HUP; echo $$ >> pids; sleep 600 & echo $! >> pids; (sleep 600 & echo $! >> pids)
         ({daemon} sleep 600 & echo $! >> pids); {more}"
     ))
-}
-
-fn signal(name: &str, target: &str) -> bool {
-    let kill = format!("kill -s {name} -- {target}");
-    Command::new("sh").args(["-c", &kill]).stderr(Stdio::null()).status().unwrap().success()
 }
 
 fn survivors(arena: &Arena) -> usize {

@@ -23,11 +23,20 @@ fn a_ucc_bot_hears_what_the_manager_would_say() {
 
 #[test]
 fn rules_that_a_ucc_bot_cannot_play_are_refused() {
-    for (rules, key) in [("basic", "lakes=off"), ("barrage", "army="), ("ucc2012 first=blue", "first=blue")] {
+    for (rules, key) in [
+        ("basic", "lakes=off"),
+        ("barrage", "army="),
+        ("ucc2012 first=blue", "first=blue"),
+        ("quick", "size=8x8"),
+        ("ucc2012 lakes=a5", "lakes=a5"),
+        ("ucc2012 bluearmy=1F", "bluearmy=1F"),
+        ("ucc2012 bombs=once", "bombs=once"),
+    ] {
         let arena = Arena::new();
         assert_has(&refusal(&mut arena.contest(rules, "", &[&bot(LISTEN), &ucc_bot(LISTEN)])), key);
         assert!(!arena.path("heard").exists() && !arena.path("out").exists());
         assert_has(&refusal(&mut arena.stratego(&["ucc", "--rules", rules])), key);
+        assert_has(&refusal(&mut arena.stratego(&["check", "--bot", "--rules", rules, &ucc_bot("")])), key);
     }
 }
 
@@ -48,6 +57,27 @@ fn our_player_plays_both_colours_as_a_ucc_bot() {
 
 fn under_manager(input: impl AsRef<[u8]>) -> Output {
     common::feed(common::engine().args(["ucc", "--movetime", "1"]), input)
+}
+
+#[test]
+fn a_move_is_read_as_loosely_as_the_manager_reads_it() {
+    for (said, played) in
+        [("+0 3 DOWN +2", "j4j6"), ("0 3DOWN", "j4j5"), ("0 3 DOWN 1.0", "j4j5"), ("0 3 DOWN 1 hello", "j4j5")]
+    {
+        let arena = Arena::new();
+        let red = ucc_bot(&format!("{LISTEN}; on_turn() {{ echo '{said}'; }}"));
+        table(&mut arena.contest("ucc2012 maxplies=2", "--games 1", &[&red, &ucc_bot("")]));
+        assert_eq!(arena.results("out"), ["2 draw move-limit"], "{said}");
+        assert_has(&arena.game(1), &format!("move {played}\n"));
+        assert_has(&arena.read("heard"), &format!("\n{said} OK\n"));
+
+        // If our player has read the line right, it finds red's piece on that row when blue is to move.
+        let row = if played == "j4j6" { 5 } else { 4 };
+        let output = under_manager(format!("BLUE x 10 10\n{said} OK\n0 {row} RIGHT OK\n"));
+        assert_has(&text(&output.stderr), "wrong-side");
+        let output = under_manager(format!("BLUE x 10 10\n{said} OK\n{}", "##########\n".repeat(10)));
+        assert!(output.status.success() && text(&output.stdout).lines().count() == 5, "{said}: {output:?}");
+    }
 }
 
 #[test]

@@ -1,10 +1,11 @@
-//! The files under `tests/golden`. `REWRITE_GOLDEN=1` takes their replies from the engine.
+//! The files under `tests/golden`. `stratego test --update` takes their replies from the engine.
 
+use std::ffi::OsStr;
+use std::fs;
 use std::path::Path;
-use std::{env, fs};
 
 use crate::common::{engine, feed};
-use crate::transcript::{Transcript, golden_files};
+use crate::transcript::{Transcript, all_golden_files, golden_files, in_repository};
 use crate::vocabulary;
 
 /// The engine's output for a case, which it runs in an empty folder of its own.
@@ -29,23 +30,25 @@ fn without_wording(line: &str) -> String {
     }
 }
 
+/// Runs `stratego test`, and returns its report unless all passed.
+pub fn test(paths: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<(), String> {
+    // No busy machine makes a reply late.
+    let output = engine().args(["test", "--timeout", "600000"]).args(paths).output().unwrap();
+    let report = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+    if output.status.success() { Ok(()) } else { Err(report.into_owned()) }
+}
+
 #[test]
 fn every_case_gets_its_replies() {
-    let mut failures = Vec::new();
-    for (path, mut case) in golden_files() {
-        let output = run(&case, &[]);
-        if env::var_os("REWRITE_GOLDEN").is_some_and(|value| value == "1") {
-            case.rewrite(&output, if is_contract(&path) { without_wording } else { str::to_owned });
-            fs::write(&path, case.to_string()).unwrap();
-        }
-        failures.extend(case.check(&output).err().map(|difference| format!("{}: {difference}", path.display())));
-    }
-    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+    let folders = fs::read_dir(in_repository("tests/golden")).unwrap().map(|entry| entry.unwrap().path());
+    let has_server = cfg!(feature = "web");
+    test(folders.filter(|folder| has_server || !folder.ends_with("tables")))
+        .unwrap_or_else(|report| panic!("{report}"));
 }
 
 #[test]
 fn every_command_error_rule_key_and_ending_has_a_case() {
-    let exchanges: Vec<_> = golden_files().into_iter().flat_map(|(_, case)| case.exchanges).collect();
+    let exchanges: Vec<_> = all_golden_files().into_iter().flat_map(|(_, case)| case.exchanges).collect();
     let accepted = || exchanges.iter().filter(|it| it.reply.last().is_some_and(|line| line == "ok"));
     let lines = || exchanges.iter().flat_map(|it| &it.reply);
     for command in vocabulary::commands() {

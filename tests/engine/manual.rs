@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::common::replies;
-use crate::transcript::{Transcript, in_repository};
+use crate::transcript::in_repository;
 use crate::{golden, vocabulary};
 
 fn page(path: &str) -> String {
@@ -23,9 +23,11 @@ fn every_example_gets_its_replies() {
         let commands = |text: &str| text.lines().filter(|line| line.starts_with("> ")).count();
         assert_eq!(commands(&examples.concat()), commands(&page), "{path} has an example that is not run");
         assert!(!examples.is_empty());
-        for case in examples.into_iter().map(Transcript::parse) {
-            case.check(&golden::run(&case, &[])).unwrap_or_else(|difference| panic!("{path}: {difference}"));
+        let folder = tempfile::tempdir().unwrap();
+        for (number, example) in (1..).zip(examples) {
+            fs::write(folder.path().join(format!("example-{number}.txt")), example).unwrap();
         }
+        golden::test([folder.path()]).unwrap_or_else(|report| panic!("{path}: {report}"));
     }
 }
 

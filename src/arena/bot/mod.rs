@@ -1,72 +1,92 @@
-//! A player in one game, whichever protocol it speaks.
+//! A player as the referee sees it, whether it is a process that speaks a protocol or an agent in this one.
 
+mod agent;
+#[cfg(all(feature = "cli", unix))]
 mod native;
-mod sparring;
+#[cfg(all(feature = "cli", unix))]
 mod ucc;
 
+use std::fmt::Display;
+use std::io;
 use std::time::Instant;
 
-pub(super) use sparring::Sparring;
+pub(super) use agent::{AgentBot, AgentFactory};
+#[cfg(all(feature = "cli", unix))]
+pub(super) use {native::NativeBot, ucc::UccBot};
 
-use super::entrant::Dialect;
-use super::process::{Process, Silence};
-use super::quoted_line;
-use crate::game::{Move, Outcome, Ply, Reason, Rules, Setup, Side, View};
+use super::{Go, quoted_line};
+use crate::game::{Move, Outcome, Ply, Rules, Setup, Side, View};
 
-/// The reasons by which a game is forfeited.
-pub(super) const FAULTS: [Reason; 4] = [Reason::DISCONNECT, Reason::TIMEOUT, Reason::ILLEGAL_MOVE, Reason::BAD_SETUP];
+/// Why no answer came.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Silence {
+    #[error("its output ended")]
+    Gone,
+    #[error("it did not answer in time")]
+    Late,
+    /// The host itself was told to stop.
+    #[error("interrupted")]
+    Stopped,
+    /// The host could not listen.
+    #[error("cannot read its output: {0}")]
+    Broken(io::ErrorKind),
+}
 
 /// Why a bot gave no usable answer.
-#[derive(Clone, Debug)]
-pub(super) enum Failure {
-    Silent(Silence),
+#[derive(Clone, Debug, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error(transparent)]
+    Silent(#[from] Silence),
     /// It said something wrong. The text quotes the line, and says what is wrong with it.
+    #[error("{0}")]
     Wrong(String),
 }
 
 impl Failure {
-    pub(super) fn wrong(line: &str, cause: impl std::fmt::Display) -> Self {
+    pub(crate) fn wrong(line: &str, cause: impl Display) -> Self {
         Self::Wrong(format!("it sent {}: {cause}", quoted_line(line)))
     }
 }
 
-impl From<Silence> for Failure {
-    fn from(silence: Silence) -> Self {
-        Self::Silent(silence)
-    }
-}
-
 #[derive(Clone, Debug)]
-pub(super) enum Decision {
-    /// A move that is not yet checked, and the line that gave it.
-    Play(Move, String),
+pub(crate) enum Decision {
+    /// A move that is not yet checked, and the line that gave it if there was one.
+    Play(Move, Option<String>),
     Resign,
 }
 
 /// The host's half of a conversation. No method is handed a rank that the bot may not know.
-pub(super) trait Bot {
-    /// Begins the game, and returns the bot's setup, which fits the rules.
-    fn set_up(&mut self, seed: Option<u64>, deadline: Instant) -> Result<Setup, Failure>;
+///
+/// Dropping a bot ends its process.
+pub(crate) trait Bot: Send {
+    /// Begins a game.
+    fn new_game(&mut self, rules: Rules, side: Side, seed: Option<u64>, deadline: Instant) -> Result<(), Failure>;
+
+    /// Asks for the bot's setup, which then fits the rules.
+    fn choose_setup(&mut self, deadline: Instant) -> Result<Setup, Failure>;
+
+    /// Gives the bot its own setup, in place of asking for one.
+    fn take_setup(&mut self, setup: &Setup, deadline: Instant) -> Result<(), Failure>;
 
     /// Shows the enemy's setup, whose ranks are hidden.
     fn meet(&mut self, enemy: &Setup, deadline: Instant) -> Result<(), Failure>;
 
-    /// Asks for a move. `go` is the line that gives the limits.
-    fn choose(&mut self, view: &View<'_>, go: &str, deadline: Instant) -> Result<Decision, Failure>;
+    /// Asks for a move.
+    fn choose_move(&mut self, view: &View<'_>, go: Go, deadline: Instant) -> Result<Decision, Failure>;
 
-    /// Tells of a ply by either side, after which the game goes on.
+    /// Tells of a ply by either side.
     fn notice(&mut self, ply: &Ply, deadline: Instant) -> Result<(), Failure>;
 
-    /// Tells that the game is over, perhaps by a ply that the bot has not yet heard of.
+    /// Ends a game, perhaps by a ply that the bot has not yet heard of, and readies the bot for another.
+    ///
+    /// Returns false if it can play no other.
+    fn stay(&mut self, last: Option<&Ply>, deadline: Instant) -> bool {
+        last.is_none_or(|ply| self.notice(ply, deadline).is_ok())
+    }
+
+    /// Ends a game, as [`stay`](Self::stay) does, and tells the bot to leave.
     fn dismiss(&mut self, last: Option<&Ply>, outcome: &Outcome);
 
-    /// What is known of how a bot that has gone ended.
-    fn epitaph(&mut self, deadline: Instant) -> String;
-}
-
-pub(super) fn seat(dialect: Dialect, process: &mut Process, rules: Rules, side: Side) -> Box<dyn Bot + '_> {
-    match dialect {
-        Dialect::Native => Box::new(native::Native { process, rules, side }),
-        Dialect::Ucc => Box::new(ucc::Ucc { process, rules, side, written: String::new() }),
-    }
+    /// What is known of how a bot that has gone ended, in words.
+    fn describe_exit(&mut self, deadline: Instant) -> String;
 }

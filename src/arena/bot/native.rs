@@ -8,27 +8,32 @@ use nom::combinator::value;
 use nom::sequence::preceded;
 
 use super::{Bot, Decision, Failure};
+use crate::arena::Go;
 use crate::arena::process::Process;
 use crate::game::{Outcome, Ply, Rules, Setup, Side, View};
 use crate::notation::excerpt;
 use crate::notation::setup::{self, SetupText};
 use crate::notation::words::{self, argument, keyword};
 
-pub(super) struct Native<'a> {
-    pub(super) process: &'a mut Process,
-    pub(super) rules: Rules,
-    pub(super) side: Side,
+pub(in crate::arena) struct NativeBot {
+    process: Process,
+    rules: Rules,
+    side: Side,
 }
 
-impl Native<'_> {
+impl NativeBot {
+    pub(in crate::arena) fn new(process: Process) -> Self {
+        Self { process, rules: Rules::default(), side: Side::Red }
+    }
+
     /// Sends a command, and hands each data line of its reply to `read`.
     fn ask(&mut self, command: &str, deadline: Instant, mut read: impl FnMut(String)) -> Result<(), Failure> {
         self.process.send(command, deadline)?;
         loop {
             let line = self.process.line(deadline)?;
-            if keyword("ok")(&line).is_ok() {
+            if starts_with(&line, &["ok"]) {
                 return Ok(());
-            } else if keyword("error")(&line).is_ok() {
+            } else if starts_with(&line, &["error"]) {
                 return Err(Failure::wrong(&line, format_args!("an error in reply to {}", excerpt(command))));
             }
             read(line);
@@ -39,46 +44,73 @@ impl Native<'_> {
     fn ask_for(&mut self, command: &str, head: &[&'static str], deadline: Instant) -> Result<String, Failure> {
         let (mut wanted, mut other) = (None, None);
         self.ask(command, deadline, |line| {
-            let fits = head.iter().try_fold(line.as_str(), |rest, word| Some(keyword(word)(rest).ok()?.0)).is_some();
-            *(if fits { &mut wanted } else { &mut other }) = Some(line);
+            if starts_with(&line, head) {
+                wanted = Some(line);
+            } else {
+                other = Some(line);
+            }
         })?;
         let cause = format_args!("the reply has no {} line", head.join(" "));
         wanted.ok_or_else(|| Failure::wrong(other.as_deref().unwrap_or("ok"), cause))
     }
 
+    /// Sends a `setup` command, and returns the setup in its reply, with the line that gave it.
+    fn ask_for_setup(&mut self, command: &str, deadline: Instant) -> Result<(Setup, String), Failure> {
+        let side = self.side.name();
+        let line = self.ask_for(command, &["setup", side], deadline)?;
+        let rows = preceded((keyword("setup"), keyword(side)), argument("rows", words::word)).parse(&line);
+        let (_, rows) = rows.map_err(|_| Failure::wrong(&line, "the rows are missing"))?;
+        let setup = SetupText::Rows(rows).resolve(&self.rules, self.side);
+        let setup = setup.map_err(|refusal| Failure::wrong(&line, refusal.message))?;
+        Ok((setup, line))
+    }
+
     fn move_line(&self, ply: &Ply) -> String {
-        match ply.ranks().map(|ranks| <[_; 2]>::from(ranks).map(|rank| self.rules.rank_name(rank))) {
-            Some([attacker, defender]) => format!("move {} {attacker} {defender}", ply.played()),
-            None => format!("move {}", ply.played()),
-        }
+        let played = ply.played();
+        let Some((attacker, defender)) = ply.ranks() else { return format!("move {played}") };
+        format!("move {played} {} {}", self.rules.rank_name(attacker), self.rules.rank_name(defender))
     }
 }
 
-impl Bot for Native<'_> {
-    fn set_up(&mut self, seed: Option<u64>, deadline: Instant) -> Result<Setup, Failure> {
-        if let Some(seed) = seed
-            && let Err(silent @ Failure::Silent(_)) = self.ask(&format!("setoption Seed {seed}"), deadline, drop)
-        {
-            return Err(silent);
+fn starts_with(line: &str, head: &[&'static str]) -> bool {
+    let after_word = |rest, word: &&'static str| keyword(word)(rest).ok().map(|(rest, ())| rest);
+    head.iter().try_fold(line, after_word).is_some()
+}
+
+impl Bot for NativeBot {
+    fn new_game(&mut self, rules: Rules, side: Side, seed: Option<u64>, deadline: Instant) -> Result<(), Failure> {
+        (self.rules, self.side) = (rules, side);
+        if let Some(seed) = seed {
+            match self.ask(&format!("setoption Seed {seed}"), deadline, drop) {
+                // A bot need not know the option.
+                Ok(()) | Err(Failure::Wrong(_)) => {}
+                Err(silent) => return Err(silent),
+            }
         }
-        self.ask(&format!("newgame {}", self.rules), deadline, drop)?;
-        let side = self.side.name();
-        let line = self.ask_for(&format!("setup {side} auto"), &["setup", side], deadline)?;
-        let rows = preceded((keyword("setup"), keyword(side)), argument("rows", words::word)).parse(&line);
-        let (_, rows) = rows.map_err(|_| Failure::wrong(&line, "the rows are missing"))?;
-        SetupText::Rows(rows).resolve(&self.rules, self.side).map_err(|refusal| Failure::wrong(&line, refusal.message))
+        self.ask(&format!("newgame {rules}"), deadline, drop)
+    }
+
+    fn choose_setup(&mut self, deadline: Instant) -> Result<Setup, Failure> {
+        let (setup, _) = self.ask_for_setup(&format!("setup {} auto", self.side), deadline)?;
+        Ok(setup)
+    }
+
+    fn take_setup(&mut self, setup: &Setup, deadline: Instant) -> Result<(), Failure> {
+        // Only the echo tells a bot that took the setup from one that says ok to anything.
+        let (echoed, line) = self.ask_for_setup(&setup::line(&self.rules, setup), deadline)?;
+        if echoed == *setup { Ok(()) } else { Err(Failure::wrong(&line, "that is not the setup that it was given")) }
     }
 
     fn meet(&mut self, enemy: &Setup, deadline: Instant) -> Result<(), Failure> {
         self.ask(&setup::line(&self.rules, enemy), deadline, drop)
     }
 
-    fn choose(&mut self, _: &View<'_>, go: &str, deadline: Instant) -> Result<Decision, Failure> {
-        let line = self.ask_for(go, &["bestmove"], deadline)?;
+    fn choose_move(&mut self, _: &View<'_>, go: Go, deadline: Instant) -> Result<Decision, Failure> {
+        let line = self.ask_for(&go.to_string(), &["bestmove"], deadline)?;
         let choice = alt((value(None, keyword("resign")), argument("a move", words::a_move).map(Some)));
         let choice = preceded(keyword("bestmove"), choice).parse(&line).ok().map(|(_, choice)| choice);
         match choice {
-            Some(Some(played)) => Ok(Decision::Play(played, line)),
+            Some(Some(played)) => Ok(Decision::Play(played, Some(line))),
             Some(None) => Ok(Decision::Resign),
             None => Err(Failure::wrong(&line, "that is no move")),
         }
@@ -93,7 +125,7 @@ impl Bot for Native<'_> {
         self.process.dismiss(&lines);
     }
 
-    fn epitaph(&mut self, deadline: Instant) -> String {
-        self.process.epitaph(deadline)
+    fn describe_exit(&mut self, deadline: Instant) -> String {
+        self.process.end(deadline).to_string()
     }
 }

@@ -2,65 +2,138 @@
 //!
 //! It outlives a host that is killed, and on Linux it inherits whatever the bot orphans, in any process
 //! group. The bot gets its stdin and stdout, so no move passes through here. Its stderr is a socket to
-//! the host: it writes the bot's process id there, or why there is none, and at the end how the bot
-//! ended. The end of that socket is its order to kill.
+//! the host, on which it writes each [`Report`] as a line of JSON. The end of that socket is its order
+//! to kill.
 
+use std::ffi::{OsStr, OsString};
+use std::fmt;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, ExitStatus, Stdio};
-use std::sync::mpsc;
+use std::process::{Command, ExitStatus};
+use std::sync::mpsc::{self, Receiver};
 use std::thread;
 use std::time::Duration;
 
 use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, wait, waitpid};
+use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
+use super::READ_SIZE;
 use crate::notation::Quoted;
 
 /// The hidden subcommand that runs a keeper.
 pub(crate) const SUBCOMMAND: &str = "keep-bot";
 
-/// How much of the end of a bot's stderr is kept.
+/// How many bytes of the end of a bot's stderr are kept.
 const TAIL: usize = 200;
+/// How long the end of a bot's stderr may take to come once the bot is dead.
+const TIME_FOR_STDERR: Duration = Duration::from_secs(1);
 
-pub(crate) fn run(program: &str, arguments: &[String]) -> io::Result<()> {
-    let mut host = File::from(io::stderr().as_fd().try_clone_to_owned()?);
-    // If this fails, the bot's own process group is still ended, as on other systems.
-    #[cfg(target_os = "linux")]
-    let _ = rustix::process::set_child_subreaper(Some(getpid()));
-    let mut signals = Signals::new([SIGCHLD, SIGINT, SIGTERM, SIGHUP])?;
-    let (mut orders, alarm) = (host.try_clone()?, signals.handle());
-    thread::Builder::new().spawn(move || {
-        let _ = io::copy(&mut orders, &mut io::sink());
-        alarm.close();
-    })?;
-    let (errors, errors_in) = io::pipe()?;
-    let (tell, last_words) = mpsc::channel();
-    thread::Builder::new().spawn(move || tell.send(last_line(errors)))?;
-
-    let started = Command::new(program).args(arguments).stderr(Stdio::from(errors_in)).process_group(0).spawn();
-    let bot = match started {
-        Ok(child) => Pid::from_child(&child),
-        Err(error) => return writeln!(host, "{error}"),
-    };
-    // From here on no failure may skip the sweep.
-    let ready = release_pipes().and_then(|()| writeln!(host, "{}", bot.as_raw_nonzero()));
-    let status =
-        ready.ok().and_then(|()| signals.forever().take_while(|&signal| signal == SIGCHLD).find_map(|_| reap(bot)));
-    sweep(bot, status.is_some());
-
-    let mut report = vec![status.map_or("it was still running".to_owned(), |status| status.to_string())];
-    let last = last_words.recv_timeout(Duration::from_secs(1)).ok().flatten();
-    report.extend(last.map(|line| format!("last on stderr: {}", Quoted(&line))));
-    writeln!(host, "{}", report.join("; "))
+/// What a keeper tells the host: first whether the bot started, and then how it ended.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Report {
+    Started { pid: i32 },
+    NotStarted { cause: String },
+    Ended(Exit),
 }
 
-/// Whether a keeper's last report is of a bot that exited by itself, with status 0.
-pub(in crate::arena) fn tells_of_success(report: &str) -> bool {
-    report.split(';').next() == Some(&ExitStatus::default().to_string())
+/// How a process ended.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Exit {
+    status: Status,
+    last_on_stderr: Option<String>,
+}
+
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+enum Status {
+    /// It left by itself, with this status from `wait`.
+    Left(i32),
+    /// The keeper had to kill it.
+    Running,
+    /// The keeper itself was killed.
+    #[default]
+    Unknown,
+}
+
+impl Exit {
+    /// Whether it left by itself, with status 0.
+    pub(crate) fn is_success(&self) -> bool {
+        self.status == Status::Left(0)
+    }
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.status {
+            Status::Left(raw) => ExitStatus::from_raw(raw).fmt(f)?,
+            Status::Running => f.write_str("it was still running")?,
+            Status::Unknown => f.write_str("its exit status is not known")?,
+        }
+        match &self.last_on_stderr {
+            Some(line) => write!(f, "; last on stderr: {}", Quoted(line)),
+            None => Ok(()),
+        }
+    }
+}
+
+pub(crate) fn run(program: &OsStr, arguments: &[OsString]) -> io::Result<()> {
+    let host = File::from(io::stderr().as_fd().try_clone_to_owned()?);
+    let mut bot = match Kept::start(program, arguments, &host) {
+        Ok(bot) => bot,
+        Err(error) => return tell(&host, &Report::NotStarted { cause: error.to_string() }),
+    };
+    // From here on no failure may skip the sweep.
+    let started = Report::Started { pid: bot.pid.as_raw_nonzero().get() };
+    let is_announced = release_pipes().is_ok() && tell(&host, &started).is_ok();
+    let status = if is_announced { bot.wait() } else { None };
+    sweep(bot.pid, status.is_some());
+
+    let status = status.map_or(Status::Running, Status::Left);
+    let last_on_stderr = bot.last_on_stderr.recv_timeout(TIME_FOR_STDERR).ok().flatten();
+    tell(&host, &Report::Ended(Exit { status, last_on_stderr }))
+}
+
+fn tell(mut host: &File, report: &Report) -> io::Result<()> {
+    let line = serde_json::to_string(report)? + "\n";
+    host.write_all(line.as_bytes())
+}
+
+/// A bot that is running.
+struct Kept {
+    pid: Pid,
+    /// They end when the host closes its socket.
+    signals: Signals,
+    last_on_stderr: Receiver<Option<String>>,
+}
+
+impl Kept {
+    fn start(program: &OsStr, arguments: &[OsString], host: &File) -> io::Result<Self> {
+        // If this fails, the bot's own process group is still ended, as on other systems.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::set_child_subreaper(Some(getpid()));
+        let signals = Signals::new([SIGCHLD, SIGINT, SIGTERM, SIGHUP])?;
+        let (mut from_host, signal_handle) = (host.try_clone()?, signals.handle());
+        thread::Builder::new().spawn(move || {
+            let _ = io::copy(&mut from_host, &mut io::sink());
+            signal_handle.close();
+        })?;
+
+        let (stderr_reader, stderr_writer) = io::pipe()?;
+        let (sender, last_on_stderr) = mpsc::channel();
+        thread::Builder::new().spawn(move || sender.send(last_line(stderr_reader)))?;
+
+        let child = Command::new(program).args(arguments).stderr(stderr_writer).process_group(0).spawn()?;
+        Ok(Self { pid: Pid::from_child(&child), signals, last_on_stderr })
+    }
+
+    /// The bot's status once it has left, or nothing if the keeper is told to end it first.
+    fn wait(&mut self) -> Option<i32> {
+        let mut child_signals = self.signals.forever().take_while(|&signal| signal == SIGCHLD);
+        child_signals.find_map(|_| reap(self.pid))
+    }
 }
 
 /// Leaves the pipes to the bot alone, so that the host notices when it closes them.
@@ -72,21 +145,22 @@ fn release_pipes() -> io::Result<()> {
 
 /// Reads a stream to its end, in bounded memory, for its last line that is not blank.
 fn last_line(mut stream: impl Read) -> Option<String> {
-    let (mut chunk, mut tail) = (vec![0; 64 * 1024], Vec::new());
+    let (mut chunk, mut tail) = (vec![0; READ_SIZE], Vec::new());
     loop {
         match stream.read(&mut chunk) {
             Ok(count @ 1..) => tail.extend_from_slice(&chunk[count.saturating_sub(TAIL)..count]),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Ok(0) | Err(_) => return String::from_utf8_lossy(&tail).trim().lines().next_back().map(str::to_owned),
+            Ok(0) | Err(_) => break,
         }
         tail.drain(..tail.len().saturating_sub(TAIL));
     }
+    String::from_utf8_lossy(&tail).trim().lines().next_back().map(str::to_owned)
 }
 
 /// Reaps the children that have ended, and returns the bot's status if it is among them.
-fn reap(bot: Pid) -> Option<ExitStatus> {
+fn reap(bot: Pid) -> Option<i32> {
     let mut ended = std::iter::from_fn(|| wait(WaitOptions::NOHANG).ok().flatten());
-    ended.find(|&(pid, _)| pid == bot).map(|(_, status)| ExitStatus::from_raw(status.as_raw()))
+    ended.find(|&(pid, _)| pid == bot).map(|(_, status)| status.as_raw())
 }
 
 /// Kills the bot's process group, and then generation after generation of those that left it.
@@ -115,7 +189,8 @@ fn children() -> Vec<Pid> {
         let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
         let stat = fs::read(entry.path().join("stat")).ok()?;
         // The fields are `pid (name) state parent`, and a name may hold anything.
-        let parent = stat.rsplit(|&byte| byte == b')').next()?.split(|&byte| byte == b' ').nth(2)?;
+        let after_name = stat.rsplit(|&byte| byte == b')').next()?;
+        let parent = after_name.split(|&byte| byte == b' ').nth(2)?;
         (parent == keeper.as_bytes()).then_some(pid)
     };
     fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(child).collect()

@@ -1,10 +1,12 @@
 //! Comparing a reply with the right one, with the room that the protocol leaves for growth.
 
-use similar::{ChangeTag, TextDiff};
+use std::time::Instant;
 
-use crate::arena::{printable, quoted_line};
+use super::runner::Heard;
+use crate::arena::bot::Silence;
+use crate::arena::process::Process;
+use crate::arena::quoted_line;
 use crate::game::Rules;
-use crate::notation::rule_keys;
 
 /// The lines that never gain a word.
 const LISTS: [&str; 5] = ["legal", "history", "position", "captured", "lakes"];
@@ -17,75 +19,56 @@ const FIXED: [&str; 20] = [
 
 /// Of a reply that is too long by more than this many lines, the rest is not kept.
 const MOST_SURPLUS: usize = 20;
-const LONGEST_SHOWN: usize = 2000;
-/// The right lines that are shown on each side of a wrong one.
-const CONTEXT: usize = 2;
 
-/// A reply that is coming in.
-pub(super) struct Reply<'a> {
-    right: &'a [&'a str],
-    lines: Vec<String>,
-    first_skipped: Option<String>,
-    is_closed: bool,
+/// Hears a reply, without the lines that a client must skip.
+pub(super) fn listen(
+    process: &mut Process,
+    right: &[String],
+    deadline: Instant,
+    heard: &mut Heard,
+) -> Result<(), Silence> {
+    read_reply(|| process.line(deadline), right, heard)
 }
 
-impl<'a> Reply<'a> {
-    pub(super) fn new(right: &'a [&'a str]) -> Self {
-        Self { right, lines: Vec::new(), first_skipped: None, is_closed: false }
-    }
-
-    pub(super) fn is_closed(&self) -> bool {
-        self.is_closed
-    }
-
-    pub(super) fn push(&mut self, line: String) {
-        // No data line starts like this, whatever follows.
-        self.is_closed = line.starts_with("ok") || line.starts_with("error");
-        if line.starts_with("error") {
+fn read_reply(
+    mut next_line: impl FnMut() -> Result<String, Silence>,
+    right: &[String],
+    heard: &mut Heard,
+) -> Result<(), Silence> {
+    let mut first_skipped = None;
+    loop {
+        let line = next_line()?;
+        // No data line starts like either of these, whatever follows.
+        let is_error = line.starts_with("error");
+        let is_last = is_error || line.starts_with("ok");
+        if is_error {
             // A command that fails prints nothing else, known or not.
-            self.lines.extend(self.first_skipped.take());
+            heard.lines.extend(first_skipped.take());
+            heard.remarks.clear();
         }
-        if !self.is_closed && !is_fixed(&line) && !self.right.iter().any(|right| fits(right, &line)) {
-            self.first_skipped.get_or_insert(line);
-        } else if self.lines.len() < self.right.len() + MOST_SURPLUS {
-            self.lines.push(line);
+        let is_known = is_last || is_fixed(&line) || right.iter().any(|right| fits(right, &line));
+        if !is_known && first_skipped.is_none() {
+            heard.remarks = format!("Skipped as unknown: {}\n", quoted_line(&line));
+            first_skipped = Some(line);
+        } else if is_known && heard.lines.len() < right.len() + MOST_SURPLUS {
+            heard.lines.push(line);
         }
-    }
-
-    /// How it differs from the right reply, if it does: `-` marks what is missing and `+` what came instead.
-    pub(super) fn difference(&self) -> Option<String> {
-        let fits_here = |(index, line): (usize, &String)| self.right.get(index).filter(|right| fits(right, line));
-        if self.lines.len() == self.right.len() && self.lines.iter().enumerate().all(|it| fits_here(it).is_some()) {
-            return None;
+        if is_last {
+            return Ok(());
         }
-        let as_right = |line: &'_ String| self.right.iter().copied().find(|right| fits(right, line));
-        let given: Vec<&str> = self.lines.iter().map(|line| as_right(line).unwrap_or(line)).collect();
-        let diff = TextDiff::from_slices(self.right, &given);
-        let parts = diff.grouped_ops(CONTEXT).concat();
-        let shown = parts.iter().flat_map(|op| diff.iter_changes(op)).map(|change| {
-            let line: &str = change.value();
-            let sign = match change.tag() {
-                ChangeTag::Equal => ' ',
-                ChangeTag::Delete => '-',
-                ChangeTag::Insert => '+',
-            };
-            format!("{sign} {}\n", if line.len() > LONGEST_SHOWN { quoted_line(line) } else { printable(line) })
-        });
-        let skipped = self.first_skipped.iter().map(|line| format!("Skipped as unknown: {}\n", quoted_line(line)));
-        Some(shown.chain(skipped).collect())
     }
 }
 
 fn is_fixed(line: &str) -> bool {
     let mut words = line.split(' ');
     match (words.next().unwrap_or_default(), words.next()) {
-        ("rule", key) => Rules::default().keys().any(|rule| Some(rule_keys::key(rule)) == key),
+        ("rule", key) => Rules::default().keys().any(|rule| Some(rule.key()) == key),
         (first, _) => LISTS.contains(&first) || FIXED.contains(&first),
     }
 }
 
 /// Whether a client that expects the line `right` can make do with `given`.
-fn fits(right: &str, given: &str) -> bool {
+pub(super) fn fits(right: &str, given: &str) -> bool {
     let (right, is_open) = right.strip_suffix(" ...").map_or((right, false), |start| (start, true));
     let mut wanted: Vec<_> = right.split(' ').collect();
     let given: Vec<_> = given.split(' ').collect();
@@ -106,12 +89,16 @@ fn fits(right: &str, given: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::transcript::difference::{Difference, respell};
+    use crate::transcript::format::Exchange;
 
     fn difference(right: &str, given: &str) -> Option<String> {
-        let right: Vec<_> = right.split('|').collect();
-        let mut reply = Reply::new(&right);
-        given.split('|').for_each(|line| reply.push(line.to_owned()));
-        reply.difference()
+        let mut exchange = Exchange::default();
+        exchange.reply = right.split('|').map(str::to_owned).collect();
+        let (mut lines, mut heard) = (given.split('|').map(str::to_owned), Heard::default());
+        read_reply(|| lines.next().ok_or(Silence::Gone), &exchange.reply, &mut heard).unwrap();
+        let given = respell(&exchange.reply, heard.lines, fits);
+        (given != exchange.reply).then(|| Difference::in_reply(0, &exchange, &given, &heard.remarks).text)
     }
 
     #[test]

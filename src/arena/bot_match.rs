@@ -1,0 +1,52 @@
+//! Matches between the players that a command line names.
+
+use std::path::PathBuf;
+
+use super::folder::Folder;
+use super::results::Finished;
+use super::runner::{Notice, Plan, Runner, Store};
+use super::{Entrant, Error, Monitor, Standings};
+use crate::record::Record;
+
+/// A match, with the games that earlier runs left of it.
+pub(crate) struct BotMatch {
+    runner: Runner,
+    store: Box<dyn Store>,
+}
+
+impl BotMatch {
+    /// Checks the settings, and reads what `out` holds. It starts no player and writes nothing.
+    pub(crate) fn open(plan: Plan, entrants: Vec<Entrant>, out: Option<PathBuf>) -> Result<Self, Error> {
+        entrants.iter().try_for_each(|entrant| entrant.check_can_play(&plan.rules))?;
+        let players = entrants.into_iter().map(|entrant| Box::new(entrant) as _).collect();
+        let runner = Runner::new(plan, players)?;
+        let store: Box<dyn Store> = match out {
+            Some(path) => Box::new(Folder::resume(path, &mut runner.results())?),
+            None => Box::new(Nowhere),
+        };
+        Ok(Self { runner, store })
+    }
+
+    /// How many games of this shard are finished, and how many it has.
+    pub(crate) fn progress(&self) -> (u64, u64) {
+        self.runner.progress()
+    }
+
+    pub(crate) fn standings(&self) -> Standings {
+        self.runner.results().standings()
+    }
+
+    /// Plays the games that are left.
+    pub(crate) fn play(&self, monitor: &Monitor, notify: impl Fn(Notice) + Sync) -> Result<(), Error> {
+        let result = self.runner.play(monitor, &*self.store, &notify);
+        result.map_err(|error| error.or_stopped(monitor))
+    }
+}
+
+struct Nowhere;
+
+impl Store for Nowhere {
+    fn save(&self, game: Finished, _: Record) -> Result<Finished, Error> {
+        Ok(game)
+    }
+}

@@ -1,0 +1,132 @@
+//! Checking a bot by playing it, under the referee of a real match.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha12Rng;
+use rand::seq::{IndexedRandom, SliceRandom};
+
+use super::bot::{AgentBot, Bot};
+use super::referee::{self, Abandoned, Terms};
+use super::{Entrant, Error, Monitor, TimeLimits};
+use crate::game::{BySide, Move, Rule, Rules, Ruleset, Setup, Side, Status, View};
+use crate::player::{Agent, Limits};
+
+/// Enough for several battles.
+const PLIES: u32 = 60;
+
+/// The bot to check, and how long to wait for it.
+pub(crate) struct BotCheck<'a> {
+    pub(crate) subject: &'a Entrant,
+    pub(crate) monitor: &'a Monitor,
+    /// The grace and the timeout.
+    pub(crate) limits: TimeLimits,
+}
+
+/// How one game went.
+enum Verdict {
+    Passed,
+    /// It passed, and is ready for another game.
+    Stays(Box<dyn Bot>),
+    Failed(String),
+}
+
+impl BotCheck<'_> {
+    /// Plays both colours under each of the rules, with each kind of limit in turn.
+    ///
+    /// `report` is given a name for each game, and the bot's fault if it had one.
+    pub(crate) fn run(&self, rules: &[Rules], mut report: impl FnMut(&str, Option<String>)) -> Result<(), Error> {
+        let rules = if rules.is_empty() { self.usual_rules() } else { rules.to_vec() };
+        rules.iter().try_for_each(|rules| self.subject.check_can_play(rules))?;
+        let kinds_of_limit = [
+            ("movetime", TimeLimits { movetime: Some(10), ..self.limits }),
+            ("clocks", TimeLimits { time: Some(2000), increment: 20, ..self.limits }),
+            ("nodes", TimeLimits { nodes: Some(1000), ..self.limits }),
+        ];
+        let games = rules.iter().flat_map(|&rules| Side::ALL.map(|side| (rules, side)));
+        let games = games.zip(kinds_of_limit.into_iter().cycle());
+        let mut kept = None;
+        for (seed, ((rules, side), (kind_of_limit, limits))) in (1..).zip(games) {
+            let terms = Terms { rules, limits, seeds: BySide::from_fn(|_| Some(seed)), setups: None };
+            let verdict = self.play(kept.take(), side, &terms)?;
+            if self.monitor.is_stopped() {
+                return Err(Error::Stopped);
+            }
+            let mut fault = None;
+            match verdict {
+                Verdict::Passed => {}
+                Verdict::Stays(bot) => kept = Some(bot),
+                Verdict::Failed(text) => fault = Some(text),
+            }
+            report(&format!("{side} in {rules}, with {kind_of_limit}"), fault);
+        }
+        Ok(())
+    }
+
+    fn usual_rules(&self) -> Vec<Rules> {
+        let rulesets: &[_] =
+            if self.subject.is_ucc() { &[Ruleset::Ucc2012] } else { &[Ruleset::Basic, Ruleset::Classic] };
+        rulesets.iter().filter_map(|&ruleset| Rules::custom(ruleset, [Rule::MaxPlies(PLIES)]).ok()).collect()
+    }
+
+    fn play(&self, kept: Option<Box<dyn Bot>>, side: Side, terms: &Terms) -> Result<Verdict, Error> {
+        let subject = kept.map_or_else(|| self.subject.start(self.monitor), Ok)?;
+        let sparring = |seed| Box::new(Sparring(ChaCha12Rng::seed_from_u64(seed))) as _;
+        let opponent: Box<dyn Bot> = Box::new(AgentBot::new(Arc::new(sparring), self.monitor));
+        let mut bots = if side == Side::Red { BySide::new(subject, opponent) } else { BySide::new(opponent, subject) };
+        let played = match referee::play(terms, &mut bots, self.monitor) {
+            Ok(played) => played,
+            Err(Abandoned::Paused) => return self.play(None, side, terms),
+            Err(Abandoned::SetupRefused(_, cause)) => return Ok(Verdict::Failed(cause)),
+            Err(Abandoned::Failed(error)) => return Err(error),
+        };
+        if let Some(fault) = &played.fault {
+            let (reason, plies) = (&played.outcome.reason, played.game.history().len());
+            return Ok(Verdict::Failed(format!("It loses by {reason} after {plies} plies; {}", fault.description)));
+        }
+        let [red, blue] = bots.into_array();
+        let mut subject = if side == Side::Red { red } else { blue };
+        // A host may start the next game in the same process, unless that is a UCC bot.
+        if side == Side::Blue || self.subject.is_ucc() {
+            subject.dismiss(played.closing_ply(), &played.outcome);
+            Ok(Verdict::Passed)
+        } else if subject.stay(played.closing_ply(), Instant::now() + terms.limits.for_notice()) {
+            Ok(Verdict::Stays(subject))
+        } else {
+            Ok(Verdict::Failed("It did not answer ok to the move that ended the game.".to_owned()))
+        }
+    }
+}
+
+/// It plays at random but seeks battle, so that a short game shows the other bot every kind of line.
+struct Sparring(ChaCha12Rng);
+
+impl Agent for Sparring {
+    fn choose_setup(&mut self, rules: &Rules, side: Side) -> Setup {
+        let mut ranks: Vec<_> = rules.army_of(side).pieces().collect();
+        ranks.shuffle(&mut self.0);
+        // With the bombs and the flag at the back, it is not walled in.
+        ranks.sort_by_key(|rank| !rank.can_move());
+        Setup::new(side, rules.home_squares(side).zip(ranks))
+    }
+
+    fn choose_move(&mut self, view: &View<'_>, _: Limits) -> Option<Move> {
+        let mut moves = view.legal_moves().to_vec();
+        let is_first_move = view.history().len() < Side::ALL.len();
+        if is_first_move && moves.contains(&Move::Pass) {
+            return Some(Move::Pass);
+        }
+        let most = moves.iter().map(|&played| eagerness(view, played)).max()?;
+        moves.retain(|&played| eagerness(view, played) == most);
+        moves.choose(&mut self.0).copied()
+    }
+}
+
+/// An attack comes first, then the move that ends nearest to the enemy's back row, and a pass last.
+fn eagerness(view: &View<'_>, played: Move) -> Option<(bool, i16)> {
+    let Move::Piece { to, .. } = played else { return None };
+    let row = i16::from(to.row());
+    let advance = if *view.status() == Status::Turn(Side::Red) { row } else { -row };
+    Some((view.piece_at(to).is_some(), advance))
+}

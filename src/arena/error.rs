@@ -1,0 +1,49 @@
+//! What keeps a match from starting or going on.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Monitor;
+use crate::notation::Quoted;
+use crate::refusal::Refusal;
+
+/// A bot's fault is none of these: it only ends a game.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error("{0}")]
+    Settings(&'static str),
+    #[error("cannot start {}: {cause}", Quoted(command))]
+    Start { command: String, cause: String },
+    #[error("cannot run a process or a thread: {0}")]
+    System(io::Error),
+    #[error(
+        "a bot failed in game {game} while the system was short of processes or threads ({cause}), so the game \
+         does not count; lower --concurrency, or raise the limit (ulimit -u)"
+    )]
+    Starved { game: u64, cause: io::Error },
+    #[error("the host stood still in each of {attempts} attempts at game {game}")]
+    KeepsPausing { game: u64, attempts: u32 },
+    #[error("{} cannot play with {keys}; a UCC bot needs these keys as they are in ucc2012", Quoted(command))]
+    NotUcc { command: String, keys: String },
+    #[error("{} cannot be given a setup, as --setups needs: {cause}", Quoted(player))]
+    TakesNoSetup { player: String, cause: String },
+    #[error("cannot use {}: {cause}", shown(path))]
+    File { path: PathBuf, cause: String },
+    #[error("{} holds a match with different settings: {differences}", shown(folder))]
+    OtherMatch { folder: PathBuf, differences: String },
+    #[error("{}", .0.message)]
+    Refused(#[from] Refusal),
+    #[error("interrupted")]
+    Stopped,
+}
+
+impl Error {
+    /// A signal to the host's group also kills a process that is just starting, so it explains any error.
+    pub(crate) fn or_stopped(self, monitor: &Monitor) -> Self {
+        if monitor.signal().is_some() { Self::Stopped } else { self }
+    }
+}
+
+fn shown(path: &Path) -> String {
+    Quoted(&path.to_string_lossy()).to_string()
+}

@@ -1,0 +1,168 @@
+//! The host's watch on itself: whether it has been told to stop, and whether it has stood still.
+
+use std::io;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, RwLock, Weak};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::lock;
+
+/// How often the monitor's thread looks at the time.
+const HEARTBEAT: Duration = Duration::from_millis(20);
+/// A longer gap between two looks is time in which the host did not run. A shorter is for the grace to cover.
+const LONGEST_USUAL_GAP: Duration = Duration::from_millis(100);
+/// A busy machine makes short gaps. One of this length means that the host was frozen.
+const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
+
+/// How much the host has stood still since its monitor started.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Standstill {
+    /// The time that it has lost, which is charged to no player.
+    pub(super) lost: Duration,
+    /// How often it was suspended or frozen.
+    pub(super) pauses: u64,
+}
+
+/// A handle that all the threads of a match share.
+#[derive(Clone, Debug)]
+pub(crate) struct Monitor(Arc<Shared>);
+
+#[derive(Debug)]
+struct Shared {
+    stopped: AtomicBool,
+    /// The number of the signal that told the host to stop, or 0.
+    signal: Arc<AtomicUsize>,
+    /// Set by the signal that ends a suspension.
+    resumed: Arc<AtomicBool>,
+    pulse: Mutex<Pulse>,
+}
+
+#[derive(Debug)]
+struct Pulse {
+    last_look: Instant,
+    standstill: Standstill,
+}
+
+impl Pulse {
+    fn look(&mut self, now: Instant, was_resumed: bool) -> Standstill {
+        let gap = now.saturating_duration_since(self.last_look);
+        self.last_look = now;
+        if gap > LONGEST_USUAL_GAP {
+            self.standstill.lost += gap;
+        }
+        if gap >= SHORTEST_PAUSE || was_resumed {
+            self.standstill.pauses += 1;
+        }
+        self.standstill
+    }
+}
+
+impl Monitor {
+    /// Starts a thread, which ends when the last handle is dropped.
+    pub(crate) fn start() -> io::Result<Self> {
+        let pulse = Pulse { last_look: Instant::now(), standstill: Standstill::default() };
+        let shared = Arc::new(Shared {
+            stopped: AtomicBool::new(false),
+            signal: Arc::default(),
+            resumed: Arc::default(),
+            pulse: Mutex::new(pulse),
+        });
+        let watched = Arc::downgrade(&shared);
+        thread::Builder::new().name("monitor".to_owned()).spawn(move || beat(&watched))?;
+        Ok(Self(shared))
+    }
+
+    /// A monitor that also takes over the signals that end or resume a program.
+    #[cfg(all(feature = "cli", unix))]
+    pub(crate) fn on_signals() -> io::Result<Self> {
+        use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGTERM};
+
+        let monitor = Self::start()?;
+        let hangup = (!is_ignored(SIGHUP)).then_some(SIGHUP);
+        for number in [SIGINT, SIGTERM].into_iter().chain(hangup) {
+            signal_hook::flag::register_usize(number, Arc::clone(&monitor.0.signal), number as usize)?;
+        }
+        signal_hook::flag::register(SIGCONT, Arc::clone(&monitor.0.resumed))?;
+        Ok(monitor)
+    }
+
+    /// Ends every game, and every wait for a process.
+    pub(crate) fn stop(&self) {
+        self.0.stopped.store(true, Ordering::SeqCst);
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.0.stopped.load(Ordering::SeqCst) || self.signal().is_some()
+    }
+
+    /// The signal that told the host to stop, if one did.
+    pub(crate) fn signal(&self) -> Option<u8> {
+        let number = self.0.signal.load(Ordering::SeqCst);
+        u8::try_from(number).ok().filter(|&number| number > 0)
+    }
+
+    /// Whichever thread wakes first after a gap finds it, so the answer is never behind.
+    pub(super) fn standstill(&self) -> Standstill {
+        let mut pulse = lock(&self.0.pulse);
+        let was_resumed = self.0.resumed.swap(false, Ordering::SeqCst);
+        pulse.look(Instant::now(), was_resumed)
+    }
+}
+
+fn beat(watched: &Weak<Shared>) {
+    while let Some(shared) = watched.upgrade() {
+        Monitor(shared).standstill();
+        thread::sleep(HEARTBEAT);
+    }
+}
+
+/// Whether a signal is ignored, as `nohup` arranges and a handler would undo. Only Linux tells safe code.
+#[cfg(all(feature = "cli", unix))]
+fn is_ignored(signal: i32) -> bool {
+    const HEXADECIMAL: u32 = 16;
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let field = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let ignored = field.and_then(|digits| u64::from_str_radix(digits.trim(), HEXADECIMAL).ok());
+    let bit = 1 << (signal - 1);
+    ignored.is_some_and(|signals| signals & bit != 0)
+}
+
+/// Checks that the system would still run this many more threads or processes, which share one limit.
+pub(super) fn check_room_for(tasks: usize) -> io::Result<()> {
+    const SMALL_STACK: usize = 64 * 1024;
+    // Two checks at once would take each other's room.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+
+    let _turn = lock(&ONE_AT_A_TIME);
+    let gate = RwLock::new(());
+    thread::scope(|scope| {
+        // Every thread waits at the gate until the last has been started.
+        let _closed = gate.write();
+        for _ in 0..tasks {
+            let builder = thread::Builder::new().stack_size(SMALL_STACK);
+            builder.spawn_scoped(scope, || drop(gate.read()))?;
+        }
+        Ok(())
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_gap_is_lost_time_and_a_long_one_is_also_a_pause() {
+        let mut now = Instant::now();
+        let mut pulse = Pulse { last_look: now, standstill: Standstill::default() };
+        let mut after = |gap, was_resumed| {
+            now += Duration::from_millis(gap);
+            let Standstill { lost, pauses } = pulse.look(now, was_resumed);
+            (lost.as_millis(), pauses)
+        };
+        assert_eq!(after(11, false), (0, 0));
+        assert_eq!(after(200, false), (200, 0));
+        assert_eq!(after(4000, false), (4200, 1));
+        assert_eq!(after(11, true), (4200, 2));
+    }
+}

@@ -1,0 +1,34 @@
+//! A command line, split into words.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+/// A program with its arguments. No shell runs it.
+#[derive(Clone, Debug)]
+pub(crate) struct Program {
+    /// As the user wrote it, for messages.
+    pub(crate) text: String,
+    pub(crate) executable: OsString,
+    pub(crate) arguments: Vec<OsString>,
+    /// Where it runs, if not in the current folder.
+    pub(crate) folder: Option<PathBuf>,
+}
+
+impl FromStr for Program {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let words = shlex::split(text).ok_or("a quote is left open, or a backslash ends it")?;
+        let mut words = words.into_iter().map(OsString::from);
+        let executable = words.next().ok_or("the command is empty")?;
+        Ok(Self { text: text.trim().to_owned(), executable, arguments: words.collect(), folder: None })
+    }
+}
+
+/// The path of the program that is running.
+pub(crate) fn own_executable() -> std::io::Result<PathBuf> {
+    // This path still works when a rebuild replaces the program in mid-match.
+    let running = PathBuf::from("/proc/self/exe");
+    if running.exists() { Ok(running) } else { std::env::current_exe() }
+}

@@ -1,0 +1,123 @@
+//! The setups that the host gives to the players.
+
+use crate::game::{BySide, Rules, Setup, Side};
+use crate::notation::setup;
+use crate::notation::words;
+use crate::refusal::{Code, Refusal};
+
+/// A list of setups for a [`Match`](super::Match), which plays each pair of them twice with the players swapped.
+///
+/// ```
+/// use stratego::arena::Setups;
+///
+/// let rules = "basic army=19F homerows=1".parse()?;
+/// assert!(Setups::parse(&rules, "19F.......\n# The other wing.\n.......F91\n").is_ok());
+/// assert!(Setups::parse(&rules, "11F.......\n").is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Setups {
+    /// The setups that fit each side's army, in the order of their lines. Neither list is empty.
+    lists: BySide<Vec<Setup>>,
+    /// Whether each line fits both sides.
+    is_shared: bool,
+    rules: Rules,
+}
+
+impl Setups {
+    /// Reads one setup a line, in the protocol's notation for rows. Blank lines and `#` comments are skipped.
+    ///
+    /// Where the armies differ, each line serves the side whose army it holds.
+    ///
+    /// # Errors
+    /// A line fits neither side, or a side has no setup.
+    pub fn parse(rules: &Rules, text: &str) -> Result<Self, Refusal> {
+        let mut lists = BySide::<Vec<Setup>>::default();
+        let mut is_shared = true;
+        for (number, line) in (1..).zip(text.lines()) {
+            if words::first_word(line.trim()).is_none() {
+                continue;
+            }
+            let [red, blue] = Side::ALL.map(|side| read_setup(rules, side, line));
+            if let (Err(refusal), Err(_)) = (&red, &blue) {
+                return Err(Code::BadSetup.because(format_args!("line {number}: {}", refusal.message)));
+            }
+            is_shared &= red.is_ok() && blue.is_ok();
+            lists[Side::Red].extend(red);
+            lists[Side::Blue].extend(blue);
+        }
+        match Side::ALL.into_iter().find(|&side| lists[side].is_empty()) {
+            Some(side) => Err(Code::BadSetup.because(format_args!("there is no setup for {side}"))),
+            None => Ok(Self { lists, is_shared, rules: *rules }),
+        }
+    }
+
+    /// The rules that they fit.
+    pub(super) fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// The setups of one pair of games, counted from 0. No pair comes again until all have been played.
+    pub(super) fn pair(&self, index: u64) -> BySide<Setup> {
+        let [reds, blues] = Side::ALL.map(|side| self.lists[side].len() as u64);
+        let (lap, step) = (index / reds, index % reds);
+        let (red, blue) = if self.is_shared { shared_places(lap, step, reds) } else { (step, (step + lap) % blues) };
+        BySide::from_fn(|side| {
+            let place = if side == Side::Red { red } else { blue };
+            self.lists[side][place as usize].clone()
+        })
+    }
+
+    /// Tells this list from another, however each was spelt. It is stored, so it is FNV-1a and not Rust's own hash.
+    pub(super) fn checksum(&self) -> String {
+        const FNV_OFFSET: u64 = 0xcbf2_9ce4_8422_2325;
+        const FNV_PRIME: u64 = 0x0100_0000_01b3;
+
+        let mut hash = FNV_OFFSET;
+        for setup in Side::ALL.into_iter().flat_map(|side| &self.lists[side]) {
+            for byte in setup::line(&self.rules, setup).bytes() {
+                hash = (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME);
+            }
+        }
+        format!("{hash:016x}")
+    }
+}
+
+fn read_setup(rules: &Rules, side: Side, line: &str) -> Result<Setup, Refusal> {
+    let setup = words::to_end(setup::setup_text, line.trim())?.resolve(rules, side)?;
+    if setup.is_hidden() {
+        return Err(Code::BadSetup.because("a player cannot be given a hidden setup"));
+    }
+    Ok(setup)
+}
+
+/// Red's and blue's places in one list: first 0 and 1, 2 and 3 and so on, then 1 and 2, 3 and 4.
+///
+/// Each further lap puts blue's setup one more place after red's.
+fn shared_places(lap: u64, step: u64, length: u64) -> (u64, u64) {
+    let even_places = length.div_ceil(2);
+    let red = if step < even_places { 2 * step } else { 2 * (step - even_places) + 1 };
+    let other_places = (length - 1).max(1);
+    let distance = 1 + lap % other_places;
+    (red, (red + distance) % length)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn every_two_setups_meet_before_any_meet_again() {
+        for length in 2..10 {
+            let pairs = length * (length - 1);
+            let met: HashSet<_> =
+                (0..pairs).map(|index| shared_places(index / length, index % length, length)).collect();
+            assert_eq!(met.len() as u64, pairs);
+            assert!(met.iter().all(|&(red, blue)| red != blue && red.max(blue) < length));
+        }
+        assert_eq!([0, 1, 2].map(|step| shared_places(0, step, 4)), [(0, 1), (2, 3), (1, 2)]);
+        assert_eq!(shared_places(7, 0, 1), (0, 0));
+    }
+}

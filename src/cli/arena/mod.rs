@@ -1,0 +1,78 @@
+//! The subcommands that run other programs.
+
+mod checks;
+mod matches;
+
+use std::ffi::OsString;
+use std::io;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use super::engine::Options;
+use crate::arena::process::keeper;
+use crate::arena::{Monitor, TimeLimits, UccPlayer, parse_rules};
+use crate::game::Rules;
+use crate::player::Limits;
+
+/// A shell reports a command that a signal ended as this plus the signal's number.
+const STATUS_AFTER_SIGNAL: u8 = 128;
+
+#[derive(Debug, clap::Subcommand)]
+pub(super) enum Tool {
+    /// Play bots against each other, and rate them
+    Match(Box<matches::Arguments>),
+    /// Print the table of a saved match, merging the folders of its shards
+    Standings {
+        /// Folders that `match --out` wrote, all with the same settings
+        #[arg(value_name = "DIR", required = true)]
+        folders: Vec<PathBuf>,
+        /// Print the table as JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Play one game as a bot of the UCC 2012 contest, on stdin and stdout
+    Ucc(UccArguments),
+    /// Check that another engine or bot answers as the protocol says
+    Check(checks::CheckArguments),
+    /// Run transcripts, and compare the engine's replies with theirs
+    Test(checks::TestArguments),
+    #[command(name = keeper::SUBCOMMAND, hide = true)]
+    Keep { program: OsString, arguments: Vec<OsString> },
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct UccArguments {
+    /// Time for each move
+    #[arg(long, value_name = "MS", default_value_t = TimeLimits::DEFAULT_MOVETIME)]
+    movetime: u32,
+    /// The rules that the host enforces, which its protocol cannot tell
+    #[arg(long, value_name = "RULESET [key=value ...]", value_parser = parse_rules)]
+    #[arg(default_value = "ucc2012 maxplies=100000")]
+    rules: Rules,
+    #[command(flatten)]
+    options: Options,
+}
+
+pub(super) fn run(tool: Tool) -> anyhow::Result<ExitCode> {
+    match tool {
+        Tool::Match(arguments) => return matches::play(&arguments),
+        Tool::Standings { folders, json } => matches::standings(&folders, json)?,
+        Tool::Ucc(arguments) => play_ucc(&arguments)?,
+        Tool::Check(arguments) => return checks::check(arguments),
+        Tool::Test(arguments) => return checks::test(arguments),
+        Tool::Keep { program, arguments } => keeper::run(&program, &arguments)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn play_ucc(arguments: &UccArguments) -> anyhow::Result<()> {
+    let computer = arguments.options.session()?.computer().clone();
+    let limits = Limits::time(Duration::from_millis(arguments.movetime.into()));
+    let player = UccPlayer::new(computer, arguments.rules, limits)?;
+    Ok(player.play(io::stdin().lock(), io::stdout().lock())?)
+}
+
+fn interrupted(monitor: &Monitor) -> ExitCode {
+    monitor.signal().map_or(ExitCode::FAILURE, |signal| ExitCode::from(STATUS_AFTER_SIGNAL + signal))
+}

@@ -1,0 +1,72 @@
+//! The engine that a transcript is run against.
+
+use std::ffi::OsString;
+use std::io;
+use std::path::{self, Path};
+
+use super::format::{self, Exchange};
+use super::runner::{Client, Runner};
+use crate::arena::Error;
+use crate::arena::process::{Program, own_executable};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Engine {
+    program: Program,
+    is_our_own: bool,
+}
+
+impl Engine {
+    /// The program that is running.
+    pub(crate) fn our_own() -> io::Result<Self> {
+        let executable = own_executable()?.into();
+        let program = Program { text: "stratego".to_owned(), executable, arguments: Vec::new(), folder: None };
+        Ok(Self { program, is_our_own: true })
+    }
+
+    /// Another program. It will run in a scratch folder, so the paths in its command are made absolute.
+    pub(crate) fn other(mut program: Program) -> io::Result<Self> {
+        // A bare word is looked up in PATH.
+        if has_folder(&program.executable) {
+            program.executable = path::absolute(&program.executable)?.into();
+        }
+        for argument in &mut program.arguments {
+            let path = Path::new(argument);
+            if path.is_file() || (path.exists() && has_folder(argument)) {
+                *argument = path::absolute(path)?.into();
+            }
+        }
+        Ok(Self { program, is_our_own: false })
+    }
+
+    /// Its command with more arguments, to run in `folder`.
+    pub(super) fn command(&self, arguments: &[&str], folder: &Path) -> Program {
+        let mut program = Program { folder: Some(folder.to_owned()), ..self.program.clone() };
+        program.arguments.extend(arguments.iter().map(OsString::from));
+        program
+    }
+
+    /// Starts it for the client whose first command is `first`.
+    ///
+    /// A transcript that was made under `--json` does not say so. Our own engine is therefore set to
+    /// JSON if the first reply is in JSON.
+    pub(super) fn start<'a>(
+        &self,
+        runner: Runner<'a>,
+        program: &Program,
+        first: &Exchange,
+    ) -> Result<Client<'a>, Error> {
+        let mut client = runner.start(program)?;
+        let is_json = first.reply.first().is_some_and(|line| format::is_json(line));
+        if self.is_our_own && is_json {
+            let mut prelude = Exchange::default();
+            prelude.command = "setoption Format json".to_owned();
+            client.process.feed(&format::input_line(&prelude.command));
+            client.hear(&prelude)?;
+        }
+        Ok(client)
+    }
+}
+
+fn has_folder(word: &OsString) -> bool {
+    word.to_string_lossy().contains(path::is_separator)
+}

@@ -1,0 +1,181 @@
+//! The text of a transcript: commands, each with its whole reply under it.
+//!
+//! The tests include this file too, so it uses nothing else of the crate.
+
+use std::fmt;
+use std::str::FromStr;
+
+use nom::bytes::complete::take_while;
+use nom::character::complete::char;
+use nom::combinator::opt;
+use nom::{IResult, Parser};
+
+/// Stands in a command for a word of 1 MiB.
+const LONG_WORD: &str = "$MIB";
+const MIB: usize = 1 << 20;
+/// Stands in a command for a byte that no UTF-8 text holds.
+const BAD_BYTE: &str = "$BADBYTE";
+const NOT_UTF_8: u8 = 0xff;
+/// Ends an expected line that fixes only its start.
+const ELLIPSIS: &str = " ...";
+
+/// It displays as the text that it was read from.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Transcript {
+    /// The comments and blank lines before the first command.
+    preamble: Vec<String>,
+    pub(crate) exchanges: Vec<Exchange>,
+}
+
+/// A command and its reply.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Exchange {
+    /// The number of the command's line, from 1.
+    pub(crate) line: usize,
+    /// The name before the `>`, which is empty where a transcript has one client.
+    pub(crate) client: String,
+    /// Whether the next command is sent without waiting for this one's reply.
+    pub(crate) is_background: bool,
+    pub(crate) command: String,
+    pub(crate) reply: Vec<String>,
+    /// The comments, blank lines and `info` lines, each with the number of reply lines above it.
+    notes: Vec<(usize, String)>,
+}
+
+/// Text that is no transcript, because this line is a reply to no command.
+#[derive(Debug)]
+pub(crate) struct StrayLine(pub(crate) usize);
+
+impl FromStr for Transcript {
+    type Err = StrayLine;
+
+    fn from_str(text: &str) -> Result<Self, StrayLine> {
+        let mut transcript = Self::default();
+        for (number, line) in (1..).zip(text.lines()) {
+            if let Ok((command, exchange)) = prompt(line) {
+                transcript.exchanges.push(Exchange { line: number, command: command.to_owned(), ..exchange });
+                continue;
+            }
+            match transcript.exchanges.last_mut() {
+                None if is_comment(line) => transcript.preamble.push(line.to_owned()),
+                None => return Err(StrayLine(number)),
+                Some(last) if is_comment(line) || is_info(line) => last.notes.push((last.reply.len(), line.to_owned())),
+                Some(last) => last.reply.push(line.to_owned()),
+            }
+        }
+        Ok(transcript)
+    }
+}
+
+/// `> `, `NAME> ` or `NAME&> `.
+fn prompt(line: &str) -> IResult<&str, Exchange, ()> {
+    let mut parser = (take_while(is_name_character), opt(char('&')), char('>'), opt(char(' ')));
+    let (command, (client, ampersand, ..)) = parser.parse(line)?;
+    Ok((command, Exchange { client: client.to_owned(), is_background: ampersand.is_some(), ..Exchange::default() }))
+}
+
+pub(crate) fn is_name_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || character == '_'
+}
+
+/// Whether a line is blank or a comment.
+pub(crate) fn is_comment(line: &str) -> bool {
+    let text = line.trim_start_matches([' ', '\t']);
+    text.is_empty() || text.starts_with('#')
+}
+
+impl Transcript {
+    /// All the commands, as an engine's input.
+    pub(crate) fn input(&self) -> Vec<u8> {
+        self.exchanges.iter().flat_map(|exchange| input_line(&exchange.command)).collect()
+    }
+
+    pub(crate) fn has_named_clients(&self) -> bool {
+        self.exchanges.iter().any(|exchange| !exchange.client.is_empty())
+    }
+}
+
+/// The bytes that are sent for a command.
+pub(crate) fn input_line(command: &str) -> Vec<u8> {
+    let mut line = format!("{command}\n");
+    if line.contains(LONG_WORD) {
+        line = line.replace(LONG_WORD, &"x".repeat(MIB));
+    }
+    let parts: Vec<_> = line.split(BAD_BYTE).map(str::as_bytes).collect();
+    parts.join(&NOT_UTF_8)
+}
+
+impl Exchange {
+    /// The command's line, with its prompt.
+    pub(crate) fn heading(&self) -> String {
+        let ampersand = if self.is_background { "&" } else { "" };
+        format!("{}{ampersand}> {}", self.client, self.command)
+    }
+
+    /// The number of the line on which this line of the reply stands.
+    pub(crate) fn line_of_reply(&self, index: usize) -> usize {
+        let Some(last) = self.reply.len().checked_sub(1) else { return self.line };
+        let index = index.min(last);
+        let notes_above = self.notes.iter().filter(|(place, _)| *place <= index).count();
+        self.line + notes_above + index + 1
+    }
+
+    /// Replaces the reply. Comments stay where they were, and those after the reply stay after it.
+    pub(crate) fn set_reply(&mut self, reply: Vec<String>) {
+        if reply == self.reply {
+            return;
+        }
+        self.notes.retain(|(_, note)| !is_info(note));
+        for (place, _) in &mut self.notes {
+            let is_after = *place == self.reply.len();
+            *place = if is_after { reply.len() } else { reply.len().saturating_sub(1).min(*place) };
+        }
+        self.reply = reply;
+    }
+}
+
+impl fmt::Display for Transcript {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.preamble.iter().try_for_each(|line| writeln!(f, "{line}"))?;
+        for exchange in &self.exchanges {
+            writeln!(f, "{}", exchange.heading())?;
+            let mut notes = exchange.notes.iter().peekable();
+            for (index, line) in exchange.reply.iter().enumerate() {
+                while let Some((_, note)) = notes.next_if(|(place, _)| *place <= index) {
+                    writeln!(f, "{note}")?;
+                }
+                writeln!(f, "{line}")?;
+            }
+            notes.try_for_each(|(_, note)| writeln!(f, "{note}"))?;
+        }
+        Ok(())
+    }
+}
+
+/// The start that an expected line fixes, if it leaves the rest open.
+pub(crate) fn open_start(expected: &str) -> Option<&str> {
+    let start = expected.strip_suffix(ELLIPSIS)?;
+    // Text is cut after a whole word and its space. JSON has no spaces, and may be cut anywhere.
+    Some(if is_json(expected) { start } else { &expected[..=start.len()] })
+}
+
+/// Whether a line of a reply is the expected one.
+pub(crate) fn fits(expected: &str, line: &str) -> bool {
+    open_start(expected).map_or(expected == line, |start| line.starts_with(start))
+}
+
+pub(crate) fn is_json(line: &str) -> bool {
+    line.starts_with('{')
+}
+
+/// Whether a line is the last of its reply, in text or JSON.
+pub(crate) fn closes_reply(line: &str) -> bool {
+    line == "ok" || line.starts_with("error ") || (is_json(line) && !is_info(line))
+}
+
+/// Whether a line tells of a search's progress, which hangs on the player and the clock.
+pub(crate) fn is_info(line: &str) -> bool {
+    // Inside a JSON string the quotes would be escaped, so only the field itself reads like this.
+    let has_info_type = || line.contains(r#""type":"info""#) || line.contains(r#""type": "info""#);
+    line.starts_with("info ") || (is_json(line) && has_info_type())
+}

@@ -1,0 +1,39 @@
+//! Transcripts: sessions with their right replies, and the runner that holds an engine to them.
+//!
+//! `stratego test` runs the user's own [`suite`], and `stratego check` the built-in [`contract`].
+
+mod captures;
+mod contract;
+mod difference;
+mod engine;
+mod format;
+mod junit;
+mod lenient;
+mod party;
+mod runner;
+mod suite;
+
+use std::time::Duration;
+
+pub(crate) use contract::check_engine;
+pub(crate) use engine::Engine;
+pub(crate) use junit::junit;
+pub(crate) use suite::{EXTENSIONS, Suite};
+
+/// How one transcript went.
+#[derive(Debug)]
+pub(crate) struct Report {
+    /// Its path, fit to print.
+    pub(crate) name: String,
+    pub(crate) verdict: Verdict,
+    time: Duration,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Passed,
+    /// Its file now has the engine's replies.
+    Updated,
+    /// Whole lines that say what was wrong.
+    Failed(String),
+}
