@@ -6,6 +6,7 @@ mod common;
 mod transcript;
 
 mod files;
+mod free_setups;
 mod moves;
 
 use std::path::PathBuf;

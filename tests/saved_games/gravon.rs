@@ -1,6 +1,6 @@
 //! Gravon's two formats.
 
-use crate::{Folder, GSN, XML, assert_bad, converted, edited, ending, head};
+use crate::{Folder, GSN, XML, assert_bad, converted, edited, ending, head, loaded};
 
 const GAME: &str = "newgame barrage twosquare=5 chase=off\ntag Red \"Jörg\"\ntag Blue \"Zoë\"\n\
     setup red 1...2...99/........../........../FBS8......\n\
@@ -68,6 +68,40 @@ fn each_type_of_game_has_its_ruleset() {
         assert!(converted(file).starts_with("newgame classic twosquare=5 chase=off\n"));
     }
     assert!(converted(xml("duell", &duel)).starts_with("newgame duel twosquare=5 chase=off\n"));
+}
+
+/// A free-setup game in each format, whose field is empty but for these letters at these places.
+fn free_setup(letters: &[(usize, char)]) -> [String; 2] {
+    let letter = |place| letters.iter().find(|&&(at, _)| at == place).map_or('A', |&(_, letter)| letter);
+    let field: String = (0..100).map(letter).collect();
+    let gsn = format!("{}type 2\n{field}\nEND\n vs result 4 winner 2\n", head(GSN, 1));
+    [gsn, format!("\n\n<game type='classicfree'><field content='{field}'/><result type='4' winner='3'/></game>")]
+}
+
+#[test]
+fn a_free_setup_is_a_position_whose_armies_are_the_pieces_on_the_field() {
+    let unequal = "newgame classic army=1F twosquare=5 chase=off bluearmy=29F\n\
+        setposition red a1=rF b1=b9 e5=r1 i10=b2 j10=bF\ndraw\n";
+    for file in free_setup(&[(0, 'M'), (1, 'P'), (44, 'L'), (98, 'W'), (99, 'Y')]) {
+        assert_eq!(converted(&file), unequal);
+        assert_eq!(loaded(file).reply("captured"), "captured red\ncaptured blue\nok\n");
+    }
+    for file in free_setup(&[(0, 'M'), (1, 'L'), (98, 'X'), (99, 'Y')]) {
+        assert!(converted(file).starts_with("newgame classic army=1F twosquare=5 chase=off\nsetposition "));
+    }
+}
+
+#[test]
+fn a_free_setup_that_cannot_be_played_names_its_cause() {
+    for (letters, cause) in [
+        (&[(1, 'L'), (98, 'X'), (99, 'Y')][..], "no flag for red"),
+        (&[(0, 'M'), (1, 'L'), (98, 'X')], "no flag for blue"),
+        (&[(0, 'M'), (1, 'M'), (2, 'L'), (98, 'X'), (99, 'Y')], "exactly one flag"),
+        (&[(0, 'M'), (42, 'L'), (98, 'X'), (99, 'Y')], "c5 is a lake"),
+    ] {
+        free_setup(letters).iter().for_each(|file| assert_bad(file, 3, cause));
+    }
+    assert_bad(edited(GSN, "MBCE", "ABCE"), 3, "no flag for red");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use nom::character::complete::{one_of, space0, space1};
 use nom::combinator::rest;
 use nom::sequence::{delimited, preceded};
 
-use super::{Fault, Replay, expected, outcome, square};
+use super::{Fault, GameType, Replay, expected, outcome, square};
 use crate::game::{Outcome, Ruleset, Side, Square};
 use crate::notation::words::{Token, caseless, number, whole};
 use crate::record::Record;
@@ -26,11 +26,11 @@ pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
     let mut next = |missing| lines.next().ok_or_else(|| cut_off(text, missing));
 
     let line = next("the game's type")?;
-    let ruleset = ruleset(line.text).map_err(|fault| line.fault(fault))?;
+    let kind = game_type(line.text).map_err(|fault| line.fault(fault))?;
     let line = next("the field")?;
     let is_field = result(line.text).is_none() && whole(step, line.text).is_none();
     let field = if is_field { line.text } else { "" };
-    let mut replay = Replay::new(ruleset, field).map_err(|fault| line.fault(fault))?;
+    let mut replay = Replay::new(kind, field).map_err(|fault| line.fault(fault))?;
 
     // The result's line is sometimes doubled too, or stands before the last move.
     let mut closing = None;
@@ -55,10 +55,11 @@ pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
     Ok(record)
 }
 
-fn ruleset(line: &str) -> Result<Ruleset, Fault> {
+fn game_type(line: &str) -> Result<GameType, Fault> {
     match whole(preceded((caseless("type"), space0), number), line) {
-        Some(0 | 2) => Ok(Ruleset::Classic),
-        Some(1) => Ok(Ruleset::Barrage),
+        Some(0) => Ok(GameType::Fixed(Ruleset::Classic)),
+        Some(1) => Ok(GameType::Fixed(Ruleset::Barrage)),
+        Some(2) => Ok(GameType::FreeSetup),
         Some(3) => Err(Fault::Ultimate),
         _ => Err(expected("type 0, 1 or 2", line)),
     }

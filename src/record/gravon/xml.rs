@@ -4,7 +4,7 @@ use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{Fault, Replay, expected, outcome, square};
+use super::{Fault, GameType, Replay, expected, outcome, square};
 use crate::game::{BySide, Outcome, Ruleset, Side};
 use crate::notation::excerpt;
 use crate::notation::words::{number, whole};
@@ -56,7 +56,7 @@ pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
 /// What has been read so far. Elements that we do not know are skipped.
 #[derive(Default)]
 struct Document {
-    ruleset: Option<Ruleset>,
+    kind: Option<GameType>,
     replay: Option<Replay>,
     names: BySide<Option<String>>,
     /// The side whose `<player>` is open.
@@ -68,14 +68,14 @@ impl Document {
     fn start(&mut self, element: &BytesStart<'_>) -> Result<(), Fault> {
         let attribute = |name| attribute(element, name);
         match element.local_name().as_ref().to_ascii_lowercase().as_str() {
-            "game" if self.ruleset.is_some() => return Err(Fault::SecondGame),
-            "game" => self.ruleset = Some(ruleset(&attribute("type")?)?),
+            "game" if self.kind.is_some() => return Err(Fault::SecondGame),
+            "game" => self.kind = Some(game_type(&attribute("type")?)?),
             "field" if self.replay.is_some() => return Err(Fault::SecondGame),
             "field" => {
-                let ruleset = self.ruleset.ok_or_else(|| expected("<game>", "<field>"))?;
-                self.replay = Some(Replay::new(ruleset, &attribute("content")?)?);
+                let kind = self.kind.ok_or_else(|| expected("<game>", "<field>"))?;
+                self.replay = Some(Replay::new(kind, &attribute("content")?)?);
             }
-            "move" if self.ruleset.is_some() => {
+            "move" if self.kind.is_some() => {
                 let end = |name| {
                     let value = attribute(name)?;
                     whole(square, &value).ok_or_else(|| expected("a source and a target from A1 to K:", &value))
@@ -92,12 +92,7 @@ impl Document {
                     self.names[side] = Some(String::new());
                 }
             }
-            "result" if self.ruleset.is_some() => {
-                let (kind, winner) = (attribute("type")?, attribute("winner")?);
-                let kind = whole(number, &kind).ok_or_else(|| expected("a number for the result's type", &kind))?;
-                let stated = whole(number, &winner).and_then(|winner| outcome(kind, winner.checked_sub(1)?));
-                self.stated = Some(stated.ok_or_else(|| expected("winner 1, 2 or 3", &winner))?);
-            }
+            "result" if self.kind.is_some() => self.stated = Some(result(element)?),
             _ => {}
         }
         Ok(())
@@ -139,6 +134,14 @@ impl Document {
     }
 }
 
+/// The outcome that a `<result>` states. Its winner is counted from 1.
+fn result(element: &BytesStart<'_>) -> Result<Outcome, Fault> {
+    let (kind, winner) = (attribute(element, "type")?, attribute(element, "winner")?);
+    let kind = whole(number, &kind).ok_or_else(|| expected("a number for the result's type", &kind))?;
+    let stated = whole(number, &winner).and_then(|winner| outcome(kind, winner.checked_sub(1)?));
+    stated.ok_or_else(|| expected("winner 1, 2 or 3", &winner))
+}
+
 /// An attribute's value, which is empty if the element lacks it.
 fn attribute(element: &BytesStart<'_>, name: &str) -> Result<String, Fault> {
     // Looking for repeated names would take quadratic time.
@@ -154,11 +157,12 @@ fn attribute(element: &BytesStart<'_>, name: &str) -> Result<String, Fault> {
     Ok(String::new())
 }
 
-fn ruleset(name: &str) -> Result<Ruleset, Fault> {
+fn game_type(name: &str) -> Result<GameType, Fault> {
     match name.to_ascii_lowercase().as_str() {
-        "classic" | "classicfree" => Ok(Ruleset::Classic),
-        "barrage" => Ok(Ruleset::Barrage),
-        "duell" | "duel" => Ok(Ruleset::Duel),
+        "classic" => Ok(GameType::Fixed(Ruleset::Classic)),
+        "classicfree" => Ok(GameType::FreeSetup),
+        "barrage" => Ok(GameType::Fixed(Ruleset::Barrage)),
+        "duell" | "duel" => Ok(GameType::Fixed(Ruleset::Duel)),
         other if other.starts_with("ultimate") => Err(Fault::Ultimate),
         _ => Err(expected("the game type classic, classicfree, barrage or duell", name)),
     }
