@@ -2,10 +2,11 @@
 
 mod batch;
 mod json_lines;
+mod report;
+mod stream;
 mod walk;
 
 use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -25,8 +26,8 @@ pub(super) enum Tool {
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Inputs {
-    /// Records, UCC 2012 logs and Gravon files, or folders that hold them
-    #[arg(required = true, value_name = "FILE|DIR")]
+    /// Records, UCC 2012 logs, Gravon files and JSON Lines, or folders that hold them. - is stdin
+    #[arg(required = true, value_name = "FILE|DIR|-")]
     paths: Vec<PathBuf>,
 }
 
@@ -51,18 +52,91 @@ enum Format {
     Jsonl,
 }
 
+const ONE_GAME: &str = "a record holds one game; for several, give --out-dir DIR or --to jsonl";
+
 pub(super) fn run(tool: Tool) -> anyhow::Result<ExitCode> {
     match tool {
-        Tool::Replay(inputs) => batch::run(Walk::new(&inputs.paths), summary, print),
+        Tool::Replay(inputs) => batch::run(Walk::new(&inputs.paths), Job::Summary),
         Tool::Convert(arguments) => convert(&arguments),
     }
 }
 
-fn summary(found: &Found, record: &Record) -> io::Result<Vec<u8>> {
-    let result = record.game.outcome().map_or("unfinished".to_owned(), ToString::to_string);
-    let mut line = field(&found.path);
-    line.extend(format!("\t{}\t{result}\n", record.game.history().len()).bytes());
-    Ok(line)
+fn convert(Convert { inputs, to, out_dir }: &Convert) -> anyhow::Result<ExitCode> {
+    let walk = Walk::new(&inputs.paths);
+    match (to, out_dir) {
+        (Format::Jsonl, None) => batch::run(walk, Job::JsonLine),
+        (Format::Jsonl, Some(_)) => bail!("--out-dir is for records; JSON Lines go to stdout, so use > FILE"),
+        (Format::Record, None) if walk.files().nth(1).is_some() => bail!(ONE_GAME),
+        (Format::Record, None) => batch::run(walk, Job::PrintRecord),
+        (Format::Record, Some(folder)) => {
+            let real = fs::create_dir_all(folder).and_then(|()| folder.canonicalize());
+            let real = real.with_context(|| format!("cannot make the folder {}", shown(folder)))?;
+            if inputs.paths.iter().any(|path| path.canonicalize().is_ok_and(|path| path == real)) {
+                bail!("--out-dir cannot be a folder that is being converted; a new one inside it will do");
+            }
+            batch::run(walk.avoiding(&real), Job::StoreRecord(folder))
+        }
+    }
+}
+
+/// Where a game was read.
+#[derive(Clone, Copy, Debug)]
+struct Source<'a> {
+    found: &'a Found,
+    /// Its line, in a file of JSON Lines.
+    line: Option<usize>,
+    /// The file that the line says it was converted from.
+    origin: Option<&'a str>,
+}
+
+impl<'a> Source<'a> {
+    const fn whole(found: &'a Found) -> Self {
+        Self { found, line: None, origin: None }
+    }
+}
+
+/// What is done with each game.
+#[derive(Clone, Copy, Debug)]
+enum Job<'a> {
+    Summary,
+    JsonLine,
+    PrintRecord,
+    StoreRecord(&'a Path),
+}
+
+impl Job<'_> {
+    const fn takes_one_game(self) -> bool {
+        matches!(self, Self::PrintRecord)
+    }
+
+    /// The part that runs on every core.
+    fn render(self, source: Source<'_>, record: &Record) -> anyhow::Result<Vec<u8>> {
+        match self {
+            Self::Summary => Ok(summary(source, record)),
+            Self::JsonLine => {
+                let path = source.found.path.to_string_lossy();
+                Ok(json_lines::line(source.origin.unwrap_or(&path), record)?)
+            }
+            Self::PrintRecord | Self::StoreRecord(_) => Ok(record.to_string().into_bytes()),
+        }
+    }
+
+    /// The part that runs in the order of the games. It returns what is for stdout.
+    fn deliver(self, source: Source<'_>, rendered: Vec<u8>) -> anyhow::Result<Vec<u8>> {
+        match self {
+            Self::Summary | Self::JsonLine | Self::PrintRecord => Ok(rendered),
+            Self::StoreRecord(folder) => store(folder, source, &rendered).map(|()| Vec::new()),
+        }
+    }
+}
+
+fn summary(source: Source<'_>, record: &Record) -> Vec<u8> {
+    let game = record.game();
+    let result = game.outcome().map_or("unfinished".to_owned(), ToString::to_string);
+    let place = source.line.map(|line| format!(":{line}")).unwrap_or_default();
+    let mut summary = field(&source.found.path);
+    summary.extend(format!("{place}\t{}\t{result}\n", game.history().len()).bytes());
+    summary
 }
 
 /// A path as it is, or else in the protocol's quotes, if it could break its line or pass for a quoted one.
@@ -79,37 +153,15 @@ fn shown(path: &Path) -> String {
     String::from_utf8_lossy(&field(path)).into_owned()
 }
 
-/// Leaves what was made of a game for stdout.
-fn print(_: &Found, content: Vec<u8>) -> anyhow::Result<Vec<u8>> {
-    Ok(content)
-}
-
-fn convert(Convert { inputs, to, out_dir }: &Convert) -> anyhow::Result<ExitCode> {
-    let files = Walk::new(&inputs.paths);
-    let script = |_: &Found, record: &Record| Ok(record.to_string().into_bytes());
-    match (to, out_dir) {
-        (Format::Jsonl, None) => batch::run(files, |found, record| json_lines::line(&found.path, record), print),
-        (Format::Jsonl, Some(_)) => bail!("--out-dir is for records; JSON Lines go to stdout, so use > FILE"),
-        (Format::Record, None) if files.clone().nth(1).is_some() => {
-            bail!("a record holds one game; for several, give --out-dir DIR or --to jsonl")
-        }
-        (Format::Record, None) => batch::run(files, script, print),
-        (Format::Record, Some(folder)) => {
-            let real = fs::create_dir_all(folder).and_then(|()| folder.canonicalize());
-            let real = real.with_context(|| format!("cannot make the folder {}", shown(folder)))?;
-            if inputs.paths.iter().any(|path| path.canonicalize().is_ok_and(|path| path == real)) {
-                bail!("--out-dir cannot be a folder that is being converted; a new one inside it will do");
-            }
-            let store = |found: &Found, content: Vec<u8>| store(folder, found, &content).map(|()| Vec::new());
-            batch::run(files.avoiding(real), script, store)
-        }
-    }
-}
-
 /// Writes a record under its source's whole name, so that `a.gsn` and `a.xml` do not meet.
-fn store(folder: &Path, source: &Found, content: &[u8]) -> anyhow::Result<()> {
-    let target = folder.join(&source.name).with_added_extension("stratego");
-    match fs::create_dir_all(target.parent().unwrap_or(folder)).and_then(|()| file::create(&target, content)) {
+fn store(folder: &Path, source: Source<'_>, content: &[u8]) -> anyhow::Result<()> {
+    let mut target = folder.join(&source.found.name);
+    if let Some(line) = source.line {
+        target.add_extension(line.to_string());
+    }
+    target.add_extension("stratego");
+    let made_folder = fs::create_dir_all(target.parent().unwrap_or(folder));
+    match made_folder.and_then(|()| file::create(&target, content)) {
         // An interrupted run may be started again.
         Err(_) if file::content(&target).is_ok_and(|there| there == content) => Ok(()),
         Err(_) if target.exists() => bail!("not converted, as {} already holds something else", shown(&target)),

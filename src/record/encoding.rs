@@ -46,12 +46,20 @@ pub(super) fn without_marks(text: &str) -> &str {
 
 /// Which of the encodings in `docs/records.md` a file with no byte-order mark has.
 fn unmarked_encoding(content: &[u8]) -> &'static Encoding {
-    match content {
-        [1..=127, 0, 1..=127, 0, ..] => UTF_16LE,
-        [0, 1..=127, 0, 1..=127, ..] => UTF_16BE,
+    match unmarked_utf16(content) {
+        Some(utf16) => utf16,
         // Editors change a file's encoding without changing what it declares, so a declaration comes second.
-        _ if str::from_utf8(content).is_ok() => UTF_8,
-        _ => declared_in_xml(content).unwrap_or(WINDOWS_1252),
+        None if str::from_utf8(content).is_ok() => UTF_8,
+        None => declared_in_xml(content).unwrap_or(WINDOWS_1252),
+    }
+}
+
+/// Every format begins in ASCII, and so with every other byte 0 in UTF-16.
+pub(crate) fn unmarked_utf16(content: &[u8]) -> Option<&'static Encoding> {
+    match content {
+        [1..=127, 0, 1..=127, 0, ..] => Some(UTF_16LE),
+        [0, 1..=127, 0, 1..=127, ..] => Some(UTF_16BE),
+        _ => None,
     }
 }
 

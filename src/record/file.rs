@@ -128,7 +128,7 @@ fn sync_folder(file: &Path) {
     }
 }
 
-fn regular(metadata: Metadata) -> io::Result<Metadata> {
+pub(crate) fn regular(metadata: Metadata) -> io::Result<Metadata> {
     match (metadata.is_file(), metadata.is_dir()) {
         (true, _) => Ok(metadata),
         (_, true) => Err(io::Error::other("it is a folder")),

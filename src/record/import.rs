@@ -1,6 +1,6 @@
 //! Telling a file's format, and what the readers of other people's formats share.
 
-use super::{Record, encoding, gravon, script, text, ucc};
+use super::{Record, encoding, gravon, json_lines, script, text, ucc};
 use crate::game::{IllegalMove, Move, MoveError, Outcome, Ply};
 use crate::refusal::Refusal;
 
@@ -16,6 +16,8 @@ pub(super) fn read(content: &[u8]) -> Result<Record, Refusal> {
         gravon::gsn::read(text)
     } else if first.starts_with('<') {
         gravon::xml::read(text)
+    } else if json_lines::is_start(text.as_bytes()) {
+        json_lines::read(text)
     } else {
         script::read(text)
     }

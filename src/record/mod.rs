@@ -6,6 +6,7 @@ pub(crate) mod encoding;
 pub(crate) mod file;
 mod gravon;
 mod import;
+pub(crate) mod json_lines;
 mod script;
 mod tags;
 mod text;
@@ -72,7 +73,7 @@ pub(crate) struct Undone {
 }
 
 impl Record {
-    /// Reads a file's content: a record, a UCC 2012 log, or a Gravon `.gsn` or `.xml` file.
+    /// Reads a file's content: a record, a UCC 2012 log, a Gravon `.gsn` or `.xml` file, or a game in JSON.
     ///
     /// # Errors
     /// The content is no game that can be played through. The message gives the line.

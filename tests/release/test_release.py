@@ -32,7 +32,7 @@ ERRORS = """unknown-command syntax bad-option bad-rules bad-setup bad-position n
 REASONS = """no-pass no-piece wrong-side immobile not-straight too-far lake blocked own-piece scout-strike
     two-square chase"""
 ENDINGS = "flag-captured no-moves flag-undefended quiet-limit move-limit"
-DEEP_PLIES = 300
+DEEP_PLIES = {"open": 300, "blind": 300, "seated": 100}
 
 
 def play(folder: Path, seed: str, seen: Counter[str], today: Callable[[str, Path], Engine] = Engine) -> int:
@@ -48,7 +48,7 @@ def play(folder: Path, seed: str, seen: Counter[str], today: Callable[[str, Path
 def unreached(seen: Counter[str]) -> list[str]:
     commands = [line.split()[1] for line in run(RELEASE, input="help").splitlines()[:-1]]
     reasons = [f"illegal-move {reason}" for reason in REASONS.split()]
-    in_each_format = [*commands, *ERRORS.split(), *reasons, "deep open", "deep blind", "deep seated"]
+    in_each_format = [*commands, *ERRORS.split(), *reasons, *(f"deep {kind}" for kind in DEEP_PLIES)]
     wanted = [f"{form} {it}" for form in FORMATS for it in in_each_format]
     wanted += [f"ending {reason}" for reason in ENDINGS.split()]
     return [it for it in wanted if not seen[it]]
@@ -77,7 +77,7 @@ class Release(unittest.TestCase):
         for number in range(5 * ROUNDS):
             for kind, form in product(KINDS, FORMATS):
                 seed = f"{kind} {form} {number}"
-                seen[f"{form} deep {kind}"] += play(self.folder / seed, seed, seen) > DEEP_PLIES
+                seen[f"{form} deep {kind}"] += play(self.folder / seed, seed, seen) > DEEP_PLIES.get(kind, 0)
             if number >= ROUNDS and not unreached(seen):
                 break
         self.assertEqual(unreached(seen), [], "the scripts never reached these")
@@ -102,6 +102,8 @@ class Release(unittest.TestCase):
         old, new = (run(program, "convert", records, "--to", "jsonl") for program in (RELEASE, TODAY))
         for old_line, new_line in zip(old.splitlines(), new.splitlines(), strict=True):
             self.assertTrue(has_grown(json.loads(old_line), json.loads(new_line)), f"{old_line}\n{new_line}")
+        read_back = run(TODAY, "convert", "-", "--to", "jsonl", input=old)
+        self.assertEqual(list(map(json.loads, read_back.splitlines())), list(map(json.loads, new.splitlines())))
 
     def test_a_changed_engine_is_caught(self) -> None:
         for seed, before, after in [

@@ -56,7 +56,7 @@ fn json_lines_hold_a_whole_game_each() {
     let moved = json!({ "type": "moved", "side": "blue", "from": "a7", "to": "a6" });
     assert_eq!(gravon["moves"][1], json!({ "ply": 2, "side": "blue", "move": "a7a6", "events": [moved] }));
 
-    assert_eq!(open["rules"].take().as_object().unwrap().len(), 14);
+    assert_eq!(open["rules"].take().as_object().unwrap().len(), 17);
     let pass = json!({ "ply": 1, "side": "blue", "move": "pass", "events": [{ "type": "passed", "side": "blue" }] });
     let expected = json!({
         "version": 1, "file": "3", "ruleset": "basic", "rules": null, "tags": { "Event": "a\nb" }, "setups": null,

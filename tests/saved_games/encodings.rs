@@ -106,5 +106,6 @@ fn a_script_runs_alike_however_it_was_saved() {
 fn stdin_names_what_it_cannot_read() {
     let reply = replies(utf16("\u{feff}newgame\r\nstatus\r\n", u16::to_le_bytes));
     assert!(reply.lines().count() >= 2 && reply.lines().all(|line| line.contains("UTF-16")), "{reply}");
-    assert!(replies(RECORD.replace('\n', "\r")).starts_with("error syntax a lone CR"));
+    let run = Folder::new().pipe(RECORD.replace('\n', "\r"), &[]);
+    assert!(run.out.starts_with("error syntax a lone CR") && run.err.contains("CR alone"), "{run:?}");
 }

@@ -8,6 +8,7 @@ mod convert;
 mod encodings;
 mod gravon;
 mod inputs;
+mod json_lines;
 mod records;
 mod replay;
 mod saving;
@@ -65,7 +66,12 @@ impl Folder {
 
     /// Runs the program in this folder.
     fn run(&self, arguments: &[&str]) -> Run {
-        let output = common::engine().current_dir(self.0.path()).args(arguments).output().unwrap();
+        self.pipe("", arguments)
+    }
+
+    /// The same, with some input on stdin.
+    fn pipe(&self, input: impl AsRef<[u8]>, arguments: &[&str]) -> Run {
+        let output = common::feed(common::engine().current_dir(self.0.path()).args(arguments), input);
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Run { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
     }

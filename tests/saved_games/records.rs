@@ -12,6 +12,9 @@ fn the_frozen_samples_load_and_replay_through_a_pipe() {
         (RECORD, 3, "red resignation"),
         (include_str!("../records/v1-blind.stratego"), 1, "red timeout"),
         (include_str!("../records/v1-position.stratego"), 1, "draw agreement"),
+        (include_str!("../records/v2-board.stratego"), 2, "red resignation"),
+        (include_str!("../records/v2-blind-position.stratego"), 2, "blue resignation"),
+        (include_str!("../records/v2-clock.stratego"), 3, "red timeout"),
     ] {
         assert_eq!(ending(sample), format!("{plies} result {result}"));
         assert_eq!(converted(sample), sample);

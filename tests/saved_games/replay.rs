@@ -3,7 +3,7 @@
 use std::process::Stdio;
 
 use crate::common::engine;
-use crate::{Folder, GSN, LOG, RECORD, XML, edited, head};
+use crate::{Folder, GSN, LOG, RECORD, XML, converted, edited, head};
 
 #[test]
 fn paths_come_in_the_order_given_and_folders_in_name_order() {
@@ -51,6 +51,34 @@ fn many_files_of_uneven_length_keep_their_order() {
 }
 
 #[test]
+fn a_dash_is_stdin() {
+    let folder = Folder::new();
+    folder.write("file", LOG);
+    let run = folder.pipe(GSN, &["replay", "-", "file"]);
+    assert_eq!((run.code, &*run.out), (Some(0), "-\t4\tblue resignation\nfile\t7\tred flag-captured\n"));
+    assert_eq!(folder.pipe(XML, &["convert", "-"]).out, converted(XML));
+    assert_eq!(folder.pipe(XML, &["convert", "-", "--out-dir", "out"]).code, Some(0));
+    assert_eq!(folder.read("out/stdin.stratego"), converted(XML));
+
+    let run = folder.pipe("", &["replay", "-"]);
+    assert_eq!((run.code, &*run.err), (Some(1), "stratego: -: line 1: the file is empty\n"));
+    let run = folder.pipe(vec![b'#'; (64 << 20) + 1], &["replay", "-"]);
+    assert!(run.code == Some(1) && run.err.contains("64 MiB"), "{run:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn named_pipes_are_read_in_their_turn() {
+    let folder = Folder::new();
+    let pipes = ["first", "second"].map(|name| folder.path(name));
+    assert!(std::process::Command::new("mkfifo").args(&pipes).status().unwrap().success());
+    let writer = std::thread::spawn(move || pipes.map(|pipe| std::fs::write(pipe, GSN).unwrap()));
+    let run = folder.pipe(RECORD, &["replay", "first", "/dev/stdin", "second"]);
+    assert_eq!(run.out, "first\t4\tblue resignation\n/dev/stdin\t3\tred resignation\nsecond\t4\tblue resignation\n");
+    writer.join().unwrap();
+}
+
+#[test]
 fn an_empty_folder_says_so() {
     let run = Folder::new().run(&["replay", "."]);
     assert_eq!((run.code, &*run.out, &*run.err), (Some(0), "", "stratego: there are no files to read\n"));
@@ -76,6 +104,12 @@ fn links_are_followed_but_never_in_a_circle_and_no_name_breaks_its_line() {
     folder.write("elsewhere/game", GSN);
     std::os::unix::fs::symlink(".", folder.path("games/circle")).unwrap();
     std::os::unix::fs::symlink("../elsewhere", folder.path("games/link")).unwrap();
+    std::os::unix::fs::symlink("nowhere", folder.path("games/.#lock")).unwrap();
     let expected = "games/link/game\t4\tblue resignation\n\"games/tab\\u{9}and\\u{a}break\"\t4\tblue resignation\n";
-    assert_eq!(folder.run(&["replay", "games"]).out, expected);
+    let run = folder.run(&["replay", "games"]);
+    assert_eq!((&*run.out, &*run.err), (expected, ""));
+
+    std::os::unix::fs::symlink("nowhere", folder.path("games/broken")).unwrap();
+    let run = folder.run(&["replay", "games"]);
+    assert!(run.out == expected && run.err.starts_with("stratego: games/broken: No such file"), "{run:?}");
 }

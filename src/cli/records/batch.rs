@@ -1,110 +1,132 @@
 //! Reading many games on every core, and handing on what is made of them in their order.
 
 use std::collections::VecDeque;
-use std::io::{self, BufWriter, IsTerminal, Write};
+use std::io;
 use std::process::ExitCode;
 use std::sync::mpsc;
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow};
-use indicatif::{ProgressBar, ProgressStyle};
+use rayon::ThreadPool;
 
-use super::shown;
+use super::report::Report;
+use super::stream::{self, Lines, Stream};
 use super::walk::{Found, Walk};
-use crate::cli::complain;
-use crate::record::{Record, file};
+use super::{Job, ONE_GAME, Source};
+use crate::record::{Record, file, json_lines};
+use crate::refusal::Refusal;
 
 /// How many files each core may be ahead of the output: enough to stay busy while another reads a long game.
-const AHEAD: usize = 32;
-/// A run that is over sooner shows no progress bar.
-const LONG_RUN: Duration = Duration::from_millis(500);
+const FILES_AHEAD: usize = 32;
+/// The same for lines of JSON, which are fewer because each is held in memory while it waits.
+const LINES_AHEAD: usize = 4;
 
-/// Runs `render` on each game in parallel, then `deliver` in order, which returns what is for stdout.
-///
-/// A file that fails is reported and the rest are still read.
-pub(super) fn run(
-    files: Walk<'_>,
-    render: impl Fn(&Found, &Record) -> io::Result<Vec<u8>> + Sync,
-    deliver: impl Fn(&Found, Vec<u8>) -> anyhow::Result<Vec<u8>>,
-) -> anyhow::Result<ExitCode> {
+/// What a job made of one game.
+type Rendered = anyhow::Result<Vec<u8>>;
+
+/// Does a job for each game. One that fails is reported, and the rest are still read.
+pub(super) fn run(walk: Walk<'_>, job: Job<'_>) -> anyhow::Result<ExitCode> {
     let pool = rayon::ThreadPoolBuilder::new().build().context("cannot start threads")?;
-    let mut report = Report::new(files.clone());
-    let work = |found: &Found| {
-        let record = Record::read(&file::content(&found.path)?).map_err(|refusal| anyhow!(refusal.message))?;
-        anyhow::Ok(render(found, &record)?)
+    let mut batch = Batch { pool: &pool, job, report: Report::new(walk) };
+    let work = |(found, listed): (Found, io::Result<()>)| {
+        let rendered = match listed {
+            Ok(()) => render_plain_file(job, &found),
+            Err(error) => Some(Err(error.into())),
+        };
+        (found, rendered)
     };
+    in_order(&pool, FILES_AHEAD, walk.files(), work, |(found, rendered)| {
+        match rendered {
+            Some(rendered) => batch.deliver(Source::whole(&found), rendered)?,
+            None => batch.stream(&found)?,
+        }
+        batch.report.count_file()
+    })?;
+    batch.report.finish()
+}
+
+/// Renders a regular file with one game. Anything else waits for its turn, as a pipe's writer may need it to.
+fn render_plain_file(job: Job<'_>, found: &Found) -> Option<Rendered> {
+    if found.is_stdin() {
+        return None;
+    }
+    let content = file::content(&found.path).ok()?;
+    (!json_lines::is_start(&content)).then(|| render_whole(job, found, &content))
+}
+
+fn render_whole(job: Job<'_>, found: &Found, content: &[u8]) -> Rendered {
+    let record = Record::read(content).map_err(cause)?;
+    job.render(Source::whole(found), &record)
+}
+
+fn render_line(job: Job<'_>, found: &Found, number: usize, line: &[u8]) -> Rendered {
+    let game = json_lines::read_line(line, number).map_err(cause)?;
+    job.render(Source { found, line: Some(number), origin: game.file.as_deref() }, &game.record)
+}
+
+/// Here every refusal has the same code, so it is left out.
+fn cause(refusal: Refusal) -> anyhow::Error {
+    anyhow!(refusal.message)
+}
+
+struct Batch<'a> {
+    pool: &'a ThreadPool,
+    job: Job<'a>,
+    report: Report<'a>,
+}
+
+impl Batch<'_> {
+    fn deliver(&mut self, source: Source<'_>, rendered: Rendered) -> anyhow::Result<()> {
+        let output = rendered.and_then(|content| self.job.deliver(source, content));
+        self.report.add(&source.found.path, output)
+    }
+
+    fn stream(&mut self, found: &Found) -> anyhow::Result<()> {
+        let rendered = match stream::open(found) {
+            Ok(Stream::JsonLines(lines)) => return self.lines(found, lines),
+            Ok(Stream::Whole(content)) => render_whole(self.job, found, &content),
+            Err(error) => Err(error.into()),
+        };
+        self.deliver(Source::whole(found), rendered)
+    }
+
+    fn lines(&mut self, found: &Found, lines: Lines) -> anyhow::Result<()> {
+        let mut lines = lines.peekable();
+        let first = lines.next();
+        if self.job.takes_one_game() && lines.peek().is_some() {
+            return self.deliver(Source::whole(found), Err(anyhow!(ONE_GAME)));
+        }
+        let job = self.job;
+        let work = |line: io::Result<(usize, Vec<u8>)>| match line {
+            Ok((number, line)) => (Some(number), render_line(job, found, number, &line)),
+            Err(error) => (None, Err(error.into())),
+        };
+        in_order(self.pool, LINES_AHEAD, first.into_iter().chain(lines), work, |(line, rendered)| {
+            self.deliver(Source { line, ..Source::whole(found) }, rendered)
+        })
+    }
+}
+
+/// Does `work` on the pool's threads, each at most so many items `ahead`, and hands the results to `take` in order.
+fn in_order<T: Send, R: Send>(
+    pool: &ThreadPool,
+    ahead: usize,
+    items: impl Iterator<Item = T>,
+    work: impl Fn(T) -> R + Sync,
+    mut take: impl FnMut(R) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let work = &work;
     pool.in_place_scope_fifo(|scope| {
-        let mut started = files.map(|(found, listed)| {
+        let mut started = items.fuse().map(|item| {
             let (sender, receiver) = mpsc::sync_channel(1);
-            scope.spawn_fifo(move |_| {
-                let rendered = listed.map_err(Into::into).and_then(|()| work(&found));
-                // Nobody waits for it once stdout has failed.
-                let _ = sender.send((found, rendered));
-            });
+            // Nobody waits for the result once `take` has failed.
+            scope.spawn_fifo(move |_| drop(sender.send(work(item))));
             receiver
         });
-        let mut pending: VecDeque<_> = started.by_ref().take(AHEAD * pool.current_num_threads()).collect();
+        let mut pending: VecDeque<_> = started.by_ref().take(ahead * pool.current_num_threads()).collect();
         while let Some(oldest) = pending.pop_front() {
             pending.extend(started.next());
-            let (found, rendered) = oldest.recv()?;
-            report.add(&found, rendered.and_then(|content| deliver(&found, content)))?;
-        }
-        report.finish()
-    })
-}
-
-/// The output, the complaints and the progress bar, kept from writing over each other.
-struct Report<'a> {
-    out: BufWriter<io::StdoutLock<'static>>,
-    out_is_terminal: bool,
-    began: Instant,
-    /// The files, which are counted only if a bar is to be shown.
-    uncounted: Option<Walk<'a>>,
-    bar: ProgressBar,
-    failed: bool,
-}
-
-impl<'a> Report<'a> {
-    fn new(files: Walk<'a>) -> Self {
-        Self {
-            out: BufWriter::new(io::stdout().lock()),
-            out_is_terminal: io::stdout().is_terminal(),
-            began: Instant::now(),
-            uncounted: io::stderr().is_terminal().then_some(files),
-            bar: ProgressBar::hidden(),
-            failed: false,
-        }
-    }
-
-    fn add(&mut self, found: &Found, output: anyhow::Result<Vec<u8>>) -> anyhow::Result<()> {
-        let out = &mut self.out;
-        match output {
-            Ok(output) if self.out_is_terminal && !output.is_empty() => {
-                self.bar.suspend(|| out.write_all(&output).and_then(|()| out.flush()))?;
-            }
-            Ok(output) => out.write_all(&output)?,
-            Err(error) => {
-                self.failed = true;
-                out.flush()?;
-                self.bar.suspend(|| complain(format_args!("{}: {error:#}", shown(&found.path))));
-            }
-        }
-        self.bar.inc(1);
-        if let Some(files) = self.uncounted.take_if(|_| self.began.elapsed() > LONG_RUN) {
-            let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} files, {eta} left")?;
-            self.bar = ProgressBar::new(files.count() as u64).with_style(style).with_position(self.bar.position());
-            // The files read so far must not count as read in no time.
-            self.bar.reset_eta();
+            take(oldest.recv()?)?;
         }
         Ok(())
-    }
-
-    fn finish(mut self) -> anyhow::Result<ExitCode> {
-        self.bar.finish_and_clear();
-        self.out.flush()?;
-        if self.bar.position() == 0 {
-            complain("there are no files to read");
-        }
-        Ok(if self.failed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
-    }
+    })
 }

@@ -1,54 +1,56 @@
 //! A game as one line of JSON, with the fields that `docs/records.md` lists.
 
-use std::io;
-use std::path::Path;
+use serde::{Serialize, Serializer};
 
-use serde::Serialize;
-use serde_json::{Map, Value, json};
-
-use crate::game::{Side, Start};
-use crate::notation::setup;
+use crate::game::{Position, Ruleset, Side};
 use crate::protocol::reply::{Plies, RuleKeys};
-use crate::record::Record;
+use crate::record::json_lines::{Comment, Setups, StatedResult, VERSION};
+use crate::record::{Record, TimeControl};
 
-/// Raised only when a field changes its meaning or goes.
-const VERSION: u32 = 1;
-
-/// Every game has every field, so that a table of them has no ragged columns.
+/// Every game has the fields up to `moves`, so that a table of them has no ragged columns.
 #[derive(Serialize)]
 struct Line<'a> {
     version: u32,
     file: &'a str,
-    ruleset: &'a str,
+    ruleset: Ruleset,
     rules: RuleKeys,
-    tags: Map<String, Value>,
-    setups: Option<Value>,
-    position: Option<String>,
+    #[serde(serialize_with = "tags_in_order")]
+    tags: &'a Record,
+    setups: Option<Setups>,
+    position: Option<&'a Position>,
     plies: usize,
-    result: Option<Value>,
+    result: Option<StatedResult>,
     moves: Plies,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clock: Option<TimeControl>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    times: Option<Vec<u128>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    comments: Vec<Comment>,
 }
 
-pub(super) fn line(path: &Path, Record { game, tags, .. }: &Record) -> io::Result<Vec<u8>> {
-    let rules = game.rules();
-    let (setups, position) = match game.start() {
-        Start::Setups(setups) => {
-            let [red, blue] = Side::ALL.map(|side| setups[side].as_ref().map(|placed| setup::rows(rules, placed)));
-            (Some(json!({ "red": red, "blue": blue })), None)
-        }
-        Start::Position(position) => (None, Some(position.to_string())),
-    };
+fn tags_in_order<S: Serializer>(record: &Record, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(record.tags())
+}
+
+pub(super) fn line(file: &str, record: &Record) -> serde_json::Result<Vec<u8>> {
+    let game = record.game();
+    let (rules, position, clock) = (game.rules(), game.start_position(), record.time_control());
+    let rows = |side| game.setup(side).map(|setup| setup.to_rows(rules));
     let mut line = serde_json::to_vec(&Line {
         version: VERSION,
-        file: &path.to_string_lossy(),
-        ruleset: rules.ruleset().name(),
+        file,
+        ruleset: rules.ruleset(),
         rules: RuleKeys(*rules),
-        tags: tags.iter().map(|(name, text)| (name.to_owned(), text.into())).collect(),
-        setups,
+        tags: record,
+        setups: position.is_none().then(|| Setups { red: rows(Side::Red), blue: rows(Side::Blue) }),
         position,
         plies: game.history().len(),
-        result: game.outcome().map(|it| json!({ "winner": it.winner_name(), "reason": it.reason.as_str() })),
+        result: game.outcome().map(StatedResult::from),
         moves: Plies::new(rules, game.history(), 0),
+        clock,
+        times: clock.map(|_| record.times().map(|spent| spent.as_millis()).collect()),
+        comments: record.comments().map(|(ply, text)| Comment { ply, text: text.to_owned() }).collect(),
     })?;
     line.push(b'\n');
     Ok(line)

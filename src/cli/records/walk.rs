@@ -1,140 +1,98 @@
-//! The files under some paths, in order, found in bounded memory.
+//! The files under some paths, in order.
 
-use std::collections::BinaryHeap;
-use std::ffi::OsString;
-use std::fs;
 use std::io;
+use std::iter;
 use std::path::{Path, PathBuf};
-use std::slice;
 
-/// The most names of one folder that are held at once. A larger folder is listed again for each page of them.
-const PAGE: usize = if cfg!(test) { 3 } else { 16_384 };
+use walkdir::{DirEntry, WalkDir};
 
-/// A file to read, or a folder that could not be listed.
+/// A file to read, or a path that could not be followed.
 #[derive(Debug)]
 pub(super) struct Found {
     pub(super) path: PathBuf,
     /// The part of the path below the folder that was given, or else the file's name.
     pub(super) name: PathBuf,
+    /// Whether the path itself was given. Only then may it be a pipe.
+    pub(super) is_given: bool,
 }
 
-/// Yields the paths in the order given, and each folder's files in name order, without the names that start with a dot.
-#[derive(Clone, Debug)]
+impl Found {
+    fn given(path: &Path) -> Self {
+        let name = if is_stdin(path) { "stdin".into() } else { path.file_name().unwrap_or_default().into() };
+        Self { path: path.to_owned(), name, is_given: true }
+    }
+
+    fn below(folder: &Path, path: &Path) -> Self {
+        let name = path.strip_prefix(folder).unwrap_or(path).to_owned();
+        Self { path: path.to_owned(), name, is_given: false }
+    }
+
+    pub(super) fn is_stdin(&self) -> bool {
+        self.is_given && is_stdin(&self.path)
+    }
+}
+
+/// `/dev/stdin` cannot be opened where stdin is a socket, as it is under Node.js.
+fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-" || path.as_os_str() == "/dev/stdin"
+}
+
+type Listed = (Found, io::Result<()>);
+
+/// Paths to read, as files or as folders.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Walk<'a> {
-    given: slice::Iter<'a, PathBuf>,
-    /// The folder being read, after those that it lies in.
-    open: Vec<Folder>,
-    avoided: Option<PathBuf>,
+    given: &'a [PathBuf],
+    avoided: Option<&'a Path>,
 }
 
 impl<'a> Walk<'a> {
-    pub(super) fn new(paths: &'a [PathBuf]) -> Self {
-        Self { given: paths.iter(), open: Vec::new(), avoided: None }
+    pub(super) fn new(given: &'a [PathBuf]) -> Self {
+        Self { given, avoided: None }
     }
 
     /// Leaves out the folder that has this canonical path.
-    pub(super) fn avoiding(self, folder: PathBuf) -> Self {
+    pub(super) fn avoiding(self, folder: &'a Path) -> Self {
         Self { avoided: Some(folder), ..self }
     }
 
-    fn enter(&mut self, found: &Found) -> io::Result<()> {
-        let real = found.path.canonicalize()?;
-        // A link back to an open folder leads only to files that are read anyway.
-        if self.avoided.as_ref() != Some(&real) && self.open.iter().all(|folder| folder.real != real) {
-            let name = if self.open.is_empty() { PathBuf::new() } else { found.name.clone() };
-            self.open.push(Folder { path: found.path.clone(), name, real, page: Vec::new(), rest: Rest::All });
-        }
-        Ok(())
-    }
-}
-
-impl Iterator for Walk<'_> {
-    type Item = (Found, io::Result<()>);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            let found = match self.open.last_mut().map(|folder| (folder.next_name(), folder)) {
-                Some((Ok(Some(name)), folder)) => Found { path: folder.path.join(&name), name: folder.name.join(name) },
-                Some((finished, _)) => match (finished, self.open.pop()?) {
-                    (Err(error), Folder { path, name, .. }) => return Some((Found { path, name }, Err(error))),
-                    (Ok(_), _) => continue,
-                },
-                None => {
-                    let path = self.given.next()?;
-                    Found { path: path.clone(), name: path.file_name().unwrap_or_default().into() }
-                }
-            };
-            if !found.path.is_dir() {
-                return Some((found, Ok(())));
+    /// The paths in the order given, and each folder's files in the order of their names.
+    pub(super) fn files(self) -> impl Iterator<Item = Listed> + 'a {
+        self.given.iter().flat_map(move |path| -> Box<dyn Iterator<Item = Listed>> {
+            if !is_stdin(path) && path.is_dir() {
+                Box::new(self.files_in(path))
+            } else {
+                Box::new(iter::once((Found::given(path), Ok(()))))
             }
-            if let Err(error) = self.enter(&found) {
-                return Some((found, Err(error)));
-            }
-        }
+        })
+    }
+
+    fn files_in(self, folder: &'a Path) -> impl Iterator<Item = Listed> + 'a {
+        let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+        let wanted = entries.filter_entry(move |entry| entry.depth() == 0 || !self.skips(entry));
+        wanted.filter_map(move |entry| match entry {
+            Ok(entry) if entry.file_type().is_dir() => None,
+            Ok(entry) => Some((Found::below(folder, entry.path()), Ok(()))),
+            Err(error) => failure(folder, error),
+        })
+    }
+
+    fn skips(self, entry: &DirEntry) -> bool {
+        let is_avoided = |avoided| entry.path().canonicalize().is_ok_and(|real| real == avoided);
+        has_dot_name(entry.path()) || (entry.file_type().is_dir() && self.avoided.is_some_and(is_avoided))
     }
 }
 
-#[derive(Clone, Debug)]
-struct Folder {
-    path: PathBuf,
-    name: PathBuf,
-    real: PathBuf,
-    /// The next names, last first.
-    page: Vec<OsString>,
-    rest: Rest,
-}
-
-/// The names that have been on no page yet.
-#[derive(Clone, Debug)]
-enum Rest {
-    All,
-    After(OsString),
-    None,
-}
-
-impl Folder {
-    fn next_name(&mut self) -> io::Result<Option<OsString>> {
-        if self.page.is_empty() {
-            self.page = match &self.rest {
-                Rest::All => page(&self.path, &OsString::new())?,
-                Rest::After(last) => page(&self.path, last)?,
-                Rest::None => return Ok(None),
-            };
-            self.rest = self.page.first().filter(|_| self.page.len() == PAGE).cloned().map_or(Rest::None, Rest::After);
-        }
-        Ok(self.page.pop())
+fn failure(folder: &Path, error: walkdir::Error) -> Option<Listed> {
+    let found = Found::below(folder, error.path().unwrap_or(folder));
+    // A broken link fails before the filter sees its name, and editors leave hidden ones as locks.
+    if has_dot_name(&found.name) {
+        return None;
     }
+    // There is no such error for a link back to an open folder, whose files are read anyway.
+    Some((found, Err(error.into_io_error()?)))
 }
 
-/// The first names in a folder that come after `after`, last first.
-fn page(folder: &Path, after: &OsString) -> io::Result<Vec<OsString>> {
-    let mut first = BinaryHeap::new();
-    for entry in fs::read_dir(folder)? {
-        let name = entry?.file_name();
-        if name > *after && !name.as_encoded_bytes().starts_with(b".") {
-            first.push(name);
-            if first.len() > PAGE {
-                first.pop();
-            }
-        }
-    }
-    let mut names = first.into_sorted_vec();
-    names.reverse();
-    Ok(names)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_folder_of_several_pages_keeps_its_order() {
-        for files in [0, PAGE - 1, PAGE, PAGE + 1, 3 * PAGE] {
-            let folder = tempfile::tempdir().unwrap();
-            let names: Vec<PathBuf> = (0..files).map(|number| format!("{number:03}").into()).collect();
-            names.iter().for_each(|name| fs::write(folder.path().join(name), "").unwrap());
-            let found: Vec<_> = Walk::new(&[folder.path().into()]).map(|(found, _)| found.name).collect();
-            assert_eq!(found, names);
-        }
-    }
+fn has_dot_name(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }

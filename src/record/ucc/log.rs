@@ -97,7 +97,7 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(rules: Rules) -> Self {
-        let record = Record { game: Game::new(rules), ..Record::default() };
+        let record = Game::new(rules).into();
         Self { record, headed: Vec::new(), unplayed: None, skipped: None, ending: Ending::default(), verdict: None }
     }
 
