@@ -18,6 +18,9 @@ pub trait Host: Sync {
 
     /// Fills `bytes` from a cryptographic source, such as `crypto.getRandomValues`.
     fn fill_random(&self, bytes: &mut [u8]);
+
+    /// Rests while a command has nothing to do but wait. It may return early, and by default does so at once.
+    fn sleep(&self, _duration: Duration) {}
 }
 
 static HOST: OnceLock<&'static dyn Host> = OnceLock::new();
@@ -72,8 +75,10 @@ pub(crate) fn rng() -> ChaCha12Rng {
     ChaCha12Rng::from_seed(seed)
 }
 
-/// Returns at once, as there is no other thread to give way to. Every caller sleeps in a loop.
-pub(crate) fn sleep(_: Duration) {}
+/// It may return early, which does no harm, as every caller sleeps in a loop.
+pub(crate) fn sleep(duration: Duration) {
+    host().sleep(duration);
+}
 
 pub(crate) fn spawn(_name: &str, _work: impl FnOnce() + Send + 'static) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())

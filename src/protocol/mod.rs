@@ -2,6 +2,7 @@
 
 mod changes;
 mod command;
+mod embedding;
 mod grammar;
 mod input;
 mod options;
@@ -22,8 +23,7 @@ pub(crate) use grammar::{LineKind, classify, is_search};
 pub(crate) use input::LONGEST_LINE;
 #[cfg(feature = "web")]
 pub(crate) use reply::Answer;
-#[cfg(feature = "cli")]
-pub(crate) use search::Ahead;
+pub use search::Ahead;
 #[cfg(feature = "web")]
 pub(crate) use search::{Client, Search};
 #[cfg(feature = "cli")]

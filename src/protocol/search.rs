@@ -16,14 +16,15 @@ const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
 /// How often a command that has nothing to do but wait looks at its input.
 pub(super) const POLL: Duration = Duration::from_millis(2);
 
-/// What waits behind the search or `wait` that is running.
+/// What waits behind the search or `wait` that is running. [`Session::reply_with`] asks for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ahead {
+pub enum Ahead {
     /// More commands may come.
     Open,
     /// No `stop` can come: there is a `quit`, the end of input, or a full queue.
+    /// `go infinite` and `wait` end, and a search with a limit goes on.
     Closed,
-    /// A `stop`, or a client that has gone.
+    /// A `stop`, or a client that has gone. Everything ends.
     Stop,
 }
 
