@@ -13,6 +13,8 @@ mod role;
 mod search;
 mod serve;
 mod session;
+#[cfg(test)]
+mod table_tests;
 mod visit;
 
 #[cfg(feature = "cli")]

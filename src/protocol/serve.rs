@@ -193,14 +193,21 @@ impl Session {
     }
 }
 
-/// Prints a command as a transcript has it. A line that was too long to keep is `None`.
+/// Prints a command as a transcript has it, with the transcript's words for what cannot be printed.
+///
+/// A line that was too long to keep is `None`.
 #[cold]
 fn echo(out: &mut impl Write, line: Option<&[u8]>) -> io::Result<()> {
-    match line {
-        Some(line) if grammar::classify(line) == LineKind::Blank => Ok(()),
-        Some(line) => writeln!(out, "> {}", String::from_utf8_lossy(grammar::trimmed(line).trim_ascii_start())),
-        None => writeln!(out, "> (a line of more than 1 MiB)"),
+    let Some(line) = line else { return writeln!(out, "> $MIB$MIB") };
+    if grammar::classify(line) == LineKind::Blank {
+        return Ok(());
     }
+    write!(out, "> ")?;
+    for chunk in grammar::trimmed(line).trim_ascii_start().utf8_chunks() {
+        let invalid = if chunk.invalid().is_empty() { "" } else { "$BADBYTE" };
+        write!(out, "{}{invalid}", chunk.valid())?;
+    }
+    writeln!(out)
 }
 
 struct Connection<'a, W, A> {

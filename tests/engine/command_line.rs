@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 use crate::common::{engine, feed, replies};
 
 /// The exit status, stdout and stderr.
-fn outcome(command: &mut Command, input: &str) -> (i32, String, String) {
+pub fn outcome(command: &mut Command, input: &str) -> (i32, String, String) {
     let Output { status, stdout, stderr } = feed(command, input);
     (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
 }

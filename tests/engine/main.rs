@@ -13,5 +13,6 @@ mod limits;
 mod manual;
 mod sample;
 mod schema;
+mod scripts;
 mod searches;
 mod vocabulary;

@@ -94,9 +94,13 @@ fn the_end_of_input_or_quit_ends_an_infinite_search() {
 #[test]
 fn quit_waits_for_a_search_that_has_a_limit() {
     let mut client = Client::playing();
-    client.send("perft 9000\nquit\nstop\n");
+    // The `stop` comes after `quit`, so it is never acted on. If either ended the count, it would be an error.
+    client.send("perft 6\nquit\nstop\n");
     client.close_input();
-    client.expect_no_reply();
+    let whole_count = Client::playing().ask("perft 6");
+    assert!(whole_count.starts_with("nodes "), "{whole_count}");
+    assert_eq!([client.reply(), client.reply()], [whole_count.as_str(), "ok"]);
+    client.expect_quiet_exit();
 }
 
 #[test]
