@@ -5,8 +5,8 @@ use crate::game::{Game, Rules, Ruleset, Side};
 use crate::notation::position::position_text;
 use crate::notation::setup::{self, setup_text};
 use crate::notation::words;
-use crate::record::Record;
 use crate::record::ucc::wire;
+use crate::record::{Record, json_lines};
 use crate::refusal::{Code, Refusal};
 
 /// Longer than any error, since input is shortened before it is quoted.
@@ -26,8 +26,11 @@ pub fn session(script: &[u8]) {
     for line in script.split(|&byte| byte == b'\n') {
         let known = before.take().unwrap_or_else(|| state(&mut session));
         if !exchange(&mut session, line) {
-            assert_eq!(state(&mut session), known, "a refused line changed the session");
-            before = Some(known);
+            let after = state(&mut session);
+            // Time passes whatever is sent, so a clock may have run out.
+            let has_timed_out = after[0].contains("timeout") && !known[0].contains("timeout");
+            assert!(after == known || has_timed_out, "a refused line changed {known:?} to {after:?}");
+            before = Some(after);
         }
     }
 }
@@ -58,7 +61,16 @@ pub fn setup_or_position(text: &str) {
 
 /// A file in any format. It is refused with its line, or it survives being saved and loaded.
 pub fn file(content: &[u8]) {
-    match Record::read(content) {
+    check_loaded(Record::read(content));
+}
+
+/// A line of JSON Lines. It is refused with its number, or its game survives being saved and loaded.
+pub fn json_line(line: &[u8]) {
+    check_loaded(json_lines::read_line(line, 1).map(|game| game.record));
+}
+
+fn check_loaded(loaded: Result<Record, Refusal>) {
+    match loaded {
         Ok(record) => check_saves(&record),
         Err(refusal) => {
             assert!(refusal.code == Code::BadRecord && refusal.message.starts_with("line "), "{refusal}");
@@ -91,15 +103,15 @@ fn new_session() -> Session {
 }
 
 /// All that a client can see of a session's game.
-fn state(session: &mut Session) -> [String; 4] {
-    ["status", "position", "record", "captured"].map(|query| session.reply(query))
+fn state(session: &mut Session) -> [String; 5] {
+    ["status", "position", "record", "captured", "comments"].map(|query| session.reply(query))
 }
 
 /// Sends a line and checks that it gets one reply, or none if it is blank. Returns whether it was accepted.
 fn exchange(session: &mut Session, line: &[u8]) -> bool {
     let text = str::from_utf8(line).ok().map(|text| text.strip_prefix('\u{feff}').unwrap_or(text).trim_ascii_end());
     let words = text.map(words::first_word);
-    let reply = match words.flatten().and_then(|(name, rest)| brief_search(name, rest)) {
+    let reply = match words.flatten().and_then(|(name, rest)| shortened(name, rest)) {
         Some(search) => session.reply(search),
         None => session.reply(line),
     };
@@ -124,20 +136,27 @@ fn closing(line: &str) -> Option<bool> {
     (line.starts_with("ok") || line.starts_with("error")).then(|| line == "ok")
 }
 
-/// A search with its work capped, and its other arguments left for the grammar to judge.
-fn brief_search(name: &str, rest: &str) -> Option<String> {
-    let small = |most: char| {
-        let is_number = |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_digit());
-        let cap = |word: &str| word.chars().take(1).map(|digit| digit.min(most)).collect();
-        let words = rest.split([' ', '\t']).map(|word| if is_number(word) { cap(word) } else { word.to_owned() });
-        words.collect::<Vec<String>>().join(" ")
-    };
+/// A search or a wait with its length capped, and its other arguments left for the grammar to judge.
+fn shortened(name: &str, rest: &str) -> Option<String> {
     match name.to_ascii_lowercase().as_str() {
-        "perft" => Some(format!("{name} {}", small('2'))),
+        "perft" => Some(format!("{name} {}", with_numbers_up_to('2', rest))),
         "go" | "play" if words::first_word(rest).is_none() => Some(format!("{name} nodes 9")),
-        "go" | "play" => Some(format!("{name} {}", small('9'))),
+        "go" | "play" | "wait" => Some(format!("{name} {}", with_numbers_up_to('9', rest))),
+        "at" => {
+            let (ply, query) = words::first_word(rest)?;
+            let (query, arguments) = words::first_word(query).filter(|(it, _)| !it.eq_ignore_ascii_case("at"))?;
+            Some(format!("{name} {ply} {}", shortened(query, arguments)?))
+        }
         _ => None,
     }
+}
+
+fn with_numbers_up_to(most: char, text: &str) -> String {
+    let capped = |word: &str| match word.chars().next() {
+        Some(first) if word.bytes().all(|byte| byte.is_ascii_digit()) => first.min(most).to_string(),
+        _ => word.to_owned(),
+    };
+    text.split([' ', '\t']).map(capped).collect::<Vec<_>>().join(" ")
 }
 
 fn check_refusal(refusal: &Refusal) {
@@ -148,5 +167,6 @@ fn check_saves(record: &Record) {
     let script = record.to_string();
     let again = Record::read(script.as_bytes()).unwrap_or_else(|refusal| panic!("{refusal} in:\n{script}"));
     assert_eq!((again.to_string(), again.game.status()), (script, record.game.status()));
+    assert_eq!((&again.comments, &again.timing), (&record.comments, &record.timing));
     assert_eq!((&again.tags, again.game.history()), (&record.tags, record.game.history()));
 }

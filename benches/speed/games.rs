@@ -54,6 +54,12 @@ pub fn script(most_plies: usize, dice: &mut Dice) -> String {
     script + if game.outcome().is_none() { "draw\n" } else { "" }
 }
 
+/// The start of a game. A few moves open the lines, as a full board has hardly any to count.
+pub fn opening() -> String {
+    const PLIES: usize = 60;
+    script(PLIES, &mut dice()).trim_end_matches("draw\n").to_owned()
+}
+
 /// About as long as a game between people. Random games left to run would hold too few attacks and setups.
 pub const USUAL_PLIES: usize = 400;
 

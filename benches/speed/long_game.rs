@@ -2,6 +2,7 @@
 
 use rand::seq::SliceRandom;
 use stratego::{Game, Move, Piece, Position, Rank, Rules, Ruleset, Side, Square};
+use tempfile::NamedTempFile;
 
 use crate::games;
 use crate::measure::{Goal, fastest, figure, file, judge, referee, run};
@@ -11,16 +12,24 @@ const PLIES: usize = 100_000;
 pub fn long_game() {
     let (start, moves, chases) = chases();
     figure("a chase lasts on average", PLIES as f64 / chases as f64, "plies");
-    let scripts = [0, PLIES / 10, PLIES].map(|plies| {
-        let played: String = moves[..plies].iter().map(|played| format!("move {played}\n")).collect();
-        file(&format!("{start}{played}{}", "undo\n".repeat(plies)))
-    });
+    let scripts = [0, PLIES / 10, PLIES].map(|plies| script(&start, &moves[..plies]));
     let [mut empty, mut short, mut long] = scripts.each_ref().map(|script| move || run(&mut referee(script)));
     // Starting the program is a good part of the short game's time, and would flatter the ratio.
     let [empty, short, long] = fastest(60, [&mut empty, &mut short, &mut long]);
     let (short, long) = (short - empty, long - empty);
     figure("100,000 plies, played and undone", long * 1e3, "milliseconds");
     judge("time beside 10,000 plies", long / short, "times", Goal::AtMost(12.0));
+}
+
+pub fn whole_script() -> NamedTempFile {
+    let (start, moves, _) = chases();
+    script(&start, &moves)
+}
+
+/// Plays the moves, then takes them back one by one.
+fn script(start: &str, moves: &[Move]) -> NamedTempFile {
+    let played: String = moves.iter().map(|played| format!("move {played}\n")).collect();
+    file(&format!("{start}{played}{}", "undo\n".repeat(moves.len())))
 }
 
 /// The lines that set the board, the moves, and the number of chases. Red threatens and blue flees whenever it can.

@@ -1,6 +1,7 @@
 //! Measures the referee beside its peers, and prints the ratios. `docs/performance.md` has the method.
 //!
 //! `cargo bench --bench speed` runs every row, and `cargo bench --bench speed -- lines playouts` only those.
+//! `scripts/compare-speed` runs them beside the release.
 
 mod games;
 mod long_game;
@@ -8,28 +9,33 @@ mod matches;
 mod measure;
 mod pipes;
 mod playouts;
+mod release;
 mod replay;
 
 use std::process::ExitCode;
 use std::{env, thread};
 
-type Row = (&'static str, fn());
+use release::Release;
 
-const ROWS: [Row; 9] = [
-    ("lines", pipes::lines),
-    ("round-trip", pipes::round_trip),
-    ("playouts", playouts::playouts),
-    ("growth", pipes::growth),
-    ("long-game", long_game::long_game),
-    ("memory", pipes::memory),
-    ("match", matches::concurrency),
-    ("perft", playouts::perft),
-    ("replay", replay::replay),
+/// A row's name, how it is measured beside its peer, and whether it keeps up with the release.
+type Row = (&'static str, fn(), fn(&Release) -> bool);
+
+const ROWS: [Row; 10] = [
+    ("lines", pipes::lines, Release::lines),
+    ("json", pipes::json, Release::json),
+    ("round-trip", pipes::round_trip, Release::round_trip),
+    ("playouts", playouts::playouts, Release::playouts),
+    ("growth", pipes::growth, Release::growth),
+    ("long-game", long_game::long_game, Release::long_game),
+    ("memory", pipes::memory, Release::memory),
+    ("match", matches::concurrency, Release::matches),
+    ("perft", playouts::perft, Release::perft),
+    ("replay", replay::replay, Release::replay),
 ];
 
 fn main() -> ExitCode {
     let (flags, wanted): (Vec<_>, Vec<_>) = env::args().skip(1).partition(|argument| argument.starts_with('-'));
-    let names = ROWS.map(|(name, _)| name);
+    let names = ROWS.map(|(name, ..)| name);
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
         eprintln!("there is no row {unknown}; the rows are {}", names.join(", "));
         return ExitCode::FAILURE;
@@ -40,11 +46,21 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     println!("{} cores", thread::available_parallelism().map_or(1, usize::from));
-    for (name, run) in ROWS {
+    let release = Release::from_environment();
+    let mut behind = Vec::new();
+    for (name, beside_peer, keeps_up) in ROWS {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
             println!("\n{name}");
-            run();
+            match &release {
+                None => beside_peer(),
+                Some(release) if keeps_up(release) => {}
+                Some(_) => behind.push(name),
+            }
         }
     }
-    ExitCode::SUCCESS
+    if behind.is_empty() {
+        return ExitCode::SUCCESS;
+    }
+    eprintln!("\nbehind the release: {}", behind.join(", "));
+    ExitCode::FAILURE
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::fs;
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -31,7 +32,12 @@ pub fn file(text: &str) -> NamedTempFile {
 
 /// The engine on a script. With `--strict`, a refused line fails the run and cannot pass for speed.
 pub fn referee(script: &NamedTempFile) -> Command {
-    let mut command = Command::new(ENGINE);
+    referee_by(Path::new(ENGINE), script)
+}
+
+/// The same for another build of the engine.
+pub fn referee_by(engine: &Path, script: &NamedTempFile) -> Command {
+    let mut command = Command::new(engine);
     command.arg("--strict").arg(script.path());
     command
 }

@@ -1,6 +1,7 @@
 //! The program on files and pipes.
 
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use tempfile::NamedTempFile;
@@ -8,12 +9,16 @@ use tempfile::NamedTempFile;
 use crate::games;
 use crate::measure::{ENGINE, Goal, fastest, figure, file, judge, peak_memory, referee, run};
 
-const LINES: usize = 2_000_000;
+pub const LINES: usize = 2_000_000;
+pub const MANY_LINES: usize = 10 * LINES;
+
+/// The engine's answer to `isready`.
+pub const READY: &str = "readyok\nok\n";
 
 /// A reply of a move's size for each line, with no rules at all.
 const MAWK_PROGRAM: &str = r#"{ print "moved red", $2; print "turn blue"; print "ok" }"#;
 
-fn games_file(lines: usize) -> NamedTempFile {
+pub fn games_file(lines: usize) -> NamedTempFile {
     file(&games::scripts(lines))
 }
 
@@ -27,8 +32,22 @@ pub fn lines() {
     judge("time beside mawk", ours / peer, "times", Goal::AtMost(1.5));
 }
 
+pub fn json() {
+    let games = games_file(LINES);
+    let (mut as_text, mut as_json) = (referee(&games), in_json(referee(&games)));
+    let [text, json] = fastest(15, [&mut || run(&mut as_text), &mut || run(&mut as_json)]);
+    figure("text", LINES as f64 / text / 1e6, "million lines a second");
+    figure("JSON", LINES as f64 / json / 1e6, "million lines a second");
+    judge("time beside text", json / text, "times", Goal::AtMost(3.0));
+}
+
+pub fn in_json(mut engine: Command) -> Command {
+    engine.arg("--json");
+    engine
+}
+
 pub fn growth() {
-    let files = [LINES, 10 * LINES].map(games_file);
+    let files = [LINES, MANY_LINES].map(games_file);
     // The small file runs ten times a round, or it alone would often slip between two busy spells.
     let mut ten_small = || (0..10).for_each(|_| run(&mut referee(&files[0])));
     let [ten_small, large] = fastest(3, [&mut ten_small, &mut || run(&mut referee(&files[1]))]);
@@ -43,17 +62,24 @@ pub fn memory() {
 }
 
 pub fn round_trip() {
-    const TRIPS: usize = 5000;
-    let (mut engine, mut cat) = (Echo::start(ENGINE, "readyok\nok\n"), Echo::start("cat", "isready\n"));
-    let mut rounds = [(); 41].map(|()| fastest(1, [&mut || engine.ask(TRIPS), &mut || cat.ask(TRIPS)]));
-    // A round is several times quicker while both ends share a core, so the quickest would be a matter of luck.
-    let [ours, peer] = [0, 1].map(|contender| {
-        rounds.sort_by(|a, b| a[contender].total_cmp(&b[contender]));
-        rounds[rounds.len() / 2][contender]
-    });
-    figure("stratego", ours / TRIPS as f64 * 1e6, "microseconds");
-    figure("cat", peer / TRIPS as f64 * 1e6, "microseconds");
+    let [ours, peer] = round_trips([(Path::new(ENGINE), READY), (Path::new("cat"), "isready\n")]);
+    figure("stratego", ours, "microseconds");
+    figure("cat", peer, "microseconds");
     judge("time beside cat", ours / peer, "times", Goal::AtMost(1.5));
+}
+
+/// The microseconds in which each of two programs gives its answer to `isready`.
+pub fn round_trips(programs: [(&Path, &'static str); 2]) -> [f64; 2] {
+    const TRIPS: usize = 5000;
+    const ROUNDS: usize = 41;
+    let [mut first, mut second] = programs.map(Echo::start);
+    let mut rounds = [(); ROUNDS].map(|()| fastest(1, [&mut || first.ask(TRIPS), &mut || second.ask(TRIPS)]));
+    // A round is several times quicker while both ends share a core, so the quickest would be a matter of luck.
+    [0, 1].map(|contender| {
+        rounds.sort_by(|a, b| a[contender].total_cmp(&b[contender]));
+        let median = rounds[ROUNDS / 2][contender];
+        median / TRIPS as f64 * 1e6
+    })
 }
 
 /// A program that gives one known answer to `isready`.
@@ -64,8 +90,9 @@ struct Echo {
 }
 
 impl Echo {
-    fn start(program: &str, answer: &'static str) -> Self {
-        let mut child = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().expect(program);
+    fn start((program, answer): (&Path, &'static str)) -> Self {
+        let child = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let mut child = child.unwrap_or_else(|error| panic!("cannot start {}: {error}", program.display()));
         Self { replies: BufReader::new(child.stdout.take().expect("a pipe")), child, answer }
     }
 

@@ -11,6 +11,8 @@ use crate::measure::{Goal, fastest, figure, judge};
 /// The least plies in one round.
 const PLIES: usize = 500_000;
 
+pub const CHECKED: &str = "stratego, with each move checked again";
+
 pub fn playouts() {
     let mut game = Game::default();
     let [mut our_plies, mut checked_plies, mut peer_plies] = [0; 3];
@@ -26,7 +28,7 @@ pub fn playouts() {
     let checked = checked_plies as f64 / checked;
     let peer = peer_plies as f64 / peer;
     figure("stratego", ours / 1e6, "million plies a second");
-    figure("stratego, with each move checked again", checked / 1e6, "million plies a second");
+    figure(CHECKED, checked / 1e6, "million plies a second");
     figure("cozy-chess", peer / 1e6, "million plies a second");
     judge("plies a second beside cozy-chess", ours / peer, "times", Goal::AtLeast(1.6));
 }
@@ -71,9 +73,7 @@ fn chess(dice: &mut Dice) -> usize {
 }
 
 pub fn perft() {
-    // A few moves open the lines, as a full board has hardly any to count.
-    let script = games::script(60, &mut games::dice());
-    let mut session = games::session_after(script.trim_end_matches("draw\n"));
+    let mut session = games::session_after(&games::opening());
     let mut reply = String::new();
     let [seconds] = fastest(5, [&mut || reply = session.reply("perft 6")]);
     let nodes: f64 = reply.split_whitespace().nth(1).and_then(|nodes| nodes.parse().ok()).expect(&reply);

@@ -1,6 +1,7 @@
 //! `stratego replay` on a large folder.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use tempfile::TempDir;
@@ -8,7 +9,7 @@ use tempfile::TempDir;
 use crate::games;
 use crate::measure::{ENGINE, fastest, figure, peak_memory, run};
 
-const FILES: usize = 10_000;
+pub const FILES: usize = 10_000;
 
 pub fn replay() {
     let [few, many] = [FILES / 10, FILES].map(folder);
@@ -22,7 +23,7 @@ pub fn replay() {
     figure("peak memory for 10,000 files", peak_memory(&command(&many)), "MiB");
 }
 
-fn folder(files: usize) -> TempDir {
+pub fn folder(files: usize) -> TempDir {
     let (folder, mut dice) = (tempfile::tempdir().expect("a temporary folder"), games::dice());
     for number in 0..files {
         let record = games::script(games::USUAL_PLIES, &mut dice);
@@ -32,7 +33,11 @@ fn folder(files: usize) -> TempDir {
 }
 
 fn command(folder: &TempDir) -> Command {
-    let mut command = Command::new(ENGINE);
+    command_by(Path::new(ENGINE), folder)
+}
+
+pub fn command_by(engine: &Path, folder: &TempDir) -> Command {
+    let mut command = Command::new(engine);
     command.arg("replay").arg(folder.path());
     command
 }

@@ -32,7 +32,7 @@ KEYS = {
 MOST_STEPS = 600
 CHASE_STEPS = 120
 
-# Lines that are refused, or that change nothing. `{side}` and the like are filled in at random.
+# Lines that change nothing, and lines that are mostly refused. `{side}` and the like are filled in at random.
 QUESTIONS = (
     *("status", "legal", "legal {square}", "legal {piece}", "captured", "history", "events {ply}", "rules"),
     *("board", "board {view}", "position", "position {view}", "show {view}", "record", "record {view}"),
@@ -48,7 +48,7 @@ MISTAKES = (
     *("setoption Level 9", "setoption Colour red", "setoption Threads 0", "tag", 'tag Red "open', "seat green"),
     *("newgame chess", "newgame classic army=11", "newgame homerows=0", "newgame lakes=maybe", "newgame colour=red"),
     *("setup {side} 1/2/3", "setup {side} {square}=F", "setposition red a1=r1 a1=b1", "setposition red a1=r? j10=bF"),
-    *("load missing", "save missing/game", "import AAAA", "import !"),
+    *("load missing", "save missing/game", "import AAAA", "import !", "pass"),
 )
 # Lines that may change the game or its tags.
 DETOURS = (
@@ -96,9 +96,10 @@ class Script:
 
     def chase(self) -> None:
         """Red's marshal keeps beside blue's scout whenever the rules let it, and the scout steps away."""
-        self.send(f"newgame classic scoutstrike=off flagmate=on twosquare={self.random.choice(KEYS['twosquare'])}")
-        self.send("setposition red a1=rF e4=r1 e6=b9 j10=bF")
-        self.send("move e4e5")
+        limit = self.random.choice(["maxquiet=90", "maxplies=90", "twosquare=0", "twosquare=5"])
+        self.send(f"newgame classic scoutstrike=off passing=on {limit}")
+        for command in ("setposition blue a1=rF e4=r1 e6=b9 j10=bF", "move e6e4", "move e6e3", "pass", "move e4e5"):
+            self.send(command)
         for step in range(CHASE_STEPS):
             movers = {piece[1]: square for square, piece in self.pieces().items()}
             own, enemy = (movers["1"], movers["9"]) if step % 2 else (movers["9"], movers["1"])
@@ -106,8 +107,6 @@ class Script:
             self.random.shuffle(targets)
             if step % 2:
                 targets.sort(key=lambda square: distance(square, enemy))
-            elif distance(own, enemy) > 1:
-                self.send(f"move {own}{enemy}")
             is_stuck = all(self.send(f"move {own}{target}").error for target in targets)
             if is_stuck or not self.guide.ask("status").words("turn"):
                 return

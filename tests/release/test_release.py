@@ -78,7 +78,7 @@ class Release(unittest.TestCase):
             for kind, form in product(KINDS, FORMATS):
                 seed = f"{kind} {form} {number}"
                 seen[f"{form} deep {kind}"] += play(self.folder / seed, seed, seen) > DEEP_PLIES.get(kind, 0)
-            if number >= ROUNDS and not unreached(seen):
+            if number + 1 >= ROUNDS and not unreached(seen):
                 break
         self.assertEqual(unreached(seen), [], "the scripts never reached these")
 
