@@ -136,12 +136,12 @@ fn closing(line: &str) -> Option<bool> {
     (line.starts_with("ok") || line.starts_with("error")).then(|| line == "ok")
 }
 
-/// A search or a wait with its length capped, and its other arguments left for the grammar to judge.
+/// A search with its work capped, and its other arguments left for the grammar to judge.
 fn shortened(name: &str, rest: &str) -> Option<String> {
     match name.to_ascii_lowercase().as_str() {
         "perft" => Some(format!("{name} {}", with_numbers_up_to('2', rest))),
         "go" | "play" if words::first_word(rest).is_none() => Some(format!("{name} nodes 9")),
-        "go" | "play" | "wait" => Some(format!("{name} {}", with_numbers_up_to('9', rest))),
+        "go" | "play" => Some(format!("{name} {}", with_numbers_up_to('9', rest))),
         "at" => {
             let (ply, query) = words::first_word(rest)?;
             let (query, arguments) = words::first_word(query).filter(|(it, _)| !it.eq_ignore_ascii_case("at"))?;
