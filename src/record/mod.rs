@@ -13,6 +13,7 @@ mod text;
 mod timing;
 pub(crate) mod ucc;
 
+use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -22,7 +23,7 @@ pub(crate) use tags::Tags;
 pub use timing::TimeControl;
 pub(crate) use timing::Timing;
 
-use crate::game::{Game, Move, Outcome, PhaseError, Ply, Rank, Reason, Side};
+use crate::game::{Game, Move, Outcome, PhaseError, Ply, Rank, Reason, Setup, Side, Viewer};
 use crate::notation::action::{self, MoveText};
 use crate::notation::{Action, words};
 use crate::refusal::{Code, Refusal};
@@ -79,6 +80,29 @@ impl Record {
     /// The content is no game that can be played through. The message gives the line.
     pub fn read(content: &[u8]) -> Result<Self, Refusal> {
         import::read(content)
+    }
+
+    /// Reads a file, as the protocol's `load` does.
+    ///
+    /// # Errors
+    /// The file cannot be read or is too large, or as for [`read`](Self::read).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Refusal> {
+        Self::read(&file::read(path.as_ref())?)
+    }
+
+    /// Writes the script to a file. An old file is replaced whole or left as it was.
+    ///
+    /// # Errors
+    /// The file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Refusal> {
+        file::write(path.as_ref(), self.to_string().as_bytes())
+    }
+
+    /// The record [as a viewer saw it](Game::as_seen_by), with the same tags, comments and times.
+    #[must_use]
+    pub fn as_seen_by(&self, viewer: Viewer) -> Self {
+        let (tags, comments, timing) = (self.tags.clone(), self.comments.clone(), self.timing.clone());
+        Self { game: self.game.as_seen_by(viewer), tags, comments, timing }
     }
 
     /// The game, with every rank that the record holds.
@@ -141,6 +165,30 @@ impl Record {
     /// The time that each ply took. A game with no clock has none.
     pub fn times(&self) -> impl Iterator<Item = Duration> {
         self.timing.iter().flat_map(Timing::spent)
+    }
+
+    /// Places a side's army.
+    ///
+    /// # Errors
+    /// As for [`Game::set_up`].
+    pub fn set_up(&mut self, setup: Setup) -> Result<(), Refusal> {
+        Ok(self.game.set_up(setup)?)
+    }
+
+    /// Ends the game from outside the rules.
+    ///
+    /// # Errors
+    /// As for [`Game::declare`].
+    pub fn end(&mut self, outcome: Outcome) -> Result<(), Refusal> {
+        self.declare(outcome).map(drop)
+    }
+
+    /// Takes back steps, and drops their comments and times.
+    ///
+    /// # Errors
+    /// As for [`Game::undo`].
+    pub fn take_back(&mut self, steps: usize) -> Result<(), Refusal> {
+        self.undo(steps, &mut Vec::new())
     }
 
     /// Plays a move, which takes no time on the clock.

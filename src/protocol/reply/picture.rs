@@ -1,5 +1,7 @@
 //! The board as a person reads it.
 
+use std::fmt;
+
 use crate::game::{Piece, Side, Square, Status, View};
 use crate::notation::position::cell;
 
@@ -30,4 +32,11 @@ pub(super) fn picture(view: &View<'_>, status: &Status) -> Vec<String> {
     }));
     lines.push(format!("ply {}, {status}", view.history().len()));
     lines
+}
+
+/// The picture that the protocol's `show` gives. Its layout may change.
+impl fmt::Display for View<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&picture(self, self.status()).join("\n"))
+    }
 }
