@@ -1,7 +1,7 @@
 // A setup in the making. The engine fills it up and reads and writes its rows, in a session apart from the game.
 
 import { Engine } from "./engine.js";
-import { placeOf, ruleWords } from "./protocol.js";
+import { armyOf, countOf, placeOf, ruleWords } from "./protocol.js";
 
 /** @import { Figure } from "./game.js" */
 /** @import { Rules, Side, Square } from "./protocol.js" */
@@ -19,6 +19,7 @@ export class Draft {
   constructor(rules, side, ranks = []) {
     this.rules = rules;
     this.side = side;
+    this.army = armyOf(rules, side);
     for (const [square, rank] of ranks) this.place(square, rank);
   }
 
@@ -40,12 +41,12 @@ export class Draft {
 
   /** How many pieces are yet to be placed. */
   get missing() {
-    return this.rules.army.reduce((sum, troop) => sum + troop.count, 0) - this.#placed.size;
+    return countOf(this.army) - this.#placed.size;
   }
 
   /** @type {(rank: string) => number} */
   spare(rank) {
-    const owned = this.rules.army.find((troop) => troop.rank === rank)?.count ?? 0;
+    const owned = this.army.find((troop) => troop.rank === rank)?.count ?? 0;
     return owned - this.ranks.filter(([, placed]) => placed === rank).length;
   }
 

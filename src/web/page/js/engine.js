@@ -48,7 +48,7 @@ export class Engine {
    */
   static async open(session) {
     const address = new URL(session ? `socket?session=${session}` : "socket", location.href);
-    address.protocol = "ws:";
+    address.protocol = location.protocol === "https:" ? "wss:" : "ws:";
     const socket = new WebSocket(address);
     const engine = new Engine(socket);
     await new Promise((resolve, reject) => {

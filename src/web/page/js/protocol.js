@@ -5,6 +5,7 @@
 /** @typedef {string} Square A name such as `e4`. */
 /** @typedef {{ square: Square, side: Side, rank: string | null, moved: boolean, revealed: boolean }} Piece */
 /** @typedef {{ glyph: string, rank: string, count: number }} Troop */
+/** @typedef {{ columns: number, rows: number }} Size */
 /** @typedef {{ rank: string, share: number }} Chance */
 
 /** @typedef {{ state: "result", winner: Side | "draw", reason: string }} Result */
@@ -14,7 +15,8 @@
  * @typedef {object} Rules
  * @property {string} ruleset
  * @property {Record<string, string | number | boolean>} rules
- * @property {Troop[]} army
+ * @property {Troop[]} army Red's, and blue's unless there is a `bluearmy`.
+ * @property {Troop[]} [bluearmy]
  * @property {Record<Side, { from: Square, to: Square }>} home
  * @property {Square[]} lakes
  */
@@ -67,7 +69,6 @@
 /** @type {Side[]} */
 export const SIDES = ["red", "blue"];
 export const COLUMNS = [..."abcdefghij"];
-export const SIZE = COLUMNS.length;
 
 /** @type {(side: Side) => Side} */
 export const other = (side) => (side === "red" ? "blue" : "red");
@@ -77,6 +78,25 @@ export const squareAt = (column, row) => `${COLUMNS[column]}${row + 1}`;
 
 /** @type {(square: Square) => { column: number, row: number }} */
 export const placeOf = (square) => ({ column: COLUMNS.indexOf(square[0]), row: Number(square.slice(1)) - 1 });
+
+/** @type {(rules: Rules) => Size} */
+export function sizeOf({ rules }) {
+  const [columns, rows] = `${rules.size}`.split("x").map(Number);
+  return { columns, rows };
+}
+
+/** @type {(count: number) => number[]} From 0 up. */
+export const indexes = (count) => [...Array(count).keys()];
+
+/** @type {(size: Size) => Square[]} */
+export const squaresIn = ({ columns, rows }) =>
+  indexes(rows).flatMap((row) => indexes(columns).map((column) => squareAt(column, row)));
+
+/** @type {(rules: Rules, side: Side) => Troop[]} */
+export const armyOf = ({ army, bluearmy }, side) => (side === "blue" ? (bluearmy ?? army) : army);
+
+/** @type {(army: Troop[]) => number} */
+export const countOf = (army) => army.reduce((sum, troop) => sum + troop.count, 0);
 
 /** @type {(move: string) => Square[]} From and to, or nothing for a pass. */
 export const squaresOf = (move) => move.match(/[a-j]\d+/g) ?? [];

@@ -1,6 +1,8 @@
 // What the browser remembers. Storage may be switched off or full, and the page works all the same.
 
-/** @import { Rules } from "./protocol.js" */
+import { armyOf, sizeOf } from "./protocol.js";
+
+/** @import { Rules, Side } from "./protocol.js" */
 /** @import { Bookmark, Plan } from "./table.js" */
 
 /** @typedef {{ name: string, rows: string }} Favourite */
@@ -46,8 +48,16 @@ class Slot {
 /** @type {Slot<Preferences>} */
 export const preferences = new Slot("localStorage", "preferences", { marshal: 1 });
 
-/** @type {Slot<Bookmark | null>} This tab's game. The path holds the token, so another run's game is not found. */
+/** @type {Slot<Bookmark | null>} This tab's game. The path holds the token, so another server's game is not found. */
 export const bookmark = new Slot("sessionStorage", location.pathname, null);
 
-/** @type {(rules: Rules) => Slot<Favourite[]>} The setups that fit these rules. */
-export const favourites = ({ rules }) => new Slot("localStorage", `setups ${rules.army} ${rules.homerows}`, []);
+/** The width of the board in every key that names none. */
+const USUAL_COLUMNS = 10;
+
+/** @type {(rules: Rules, side: Side) => Slot<Favourite[]>} The setups that fit this side's army and home rows. */
+export function favourites(rules, side) {
+  const glyphs = armyOf(rules, side).map(({ glyph, count }) => glyph.repeat(count));
+  const { columns } = sizeOf(rules);
+  const width = columns === USUAL_COLUMNS ? "" : ` of ${columns}`;
+  return new Slot("localStorage", `setups ${glyphs.join("")} ${rules.rules.homerows}${width}`, []);
+}

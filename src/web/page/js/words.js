@@ -1,6 +1,6 @@
 // The engine's words as sentences.
 
-import { attackIn, other, squaresOf } from "./protocol.js";
+import { SIDES, armyOf, attackIn, countOf, other, sizeOf, squaresOf } from "./protocol.js";
 
 /** @import { Attack, Piece, Ply, Result, Rules } from "./protocol.js" */
 
@@ -55,8 +55,13 @@ export const factsOf = ({ moved, revealed }) => [
 ];
 
 /** @type {(rules: Rules) => string} */
-export function summaryOf({ army, lakes, rules }) {
-  const size = army.reduce((sum, troop) => sum + troop.count, 0);
-  const features = [lakes.length > 0 ? "lakes" : "no lakes", rules.passing ? "passing allowed" : "no passing"];
-  return [`${size} pieces a side`, ...features].join(" · ");
+export function summaryOf(rules) {
+  const { columns, rows } = sizeOf(rules);
+  const [red, blue] = SIDES.map((side) => countOf(armyOf(rules, side)));
+  return [
+    `${columns} by ${rows}`,
+    red === blue ? `${red} pieces a side` : `${red} red pieces against ${blue} blue`,
+    rules.lakes.length > 0 ? "lakes" : "no lakes",
+    rules.rules.passing ? "passing allowed" : "no passing",
+  ].join(" · ");
 }

@@ -1,16 +1,17 @@
 // The board: a grid of squares to point at and to read aloud, under a layer of pieces that slide.
 
-import { COLUMNS, SIZE, placeOf, squareAt } from "../protocol.js";
+import { COLUMNS, indexes, placeOf, squaresIn } from "../protocol.js";
 import { factsOf, nameOf } from "../words.js";
 import { fill, find, make } from "./dom.js";
 
 /** @import { Figure } from "../game.js" */
-/** @import { Side, Square } from "../protocol.js" */
+/** @import { Side, Size, Square } from "../protocol.js" */
 /** @import { Tiles } from "./tile.js" */
 
 /**
  * @typedef {object} Scene
  * @property {Side} bottom The side whose home is nearest.
+ * @property {Size} size
  * @property {Map<Square, Figure>} figures
  * @property {Square[]} lakes
  * @property {Partial<Record<keyof typeof MARKS, Square[]>>} marks
@@ -28,71 +29,96 @@ const MARKS = {
   barred: "outside your home rows",
 };
 
-const INDEXES = [...COLUMNS.keys()];
-
 /** @type {Record<string, [number, number] | undefined>} */
 const STEPS = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
   ArrowUp: [0, -1],
   ArrowDown: [0, 1],
-  Home: [-SIZE, 0],
-  End: [SIZE, 0],
+  Home: [-Infinity, 0],
+  End: [Infinity, 0],
 };
 
-export const ALL_SQUARES = INDEXES.flatMap((row) => INDEXES.map((column) => squareAt(column, row)));
+/** How far down the board the keyboard starts: on red's front row, on the usual board. */
+const FIRST_STOP_DEPTH = 0.6;
 
 export class Board {
-  /** From the screen's top left. */
-  #cells = INDEXES.map(() => INDEXES.map(() => Object.assign(make("div", ""), { role: "gridcell", tabIndex: -1 })));
-  /** The one cell that Tab stops at. */
-  #tabStop = this.#cells[6][4];
+  /** @type {HTMLElement[][]} From the screen's top left. */
+  #cells = [];
+  /** @type {HTMLElement | undefined} The one cell that Tab stops at. */
+  #tabStop;
   /** @type {Map<string, HTMLElement>} */
   #pieces = new Map();
   /** @type {Side} */
   #bottom = "red";
-
-  constructor() {
-    const grid = find("squares");
-    grid.append(...this.#cells.map((row) => Object.assign(make("div", "", ...row), { role: "row" })));
-    this.#tabStop.tabIndex = 0;
-    for (const [y, row] of this.#cells.entries()) {
-      for (const [x, cell] of row.entries()) {
-        cell.addEventListener("keydown", (event) => this.#press(event, x, y));
-        cell.addEventListener("focus", () => {
-          this.#tabStop.tabIndex = -1;
-          this.#tabStop = Object.assign(cell, { tabIndex: 0 });
-        });
-      }
-    }
-  }
+  /** @type {Size} */
+  #size = { columns: 0, rows: 0 };
 
   focus() {
-    this.#tabStop.focus({ preventScroll: true });
+    this.#tabStop?.focus({ preventScroll: true });
     find("board").scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Scene} scene */
   draw(scene) {
-    if (scene.bottom !== this.#bottom) {
+    const { size, bottom } = scene;
+    const isResized = size.columns !== this.#size.columns || size.rows !== this.#size.rows;
+    if (isResized) this.#layOut(size);
+    if (isResized || bottom !== this.#bottom) {
       // A board that turns round is drawn afresh, or every piece would fly across it.
       find("pieces").replaceChildren();
       this.#pieces.clear();
     }
-    this.#bottom = scene.bottom;
+    this.#bottom = bottom;
+    this.#drawLabels();
+    for (const square of squaresIn(size)) this.#drawSquare(square, scene);
+    this.#drawPieces(scene);
+  }
+
+  /** @param {Size} size */
+  #layOut(size) {
+    const { columns, rows } = size;
+    const hadFocus = find("squares").contains(document.activeElement);
+    this.#size = size;
+    this.#cells = indexes(rows).map((y) => indexes(columns).map((x) => this.#makeCell(x, y)));
+    find("squares").replaceChildren(
+      ...this.#cells.map((row) => Object.assign(make("div", "", ...row), { role: "row" })),
+    );
+    find("board").style.setProperty("--columns", `${columns}`);
+    find("board").style.setProperty("--rows", `${rows}`);
+    this.#stopAt(this.#cells[Math.floor(rows * FIRST_STOP_DEPTH)][Math.floor((columns - 1) / 2)]);
+    if (hadFocus) this.focus();
+  }
+
+  /** @type {(x: number, y: number) => HTMLElement} */
+  #makeCell(x, y) {
+    const cell = Object.assign(make("div", ""), { role: "gridcell", tabIndex: -1 });
+    cell.addEventListener("keydown", (event) => this.#press(event, x, y));
+    cell.addEventListener("focus", () => this.#stopAt(cell));
+    return cell;
+  }
+
+  /** @param {HTMLElement} cell */
+  #stopAt(cell) {
+    if (this.#tabStop) this.#tabStop.tabIndex = -1;
+    this.#tabStop = cell;
+    cell.tabIndex = 0;
+  }
+
+  #drawLabels() {
     const labels = (/** @type {string[]} */ texts) => texts.map((text) => make("span", "", text));
-    const [columns, rows] = [[...COLUMNS], INDEXES.map((row) => `${row + 1}`)];
-    (scene.bottom === "red" ? rows : columns).reverse();
+    const columns = COLUMNS.slice(0, this.#size.columns);
+    const rows = indexes(this.#size.rows).map((row) => `${row + 1}`);
+    (this.#bottom === "red" ? rows : columns).reverse();
     fill(find("columns"), columns, () => labels(columns));
     fill(find("rows"), rows, () => labels(rows));
-    for (const square of ALL_SQUARES) this.#drawSquare(square, scene);
-    this.#drawPieces(scene);
   }
 
   /** @type {(square: Square) => { x: number, y: number }} */
   #onScreen(square) {
     const { column, row } = placeOf(square);
-    return this.#bottom === "red" ? { x: column, y: SIZE - 1 - row } : { x: SIZE - 1 - column, y: row };
+    const { columns, rows } = this.#size;
+    return this.#bottom === "red" ? { x: column, y: rows - 1 - row } : { x: columns - 1 - column, y: row };
   }
 
   /** @type {(square: Square, scene: Scene) => void} */
@@ -103,7 +129,8 @@ export class Board {
     const water = scene.lakes.includes(square) ? this.#shores(x, y, scene.lakes) : [];
     const content = figure ? [nameOf(figure), ...factsOf(figure)] : [water.length > 0 ? "lake" : "empty"];
     cell.dataset.square = square;
-    cell.className = ["square", ...marks, ...water, figure ? "occupied" : ""].join(" ");
+    const half = y < scene.size.rows / 2 ? "far" : "near";
+    cell.className = ["square", half, ...marks, ...water, figure ? "occupied" : ""].join(" ");
     cell.ariaLabel = [square, ...content, ...marks.map((mark) => MARKS[mark])].filter(Boolean).join(", ");
   }
 
@@ -141,14 +168,17 @@ export class Board {
   /** @type {(event: KeyboardEvent, x: number, y: number) => void} */
   #press(event, x, y) {
     const step = STEPS[event.key];
-    const onBoard = (/** @type {number} */ index) => Math.min(Math.max(index, 0), SIZE - 1);
+    const { columns, rows } = this.#size;
     if (event.altKey || event.ctrlKey || event.metaKey) return;
-    if (step) this.#cells[onBoard(y + step[1])][onBoard(x + step[0])].focus();
+    if (step) this.#cells[within(rows, y + step[1])][within(columns, x + step[0])].focus();
     else if (event.key === "Enter" || event.key === " ") this.#cells[y][x].click();
     else return;
     event.preventDefault();
   }
 }
+
+/** @type {(count: number, index: number) => number} The nearest index that there is. */
+const within = (count, index) => Math.min(Math.max(index, 0), count - 1);
 
 /** @type {(square: Square, scene: Scene) => (keyof typeof MARKS)[]} */
 function marksOn(square, { marks }) {

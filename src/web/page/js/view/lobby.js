@@ -7,6 +7,7 @@ import { capital, sentence, summaryOf } from "../words.js";
 import { find, make, onClick, typed, write } from "./dom.js";
 import { Tiles } from "./tile.js";
 
+/** @import { Side, Troop } from "../protocol.js" */
 /** @import { Plan } from "../table.js" */
 
 const dialog = typed("lobby", HTMLDialogElement);
@@ -71,16 +72,23 @@ async function preview() {
     const rules = await Engine.aside((engine) => engine.ask("newgame", words).then(() => engine.ask("rules")));
     if (words !== chosenRules()) return;
     const tiles = new Tiles(rules);
-    const troops = rules.army.map(({ rank, count }) => {
-      const item = make("li", "", tiles.draw(SIDES[0], rank), make("span", "tally", `${count}`));
-      item.append(make("span", "spoken", ` ${rank}`));
-      return Object.assign(item, { title: rank });
-    });
-    find("army").replaceChildren(...troops);
+    find("army").replaceChildren(...troops(rules.army, "red", tiles));
+    find("blue-army").replaceChildren(...troops(rules.bluearmy ?? [], "blue", tiles));
+    find("blue-army").hidden = !rules.bluearmy;
+    find("army").ariaLabel = rules.bluearmy ? "Red's army" : "The army";
     for (const side of SIDES) find(`side-${side}`).replaceChildren(tiles.draw(side, null));
     write("summary", summaryOf(rules));
     complainInLobby(null);
   } catch (error) {
     if (words === chosenRules()) complainInLobby(error);
   }
+}
+
+/** @type {(army: Troop[], side: Side, tiles: Tiles) => HTMLElement[]} */
+function troops(army, side, tiles) {
+  return army.map(({ rank, count }) => {
+    const item = make("li", "", tiles.draw(side, rank), make("span", "tally", `${count}`));
+    item.append(make("span", "spoken", ` ${rank}`));
+    return Object.assign(item, { title: rank });
+  });
 }

@@ -1,6 +1,6 @@
 // Each side's captured pieces.
 
-import { SIDES } from "../protocol.js";
+import { SIDES, armyOf } from "../protocol.js";
 import { fill, find, make } from "./dom.js";
 
 /** @import { Table } from "../table.js" */
@@ -10,8 +10,9 @@ import { fill, find, make } from "./dom.js";
 export function drawLosses({ game, ply, view }, tiles) {
   const { lost } = game.at(ply, view);
   for (const side of SIDES) {
-    fill(find(`lost-${side}`), [lost[side], game.rules.army, tiles], () =>
-      game.rules.army.map(({ rank, count }) => {
+    const army = armyOf(game.rules, side);
+    fill(find(`lost-${side}`), [lost[side], army, tiles], () =>
+      army.map(({ rank, count }) => {
         const fallen = lost[side].filter((name) => name === rank).length;
         const tally = Object.assign(make("span", "tally", `${fallen}/${count}`), { ariaHidden: "true" });
         const label = `${rank}: ${fallen} of ${count} lost`;

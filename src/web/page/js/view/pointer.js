@@ -6,6 +6,10 @@ import { find } from "./dom.js";
 
 /** A press that travels fewer pixels than this is a click. */
 const DRAG_DISTANCE = 8;
+/** A piece in the air is a little larger than its square. */
+const GHOST_SCALE = 1.1;
+
+const squareWidth = () => document.querySelector(".square")?.clientWidth ?? 0;
 
 /** @type {(target: EventTarget | null) => Spot | null} */
 export function spotOf(target) {
@@ -57,7 +61,7 @@ export function listen(current, changed) {
       changed();
       const tile = document.querySelector(".held .tile");
       if (tile) ghost.replaceChildren(tile.cloneNode(true));
-      ghost.style.width = `${find("squares").clientWidth / 9}px`;
+      ghost.style.width = `${squareWidth() * GHOST_SCALE}px`;
     }
     ghost.style.translate = `${x}px ${y}px`;
   });

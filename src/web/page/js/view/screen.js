@@ -1,7 +1,7 @@
 // Draws the whole page from the table, and keeps the keyboard's focus somewhere useful.
 
-import { squaresOf } from "../protocol.js";
-import { ALL_SQUARES, Board } from "./board.js";
+import { sizeOf, squaresIn, squaresOf } from "../protocol.js";
+import { Board } from "./board.js";
 import { find } from "./dom.js";
 import { drawHeadline } from "./headline.js";
 import { drawHistory } from "./history.js";
@@ -35,6 +35,7 @@ export class Screen {
     this.board.draw({
       bottom: "red",
       figures: game.at(0, "public").figures,
+      size: sizeOf(rules),
       lakes: rules.lakes,
       marks: {},
       tiles: new Tiles(rules),
@@ -75,15 +76,17 @@ export class Screen {
     else if (plan.mode === "friend") this.#bottom = awaited ?? this.#bottom;
     else this.#bottom = plan.mode === "computer" ? plan.side : "red";
     const figures = awaited ? new Map() : hand.figures;
+    const size = sizeOf(game.rules);
+    const squares = squaresIn(size);
     const marks = {
       held: hand.held?.square ? [hand.held.square] : [],
       target: hand.targets,
       last: squaresOf(game.plies[ply - 1]?.move ?? ""),
       hint: mover ? squaresOf(hint ?? "") : [],
       clash: clash ? [clash.from, clash.to] : [],
-      liftable: ALL_SQUARES.filter((square) => figures.get(square)?.side === (draft?.side ?? mover)),
-      barred: draft ? ALL_SQUARES.filter((square) => !draft.isHome(square)) : [],
+      liftable: squares.filter((square) => figures.get(square)?.side === (draft?.side ?? mover)),
+      barred: draft ? squares.filter((square) => !draft.isHome(square)) : [],
     };
-    return { bottom: this.#bottom, figures, lakes: game.rules.lakes, marks, tiles };
+    return { bottom: this.#bottom, figures, size, lakes: game.rules.lakes, marks, tiles };
   }
 }

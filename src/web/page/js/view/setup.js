@@ -37,7 +37,7 @@ export function listenToSetup(current) {
 /** @param {Draft} draft */
 async function keep(draft) {
   if (draft.missing > 0) throw new Refusal("place every piece before you keep the setup");
-  const [slot, rows] = [favourites(draft.rules), await draft.rows()];
+  const [slot, rows] = [favourites(draft.rules, draft.side), await draft.rows()];
   const kept = slot.read();
   const isTaken = (/** @type {string} */ name) => kept.some((favourite) => favourite.name === name);
   let name = nameField.value.trim();
@@ -51,13 +51,13 @@ async function keep(draft) {
 
 /** @type {(draft: Draft, name: string) => Promise<void>} */
 async function remove(draft, name) {
-  const slot = favourites(draft.rules);
+  const slot = favourites(draft.rules, draft.side);
   if (await confirm(`Delete the setup “${name}”?`, "Delete")) slot.write(slot.read().filter((it) => it.name !== name));
 }
 
 /** @type {(draft: Draft, hand: Hand, tiles: Tiles) => void} */
 export function drawSetup(draft, hand, tiles) {
-  const { army } = draft.rules;
+  const { army } = draft;
   const spares = find("spares");
   fill(spares, [draft.side, army, tiles], () =>
     army.map(({ rank }) => {
@@ -77,7 +77,7 @@ export function drawSetup(draft, hand, tiles) {
   enable("ready", draft.missing === 0);
   enable("fill", draft.missing > 0);
 
-  const kept = favourites(draft.rules).read();
+  const kept = favourites(draft.rules, draft.side).read();
   fill(find("favourites"), kept, () => kept.map(entry));
 }
 

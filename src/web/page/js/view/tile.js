@@ -16,15 +16,15 @@ function art(...symbols) {
   return picture;
 }
 
-/** Draws the pieces of an army, numbered as the player likes. */
+/** Draws the pieces of both armies, numbered as the player likes. */
 export class Tiles {
   /** @param {Rules} rules */
-  constructor({ army }) {
+  constructor({ army, bluearmy = [] }) {
     const fromTen = preferences.read().marshal === 10;
     /** @type {(glyph: string) => string} */
     const shown = (glyph) =>
       !fromTen ? glyph : glyph === "S" ? "1" : /\d/.test(glyph) ? `${11 - Number(glyph)}` : glyph;
-    this.glyphs = Object.fromEntries(army.map(({ rank, glyph }) => [rank, shown(glyph)]));
+    this.glyphs = Object.fromEntries([...army, ...bluearmy].map(({ rank, glyph }) => [rank, shown(glyph)]));
   }
 
   /** @type {(side: Side, rank: string | null) => HTMLElement} Without a rank it is the piece's back. */
