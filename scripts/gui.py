@@ -1,50 +1,67 @@
 #!/usr/bin/env python3
-"""A small GUI, which docs/frontends.md explains. You are red: click a piece, then one of its targets."""
+"""A small GUI, which docs/frontends.md explains. Click one of your pieces, then one of its targets."""
 
+import argparse
 import sys
 import tkinter as tk
+from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from string import ascii_lowercase
+from tkinter import messagebox
 
-from stratego import Attack, Engine, EngineError, Ply
+from stratego import Attack, Engine, EngineError, EngineGone, Event, Offer, Played, Ply, Rematch, Status
 
 COLOURS = {"red": "#f0a8a0", "blue": "#a8c4f0", "lake": "#407890", "land": "#e8e4d0", "target": "#f8e060"}
+LISTEN_EVERY_MS = 100
 
 
 class Board(tk.Tk):
-    def __init__(self, engine: Engine) -> None:
+    """A game against the computer."""
+
+    def __init__(self, engine: Engine, side: str = "red") -> None:
         super().__init__()
-        self.title("Stratego")
-        self.engine, self.lakes = engine, engine.lakes()
+        self.engine, self.side, self.rules = engine, side, engine.rules()
         self.thinker = ThreadPoolExecutor(1)
         self.thinking = False
         self.selected = ""
         self.cells: dict[str, tk.Label] = {}
-        for row in range(1, 11):
-            for column, letter in enumerate("abcdefghij"):
-                square = f"{letter}{row}"
-                cell = self.cells[square] = tk.Label(self, width=4, height=2, relief="ridge")
-                cell.grid(row=10 - row, column=column, sticky="nsew")
-                cell.bind("<Button-1>", partial(self.click, square))
+        self.field = tk.Frame(self)
+        self.field.pack()
         self.news = tk.Label(self, height=3, wraplength=360)
-        self.news.grid(row=10, columnspan=10)
+        self.news.pack()
+        self.lay_out()
         self.draw()
         self.carry_on()
+
+    def lay_out(self) -> None:
+        """Makes the squares, with the player's home at the bottom."""
+        self.title(f"Stratego: {self.side}")
+        letters = list(ascii_lowercase[: self.rules.columns])
+        rows = list(range(1, self.rules.rows + 1))
+        (letters if self.side == "blue" else rows).reverse()
+        for y, row in enumerate(rows):
+            for x, letter in enumerate(letters):
+                square = f"{letter}{row}"
+                if square not in self.cells:
+                    self.cells[square] = tk.Label(self.field, width=4, height=2, relief="ridge")
+                    self.cells[square].bind("<Button-1>", partial(self.click, square))
+                self.cells[square].grid(row=y, column=x, sticky="nsew")
 
     def draw(self) -> None:
         pieces = self.engine.position()
         moves = self.engine.legal(self.selected) if self.selected else []
         for square, cell in self.cells.items():
             piece = pieces.get(square)
-            kind = piece.side if piece else "lake" if square in self.lakes else "land"
+            kind = piece.side if piece else "lake" if square in self.rules.lakes else "land"
             colour = COLOURS["target" if self.selected + square in moves else kind]
             cell.config(text=(piece.glyph or "?") if piece else "", background=colour)
 
     def click(self, square: str, _event: object) -> None:
-        if self.thinking:
+        if self.thinking or self.engine.status().turn != self.side:
             return
         piece = self.engine.position().get(square)
-        if piece and piece.side == "red":
+        if piece and piece.side == self.side:
             self.selected = square
             self.draw()
         elif self.selected:
@@ -55,16 +72,19 @@ class Board(tk.Tk):
                 self.news["text"] = error.text
 
     def show(self, ply: Ply) -> None:
-        for event in ply.events:
-            if isinstance(event, Attack):
-                self.news["text"] += f"{event.side} {event.attacker} attacks {event.defender}: {event.result}\n"
-        self.selected = ""
+        self.tell(ply.events)
         self.draw()
         self.carry_on()
 
+    def tell(self, events: Iterable[Event]) -> None:
+        self.selected = ""
+        for event in events:
+            if isinstance(event, Attack):
+                self.news["text"] += f"{event.side} {event.attacker} attacks {event.defender}: {event.result}\n"
+
     def carry_on(self) -> None:
         status = self.engine.status()
-        self.thinking = status.turn == "blue"
+        self.thinking = status.turn not in (self.side, None)
         if self.thinking:
             self.await_move(self.thinker.submit(self.engine.play, movetime=500))
         elif status.result:
@@ -77,13 +97,102 @@ class Board(tk.Tk):
             self.after(20, self.await_move, thought)
 
 
-def main() -> None:
+class TableBoard(Board):
+    """A game at a table, where the other side's moves come as news. With the side `public` it only watches."""
+
+    def __init__(self, engine: Engine, side: str) -> None:
+        self.status: Status | None = None
+        super().__init__(engine, side)
+        self.listener = self.after_idle(self.listen)
+
+    def destroy(self) -> None:
+        self.after_cancel(self.listener)
+        super().destroy()
+
+    def listen(self) -> None:
+        news = self.engine.wait(0)
+        for item in news.items:
+            match item:
+                case Played(events=events):
+                    self.tell(events)
+                case Offer(side, kind) if self.side not in (side, "public"):
+                    self.answer(kind)
+                case Rematch(seat):
+                    self.side, self.news["text"] = seat, ""
+                    self.lay_out()
+        if news.items or news.status != self.status:
+            self.carry_on()
+        self.listener = self.after(LISTEN_EVERY_MS, self.listen)
+
+    def answer(self, offer: str) -> None:
+        accepts = messagebox.askyesno("Stratego", f"The other player offers: {offer}. Do you accept?", parent=self)
+        try:
+            (self.engine.accept if accepts else self.engine.decline)()
+        except EngineError as error:
+            self.news["text"] = error.text
+
+    def tell(self, events: Iterable[Event]) -> None:
+        # Nobody who only watches clicks the old news away.
+        self.news["text"] = ""
+        super().tell(events)
+
+    def carry_on(self) -> None:
+        status = self.engine.status()
+        if self.side in status.waiting:
+            status = self.engine.setup(self.side, "auto")
+        if status.turn != self.side:
+            self.selected = ""
+        if status.result and status != self.status:
+            self.news["text"] += f"Result: {status.result}, by {status.reason}"
+        self.status = status
+        due = status.turn or " and ".join(status.waiting)
+        self.title(f"Stratego: {self.side}" + (f", waiting for {due}" if due not in ("", self.side) else ""))
+        self.draw()
+
+
+def play_computer(rules: str) -> None:
     with Engine() as engine:
-        engine.send("seat red")
-        engine.newgame(" ".join(sys.argv[1:]) or "classic")
+        engine.seat("red")
+        engine.newgame(rules)
         engine.setup("red", "auto")
         engine.setup("blue", "auto")
         Board(engine).mainloop()
+
+
+def open_table(address: str, rules: str) -> None:
+    with Engine.connect(address) as engine:
+        seat = engine.table_open("red", rules)
+        print(f"invite {seat.invite}\nwatch {seat.watch}\nkey {seat.key}", flush=True)
+        TableBoard(engine, seat.side).mainloop()
+
+
+def join_table(link: str, key: str | None) -> None:
+    with Engine.connect(link) as engine:
+        seat = engine.table_join(key or link)
+        if seat.key:
+            print(f"key {seat.key}", flush=True)
+        TableBoard(engine, seat.side).mainloop()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", metavar="RULES|LINK", help="the words of newgame, or a table's link")
+    parser.add_argument("--open", metavar="ADDRESS", help="open a table on this server, and print its links")
+    parser.add_argument("--key", help="with a link, go back to the seat of this key")
+    arguments = parser.parse_args()
+    words = " ".join(arguments.words) or "classic"
+    is_link = words.startswith(("http://", "https://"))
+    if arguments.key and not is_link:
+        parser.error("--key needs the table's link")
+    try:
+        if is_link:
+            join_table(words, arguments.key)
+        elif arguments.open:
+            open_table(arguments.open, words)
+        else:
+            play_computer(words)
+    except (EngineError, EngineGone) as error:
+        sys.exit(f"gui.py: {error}")
 
 
 if __name__ == "__main__":
