@@ -10,10 +10,13 @@ use anyhow::{Context, anyhow, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::diagnosis::Opening;
+use super::terminal;
 use crate::Session;
 use crate::notation::{Quoted, excerpt};
 use crate::protocol::Supervisor;
 use crate::refusal::Refusal;
+
+const GREETING: &str = "type help for the commands, and quit to leave";
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
@@ -45,6 +48,18 @@ pub(super) struct Options {
     /// Set an option: Seed, Level, Threads, Format or Info. May be repeated
     #[arg(long = "option", value_name = "NAME=VALUE")]
     settings: Vec<String>,
+}
+
+impl Arguments {
+    fn script(&self) -> Option<&PathBuf> {
+        self.file.as_ref().filter(|path| path.as_os_str() != "-")
+    }
+
+    /// A flag that is meant for programs keeps a terminal as plain as a pipe.
+    fn is_for_a_person(&self) -> bool {
+        let is_for_a_program = self.strict || self.echo || self.json;
+        self.script().is_none() && !is_for_a_program && terminal::is_present()
+    }
 }
 
 impl Options {
@@ -83,6 +98,11 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     if let Some(warning) = session.take_warning() {
         super::complain(warning);
     }
+    if arguments.is_for_a_person() {
+        super::complain(GREETING);
+        terminal::run(&mut session)?;
+        return Ok(ExitCode::SUCCESS);
+    }
     let opening = Opening::default();
     let mut script = Script { arguments, first_error: None };
     session.serve_with(opening.watch(input(arguments)?), io::stdout().lock(), &mut script)?;
@@ -120,9 +140,9 @@ impl Supervisor for Script<'_> {
 }
 
 fn input(arguments: &Arguments) -> anyhow::Result<Box<dyn Read + Send>> {
-    let Some(path) = arguments.file.as_ref().filter(|path| path.as_os_str() != "-") else {
+    let Some(path) = arguments.script() else {
         if io::stdin().is_terminal() {
-            super::complain("type help for the commands, and quit to leave");
+            super::complain(GREETING);
         }
         return Ok(Box::new(io::stdin()));
     };

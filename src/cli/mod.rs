@@ -7,6 +7,7 @@ mod connect;
 mod diagnosis;
 mod engine;
 mod records;
+mod terminal;
 #[cfg(feature = "web")]
 mod web;
 

@@ -16,11 +16,13 @@ mod session;
 #[cfg(test)]
 mod table_tests;
 mod visit;
-
 #[cfg(feature = "cli")]
-pub(crate) use command::command_names;
+mod vocabulary;
+
 #[cfg(feature = "web")]
-pub(crate) use grammar::{LineKind, classify, is_search};
+pub(crate) use grammar::is_search;
+#[cfg(feature = "cli")]
+pub(crate) use grammar::{LineKind, classify};
 #[cfg(feature = "web")]
 pub(crate) use input::LONGEST_LINE;
 #[cfg(feature = "web")]
@@ -35,3 +37,5 @@ pub use session::Session;
 pub(crate) use session::{Step, TableCommand};
 #[cfg(feature = "web")]
 pub(crate) use visit::Visit;
+#[cfg(feature = "cli")]
+pub(crate) use vocabulary::Vocabulary;

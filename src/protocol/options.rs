@@ -21,7 +21,7 @@ pub(super) enum Name {
 }
 
 impl Name {
-    const ALL: [Self; 5] = [Self::Seed, Self::Level, Self::Threads, Self::Format, Self::Info];
+    pub(super) const ALL: [Self; 5] = [Self::Seed, Self::Level, Self::Threads, Self::Format, Self::Info];
 
     pub(super) fn find(word: &str) -> Result<Self, Refusal> {
         Self::ALL.into_iter().find(|name| name.as_str().eq_ignore_ascii_case(word)).ok_or_else(|| {
@@ -34,7 +34,7 @@ impl Name {
         })
     }
 
-    const fn as_str(self) -> &'static str {
+    pub(super) const fn as_str(self) -> &'static str {
         match self {
             Self::Seed => "Seed",
             Self::Level => "Level",

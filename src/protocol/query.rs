@@ -48,7 +48,7 @@ impl Query<'_> {
     }
 }
 
-fn legal(sight: &Sight<'_>, square: Option<Square>) -> Result<Vec<Move>, Refusal> {
+pub(super) fn legal(sight: &Sight<'_>, square: Option<Square>) -> Result<Vec<Move>, Refusal> {
     let Some(view) = sight.movers_view()? else { return Ok(Vec::new()) };
     let mut moves = view.legal_moves().to_vec();
     if let Some(square) = square {

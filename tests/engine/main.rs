@@ -15,4 +15,6 @@ mod sample;
 mod schema;
 mod scripts;
 mod searches;
+#[cfg(unix)]
+mod terminal;
 mod vocabulary;

@@ -1,0 +1,134 @@
+//! The lines that a person types. They are edited on a thread of their own, so that `stop` can be typed in a search.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc::{self, Receiver, Sender};
+
+use anyhow::Context;
+use rustyline::error::ReadlineError;
+use rustyline::history::MemHistory;
+use rustyline::{CompletionType, Config, Editor};
+use signal_hook::consts::SIGINT;
+
+use super::PROMPT;
+use super::completion::Completion;
+use crate::host;
+use crate::protocol::{Ahead, LineKind, Vocabulary, classify};
+
+const HISTORY_LINES: usize = 1000;
+
+pub(super) struct Keyboard {
+    /// Each of these has the editor's thread prompt once.
+    requests: Sender<()>,
+    entries: Receiver<rustyline::Result<String>>,
+    completion: Completion,
+    /// While this holds, the terminal is in raw mode. So no prompt is asked for once the session is sure to end.
+    is_prompting: bool,
+    /// What was pasted, or typed during a search.
+    waiting: VecDeque<(String, LineKind)>,
+    /// Ctrl-C is a key at the prompt, and a signal at any other time.
+    interrupted: Arc<AtomicBool>,
+    end: Option<rustyline::Result<()>>,
+}
+
+impl Keyboard {
+    pub(super) fn open() -> anyhow::Result<Self> {
+        let config = Config::builder()
+            .auto_add_history(true)
+            .max_history_size(HISTORY_LINES)?
+            .completion_type(CompletionType::List)
+            .build();
+        // The history stays in memory, since a file of it would give setups away.
+        let history = MemHistory::with_config(&config);
+        let mut editor = Editor::with_history(config, history).context("cannot use this terminal")?;
+        let completion = Completion::default();
+        editor.set_helper(Some(completion.clone()));
+
+        let (requests, requested) = mpsc::channel();
+        let (entered, entries) = mpsc::channel();
+        host::spawn("editor", move || {
+            for () in requested {
+                if entered.send(editor.readline(PROMPT)).is_err() {
+                    break;
+                }
+            }
+        })?;
+
+        let interrupted = Arc::new(AtomicBool::new(false));
+        signal_hook::flag::register(SIGINT, Arc::clone(&interrupted))?;
+        Ok(Self {
+            requests,
+            entries,
+            completion,
+            is_prompting: false,
+            waiting: VecDeque::new(),
+            interrupted,
+            end: None,
+        })
+    }
+
+    /// Waits for a line, which is blank if Ctrl-C threw it away. Returns `None` after Ctrl-D.
+    pub(super) fn next_line(&mut self, vocabulary: Vocabulary) -> anyhow::Result<Option<String>> {
+        self.completion.offer(vocabulary);
+        if self.waiting.is_empty() && self.end.is_none() {
+            self.prompt();
+            let entry = self.entries.recv().context("the line editor has failed")?;
+            self.take(entry);
+        }
+        self.interrupted.store(false, Relaxed);
+        if let Some((line, _)) = self.waiting.pop_front() {
+            return Ok(Some(line));
+        }
+        match self.end.take() {
+            Some(end) => end.map(|()| None).context("cannot read from the terminal"),
+            None => Ok(Some(String::new())),
+        }
+    }
+
+    /// What has been typed since the running search began.
+    pub(super) fn ahead(&mut self) -> Ahead {
+        self.collect();
+        if self.interrupted.load(Relaxed) {
+            self.waiting.clear();
+            return Ahead::Stop;
+        }
+        let mut kinds = self.waiting.iter().map(|&(_, kind)| kind);
+        match kinds.find(|kind| matches!(kind, LineKind::Stop | LineKind::Quit)) {
+            Some(LineKind::Stop) => Ahead::Stop,
+            None if self.end.is_none() => {
+                self.prompt();
+                Ahead::Open
+            }
+            _ => Ahead::Closed,
+        }
+    }
+
+    pub(super) fn is_prompting(&mut self) -> bool {
+        self.collect();
+        self.is_prompting
+    }
+
+    fn prompt(&mut self) {
+        if !self.is_prompting {
+            self.is_prompting = self.requests.send(()).is_ok();
+        }
+    }
+
+    fn collect(&mut self) {
+        if let Ok(entry) = self.entries.try_recv() {
+            self.take(entry);
+        }
+    }
+
+    fn take(&mut self, entry: rustyline::Result<String>) {
+        self.is_prompting = false;
+        match entry {
+            Ok(text) => self.waiting.extend(text.lines().map(|line| (line.to_owned(), classify(line.as_bytes())))),
+            Err(ReadlineError::Interrupted) => self.interrupted.store(true, Relaxed),
+            Err(ReadlineError::Eof) => self.end = Some(Ok(())),
+            Err(error) => self.end = Some(Err(error)),
+        }
+    }
+}
