@@ -5,7 +5,7 @@ use std::io::{Read, Write};
 use std::process::{Child, Command};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rustix::fs::{Mode, OFlags};
 use rustix::pty::{self, OpenptFlags};
@@ -86,6 +86,11 @@ impl Person {
     }
 
     fn finds_all_as_it_was(mut self) {
+        let deadline = Instant::now() + PATIENCE;
+        while self.engine.try_wait().unwrap().is_none() {
+            assert!(Instant::now() < deadline, "the engine is still running");
+            thread::sleep(Duration::from_millis(10));
+        }
         assert!(self.engine.wait().unwrap().success());
         let modes = termios::tcgetattr(&self.terminal).unwrap().local_modes;
         assert!(modes.contains(LocalModes::ECHO | LocalModes::ICANON | LocalModes::ISIG), "{modes:?}");
