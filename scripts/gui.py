@@ -4,7 +4,7 @@
 import argparse
 import sys
 import tkinter as tk
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from string import ascii_lowercase
@@ -120,14 +120,21 @@ class TableBoard(Board):
                 case Rematch(seat):
                     self.side, self.news["text"] = seat, ""
                     self.lay_out()
-        if news.items or news.status != self.status:
+        if self.side in news.status.waiting:
+            self.attempt(partial(self.engine.setup, self.side, "auto"))
+            self.carry_on()
+        elif news.items or news.status != self.status:
             self.carry_on()
         self.listener = self.after(LISTEN_EVERY_MS, self.listen)
 
     def answer(self, offer: str) -> None:
         accepts = messagebox.askyesno("Stratego", f"The other player offers: {offer}. Do you accept?", parent=self)
+        self.attempt(self.engine.accept if accepts else self.engine.decline)
+
+    def attempt(self, command: Callable[[], Status]) -> None:
+        """The game may have gone on since the last news, so that the command comes too late."""
         try:
-            (self.engine.accept if accepts else self.engine.decline)()
+            command()
         except EngineError as error:
             self.news["text"] = error.text
 
@@ -138,8 +145,6 @@ class TableBoard(Board):
 
     def carry_on(self) -> None:
         status = self.engine.status()
-        if self.side in status.waiting:
-            status = self.engine.setup(self.side, "auto")
         if status.turn != self.side:
             self.selected = ""
         if status.result and status != self.status:

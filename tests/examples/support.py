@@ -37,6 +37,20 @@ class Case(unittest.TestCase):
         self.assertEqual(done.returncode, 0, f"{command}\n{done.stdout}{done.stderr}")
         return done.stdout
 
+    def keep(self, engine):
+        """An engine that is closed after the test."""
+        self.addCleanup(engine.close)
+        return engine
+
+    def serve(self):
+        """Starts a server for this test, and returns its address."""
+        command = ["stratego", "web", "--port", "0", "--data", self.folder / "data"]
+        server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+        self.addCleanup(server.stdout.close)
+        self.addCleanup(server.wait)
+        self.addCleanup(server.terminate)
+        return server.stdout.readline().strip()
+
     def wait_until(self, condition):
         deadline = time.monotonic() + PATIENCE
         while not condition():

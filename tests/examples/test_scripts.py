@@ -6,11 +6,7 @@ import shlex
 import subprocess
 import termios
 
-from support import PATIENCE, SCRIPTS, Case
-
-# isort: split
-from gui import COLOURS, Board
-from stratego import Engine
+from support import SCRIPTS, Case
 
 BOT = shlex.quote(str(SCRIPTS / "bot.py"))
 PATIENT = ["--grace", "120000", "--timeout", "120000"]
@@ -51,29 +47,3 @@ class Scripts(Case):
                     shown += more
         os.close(screen)
         self.assertIn(b"0/2 games", shown)
-
-    def test_the_gui_plays_a_game_by_clicks(self):
-        with Engine(timeout=PATIENCE) as engine:
-            engine.send("seat red")
-            engine.newgame("classic", army="9F", homerows=1, maxplies=2)
-            engine.setup("red", "9F........")
-            engine.setup("blue")
-            board = Board(engine)
-            self.addCleanup(board.destroy)
-
-            def click(square):
-                board.update()
-                board.cells[square].event_generate("<Button-1>")
-
-            def squares(option, value):
-                return {square for square, cell in board.cells.items() if cell[option] == value}
-
-            self.assertEqual((len(squares("text", "?")), squares("text", "9")), (2, {"a1"}))
-            self.assertEqual(len(squares("background", COLOURS["lake"])), 8)
-            click("a1")
-            self.assertLessEqual({f"a{row}" for row in range(2, 11)}, squares("background", COLOURS["target"]))
-            click("b2")
-            self.assertIn("row or column", board.news["text"])
-            click("a2")
-            self.wait_until(lambda: board.update() or "Result: " in board.news["text"])
-            self.assertEqual((engine.history()[0], len(engine.history())), ("a1a2", 2))

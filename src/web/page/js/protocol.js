@@ -16,7 +16,7 @@
  * @property {string} ruleset
  * @property {Record<string, string | number | boolean>} rules
  * @property {Troop[]} army Red's, and blue's unless there is a `bluearmy`.
- * @property {Troop[]} [bluearmy]
+ * @property {Troop[] | null} bluearmy
  * @property {Record<Side, { from: Square, to: Square }>} home
  * @property {Square[]} lakes
  */

@@ -19,12 +19,12 @@ function art(...symbols) {
 /** Draws the pieces of both armies, numbered as the player likes. */
 export class Tiles {
   /** @param {Rules} rules */
-  constructor({ army, bluearmy = [] }) {
+  constructor({ army, bluearmy }) {
     const fromTen = preferences.read().marshal === 10;
     /** @type {(glyph: string) => string} */
     const shown = (glyph) =>
       !fromTen ? glyph : glyph === "S" ? "1" : /\d/.test(glyph) ? `${11 - Number(glyph)}` : glyph;
-    this.glyphs = Object.fromEntries([...army, ...bluearmy].map(({ rank, glyph }) => [rank, shown(glyph)]));
+    this.glyphs = Object.fromEntries([...army, ...(bluearmy ?? [])].map(({ rank, glyph }) => [rank, shown(glyph)]));
   }
 
   /** @type {(side: Side, rank: string | null) => HTMLElement} Without a rank it is the piece's back. */
