@@ -27,15 +27,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! [`Session`] speaks the line protocol that `protocol.md` describes, with records and the
-//! computer player:
+//! | To | Start with |
+//! |---|---|
+//! | Read and print squares, moves, rules, setups and positions | `str::parse`, `to_string` and serde |
+//! | Ask for a setup, a move or an analysis | [`Computer`] |
+//! | Write a player of your own | [`Agent`] |
+//! | Read and write saved games | [`Record`] |
+//! | Speak the line protocol of `protocol.md` | [`Session`] |
+//! | Run in WebAssembly, with no operating system | [`Host`] |
 //!
-//! ```
-//! let mut session = stratego::Session::new();
-//! assert_eq!(session.reply("newgame classic"), "waiting red blue\nok\n");
-//! ```
-//!
-//! The default features build the `stratego` program. Turn them off to use the library alone.
+//! `docs/library.md` has an example of each. The default features build the `stratego` program;
+//! turn them off to use the library alone.
 
 #[cfg(not(target_os = "unknown"))]
 pub mod arena;
@@ -74,6 +76,11 @@ pub mod fuzzing;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+
+/// Has `cargo test --doc` run the examples in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct Manual;
 
 pub use game::*;
 #[cfg(any(target_os = "unknown", doc))]

@@ -13,6 +13,8 @@ mod limits;
 mod manual;
 mod sample;
 mod schema;
+#[cfg(unix)]
+mod scripting_manual;
 mod scripts;
 mod searches;
 #[cfg(unix)]

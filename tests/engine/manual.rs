@@ -6,7 +6,7 @@ use crate::common::replies;
 use crate::transcript::in_repository;
 use crate::{golden, vocabulary};
 
-fn page(path: &str) -> String {
+pub(crate) fn page(path: &str) -> String {
     fs::read_to_string(in_repository(path)).unwrap().replace("\r\n", "\n")
 }
 

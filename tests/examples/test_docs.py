@@ -24,15 +24,16 @@ def blocks(page):
 class Frontends(Case):
     def test_each_program_prints_what_follows_it_and_each_excerpt_is_from_the_gui(self):
         found = blocks("frontends.md")
+        address = self.serve()
         programs = excerpts = 0
         for index, (language, code) in enumerate(found):
             if language == "python" and code.startswith(" "):
                 self.assertIn(code, (SCRIPTS / "gui.py").read_text())
                 excerpts += 1
             elif language == "python":
-                self.assertEqual(("text", self.output(sys.executable, "-c", code)), found[index + 1])
+                self.assertEqual(("text", self.output(sys.executable, "-c", code, address)), found[index + 1])
                 programs += 1
-        self.assertEqual((programs, excerpts, len(found)), (2, 4, 8))
+        self.assertEqual((programs, excerpts, len(found)), (3, 4, 10))
 
 
 class Matches(Case):
