@@ -7,6 +7,7 @@ mod connect;
 mod diagnosis;
 mod engine;
 mod records;
+mod review;
 mod terminal;
 #[cfg(feature = "web")]
 mod web;
@@ -32,6 +33,8 @@ struct Arguments {
 enum Tool {
     #[command(flatten)]
     Records(records::Tool),
+    /// Score each move of a saved game, and mark the mistakes
+    Review(review::Arguments),
     #[cfg(unix)]
     #[command(flatten)]
     Arena(arena::Tool),
@@ -59,6 +62,7 @@ fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     match arguments.tool {
         None => engine::run(&arguments.engine),
         Some(Tool::Records(tool)) => records::run(tool),
+        Some(Tool::Review(arguments)) => review::run(&arguments),
         #[cfg(unix)]
         Some(Tool::Arena(tool)) => arena::run(tool),
         #[cfg(feature = "web")]

@@ -64,6 +64,45 @@ pub struct Candidate {
     pub pv: Vec<Move>,
 }
 
+impl Computer {
+    /// A player's expected result from 0 to 1 at a glance, on either side's turn. It is `None` unless
+    /// the game is in play and the view is that of a player.
+    ///
+    /// ```
+    /// use stratego::{Computer, Record, Side, Viewer};
+    ///
+    /// let record: Record = "newgame classic\nsetposition red a1=rF e4=r1 f4=r2 e9=b7 j10=bF".parse()?;
+    /// let expected = |side| Computer::new().expected_result(&record.game().view(Viewer::Player(side)));
+    /// assert!(expected(Side::Red) > Some(0.6) && expected(Side::Blue) < Some(0.4));
+    /// # Ok::<(), stratego::Refusal>(())
+    /// ```
+    pub fn expected_result(&self, view: &View<'_>) -> Option<f64> {
+        const NODES: u64 = 500;
+        /// On the enemy's turn, its likely move is played in so many games that fit the view.
+        const DEALS: u32 = 8;
+        let (&Status::Turn(mover), Viewer::Player(me)) = (view.status(), view.viewer()) else { return None };
+        if mover == me {
+            return Some(self.analyse(view, Limits::nodes(NODES), &Lines::best(1), &mut ()).first()?.score);
+        }
+        let after_reply = |seed: u32| {
+            let mut game = view.deal(Deal::ByBeliefs, seed.into())?;
+            let reply = quick_player(seed.into()).choose_move(&game.view(Viewer::Player(mover)), Limits::INFINITE)?;
+            game.play(reply).ok()?;
+            match game.outcome() {
+                Some(outcome) => Some(outcome.winner.map_or(0.5, |winner| f64::from(winner == me))),
+                None => self.expected_result(&game.view(Viewer::Player(me))),
+            }
+        };
+        Some((0..DEALS).map(after_reply).sum::<Option<f64>>()? / f64::from(DEALS))
+    }
+}
+
+fn quick_player(seed: u64) -> Computer {
+    let mut player = Computer::seeded(seed);
+    player.set_level(Level::QUICK);
+    player
+}
+
 /// Turns the search's reports into candidates. Their lines come from quick play in a game dealt by the beliefs.
 pub(super) struct Analyst<'a> {
     view: &'a View<'a>,
@@ -75,8 +114,7 @@ pub(super) struct Analyst<'a> {
 
 impl<'a> Analyst<'a> {
     pub(super) fn new(view: &'a View<'a>, wanted: &'a Lines, seed: u64) -> Self {
-        let mut player = Computer::seeded(seed);
-        player.set_level(Level::QUICK);
+        let player = quick_player(seed);
         Self { view, wanted, dealt: view.deal(Deal::ByBeliefs, seed), player, lines: HashMap::new() }
     }
 

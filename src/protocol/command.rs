@@ -7,10 +7,11 @@ use nom::branch::alt;
 use nom::combinator::opt;
 
 use super::grammar::{
-    at, auto_setup, bare, content, count, file_name, go_limits, limits, offer, seat, set_option, square, table, view,
+    analysis, at, auto_setup, bare, content, count, file_name, go_limits, limits, offer, seat, set_option, square,
+    table, view,
 };
 use super::role::Seat;
-use super::search::GoLimits;
+use super::search::{GoLimits, Wanted};
 use crate::game::{Side, Square, Viewer};
 use crate::notation::Action;
 use crate::notation::action::{self, milliseconds};
@@ -50,10 +51,12 @@ pub(super) enum Query<'a> {
     History,
     Events(usize),
     Odds(Square),
+    Beliefs(Square),
     Comments,
     Clock,
     CheckSetup(Side, SetupText<'a>),
     Go(GoLimits),
+    Analyse(GoLimits, Wanted),
     Perft(usize),
 }
 
@@ -167,11 +170,16 @@ commands! {
         => unless_at_end(count).map(|ply| Query::Events(ply.unwrap_or(0)));
     "rules" "" "lists the rules, the army and the board's features" => bare(Query::Rules);
     "odds" "SQUARE" "gives the chance of each rank for a piece" => square.map(Query::Odds);
+    "beliefs" "SQUARE" "does as odds does, but weighs where the piece started and how it has behaved"
+        => square.map(Query::Beliefs);
     "at" "PLY QUERY" "answers a query as it would have after that many plies" => at;
     "go" "[movetime MS] [nodes N] [rtime MS btime MS [rinc MS binc MS]] [infinite]" "finds a move"
         => go_limits.map(Query::Go);
     "play" "[movetime MS] [nodes N] [rtime MS btime MS [rinc MS binc MS]]" "finds a move and plays it"
         => limits.map(Change::Play);
+    "analyse" "[LIMITS] [lines N] [moves MOVE ...]"
+        "scores the best moves, or those given, within the limits that go takes" => analysis;
+    "analyze" "[LIMITS] [lines N] [moves MOVE ...]" "does as analyse does" => analysis;
     "stop" "" "ends every search and wait sent before it" => bare(Command::Stop);
     "perft" "DEPTH" "counts the move sequences of that length" => count.map(Query::Perft);
     "tag" "NAME \"text\"" "names the players, the event or the date" => action::tag;

@@ -15,7 +15,7 @@ use nom::sequence::{preceded, terminated};
 use super::command::{COMMANDS, Change, Command, Look, Query, Spec, TableText, command_names, find};
 use super::input::within_limit;
 use super::role::Seat;
-use super::search::GoLimits;
+use super::search::{GoLimits, Wanted};
 use crate::game::{BySide, Move, Side, Square, Viewer};
 use crate::notation::rule_keys::rules_text;
 use crate::notation::setup::{SetupText, placed};
@@ -86,7 +86,10 @@ pub(crate) fn is_search(line: &[u8]) -> bool {
     use super::command::{Change, Query};
 
     let command = within_limit(line).and_then(parse).ok().flatten();
-    matches!(command, Some(Command::Ask(Query::Go(_) | Query::Perft(_), _) | Command::Change(Change::Play(_))))
+    matches!(
+        command,
+        Some(Command::Ask(Query::Go(_) | Query::Analyse(..) | Query::Perft(_), _) | Command::Change(Change::Play(_)))
+    )
 }
 
 fn not_utf8(line: &[u8]) -> Refusal {
@@ -186,6 +189,21 @@ pub(super) fn set_option(input: &str) -> Parsed<'_, Command<'_>> {
     let (rest, name) = name()(rest)?;
     let (rest, value) = if uci.is_some() { preceded(keyword("value"), value()).parse(rest)? } else { value()(rest)? };
     Ok((rest, Command::SetOption { name, value }))
+}
+
+/// The words after `analyse`, of which `lines` may stand before or after the limits.
+pub(super) fn analysis(input: &str) -> Parsed<'_, Query<'_>> {
+    let lines = || {
+        let count = argument("a number of lines from 1", words::count.map_opt(|count| (count > 0).then_some(count)));
+        opt(preceded(keyword("lines"), cut(count)))
+    };
+    let a_move = |input| argument("a move, such as e4e5", words::a_move)(input);
+    let mut moves = opt(preceded(keyword("moves"), cut((a_move, words::all_remaining(a_move)))));
+    let (rest, (early, limits)) = (lines(), go_limits).parse(input)?;
+    let (rest, lines) = if early.is_some() { (rest, early) } else { lines().parse(rest)? };
+    let (rest, moves) = moves.parse(rest)?;
+    let moves = moves.map(|(first, others)| [vec![first], others].concat()).unwrap_or_default();
+    Ok((rest, Query::Analyse(limits, Wanted { lines, moves })))
 }
 
 pub(super) fn go_limits(input: &str) -> Parsed<'_, GoLimits> {

@@ -5,7 +5,7 @@ use super::reply::Reply;
 use super::role::Sight;
 use super::search::Search;
 use super::session::Step;
-use crate::game::{Move, Ply, Square};
+use crate::game::{Move, Ply, Rank, Square};
 use crate::refusal::{Code, Refusal};
 
 impl Query<'_> {
@@ -13,7 +13,7 @@ impl Query<'_> {
     pub(super) fn check_allowed(&self, sight: &Sight<'_>) -> Result<(), Refusal> {
         match self {
             Self::Look(_, asked) => sight.viewer(*asked).map(drop),
-            Self::Go(_) => sight.check_advice(),
+            Self::Go(_) | Self::Analyse(..) | Self::Beliefs(_) => sight.check_advice(),
             Self::Perft(_) => sight.check_all_ranks(),
             _ => Ok(()),
         }
@@ -23,6 +23,9 @@ impl Query<'_> {
         let rules = sight.rules();
         let reply = match self {
             Self::Go(limits) => return Ok(Search::go(sight.for_advice()?, limits, sight.clocks())?.into()),
+            Self::Analyse(limits, wanted) => {
+                return Ok(Search::analyse(sight.for_advice()?, limits, sight.clocks(), wanted)?.into());
+            }
             Self::Perft(depth) => return Ok(Search::perft(sight.with_all_ranks()?, depth).into()),
             Self::Rules => Reply::rules(rules),
             Self::Status => Reply::Status { ply: sight.own_view().history().len(), status: sight.status().into() },
@@ -34,18 +37,25 @@ impl Query<'_> {
             Self::Captured => Reply::captured(&sight.own_view()),
             Self::History => Reply::History { moves: sight.own_view().history().iter().map(Ply::played).collect() },
             Self::Events(after) => Reply::events(rules, sight.own_view().history(), after),
-            Self::Odds(square) => match sight.own_view().odds(square) {
-                odds if odds.is_empty() => {
-                    return Err(Code::BadPosition.because(format_args!("there is no piece on {square}")));
-                }
-                odds => Reply::odds(rules, &odds),
-            },
+            Self::Odds(square) => Reply::odds(rules, &of_piece(square, sight.own_view().odds(square))?),
+            Self::Beliefs(square) => {
+                sight.check_advice()?;
+                Reply::beliefs(rules, &of_piece(square, sight.own_view().beliefs(square))?)
+            }
             Self::Comments => Reply::comments(sight.comments()),
             Self::Clock => Reply::clock(sight.clocks()),
             Self::CheckSetup(side, text) => Reply::check_setup(rules, &text.pieces(rules, side)?)?,
         };
         Ok(reply.into())
     }
+}
+
+/// The shares of the ranks on a square, which has none if it is empty.
+fn of_piece(square: Square, shares: Vec<(Rank, f64)>) -> Result<Vec<(Rank, f64)>, Refusal> {
+    if shares.is_empty() {
+        return Err(Code::BadPosition.because(format_args!("there is no piece on {square}")));
+    }
+    Ok(shares)
 }
 
 pub(super) fn legal(sight: &Sight<'_>, square: Option<Square>) -> Result<Vec<Move>, Refusal> {

@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
-use crate::game::{Game, Rules, Side, Status, View, Viewer};
+use crate::game::{Game, Move, Rules, Side, Status, View, Viewer};
 use crate::record::{Record, Script};
 use crate::refusal::{Code, Refusal};
 use crate::table::{Clocks, LiveGame};
@@ -204,6 +204,15 @@ impl MoversGame {
 
     pub(super) fn view(&self) -> View<'_> {
         self.game.view(Viewer::Player(self.mover))
+    }
+
+    /// Refuses the first illegal move, as `move` would. The reason hangs on no hidden rank.
+    pub(super) fn check_legal(&self, moves: &[Move]) -> Result<(), Refusal> {
+        let legal = self.game.legal_moves();
+        if let Some(&illegal) = moves.iter().find(|played| !legal.contains(played)) {
+            self.game.clone().play(illegal)?;
+        }
+        Ok(())
     }
 }
 

@@ -1,4 +1,4 @@
-//! The commands that take time, and so watch for `stop`: `go`, `play` and `perft`.
+//! The commands that take time, and so watch for `stop`: `go`, `play`, `analyse` and `perft`.
 
 use std::time::Duration;
 
@@ -8,7 +8,7 @@ use super::reply::{self, Answer, BestMove, Reply};
 use super::role::MoversGame;
 use crate::game::{BySide, Game, Move, Side};
 use crate::host;
-use crate::player::{Limits, Observer, Progress};
+use crate::player::{Candidate, Limits, Lines, Observer, Progress};
 use crate::refusal::{Code, Refusal};
 use crate::table::Clocks;
 
@@ -67,6 +67,23 @@ impl GoLimits {
     }
 }
 
+/// The words of `analyse` that choose its candidates.
+#[derive(Clone, Debug)]
+pub(super) struct Wanted {
+    pub(super) lines: Option<usize>,
+    pub(super) moves: Vec<Move>,
+}
+
+impl Wanted {
+    fn lines(&self) -> Lines {
+        match self.lines {
+            _ if !self.moves.is_empty() => Lines::of(self.moves.iter().copied()),
+            Some(count) => Lines::best(count),
+            None => Lines::default(),
+        }
+    }
+}
+
 /// A search that the client's role allows. It has its own copy of the game, so it needs no table's lock.
 #[derive(Debug)]
 pub(crate) struct Search(Box<Task>);
@@ -76,6 +93,7 @@ enum Task {
     Go(MoversGame, Limits),
     /// Also makes the move, in the session's own game.
     Play(MoversGame, Limits),
+    Analyse(MoversGame, Limits, Wanted),
     Perft(Game, usize),
 }
 
@@ -95,6 +113,19 @@ impl Search {
         Ok(Self(Box::new(Task::Play(game, limits))))
     }
 
+    pub(super) fn analyse(
+        game: MoversGame,
+        limits: GoLimits,
+        clocks: Option<Clocks>,
+        mut wanted: Wanted,
+    ) -> Result<Self, Refusal> {
+        game.check_legal(&wanted.moves)?;
+        wanted.moves.sort_unstable();
+        wanted.moves.dedup();
+        let limits = limits.resolve(game.mover(), clocks)?;
+        Ok(Self(Box::new(Task::Analyse(game, limits, wanted))))
+    }
+
     pub(super) fn perft(game: Game, depth: usize) -> Self {
         Self(Box::new(Task::Perft(game, depth)))
     }
@@ -105,9 +136,19 @@ struct Watch<'a> {
     infinite: bool,
     /// The form of `info` lines, unless there are to be none.
     info: Option<Format>,
+    /// The most candidates to tell of.
+    most_lines: usize,
 }
 
-impl Watch<'_> {
+impl<'a> Watch<'a> {
+    fn new(client: &'a mut dyn Client, limits: Limits, info: Option<Format>) -> Self {
+        Self { client, infinite: limits == Limits::INFINITE, info, most_lines: usize::MAX }
+    }
+
+    fn shown<'c>(&self, candidates: &'c [Candidate]) -> &'c [Candidate] {
+        &candidates[..candidates.len().min(self.most_lines)]
+    }
+
     /// The player may have seen all that there is to see, but `infinite` answers only when told to.
     fn linger(&mut self) {
         while self.infinite && !self.should_stop() {
@@ -127,7 +168,13 @@ impl Observer for Watch<'_> {
 
     fn report(&mut self, progress: &Progress) {
         if let Some(format) = self.info {
-            self.client.info(&reply::info(format, progress));
+            self.client.info(&reply::info(format, progress, &[]));
+        }
+    }
+
+    fn report_candidates(&mut self, progress: &Progress, candidates: &[Candidate]) {
+        if let Some(format) = self.info {
+            self.client.info(&reply::info(format, progress, self.shown(candidates)));
         }
     }
 }
@@ -146,6 +193,13 @@ impl Session {
                 let chosen = self.think(&game, limits, informs, client);
                 self.play_chosen(chosen).into()
             }
+            Task::Analyse(game, limits, wanted) => {
+                let mut watch = Watch::new(client, limits, self.options.info.then_some(self.options.format));
+                watch.most_lines = wanted.lines.unwrap_or(usize::MAX);
+                let candidates = self.options.player.analyse(&game.view(), limits, &wanted.lines(), &mut watch);
+                watch.linger();
+                Reply::analysis(watch.shown(&candidates)).into()
+            }
             Task::Perft(mut game, depth) => {
                 let nodes = game.perft(depth, || client.ahead() == Ahead::Stop);
                 nodes.map(|nodes| Reply::Perft { nodes }).map_err(Refusal::from).into()
@@ -155,7 +209,7 @@ impl Session {
 
     fn think(&self, game: &MoversGame, limits: Limits, informs: bool, client: &mut dyn Client) -> Option<Move> {
         let info = informs.then_some(self.options.format);
-        let mut watch = Watch { client, infinite: limits == Limits::INFINITE, info };
+        let mut watch = Watch::new(client, limits, info);
         let chosen = self.options.player.search(&game.view(), limits, &mut watch);
         watch.linger();
         chosen

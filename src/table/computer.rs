@@ -81,7 +81,7 @@ impl Table {
         let Some((side, level)) = self.computer() else { return };
         if let Ok(offer) = self.offer_to(side) {
             let agrees = match offer {
-                Offer::Draw => wants_draw(&self.game().view(Viewer::Player(side)), side),
+                Offer::Draw => wants_draw(&self.game().view(Viewer::Player(side))),
                 Offer::Undo | Offer::Rematch => true,
             };
             self.commit_own(if agrees { Change::Accept(side) } else { Change::Decline(side) }, now);
@@ -96,6 +96,11 @@ impl Table {
     }
 }
 
-fn wants_draw(view: &View<'_>, side: Side) -> bool {
-    view.captured(side).size() > view.captured(side.other()).size()
+/// The computer agrees when it stands worse, and also when it stands level and nothing has happened for long.
+fn wants_draw(view: &View<'_>) -> bool {
+    const WORSE: f64 = 0.45;
+    const LEVEL: f64 = 0.55;
+    const STANDSTILL: usize = 40;
+    let enough = if view.quiet_plies() >= STANDSTILL { LEVEL } else { WORSE };
+    Computer::new().expected_result(view).is_some_and(|score| score < enough)
 }

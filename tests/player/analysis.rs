@@ -89,3 +89,14 @@ fn deals_follow_the_odds_or_the_beliefs() {
         assert!((share - expected).abs() < 0.1, "{by:?}: {share} for {expected}");
     }
 }
+
+#[test]
+fn the_last_info_lines_of_an_analysis_are_its_candidates() {
+    let mut session = crate::session("newgame classic\nsetup red auto\nsetup blue auto");
+    let reply = crate::accept(&mut session, "analyse nodes 2000");
+    let lines: Vec<_> = reply.lines().collect();
+    let [.., effort, a, b, c, first, second, third, "ok"] = lines[..] else { panic!("{reply}") };
+    assert!(effort.starts_with("info depth "), "{reply}");
+    assert_eq!([a, b, c].map(|line| line.strip_prefix("info ")), [first, second, third].map(Some));
+    assert!(first.starts_with("candidate "), "{reply}");
+}

@@ -68,6 +68,8 @@ fn probes(dealer: &mut Dealer, game: &Model, seat: Side) -> (Vec<String>, Vec<St
         "legal",
         "stop",
         "go nodes 40",
+        "analyse nodes 40 lines 1",
+        "analyze nodes 0 moves pass",
         "perft 2",
         "undo",
         "draw",
@@ -104,10 +106,12 @@ fn probes(dealer: &mut Dealer, game: &Model, seat: Side) -> (Vec<String>, Vec<St
     looks.extend(SIDES.map(|side| format!("checksetup {side} a1=F")));
     let earlier = dealer.below(game.turns.len() + 1);
     let queries = ["status", "legal", "position", "position all", "board", "record", "go nodes 40", "perft 2"];
+    looks.push(format!("at {earlier} analyse nodes 40 lines 1"));
     looks.extend(queries.map(|query| format!("at {earlier} {query}")));
     for square in dealer.shuffled(face_down(game, hidden)).into_iter().take(4) {
         let [from, up, far] = [0, 10, 30].map(|step| square_name((square + step) % 100));
         looks.extend([format!("odds {from}"), format!("legal {from}"), format!("move {from}{up} 1 B")]);
+        looks.extend([format!("beliefs {from}"), format!("at {earlier} beliefs {from}")]);
         looks.extend([format!("at {earlier} odds {from}"), format!("at {earlier} legal {from}")]);
         looks.extend([format!("move {from}{up}"), format!("move {from}{far}")]);
     }

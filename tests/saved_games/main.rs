@@ -11,6 +11,7 @@ mod inputs;
 mod json_lines;
 mod records;
 mod replay;
+mod review;
 mod saving;
 mod ucc;
 

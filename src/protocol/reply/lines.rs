@@ -8,12 +8,13 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::parts::{
-    BestMove, Comment, Events, NewsItem, PieceAt, Plies, RankName, RankShare, SeatName, StatusPart, TimeControlPart,
+    BestMove, CandidatePart, Comment, Events, NewsItem, PieceAt, Plies, RankName, RankShare, SeatName, StatusPart,
+    TimeControlPart,
 };
 use super::picture::picture;
 use super::settings::{ArmyEntry, Homes, OptionSpec, RuleKeys};
 use crate::game::{Army, Move, Ply, Rank, Rules, Ruleset, Setup, Side, Square, Status, View};
-use crate::player::Progress;
+use crate::player::{Candidate, Progress};
 use crate::protocol::command::Spec;
 use crate::refusal::{Code, Refusal};
 use crate::table::{Clocks, News};
@@ -66,6 +67,8 @@ pub(crate) enum Reply {
     Play { bestmove: Move, events: Events, status: StatusPart },
     /// `go`.
     Go { bestmove: BestMove },
+    /// `analyse`, with the best candidate first.
+    Analyse { candidates: Vec<CandidatePart> },
     /// `redo`.
     Redo { plies: Plies, status: StatusPart },
     /// `status`.
@@ -86,6 +89,8 @@ pub(crate) enum Reply {
     Captured { blue: Vec<RankName>, red: Vec<RankName> },
     /// `odds`.
     Odds { odds: Vec<RankShare> },
+    /// `beliefs`.
+    Beliefs { beliefs: Vec<RankShare> },
     /// `perft`.
     Perft { nodes: u64 },
     /// `record`.
@@ -177,6 +182,14 @@ impl Reply {
         Self::Odds { odds: RankShare::all(rules, odds) }
     }
 
+    pub(crate) fn beliefs(rules: &Rules, beliefs: &[(Rank, f64)]) -> Self {
+        Self::Beliefs { beliefs: RankShare::all(rules, beliefs) }
+    }
+
+    pub(crate) fn analysis(candidates: &[Candidate]) -> Self {
+        Self::Analyse { candidates: candidates.iter().map(CandidatePart::from).collect() }
+    }
+
     pub(crate) fn record(script: &str) -> Self {
         Self::Record { lines: script.lines().map(str::to_owned).collect() }
     }
@@ -251,6 +264,8 @@ impl<'a> From<&'a Refusal> for ErrorLine<'a> {
 pub(super) struct InfoLine {
     #[schemars(extend("const" = "info"))]
     r#type: &'static str,
+    /// Empty, except under `analyse`.
+    pub(super) candidates: Vec<CandidatePart>,
     pub(super) depth: u32,
     pub(super) nodes: u64,
     pub(super) pv: Vec<Move>,
@@ -258,8 +273,9 @@ pub(super) struct InfoLine {
     pub(super) time: u64,
 }
 
-impl From<&Progress> for InfoLine {
-    fn from(&Progress { depth, nodes, time, score, best }: &Progress) -> Self {
-        Self { r#type: "info", depth, nodes, pv: vec![best], score, time: milliseconds(time) }
+impl InfoLine {
+    pub(super) fn new(&Progress { depth, nodes, time, score, best }: &Progress, candidates: &[Candidate]) -> Self {
+        let candidates = candidates.iter().map(CandidatePart::from).collect();
+        Self { r#type: "info", candidates, depth, nodes, pv: vec![best], score, time: milliseconds(time) }
     }
 }

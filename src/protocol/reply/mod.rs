@@ -21,7 +21,7 @@ pub(crate) use {parts::Plies, settings::RuleKeys};
 
 use super::options::Format;
 use crate::game::{Game, Ply};
-use crate::player::Progress;
+use crate::player::{Candidate, Progress};
 use crate::refusal::Refusal;
 
 /// A command's reply, or its refusal, before it is written in either format.
@@ -104,9 +104,9 @@ pub(super) fn write_move(format: Format, game: &Game, ply: Ply, out: &mut impl W
     }
 }
 
-/// An `info` line, with its line break.
-pub(super) fn info(format: Format, progress: &Progress) -> Vec<u8> {
-    let (mut line, info) = (Vec::new(), InfoLine::from(progress));
+/// The `info` lines of one report, with their line breaks. Only an analysis has candidates.
+pub(super) fn info(format: Format, progress: &Progress, candidates: &[Candidate]) -> Vec<u8> {
+    let (mut line, info) = (Vec::new(), InfoLine::new(progress, candidates));
     let written = match format {
         Format::Text => text::info(&mut line, &info),
         Format::Json => json_line(&mut line, &info),

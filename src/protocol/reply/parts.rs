@@ -8,6 +8,7 @@ use serde::{Serialize, Serializer};
 
 use super::lines::milliseconds;
 use crate::game::{Event, Move, Piece, Ply, Rank, Rules, Ruleset, Side, Square, Status};
+use crate::player::Candidate;
 use crate::record::TimeControl;
 use crate::table::{News, Offer};
 
@@ -309,5 +310,20 @@ impl NewsItem {
             News::Absent(side) => Self::Absent { side },
             News::Spectators(count) => Self::Spectators { count },
         }
+    }
+}
+
+/// A move, with the mover's expected result from 0 to 1 and a likely line that starts with it.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "candidate", deny_unknown_fields)]
+pub(crate) struct CandidatePart {
+    pub(super) r#move: Move,
+    pub(super) pv: Vec<Move>,
+    pub(super) score: f64,
+}
+
+impl From<&Candidate> for CandidatePart {
+    fn from(candidate: &Candidate) -> Self {
+        Self { r#move: candidate.played, pv: candidate.pv.clone(), score: candidate.score }
     }
 }

@@ -4,15 +4,20 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use super::lines::{InfoLine, Reply};
-use super::parts::{Events, NewsItem, PieceAt, Plies, RankShare, StatusPart};
+use super::parts::{CandidatePart, Events, NewsItem, PieceAt, Plies, RankShare, StatusPart};
 use super::picture::shown;
 use super::settings::{ArmyEntry, OptionKind, OptionSpec};
 use crate::game::{Event, Ply, Position, Rules, Side, Square, Status};
 use crate::notation::{Quoted, rule_keys};
 
 pub(super) fn info(out: &mut impl Write, info: &InfoLine) -> io::Result<()> {
-    let InfoLine { depth, nodes, time, score, pv, .. } = info;
-    list(out, format_args!("info depth {depth} nodes {nodes} time {time} score {score} pv"), pv)
+    let InfoLine { depth, nodes, time, score, pv, candidates, .. } = info;
+    list(out, format_args!("info depth {depth} nodes {nodes} time {time} score {score} pv"), pv)?;
+    candidate_lines(out, "info candidate", candidates)
+}
+
+fn candidate_lines(out: &mut impl Write, head: &str, candidates: &[CandidatePart]) -> io::Result<()> {
+    candidates.iter().try_for_each(|it| list(out, format_args!("{head} {} {:.4} pv", it.r#move, it.score), &it.pv))
 }
 
 pub(super) fn reply(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
@@ -63,6 +68,7 @@ fn data_lines(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
             status_line(out, status)
         }
         Reply::Go { bestmove } => writeln!(out, "bestmove {bestmove}"),
+        Reply::Analyse { candidates } => candidate_lines(out, "candidate", candidates),
         Reply::Redo { plies, status } => {
             all_plies(out, plies)?;
             status_line(out, status)
@@ -85,6 +91,7 @@ fn data_lines(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
             list(out, "captured blue", blue)
         }
         Reply::Odds { odds } => share_lines(out, "odds", odds),
+        Reply::Beliefs { beliefs } => share_lines(out, "belief", beliefs),
         Reply::Perft { nodes } => writeln!(out, "nodes {nodes}"),
         Reply::Record { lines } => each(out, "record", lines),
         Reply::Comments { comments } => {

@@ -1,0 +1,207 @@
+//! `stratego review`: what each move of a game kept or lost of its mover's chances.
+
+use std::fmt;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use super::engine::Options;
+use crate::game::{Game, Move, Ply, Side, Viewer};
+use crate::player::{Computer, Limits, Lines};
+use crate::record::{Record, file};
+
+const DEFAULT_NODES: u64 = 30_000;
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Arguments {
+    /// A record, a UCC 2012 log or a Gravon file
+    file: PathBuf,
+    /// Positions to search for each ply [default: 30000, unless there is --movetime]
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+    /// Time for each ply
+    #[arg(long, value_name = "MS")]
+    movetime: Option<u64>,
+    /// What to print
+    #[arg(long, value_enum, value_name = "FORMAT", default_value_t = Format::Table, ignore_case = true)]
+    to: Format,
+    /// The same as --to json
+    #[arg(long, conflicts_with = "to")]
+    json: bool,
+    /// Also save the game here, as a record with the review in its comments
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// A row for each ply
+    Table,
+    /// One object, with a list of the plies
+    Json,
+    /// The game's record, with the review in its comments
+    Record,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Mark {
+    Inaccuracy,
+    Mistake,
+    Blunder,
+}
+
+impl Mark {
+    /// The least loss of expected result that earns each mark, the worst first.
+    const LOSSES: [(f64, Self); 3] = [(0.2, Self::Blunder), (0.1, Self::Mistake), (0.05, Self::Inaccuracy)];
+
+    fn for_loss(loss: f64) -> Option<Self> {
+        Self::LOSSES.into_iter().find(|&(least, _)| loss >= least).map(|(_, mark)| mark)
+    }
+
+    const fn name(self) -> &'static str {
+        match self {
+            Self::Inaccuracy => "inaccuracy",
+            Self::Mistake => "mistake",
+            Self::Blunder => "blunder",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Verdict {
+    /// The mover's expected result with the move that was played.
+    score: f64,
+    best: Move,
+    /// How much more the best move would have kept.
+    loss: f64,
+}
+
+/// As a comment.
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{COMMENT_START}{:.4} best {} loss {:.4}", self.score, self.best, self.loss)?;
+        Mark::for_loss(self.loss).map_or(Ok(()), |mark| write!(f, " {}", mark.name()))?;
+        f.write_str("]")
+    }
+}
+
+const COMMENT_START: &str = "[review: score ";
+
+/// One ply. The figures are null where the record lacks the mover's ranks.
+#[derive(Debug, Serialize)]
+struct Row {
+    ply: usize,
+    side: Side,
+    r#move: Move,
+    score: Option<f64>,
+    best: Option<Move>,
+    loss: Option<f64>,
+    mark: Option<Mark>,
+}
+
+impl Row {
+    const HEAD: &str = "  ply  side  move     score  best      loss  mark";
+
+    fn new(number: usize, ply: &Ply, verdict: Option<Verdict>) -> Self {
+        let (score, best, loss) = (verdict.map(|it| it.score), verdict.map(|it| it.best), verdict.map(|it| it.loss));
+        Self {
+            ply: number,
+            side: ply.side(),
+            r#move: ply.played(),
+            score,
+            best,
+            loss,
+            mark: loss.and_then(Mark::for_loss),
+        }
+    }
+}
+
+impl fmt::Display for Row {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let dash = || "-".to_owned();
+        let [score, loss] = [self.score, self.loss].map(|figure| figure.map_or_else(dash, |it| format!("{it:.4}")));
+        let (played, best) = (self.r#move.to_string(), self.best.map_or_else(dash, |best| best.to_string()));
+        write!(f, "{:>5}  {:<4}  {played:<6}  {score:>6}  {best:<6}  {loss:>6}", self.ply, self.side.name())?;
+        self.mark.map_or(Ok(()), |mark| write!(f, "  {}", mark.name()))
+    }
+}
+
+#[derive(Serialize)]
+struct Review {
+    plies: Vec<Row>,
+}
+
+impl Arguments {
+    fn limits(&self) -> Limits {
+        let time = self.movetime.map(Duration::from_millis).map(Limits::time);
+        let given = time.into_iter().chain(self.nodes.map(Limits::nodes));
+        given.reduce(Limits::and).unwrap_or(Limits::nodes(DEFAULT_NODES))
+    }
+}
+
+pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    let session = arguments.options.session()?;
+    let mut record = Record::read(&file::read(&arguments.file)?)?;
+    let format = if arguments.json { Format::Json } else { arguments.to };
+    let plies = record.game().history().to_vec();
+    let mut game = record.game().clone();
+    while game.undo(1).is_ok() {}
+
+    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} plies, {eta} left")?;
+    let bar = ProgressBar::new(plies.len() as u64).with_style(style);
+    let (mut out, mut review) = (io::stdout().lock(), Review { plies: Vec::new() });
+    if format == Format::Table {
+        writeln!(out, "{}", Row::HEAD)?;
+    }
+    for (ply, number) in plies.iter().zip(1..) {
+        let verdict = judge(session.computer(), &game, ply, arguments.limits());
+        game.play_with(ply.played(), ply.ranks())?;
+        let row = Row::new(number, ply, verdict);
+        if format == Format::Table {
+            bar.suspend(|| writeln!(out, "{row}"))?;
+        }
+        if let Some(verdict) = verdict.filter(|_| format == Format::Record || arguments.out.is_some()) {
+            let comment = annotated(record.comments.get(number).unwrap_or_default(), verdict);
+            record.set_comment(number, &comment)?;
+        }
+        review.plies.push(row);
+        bar.inc(1);
+    }
+    bar.finish_and_clear();
+
+    match format {
+        Format::Table => {}
+        Format::Json => writeln!(out, "{}", serde_json::to_string(&review)?)?,
+        Format::Record => write!(out, "{record}")?,
+    }
+    if let Some(path) = &arguments.out {
+        file::write(path, record.to_string().as_bytes())?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// What the mover could know of the next ply, unless its own ranks are missing.
+fn judge(computer: &Computer, game: &Game, ply: &Ply, limits: Limits) -> Option<Verdict> {
+    let view = game.view(Viewer::Player(ply.side()));
+    let candidates = computer.analyse(&view, limits, &Lines::best(1).and([ply.played()]), &mut ());
+    let played = candidates.iter().find(|it| it.played == ply.played())?;
+    let best = candidates.first().filter(|best| best.score > played.score).unwrap_or(played);
+    let rounded = |figure: f64| (figure * 1e4).round() / 1e4;
+    Some(Verdict { score: rounded(played.score), best: best.played, loss: rounded(best.score - played.score) })
+}
+
+/// A person's comment stays, and the verdict takes the place of an earlier review's.
+fn annotated(comment: &str, verdict: Verdict) -> String {
+    let earlier = comment.rsplit_once(COMMENT_START).filter(|(_, rest)| rest.find(']') == rest.len().checked_sub(1));
+    match earlier.map_or(comment, |(before, _)| before.trim_end()) {
+        "" => verdict.to_string(),
+        words => format!("{words} {verdict}"),
+    }
+}

@@ -1,0 +1,74 @@
+//! `stratego review`.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output};
+
+use serde_json::{Value, json};
+use stratego::Record;
+
+/// Red could take the flag, but throws its general at the marshal.
+const GAME: &str = "newgame classic
+setposition red a1=rF a2=r7 j9=r2+* i9=b1+* j10=bF* a9=b6
+move j9i9
+comment 1 \"Charge!\"
+move i9i8
+";
+
+fn review(folder: &Path, game: &str, flags: &[&str]) -> Output {
+    fs::write(folder.join("game.stratego"), game).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_stratego"));
+    command.args(["review", "game.stratego", "--nodes", "300", "--option", "Seed=1"]).args(flags);
+    command.current_dir(folder).output().unwrap()
+}
+
+fn printed(game: &str, flags: &[&str]) -> String {
+    let output = review(tempfile::tempdir().unwrap().path(), game, flags);
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn the_table_and_the_json_mark_a_missed_flag() {
+    let table = printed(GAME, &[]);
+    let rows: Vec<Vec<_>> = table.lines().map(|line| line.split_whitespace().collect()).collect();
+    let [_, first, second] = &rows[..] else { panic!("{table}") };
+    let ["1", "red", "j9i9", score, "j9j10", loss, "blunder"] = first[..] else { panic!("{table}") };
+    let [score, loss] = [score, loss].map(|figure| figure.parse::<f64>().unwrap());
+    assert!((score + loss - 1.0).abs() < 0.001, "{table}");
+    assert_eq!(second[..3], ["2", "blue", "i9i8"]);
+
+    let review: Value = serde_json::from_str(&printed(GAME, &["--json"])).unwrap();
+    let right = json!({
+        "ply": 1, "side": "red", "move": "j9i9", "score": score, "best": "j9j10", "loss": loss, "mark": "blunder",
+    });
+    assert_eq!(review["plies"][0], right);
+}
+
+#[test]
+fn a_reviewed_record_keeps_its_own_comments_and_can_be_reviewed_again() {
+    let reviewed = printed(GAME, &["--to", "record"]);
+    let record: Record = reviewed.parse().unwrap();
+    let comments: Vec<_> = record.comments().map(|(_, text)| text).collect();
+    assert!(comments[0].starts_with("Charge! [review: score ") && comments[0].ends_with(" blunder]"), "{reviewed}");
+    assert!(comments[1].starts_with("[review: score "), "{reviewed}");
+
+    let folder = tempfile::tempdir().unwrap();
+    assert!(review(folder.path(), &reviewed, &["--out", "again.stratego"]).status.success());
+    assert_eq!(fs::read_to_string(folder.path().join("again.stratego")).unwrap(), reviewed);
+}
+
+#[test]
+fn a_blind_record_is_reviewed_for_the_side_that_it_knows() {
+    let blind = "newgame classic army=129F\nsetup red a4=1 b4=2 e4=9 a1=F\n\
+                 setup blue hidden ??..?...../........../........../?.........\nmove a4a5\nmove j7j6\n";
+    let review: Value = serde_json::from_str(&printed(blind, &["--json"])).unwrap();
+    assert!(review["plies"][0]["score"].is_f64() && review["plies"][1]["score"].is_null(), "{review}");
+}
+
+#[test]
+fn a_file_that_is_no_game_is_refused_with_its_cause() {
+    let output = review(tempfile::tempdir().unwrap().path(), "newgame classic\nmove e4e5\n", &[]);
+    assert!(!output.status.success() && output.stdout.is_empty());
+    assert!(String::from_utf8(output.stderr).unwrap().contains("line 2"));
+}
