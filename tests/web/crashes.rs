@@ -17,7 +17,7 @@ const PAIRS: u64 = 4;
 const USUAL_KILLS: usize = 10;
 
 /// What one player has been told of a game, in order.
-struct Player {
+pub struct Player {
     pipe: Pipe,
     plies: usize,
     events: Vec<String>,
@@ -25,7 +25,7 @@ struct Player {
 }
 
 impl Player {
-    fn new(pipe: Pipe) -> Self {
+    pub fn new(pipe: Pipe) -> Self {
         Self { pipe, plies: 0, events: Vec::new(), status: String::new() }
     }
 
@@ -47,7 +47,7 @@ impl Player {
     }
 
     /// Plays to the end, and checks that it was told each ply once. Returns the record.
-    fn play(&mut self, side: &str, seed: u64, moves: &AtomicUsize) -> String {
+    pub fn play(&mut self, side: &str, seed: u64, moves: &AtomicUsize) -> String {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         self.hear(&format!("setup {side} auto"));
         while !self.status.starts_with("result") {

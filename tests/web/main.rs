@@ -5,11 +5,15 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+#[cfg(unix)]
+mod bots;
 mod caps;
 mod connect;
 mod crashes;
 mod gate;
 mod links;
+#[cfg(unix)]
+mod nginx;
 mod pipe;
 mod proxy;
 mod seats;

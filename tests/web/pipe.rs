@@ -1,7 +1,7 @@
 //! `stratego connect`, as a GUI would run it.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
@@ -19,8 +19,11 @@ impl Pipe {
     }
 
     pub fn with(arguments: &[&str]) -> Self {
-        let mut command = engine();
-        command.arg("connect").args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        Self::run(engine().arg("connect").args(arguments))
+    }
+
+    pub fn run(command: &mut Command) -> Self {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = command.spawn().unwrap();
         let (stdout, (sender, lines)) = (child.stdout.take().unwrap(), mpsc::channel());
         thread::spawn(move || BufReader::new(stdout).lines().try_for_each(|line| sender.send(line.unwrap())));

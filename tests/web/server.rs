@@ -17,7 +17,7 @@ pub const PATIENCE: Duration = Duration::from_secs(120);
 pub const START: &str = "newgame barrage\nsetup red auto\nsetup blue auto";
 
 pub struct Server {
-    child: Child,
+    pub child: Child,
     /// What it printed.
     pub address: String,
     /// `127.0.0.1:PORT`

@@ -243,3 +243,25 @@ fn the_frozen_database_still_opens() {
         assert!(client.ask(command).starts_with(reply), "{command}");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_clock_stands_still_while_the_disk_is_full_and_the_game_then_goes_on() {
+    use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
+
+    let server = Server::start();
+    let mut seats = Seats::seated(&server, "1000000").set_up();
+    let (pid, usual) = (Some(Pid::from_child(&server.child)), getrlimit(Resource::Fsize));
+    prlimit(pid, Resource::Fsize, Rlimit { current: Some(0), ..usual }).unwrap();
+    seats.red.refused("move a4a5", "io");
+    server.socket("").refused("table open red", "io");
+    let clocks = seats.red.ok("clock");
+    std::thread::sleep(Duration::from_millis(20));
+    assert_eq!(seats.red.ok("clock"), clocks);
+    assert_eq!(seats.blue.ok("wait 0"), "present red\nturn red\nok");
+
+    prlimit(pid, Resource::Fsize, usual).unwrap();
+    eventually("the clock runs again", || seats.red.ok("clock") != clocks);
+    seats.red.ok("move a4a5");
+    seats.blue.wait_for("ply 1");
+}

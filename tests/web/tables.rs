@@ -142,3 +142,26 @@ fn a_kept_session_comes_back_to_its_table_and_its_news() {
     blue.wait_for("present red");
     assert_eq!(red.ask("wait"), "ply 2\nmoved blue j7 j6\nturn red\nok");
 }
+
+#[test]
+fn the_replies_in_json_fit_the_schema() {
+    let schema = serde_json::from_str(include_str!("../../docs/reply.schema.json")).unwrap();
+    let (validator, server) = (jsonschema::validator_for(&schema).unwrap(), Server::start());
+    let mut client = server.socket("");
+    let mut ask = |command: &str, kind: &str| {
+        let reply: serde_json::Value = serde_json::from_str(&client.ask(command)).unwrap();
+        assert!(validator.is_valid(&reply) && reply["type"] == kind, "{command}: {reply}");
+        reply
+    };
+    ask("setoption Format json", "done");
+    let opened = ask("table open red barrage", "open");
+    ask("table invite", "invite");
+    for name in ["watch", "key"] {
+        ask(&format!("table join {}", opened[name].as_str().unwrap()), "join");
+    }
+    ask("table computer 1", "changed");
+    ask("setup red auto\nresign red\noffer rematch", "changed");
+    ask("wait", "wait");
+    ask("table leave", "changed");
+    ask("table invite", "error");
+}

@@ -1,10 +1,10 @@
 //! What happens at a table with no command: a side runs out of time, or the computer moves.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tokio::sync::Semaphore;
-use tokio::task::AbortHandle;
+use tokio::sync::{Semaphore, oneshot};
 use tokio::time::sleep;
 
 use super::Room;
@@ -24,9 +24,10 @@ pub(super) struct Errands {
     pub(super) computer_share: Option<Arc<Semaphore>>,
 }
 
+/// Dropping it calls it off.
 struct Alarm {
     time: Duration,
-    task: AbortHandle,
+    _cancel: oneshot::Sender<Infallible>,
     _clock: RunningClock,
 }
 
@@ -45,22 +46,25 @@ impl Errands {
         if self.alarm.as_ref().zip(deadline).is_some_and(|(alarm, deadline)| alarm.time <= deadline) {
             return;
         }
-        if let Some(alarm) = self.alarm.take() {
-            alarm.task.abort();
-        }
-        self.alarm = deadline.map(|time| Alarm {
-            time,
-            task: tokio::spawn(ring(Arc::clone(room), time)).abort_handle(),
-            _clock: room.rooms.storage.running_clock(),
+        self.alarm = deadline.map(|time| {
+            let (_cancel, cancelled) = oneshot::channel();
+            tokio::spawn(ring(Arc::clone(room), time, cancelled));
+            Alarm { time, _cancel, _clock: room.rooms.storage.running_clock() }
         });
+    }
+
+    pub(super) fn forget_alarm(&mut self) {
+        self.alarm = None;
     }
 }
 
-async fn ring(room: Arc<Room>, time: Duration) {
-    sleep(time.saturating_sub(room.rooms.storage.now())).await;
-    // Nothing can abort this task from here on.
-    room.errands().await.alarm = None;
-    while let Err(refusal) = tick(&room).await {
+async fn ring(room: Arc<Room>, time: Duration, cancelled: oneshot::Receiver<Infallible>) {
+    tokio::select! {
+        () = sleep(time.saturating_sub(room.rooms.storage.now())) => {}
+        _ = cancelled => return,
+    }
+    // The alarm stays set until this works, or each failure would set another.
+    while let Err(refusal) = Box::pin(tick(&room)).await {
         if !pause_after(&refusal).await {
             return;
         }
@@ -72,6 +76,7 @@ async fn tick(room: &Arc<Room>) -> Result<(), Refusal> {
     let now = entered.now;
     entered.table().tick(now);
     entered.settle().await?;
+    entered.errands().forget_alarm();
     entered.plan_errands();
     Ok(())
 }
@@ -82,10 +87,6 @@ async fn think(room: Arc<Room>, share: Option<Arc<Semaphore>>) {
             return;
         }
     }
-    room.errands().await.is_thinking = false;
-    if let Ok(mut entered) = room.enter().await {
-        entered.plan_errands();
-    }
 }
 
 async fn play_move(room: &Arc<Room>, share: Option<&Semaphore>) -> Result<(), Refusal> {
@@ -94,18 +95,20 @@ async fn play_move(room: &Arc<Room>, share: Option<&Semaphore>) -> Result<(), Re
         None => None,
     };
     let _thread = room.rooms.computer_moves.acquire().await;
-    let task = {
-        let mut entered = room.enter().await?;
-        let now = entered.now;
-        entered.table().computer_task(now)
-    };
-    let Some(task) = task else { return Ok(()) };
-    let found = thinking::start(|| task.run(|| false)).await;
-    let found = found.ok_or_else(|| Code::Io.because("the computer's search failed"))?;
     let mut entered = room.enter().await?;
     let now = entered.now;
-    entered.table().play_computer(found, now);
-    entered.settle().await
+    if let Some(task) = entered.table().computer_task(now) {
+        drop(entered);
+        let found = thinking::start(|| task.run(|| false)).await;
+        let found = found.ok_or_else(|| Code::Io.because("the computer's search failed"))?;
+        entered = room.enter().await?;
+        let now = entered.now;
+        entered.table().play_computer(found, now);
+        entered.settle().await?;
+    }
+    entered.errands().is_thinking = false;
+    entered.plan_errands();
+    Ok(())
 }
 
 /// Returns whether it is worth trying again.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::sync::futures::Notified;
-use tokio::sync::{MappedMutexGuard, Mutex, MutexGuard, Notify, Semaphore};
+use tokio::sync::{Mutex, MutexGuard, Notify, Semaphore};
 
 use super::Rooms;
 use super::errands::Errands;
@@ -28,13 +28,13 @@ pub(crate) struct Room {
 }
 
 #[derive(Default)]
-pub(super) struct State {
+struct State {
     /// `None` until the table is wanted, and after a change that could not be stored.
     loaded: Option<Box<Loaded>>,
     /// Those who are connected, whom a table that is loaded anew must hear of.
     guests: BTreeMap<GuestNumber, Guest>,
     guests_so_far: GuestNumber,
-    pub(super) errands: Errands,
+    errands: Errands,
 }
 
 struct Loaded {
@@ -100,10 +100,6 @@ impl Room {
             loaded.announced_revision = loaded.table.revision();
         }
         self.changed.notify_waiters();
-    }
-
-    pub(super) async fn errands(&self) -> MappedMutexGuard<'_, Errands> {
-        MutexGuard::map(self.state.lock().await, |state| &mut state.errands)
     }
 
     /// Deletes the table if nobody is using it and it has not changed since `cutoff`.
@@ -221,6 +217,10 @@ impl<'a> Entered<'a> {
             Some(change) => self.commit(change).await,
             None => Ok(()),
         }
+    }
+
+    pub(super) fn errands(&mut self) -> &mut Errands {
+        &mut self.state.errands
     }
 
     pub(super) fn plan_errands(&mut self) {

@@ -1,0 +1,87 @@
+//! `stratego connect --bot`.
+
+use crate::common::ENGINE;
+use crate::pipe::Pipe;
+use crate::seats::returning;
+use crate::server::{Client, Server, Talk, field};
+
+fn seat_bot(link: &str, command: &str, more: &[&str]) -> Pipe {
+    Pipe::with(&[&[link, "--bot", command, "--nodes", "20"], more].concat())
+}
+
+/// Plays a side with a liking for long moves and attacks, until the game has that many plies or a result.
+fn play_until(person: &mut Client, side: &str, plies: usize) -> String {
+    loop {
+        let status = person.ok("status");
+        if status.contains("result") || field(&status, "ply").parse::<usize>().unwrap() >= plies {
+            return status;
+        }
+        if status.contains(&format!("turn {side}")) {
+            let legal = field(&person.ok("legal"), "legal");
+            let row = |played: &&str| played.rsplit(char::is_alphabetic).next().unwrap().parse::<i8>().unwrap();
+            let moves = legal.split(' ').filter(|&played| played != "pass");
+            let furthest = moves.max_by_key(|played| if side == "red" { row(played) } else { -row(played) });
+            person.ok(&format!("move {}", furthest.unwrap_or("pass")));
+        } else {
+            person.ok("wait");
+        }
+    }
+}
+
+#[test]
+fn a_bot_of_either_protocol_plays_a_whole_game_on_either_side() {
+    let server = Server::start();
+    let (native, ucc) = (format!("'{ENGINE}'"), format!("ucc:'{ENGINE}' ucc --movetime 1"));
+    for (command, side, rules, clock) in [
+        (&native, "red", "basic", "status"),
+        (&native, "blue", "quick", "clock 6000000 inc 10"),
+        (&ucc, "red", "ucc2012", "status"),
+        (&ucc, "blue", "ucc2012", "status"),
+    ] {
+        let mut person = server.socket("");
+        let invitation = field(&person.ok(&format!("table open {side} {rules} maxplies=41")), "invite");
+        person.ok(&format!("{clock}\nsetup {side} auto"));
+        let mut bot = seat_bot(&invitation, command, &[]);
+        let result = field(&play_until(&mut person, side, usize::MAX), "result");
+        assert!(!result.contains("resignation"), "{command}: {:?}", bot.end());
+        assert!(bot.line().starts_with("seat ") && bot.line().starts_with("key "));
+        assert_eq!(bot.line(), format!("result {result}"));
+        assert_eq!(bot.end(), (Some(0), String::new()));
+    }
+}
+
+#[test]
+fn a_bot_declines_offers_and_takes_a_game_up_again_by_its_key() {
+    let (server, command) = (Server::start(), format!("'{ENGINE}'"));
+    let mut person = server.socket("");
+    let invitation = field(&person.ok("table open red classic"), "invite");
+    let mut first = seat_bot(&invitation, &command, &[]);
+    let key = field(&[first.line(), first.line()].join("\n"), "key");
+    person.ok("setup red auto");
+    play_until(&mut person, "red", 2);
+    person.ok("offer undo");
+    person.wait_for("declined blue");
+    drop(first);
+
+    let mut second = seat_bot(&invitation, &command, &["--key", &key]);
+    assert!(play_until(&mut person, "red", 4).contains("ply 4"));
+    returning(&server, &key).ok("resign blue");
+    assert_eq!(second.end(), (Some(0), String::new()));
+}
+
+#[test]
+fn a_bot_that_cannot_start_spends_no_invitation_and_one_that_fails_resigns() {
+    let server = Server::start();
+    let mut person = server.socket("");
+    let opened = person.ok("table open red");
+    for (link, command, cause) in [
+        ("invite", "./no-such-bot", "cannot start"),
+        ("watch", "cat", "needs an invitation"),
+        ("invite", "sh -c 'echo error no'", "the bot resigns"),
+        ("invite", "cat", "spent"),
+    ] {
+        let (code, stderr) = seat_bot(&field(&opened, link), command, &[]).end();
+        assert!(code == Some(1) && stderr.contains(cause), "{command}: {stderr}");
+    }
+    assert_eq!(field(&person.ok("status"), "result"), "red resignation");
+}
