@@ -29,6 +29,8 @@ KEYS = {
     "maxplies": ("30", "150", "100000"),
     "first": SIDES,
 }
+# A seat under a smaller one gets a warning.
+SEED = 2**63 + 1
 MOST_STEPS = 600
 CHASE_STEPS = 120
 
@@ -53,7 +55,7 @@ MISTAKES = (
 # Lines that may change the game or its tags.
 DETOURS = (
     *("undo", "undo 2", "undo 7", "pass", 'tag Red "Zo\\u{{eb}} \\"Z\\""', "tag event {square}", "tag Event two"),
-    *("setoption Level {level}", "setoption name Threads value 1", "setoption Seed 7", "play nodes 30"),
+    *("setoption Level {level}", "setoption name Threads value 1", f"setoption Seed {SEED}", "play nodes 30"),
 )
 ENDINGS = ("resign {side}", "draw", "adjudicate {side} Timeout", "adjudicate draw fire.alarm")
 
@@ -69,7 +71,7 @@ class Script:
 
     def run(self, is_json: bool, kind: str) -> None:
         """`kind` is `open`, `position`, `blind`, `seated` or `chase`."""
-        self.send("setoption Seed 1")
+        self.send(f"setoption Seed {SEED}")
         if is_json:
             self.pair.ask("setoption Format json")
         if kind == "chase":

@@ -127,6 +127,7 @@ fn the_winner_may_move_once_more_after_a_side_throws_its_last_piece_away() {
 fn names_may_hold_the_formats_own_words() {
     let saved = converted(edited(GSN, "Jörg vs Zoë", "Elvs result 1 vs the winner"));
     assert!(saved.contains("tag Red \"Elvs result 1\"\ntag Blue \"the winner\"\n"), "{saved}");
+    assert!(converted(edited(XML, "Jörg", "a\r\nb\rc")).contains(r#"tag Red "a\u{a}b\u{a}c""#));
     assert!(converted(edited(XML, "Jörg", "Tom & Jerry")).contains("tag Red \"Tom & Jerry\""));
 }
 
@@ -153,6 +154,7 @@ fn a_damaged_file_is_refused() {
     assert_bad(GSN.repeat(2), 10, "only one game");
     assert_bad(edited(XML, "</game>", "</game><game type='barrage'/>"), 12, "only one game");
     assert_bad(edited(XML, "</player>", "</game>"), 9, "the element that is open");
+    assert_bad(format!("<{}/>", "a".repeat(100_000)), 1, "shorter name");
     assert_bad("<a>".repeat(100_000), 1, "nested");
 }
 

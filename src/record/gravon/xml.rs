@@ -14,6 +14,8 @@ use crate::refusal::Refusal;
 
 /// Far deeper than any game's elements, and shallow enough that the open ones take no memory to speak of.
 const DEEPEST: usize = 64;
+/// The bytes that are kept of a player's name, and allowed for an element's. It is more than a tag holds.
+const LONGEST_NAME: usize = 64 << 10;
 
 pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
     let mut reader = Reader::from_str(text);
@@ -33,6 +35,9 @@ pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
         })?;
         let step = match event {
             Event::Start(element) if open.len() == DEEPEST => Err(expected("less deeply nested XML", element.name().0)),
+            Event::Start(element) if element.name().0.len() > LONGEST_NAME => {
+                Err(expected("an element with a shorter name", element.name().0))
+            }
             Event::Start(element) => {
                 open.push(element.name().0.to_ascii_lowercase());
                 document.start(&element)
@@ -111,8 +116,8 @@ impl Document {
     fn content(&mut self, event: &Event<'_>) {
         let Some(name) = self.naming.and_then(|side| self.names[side].as_mut()) else { return };
         match event {
-            Event::Text(text) => name.push_str(&text.xml10_content()),
-            Event::CData(text) => name.push_str(&text.xml10_content()),
+            Event::Text(text) => append(name, text),
+            Event::CData(text) => append(name, text),
             Event::GeneralRef(entity) => {
                 let reference = format!("&{};", &**entity);
                 name.push_str(unescape(&reference).as_deref().unwrap_or(&reference));
@@ -132,6 +137,13 @@ impl Document {
         }
         Ok(record)
     }
+}
+
+/// Adds text to a name as far as there is room, with XML's own line breaks.
+fn append(name: &mut String, text: &str) {
+    let room = LONGEST_NAME.saturating_sub(name.len());
+    let kept = &text[..text.floor_char_boundary(room)];
+    name.push_str(&kept.replace("\r\n", "\n").replace('\r', "\n"));
 }
 
 /// The outcome that a `<result>` states. Its winner is counted from 1.
