@@ -54,7 +54,7 @@ fn assert_no_forfeit(arena: &Arena, output: &Output) {
     }
 }
 
-/// The limit counts all the processes of a user and does not bind root, so `scripts/check` runs this apart.
+/// The limit counts all the processes of a user and does not bind root, so `.ci/run` runs this apart.
 #[cfg(target_os = "linux")]
 #[test]
 #[ignore = "needs root, to become a user that runs nothing else"]
@@ -64,17 +64,19 @@ fn a_shortage_of_processes_stops_the_match_or_does_no_harm() {
     let unused_user = 2_000_000 + std::process::id();
     // This bot cannot move without forking a few times over.
     let forker = bot("on_go() { true | true | true | true | true || exit; echo bestmove pass; }");
+    let arena = Arena::new();
+    fs::set_permissions(&arena.0, fs::Permissions::from_mode(0o777)).unwrap();
+    // The build folder may be closed to other users.
+    fs::copy(common::ENGINE, arena.path("stratego")).unwrap();
     let mut statuses = Vec::new();
     for limit in (1..40).chain([200]) {
-        let arena = Arena::new();
-        fs::set_permissions(&arena.0, fs::Permissions::from_mode(0o777)).unwrap();
-        // The build folder may be closed to other users.
-        fs::copy(common::ENGINE, arena.path("stratego")).unwrap();
+        let _ = fs::remove_dir_all(arena.path("out"));
         let contest = arena.contest(RULES, "--games 6 --concurrency 2 --nodes 10", &["./stratego", &forker]);
         let mut command = Command::new("prlimit");
         command.args([&format!("--nproc={limit}"), "./stratego"]).args(contest.get_args());
         let output = command.current_dir(&arena.0).uid(unused_user).gid(unused_user).output().unwrap();
         assert_no_forfeit(&arena, &output);
+        println!("{limit}: {} {}", output.status, text(&output.stderr).trim());
         statuses.push(output.status.code());
     }
     assert_eq!((statuses[0], statuses.pop().unwrap()), (Some(1), Some(0)));

@@ -43,7 +43,7 @@ class Matches(Case):
 
     def test_the_commands_run(self):
         commands = [code for code in self.commands if "parallel" not in code]
-        self.assertEqual(len(commands), 4)
+        self.assertEqual(len(commands), 6)
         for code in commands:
             self.output("sh", "-ec", code)
 

@@ -173,9 +173,10 @@ mod tests {
 
     #[test]
     fn sweeps_are_bounded_on_one_side_only() {
+        // The best player is taken to have dropped two half points, so its odds against the next are 100,000 to 1.
         let meetings = [meeting(0, 1, 100_000, 0), meeting(1, 2, 100_000, 0), meeting(0, 2, 100_000, 0)];
         let [best, middle, worst] = fit(3, &meetings)[..] else { panic!() };
-        assert!(best.elo > Some(2000.0) && best.elo_low < best.elo && best.elo_high.is_none(), "{best:?}");
+        assert!(best.elo == Some(2000.0) && best.elo_low < best.elo && best.elo_high.is_none(), "{best:?}");
         assert!(middle.elo == Some(0.0) && middle.elo_low.is_some() && middle.elo_high.is_some(), "{middle:?}");
         assert!(worst.elo_low.is_none() && worst.elo < worst.elo_high, "{worst:?}");
     }

@@ -137,6 +137,8 @@ pub struct SprtStatus {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashMap;
+
     use rand::rngs::ChaCha12Rng;
     use rand::{RngExt, SeedableRng};
 
@@ -189,6 +191,8 @@ mod tests {
         share: f64,
         draw_rate: f64,
         is_paired: bool,
+        /// The runs pass through the same few samples, and judging one is the slow part.
+        judged: HashMap<[u64; 5], Option<Hypothesis>>,
     }
 
     impl Simulation {
@@ -213,7 +217,7 @@ mod tests {
                     sample.add_game(first);
                     sample.add_game(second);
                 }
-                if let Some(accepted) = test.judge(sample).accepted {
+                if let Some(accepted) = *self.judged.entry(sample.counts()).or_insert_with(|| test.judge(sample).accepted) {
                     return accepted;
                 }
             }
@@ -237,7 +241,8 @@ mod tests {
             let test = Sprt::new(0.0, elo1, 0.05, 0.05).unwrap();
             for (lead, wrong) in [(0.0, Hypothesis::H1), (elo1, Hypothesis::H0)] {
                 let rng = ChaCha12Rng::seed_from_u64(seed);
-                let mut simulation = Simulation { rng, share: expected_share(lead), draw_rate, is_paired };
+                let share = expected_share(lead);
+                let mut simulation = Simulation { rng, share, draw_rate, is_paired, judged: HashMap::new() };
                 let errors = (0..RUNS).filter(|_| simulation.verdict(test) == wrong).count();
                 println!("0,{elo1} at {lead}, draws {draw_rate}, paired {is_paired}: {errors} errors in {RUNS}");
                 assert!((1..=MOST_ERRORS).contains(&errors));
