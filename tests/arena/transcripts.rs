@@ -226,3 +226,39 @@ fn the_junit_report_is_xml_whatever_the_files_hold() {
     assert_has(&document, "+ readyok");
     assert!(!document.contains(['\x1b', '\u{ffff}']));
 }
+
+#[cfg(feature = "web")]
+#[test]
+fn update_names_the_links_and_keys_of_a_table_and_keeps_the_users_names() {
+    let new = updated(
+        "ann> table open red\ninvite $link\n# Bob takes it.\nbob> table join $link\nbob> table join $bob_key\n",
+    );
+    let joined = "seat blue\nkey $bob_key\nwaiting red blue\nok\n";
+    let expected = format!(
+        "ann> table open red\nseat red\nkey $ann_key\ninvite $link\nwatch $watch\nwaiting red blue\nok\n\
+         # Bob takes it.\nbob> table join $link\n{joined}bob> table join $bob_key\n{joined}"
+    );
+    assert_eq!(new, expected);
+    assert_has(
+        &failure(&expected.replacen("key $bob_key", "key $ann_key", 1), &[]),
+        "- key $ann_key\n      + key $bob_key",
+    );
+}
+
+#[cfg(feature = "web")]
+#[test]
+fn a_transcript_of_a_table_that_cannot_be_run_says_why() {
+    assert_has(&failure("ann> table join $link\n", &["--update"]), "No reply so far has given $link");
+    assert_has(&failure("ann> !dance\n", &[]), "After ! write connect");
+    assert_has(&failure("ann> isready\n", &["--engine", "false"]), "printed no address (exit status: 1)");
+}
+
+#[cfg(feature = "web")]
+#[test]
+fn the_examples_in_the_manual_pass() {
+    let page = include_str!("../../docs/transcripts.md").replace("\r\n", "\n");
+    let examples: Vec<_> =
+        page.split("```transcript\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
+    assert_eq!(examples.len(), 2);
+    examples.into_iter().for_each(assert_passes);
+}

@@ -6,7 +6,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::golden;
-use crate::transcript::{golden_files, in_repository};
+use crate::transcript::{all_golden_files, golden_files, in_repository};
 
 fn schema() -> Value {
     serde_json::from_str(&fs::read_to_string(in_repository("docs/reply.schema.json")).unwrap()).unwrap()
@@ -40,6 +40,20 @@ fn every_golden_reply_fits_and_no_field_is_optional() {
     let schema = schema();
     let validator = jsonschema::validator_for(&schema).unwrap();
     let mut types = BTreeSet::new();
+    let mut validated = |line: &str| {
+        let value: Value = serde_json::from_str(line).unwrap();
+        assert!(validator.is_valid(&value), "{line}");
+        if types.insert(format!("#/$defs/{}Line", value["type"].as_str().unwrap())) {
+            damaged(&value).iter().for_each(|copy| assert!(!validator.is_valid(copy), "{copy}"));
+        }
+        value
+    };
+    // A table needs a server, so its replies are taken from the files, to which `stratego test` holds the engine.
+    let at_tables = all_golden_files().into_iter().filter(|(_, case)| case.has_named_clients());
+    let lines = at_tables.flat_map(|(_, case)| case.exchanges).flat_map(|exchange| exchange.reply);
+    for line in lines.filter(|line| line.starts_with('{') && line.ends_with('}')) {
+        validated(&line);
+    }
     for (path, mut case) in golden_files() {
         case.exchanges.retain(|it| it.command != "setoption Format text");
         // The counts are checked as text; here they would only take time.
@@ -48,11 +62,7 @@ fn every_golden_reply_fits_and_no_field_is_optional() {
         }
         let mut exchanges = case.exchanges.iter();
         for line in golden::run(&case, &["--json"]).lines() {
-            let value: Value = serde_json::from_str(line).unwrap();
-            assert!(validator.is_valid(&value), "{}: {line}", path.display());
-            if types.insert(format!("#/$defs/{}Line", value["type"].as_str().unwrap())) {
-                damaged(&value).iter().for_each(|copy| assert!(!validator.is_valid(copy), "{copy}"));
-            }
+            let value = validated(line);
             if let Some(ok) = value["ok"].as_bool() {
                 let as_text = exchanges.next().unwrap().reply.last().unwrap();
                 let words = ["type", "code", "reason"].map(|field| value[field].as_str().unwrap_or_default());
