@@ -20,7 +20,7 @@ use release::Release;
 /// A row's name, how it is measured beside its peer, and whether it keeps up with the release.
 type Row = (&'static str, fn(), fn(&Release) -> bool);
 
-const ROWS: [Row; 10] = [
+const ROWS: [Row; 11] = [
     ("lines", pipes::lines, Release::lines),
     ("json", pipes::json, Release::json),
     ("round-trip", pipes::round_trip, Release::round_trip),
@@ -29,6 +29,7 @@ const ROWS: [Row; 10] = [
     ("long-game", long_game::long_game, Release::long_game),
     ("memory", pipes::memory, Release::memory),
     ("match", matches::concurrency, Release::matches),
+    ("short-games", matches::short_games, Release::short_games),
     ("perft", playouts::perft, Release::perft),
     ("replay", replay::replay, Release::replay),
 ];

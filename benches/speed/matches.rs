@@ -10,10 +10,13 @@ use crate::measure::{ENGINE, Goal, fastest, figure, judge, run};
 
 const GAMES: usize = 60;
 
+const SHORT_RULES: &str = "duel maxplies=20";
+const SHORT_GAMES: u32 = 300;
+const SHORT_NODES: u64 = 50;
+
 /// A match of an engine against itself. A seed and a node limit make it the same games every time.
 pub fn command(engine: &Path, concurrency: usize) -> Command {
-    let path = engine.to_string_lossy();
-    let player = shlex::try_quote(&path).expect("a path has no NUL");
+    let player = player(engine);
     let mut command = Command::new(engine);
     command.args(["match", &player, &player, "--rules", "classic maxplies=200", "--nodes", "5000", "--seed", "1"]);
     command.args(["--games", &GAMES.to_string(), "--concurrency", &concurrency.to_string()]);
@@ -28,23 +31,29 @@ pub fn concurrency() {
     judge("games a second beside --concurrency 1", one / two, "times", Goal::AtLeast(1.8));
 }
 
+/// A match of short games that `host` runs, with `player` on both sides.
+pub fn short_command(host: &Path, player: &str) -> Command {
+    let mut command = Command::new(host);
+    command.args(["match", player, player, "--rules", SHORT_RULES, "--seed", "1"]);
+    command.args(["--nodes", &SHORT_NODES.to_string(), "--games", &SHORT_GAMES.to_string()]);
+    command
+}
+
+/// The player that is this program.
+pub fn player(engine: &Path) -> String {
+    shlex::try_quote(&engine.to_string_lossy()).expect("a path has no NUL").into_owned()
+}
+
 /// The same short games with a new process for each, with kept processes, and with none.
 pub fn short_games() {
-    const RULES: &str = "duel maxplies=20";
-    const SHORT_GAMES: u32 = 300;
-    const NODES: u64 = 50;
-
-    let play = |player: &str, flags: &[&str]| {
-        let mut command = Command::new(ENGINE);
-        command.args(["match", player, player, "--rules", RULES, "--seed", "1"]).args(flags);
-        run(command.args(["--nodes", &NODES.to_string(), "--games", &SHORT_GAMES.to_string()]));
-    };
+    let play = |player: &str, flags: &[&str]| run(short_command(Path::new(ENGINE), player).args(flags));
     let mut through_library = || {
-        let contest = Match::new(RULES.parse().expect("playable rules")).games(SHORT_GAMES).nodes(NODES).seed(1);
+        let contest = Match::new(SHORT_RULES.parse().expect("playable rules"));
+        let contest = contest.games(SHORT_GAMES).nodes(SHORT_NODES).seed(1);
         let contest = contest.player("first", Computer::seeded).player("second", Computer::seeded);
         assert_eq!(contest.play().expect("a match").games, u64::from(SHORT_GAMES));
     };
-    let program = shlex::try_quote(ENGINE).expect("a path has no NUL");
+    let program = player(Path::new(ENGINE));
     let [fresh, reused, built_in, library] = fastest(
         3,
         [

@@ -89,6 +89,10 @@ impl Release {
         self.race(2, |engine| matches::command(engine, 2))
     }
 
+    pub fn short_games(&self) -> bool {
+        self.race(3, |engine| matches::short_command(engine, &matches::player(engine)))
+    }
+
     pub fn perft(&self) -> bool {
         let script = file(&format!("{}perft 6\n", games::opening()));
         self.race(15, |engine| referee_by(engine, &script))

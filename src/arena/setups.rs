@@ -17,10 +17,10 @@ use crate::refusal::{Code, Refusal};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Setups {
-    /// The setups that fit each side's army, in the order of their lines. Neither list is empty.
-    lists: BySide<Vec<Setup>>,
-    /// Whether each line fits both sides.
-    is_shared: bool,
+    /// Red's setups, in the order of their lines. There is at least one.
+    red: Vec<Setup>,
+    /// The same for blue, if its army is another. Otherwise blue has red's, turned half round.
+    blue: Option<Vec<Setup>>,
     rules: Rules,
 }
 
@@ -32,24 +32,27 @@ impl Setups {
     /// # Errors
     /// A line fits neither side, or a side has no setup.
     pub fn parse(rules: &Rules, text: &str) -> Result<Self, Refusal> {
-        let mut lists = BySide::<Vec<Setup>>::default();
-        let mut is_shared = true;
+        let (mut red, mut blue) = (Vec::new(), rules.armies_differ().then(Vec::new));
         for (number, line) in (1..).zip(text.lines()) {
             if words::first_word(line.trim()).is_none() {
                 continue;
             }
-            let [red, blue] = Side::ALL.map(|side| read_setup(rules, side, line));
-            if let (Err(refusal), Err(_)) = (&red, &blue) {
-                return Err(Code::BadSetup.because(format_args!("line {number}: {}", refusal.message)));
+            let on_line = |cause: String| Code::BadSetup.because(format_args!("line {number}: {cause}"));
+            match (read_setup(rules, Side::Red, line), &mut blue) {
+                (Ok(setup), _) => red.push(setup),
+                (Err(as_red), None) => return Err(on_line(as_red.message)),
+                (Err(as_red), Some(blue)) => {
+                    let neither =
+                        |as_blue: Refusal| format!("for red, {}; for blue, {}", as_red.message, as_blue.message);
+                    blue.push(read_setup(rules, Side::Blue, line).map_err(neither).map_err(on_line)?);
+                }
             }
-            is_shared &= red.is_ok() && blue.is_ok();
-            lists[Side::Red].extend(red);
-            lists[Side::Blue].extend(blue);
         }
-        match Side::ALL.into_iter().find(|&side| lists[side].is_empty()) {
-            Some(side) => Err(Code::BadSetup.because(format_args!("there is no setup for {side}"))),
-            None => Ok(Self { lists, is_shared, rules: *rules }),
+        if red.is_empty() || blue.as_ref().is_some_and(Vec::is_empty) {
+            let side = if red.is_empty() { Side::Red } else { Side::Blue };
+            return Err(Code::BadSetup.because(format_args!("there is no setup for {side}")));
         }
+        Ok(Self { red, blue, rules: *rules })
     }
 
     /// The rules that they fit.
@@ -59,13 +62,21 @@ impl Setups {
 
     /// The setups of one pair of games, counted from 0. No pair comes again until all have been played.
     pub(super) fn pair(&self, index: u64) -> BySide<Setup> {
-        let [reds, blues] = Side::ALL.map(|side| self.lists[side].len() as u64);
-        let (lap, step) = (index / reds, index % reds);
-        let (red, blue) = if self.is_shared { shared_places(lap, step, reds) } else { (step, (step + lap) % blues) };
-        BySide::from_fn(|side| {
-            let place = if side == Side::Red { red } else { blue };
-            self.lists[side][place as usize].clone()
-        })
+        let length = self.red.len() as u64;
+        let (lap, step) = (index / length, index % length);
+        if let Some(blue) = &self.blue {
+            let blues_place = (step + lap) % blue.len() as u64;
+            return BySide::new(self.red[step as usize].clone(), blue[blues_place as usize].clone());
+        }
+        let (reds_place, blues_place) = shared_places(lap, step, length);
+        BySide::new(self.red[reds_place as usize].clone(), self.for_blue(&self.red[blues_place as usize]))
+    }
+
+    /// The formation of one of red's setups, on blue's home squares.
+    fn for_blue(&self, setup: &Setup) -> Setup {
+        let rank_at = |square| setup.pieces().find(|&(at, _)| at == square)?.1.rank;
+        let squares = self.rules.home_squares(Side::Red).zip(self.rules.home_squares(Side::Blue));
+        Setup::new(Side::Blue, squares.filter_map(|(reds, blues)| Some((blues, rank_at(reds)?))))
     }
 
     /// Tells this list from another, however each was spelt. It is stored, so it is FNV-1a and not Rust's own hash.
@@ -74,7 +85,7 @@ impl Setups {
         const FNV_PRIME: u64 = 0x0100_0000_01b3;
 
         let mut hash = FNV_OFFSET;
-        for setup in Side::ALL.into_iter().flat_map(|side| &self.lists[side]) {
+        for setup in self.red.iter().chain(self.blue.iter().flatten()) {
             for byte in setup::line(&self.rules, setup).bytes() {
                 hash = (hash ^ u64::from(byte)).wrapping_mul(FNV_PRIME);
             }

@@ -217,7 +217,9 @@ mod tests {
                     sample.add_game(first);
                     sample.add_game(second);
                 }
-                if let Some(accepted) = *self.judged.entry(sample.counts()).or_insert_with(|| test.judge(sample).accepted) {
+                if let Some(accepted) =
+                    *self.judged.entry(sample.counts()).or_insert_with(|| test.judge(sample).accepted)
+                {
                     return accepted;
                 }
             }
