@@ -1,0 +1,137 @@
+"""Measures the environments beside their peers, and prints the ratios. `benches/run` installs what it needs."""
+
+import argparse
+import random
+import re
+import subprocess
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import textarena
+from pettingzoo.classic import chess_v6
+
+import stratego
+
+ROUNDS = 9
+BATCH_SIZE = 1024
+# A random game has a thousand plies or so, and the games of a new batch all start together.
+WARM_UP_STEPS = 2000
+
+Contender = Callable[[], int]
+"""Does one round of work, and returns how many steps that was."""
+
+
+def fastest(contenders: dict[str, Contender]) -> list[float]:
+    """Each one's steps a second in its best round. They run by turns, so that a busy spell hits them alike."""
+    best = dict.fromkeys(contenders, 0.0)
+    for _ in range(ROUNDS):
+        for name, contender in contenders.items():
+            began = time.perf_counter()
+            steps = contender()
+            best[name] = max(best[name], steps / (time.perf_counter() - began))
+    for name, rate in best.items():
+        figure(name, rate)
+    return list(best.values())
+
+
+def figure(what: str, rate: float) -> None:
+    print(f"  {what:<52}{rate:>12,.0f} a second", flush=True)
+
+
+def judge(what: str, ratio: float, goal: float) -> None:
+    print(f"  {what:<52}{ratio:>12.2f} times, at least {goal}: {'holds' if ratio >= goal else 'MISSED'}")
+
+
+def batch_steps(**options: Any) -> Contender:
+    batch = stratego.Batch(BATCH_SIZE, "classic", seed=1, **options)
+    step = batch.reset()
+
+    def run(steps: int = 500) -> int:
+        nonlocal step
+        for _ in range(steps):
+            step = batch.step(step.random_action)
+        return steps * BATCH_SIZE
+
+    run(WARM_UP_STEPS)
+    return run
+
+
+def aec_steps(env: Any, steps: int) -> Contender:
+    rng = random.Random(1)
+    env.reset(seed=1)
+
+    def run() -> int:
+        for _ in range(steps):
+            observation, _, terminated, truncated, _ = env.last()
+            if terminated or truncated:
+                env.reset()
+            else:
+                legal = observation["action_mask"].view(np.bool_).nonzero()[0]
+                env.step(int(rng.choice(legal)))
+        return steps
+
+    return run
+
+
+def textarena_steps(steps: int) -> Contender:
+    """The peer at its best: with no wrappers, and with a new game if the text offers no move."""
+    env, rng = textarena.make("Stratego-v0-raw"), random.Random(1)
+    env.reset(num_players=2, seed=1)
+
+    def run() -> int:
+        for _ in range(steps):
+            _, messages = env.get_observation()
+            offers = [text for _, text, *_ in messages if "Available Moves: " in text]
+            moves = offers[-1].partition("Available Moves: ")[2] if offers else ""
+            if not moves or env.step(rng.choice(moves.split(", ")))[0]:
+                env.reset(num_players=2)
+        return steps
+
+    return run
+
+
+def playouts(command: list[str]) -> float:
+    output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    found = re.search(r"^ *stratego +([\d.]+) million plies a second", output, re.MULTILINE)
+    if not found:
+        raise SystemExit(f"there is no figure for the playouts in:\n{output}")
+    return float(found[1]) * 1e6
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("playouts", nargs="+", help="the command that measures the playouts in Rust")
+    arguments = parser.parse_args()
+
+    print("batch")
+    plies = playouts(arguments.playouts)
+    figure("playouts in Rust", plies)
+    one, two, shuffled, in_place = fastest(
+        {
+            "one thread": batch_steps(threads=1),
+            "two threads": batch_steps(threads=2),
+            "one thread, random setups": batch_steps(threads=1, setups="random"),
+            "one thread, random setups, copy=False": batch_steps(threads=1, setups="random", copy=False),
+        }
+    )
+    judge("one thread beside the playouts", one / plies, 0.1)
+    judge("the same with random setups, as the playouts have", shuffled / plies, 0.1)
+    judge("the same with copy=False too", in_place / plies, 0.1)
+    judge("two threads beside one", two / one, 1.7)
+
+    print("\naec")
+    ours, chess, text = fastest(
+        {
+            "stratego.env": aec_steps(stratego.env("classic"), 40_000),
+            "PettingZoo's chess": aec_steps(chess_v6.env(), 600),
+            "TextArena's Stratego": textarena_steps(3000),
+        }
+    )
+    judge("beside PettingZoo's chess", ours / chess, 10)
+    judge("beside TextArena's Stratego", ours / text, 10)
+
+
+if __name__ == "__main__":
+    main()
