@@ -48,7 +48,7 @@ pub fn setup_or_position(text: &str) {
                 Err(refusal) => check_refusal(&refusal),
             }
         }
-        match words::to_end(position_text, text).map(|text| text.resolve(&rules)) {
+        match words::to_end(position_text, text).and_then(|text| text.resolve(&rules)) {
             Ok(position) => {
                 if let Ok(game) = Game::from_position(rules, position) {
                     check_saves(&game.into());
