@@ -24,7 +24,7 @@ mod thinking;
 
 use std::io;
 use std::net::SocketAddr;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
@@ -51,6 +51,7 @@ struct Shared {
     sockets: Quota<Access>,
     searches: Quota<Access>,
     warn: Notify,
+    warned: Once,
 }
 
 /// A port that has been taken, and is not yet served.
@@ -95,6 +96,7 @@ impl Server {
             sockets: Quota::new(capacity.sockets),
             searches: Quota::new(limits::SEARCHES),
             warn,
+            warned: Once::new(),
         };
         Ok(Self { port, shared: Arc::new(shared) })
     }

@@ -35,14 +35,15 @@ enum AheadWord {
 #[serde(rename_all = "lowercase")]
 pub(super) enum Report<B = Bookmark> {
     /// Answers `resume`. Unless the session was `kept`, its own game has begun anew.
-    Resumed {
-        kept: bool,
-    },
+    Resumed { kept: bool },
     /// A line from a running search.
     Info(String),
     Reply {
         text: String,
         bookmark: B,
+        /// What the engine on a pipe would have written to stderr.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        warning: Option<String>,
     },
 }
 

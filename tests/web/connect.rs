@@ -170,3 +170,11 @@ fn a_new_token_ends_it_but_not_a_links_holder() {
     assert!(code == Some(1) && stderr.contains("403"), "{stderr}");
     assert_eq!(field(&blue.ok("rules"), "ruleset"), "barrage");
 }
+
+#[test]
+fn it_passes_on_the_warning_about_a_small_seed() {
+    let server = Server::start();
+    let mut pipe = Pipe::to(&server.address);
+    pipe.ok("setoption Seed 1\nseat red\nquit");
+    assert_eq!(pipe.end().1.as_bytes(), feed(&mut engine(), "setoption Seed 1\nseat red").stderr);
+}

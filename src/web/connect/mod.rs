@@ -44,6 +44,6 @@ pub(crate) fn join(
 
 /// A server's words without what a terminal would act on.
 fn printable(text: &str) -> String {
-    const LONGEST: usize = 200;
+    const LONGEST: usize = 400;
     text.chars().filter(|c| !c.is_control()).take(LONGEST).collect()
 }

@@ -210,7 +210,10 @@ impl Relay {
                 () = self.input.receive() => line.tell_ahead(self.input.ahead()).await?,
                 report = line.receive() => match report? {
                     Report::Info(info) => write_info(&info).map_err(Break::Output)?,
-                    Report::Reply { text, bookmark } => {
+                    Report::Reply { text, bookmark, warning } => {
+                        if let Some(warning) = warning {
+                            (self.notify)(&printable(&warning));
+                        }
                         self.number += 1;
                         self.bookmark = Some(bookmark);
                         self.speaks_json = text.starts_with('{');

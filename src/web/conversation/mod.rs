@@ -155,9 +155,18 @@ impl Conversation<'_, '_> {
     }
 
     async fn send(&mut self, reply: String) -> Result<(), Farewell> {
-        let Some(numbering) = &mut self.client.numbering else { return self.socket.write_lines(reply).await };
+        let warning = self.client.session.take_warning();
+        let Some(numbering) = &mut self.client.numbering else {
+            if let Some(warning) = warning {
+                // Only once, so that no client can fill the server's stderr.
+                self.shared.warned.call_once(|| (self.shared.warn)(warning));
+            }
+            return self.socket.write_lines(reply).await;
+        };
         numbering.finish(reply.clone());
-        self.socket.write_report(&Report::Reply { text: reply, bookmark: self.client.bookmark() }).await
+        let report =
+            Report::Reply { text: reply, bookmark: self.client.bookmark(), warning: warning.map(str::to_owned) };
+        self.socket.write_report(&report).await
     }
 
     async fn answer(&mut self, line: &[u8]) -> Result<String, Farewell> {
@@ -198,9 +207,6 @@ impl Conversation<'_, '_> {
             step => Next::Step(step),
         };
         self.busy += start.elapsed();
-        if let Some(warning) = self.client.session.take_warning() {
-            (self.shared.warn)(warning);
-        }
         let Some((mut entered, guest)) = visited else { return Ok(next) };
         match (change, &next) {
             (Some(change), Next::Reply(reply)) => self.client.commit(&mut entered, change, reply, &guest, None).await?,
