@@ -21,7 +21,7 @@ pub(super) fn start<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static
 fn lower_priority() {
     #[cfg(target_os = "linux")]
     {
-        const NICENESS: i32 = 10;
+        const NICENESS: i32 = 5;
         let _ = rustix::process::nice(NICENESS);
     }
 }

@@ -51,7 +51,7 @@ fn stop_quit_the_end_of_input_and_a_full_queue_each_end_a_search() {
 
 #[test]
 fn a_stop_ends_only_what_was_sent_before_it() {
-    let script = format!("{START}\nperft 30\ngo movetime 100000000\nstop\nperft 5\n");
+    let script = format!("{START}\nperft 30\ngo movetime 100000000\nstop\nperft 4\n");
     let output = through(&Server::start(), script.as_bytes());
     assert!(
         output.contains("\nerror limit ") && output.contains("\nbestmove ") && output.contains("\nnodes "),
