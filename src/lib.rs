@@ -62,7 +62,7 @@ mod refusal;
 #[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
 #[cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
 mod table;
-#[cfg(all(feature = "cli", unix))]
+#[cfg(feature = "cli")]
 mod transcript;
 #[cfg(feature = "web")]
 mod web;

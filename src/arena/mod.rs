@@ -3,7 +3,7 @@
 //! A [`Match`] plays [`Agent`](crate::Agent)s against each other in this process, and gives their [`Standings`].
 
 // The rest of the module serves the program, whose players are other people's processes.
-#![cfg_attr(not(all(feature = "cli", unix)), allow(dead_code))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 mod agent_match;
 pub(crate) mod bot;
@@ -20,17 +20,17 @@ mod setups;
 mod standings;
 mod stats;
 
-#[cfg(all(feature = "cli", unix))]
+#[cfg(feature = "cli")]
 mod bot_match;
-#[cfg(all(feature = "cli", unix))]
+#[cfg(feature = "cli")]
 mod check;
-#[cfg(all(feature = "cli", unix))]
+#[cfg(feature = "cli")]
 mod entrant;
-#[cfg(all(feature = "cli", unix))]
+#[cfg(feature = "cli")]
 mod folder;
-#[cfg(all(feature = "cli", unix))]
+#[cfg(feature = "cli")]
 pub(crate) mod process;
-#[cfg(all(feature = "cli", unix))]
+#[cfg(feature = "cli")]
 mod ucc_player;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -44,7 +44,7 @@ use settings::Settings;
 pub use setups::Setups;
 pub use standings::{Standing, Standings};
 pub use stats::{Hypothesis, Sprt, SprtStatus};
-#[cfg(all(feature = "cli", unix))]
+#[cfg(feature = "cli")]
 pub(crate) use {
     bot_match::BotMatch,
     check::BotCheck,

@@ -74,16 +74,14 @@ impl Monitor {
     }
 
     /// A monitor that also takes over the signals that end or resume a program.
-    #[cfg(all(feature = "cli", unix))]
+    #[cfg(feature = "cli")]
     pub(crate) fn on_signals() -> io::Result<Self> {
-        use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGTERM};
-
         let monitor = Self::start()?;
-        let hangup = (!is_ignored(SIGHUP)).then_some(SIGHUP);
-        for number in [SIGINT, SIGTERM].into_iter().chain(hangup) {
+        for number in stopping_signals() {
             signal_hook::flag::register_usize(number, Arc::clone(&monitor.0.signal), number as usize)?;
         }
-        signal_hook::flag::register(SIGCONT, Arc::clone(&monitor.0.resumed))?;
+        #[cfg(unix)]
+        signal_hook::flag::register(signal_hook::consts::SIGCONT, Arc::clone(&monitor.0.resumed))?;
         Ok(monitor)
     }
 
@@ -117,15 +115,29 @@ fn beat(watched: &Weak<Shared>) {
     }
 }
 
-/// Whether a signal is ignored, as `nohup` arranges and a handler would undo. Only Linux tells safe code.
 #[cfg(all(feature = "cli", unix))]
+fn stopping_signals() -> impl IntoIterator<Item = i32> {
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+    let hangup = (!is_ignored(SIGHUP)).then_some(SIGHUP);
+    [SIGINT, SIGTERM].into_iter().chain(hangup)
+}
+
+/// Ctrl-C and Ctrl-Break.
+#[cfg(all(feature = "cli", windows))]
+fn stopping_signals() -> impl IntoIterator<Item = i32> {
+    [signal_hook::consts::SIGINT, signal_hook::consts::SIGBREAK]
+}
+
+/// Whether a signal is ignored, as `nohup` arranges and a handler would undo.
+#[cfg(all(feature = "cli", unix))]
+#[expect(unsafe_code, reason = "the only safe way to ask is through /proc, which not every system has")]
 fn is_ignored(signal: i32) -> bool {
-    const HEXADECIMAL: u32 = 16;
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let field = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
-    let ignored = field.and_then(|digits| u64::from_str_radix(digits.trim(), HEXADECIMAL).ok());
-    let bit = 1 << (signal - 1);
-    ignored.is_some_and(|signals| signals & bit != 0)
+    // SAFETY: this C structure is valid when zeroed, and with no new action the call only fills it in.
+    unsafe {
+        let mut current: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
+    }
 }
 
 /// Checks that the system would still run this many more threads or processes, which share one limit.

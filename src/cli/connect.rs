@@ -18,13 +18,11 @@ pub(super) struct Arguments {
     json: bool,
     #[command(flatten)]
     options: Options,
-    #[cfg(unix)]
     #[command(flatten)]
     bot: bot::Arguments,
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    #[cfg(unix)]
     if let Some(entrant) = &arguments.bot.bot {
         return bot::run(&arguments.address, entrant, &arguments.bot);
     }
@@ -38,7 +36,6 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 /// Bots are processes, which only Unix runs.
-#[cfg(unix)]
 mod bot {
     use std::io::{self, Write};
     use std::process::ExitCode;

@@ -1,6 +1,5 @@
 //! Arguments, logging and exit codes.
 
-#[cfg(unix)]
 mod arena;
 #[cfg(feature = "web")]
 mod connect;
@@ -35,7 +34,6 @@ enum Tool {
     Records(records::Tool),
     /// Score each move of a saved game, and mark the mistakes
     Review(review::Arguments),
-    #[cfg(unix)]
     #[command(flatten)]
     Arena(arena::Tool),
     #[cfg(feature = "web")]
@@ -63,7 +61,6 @@ fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         None => engine::run(&arguments.engine),
         Some(Tool::Records(tool)) => records::run(tool),
         Some(Tool::Review(arguments)) => review::run(&arguments),
-        #[cfg(unix)]
         Some(Tool::Arena(tool)) => arena::run(tool),
         #[cfg(feature = "web")]
         Some(Tool::Web(tool)) => web::run(tool),

@@ -61,6 +61,22 @@ fn none_is_left_after_ctrl_c_and_the_game_in_play_is_not_counted() {
 }
 
 #[test]
+fn a_hang_up_stops_a_match_unless_it_runs_under_nohup() {
+    let player = bot("on_go() { : > thinks; until [ -e go-on ]; do sleep 0.05; done; echo bestmove pass; }");
+    for (starter, code) in [("env", 129), ("nohup", 0)] {
+        let arena = Arena::new();
+        let contest = arena.contest(RULES, "--games 1", &[&player, &bot("")]);
+        let mut command = Command::new(starter);
+        command.current_dir(&arena.0).arg(common::ENGINE).args(contest.get_args());
+        let mut host = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        wait_until(|| arena.path("thinks").exists());
+        assert!(signal("HUP", &host.id().to_string()));
+        arena.write("go-on", "");
+        assert_eq!(host.wait().unwrap().code(), Some(code), "{starter}");
+    }
+}
+
+#[test]
 fn none_is_left_after_a_kill_and_no_game_is_lost() {
     let arena = Arena::new();
     let (mut host, command) = hanging(&arena);

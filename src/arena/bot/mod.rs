@@ -1,9 +1,9 @@
 //! A player as the referee sees it, whether it is a process that speaks a protocol or an agent in this one.
 
 mod agent;
-#[cfg(all(feature = "cli", unix))]
+#[cfg(feature = "cli")]
 mod native;
-#[cfg(all(feature = "cli", unix))]
+#[cfg(feature = "cli")]
 mod ucc;
 
 use std::fmt::Display;
@@ -11,7 +11,7 @@ use std::io;
 use std::time::Instant;
 
 pub(super) use agent::{AgentBot, AgentFactory};
-#[cfg(all(feature = "cli", unix))]
+#[cfg(feature = "cli")]
 pub(super) use {native::NativeBot, ucc::UccBot};
 
 use super::{Go, quoted_line};

@@ -6,31 +6,22 @@
 //! to kill.
 
 use std::ffi::{OsStr, OsString};
-use std::fmt;
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::os::fd::AsFd;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, ExitStatus};
-use std::sync::mpsc::{self, Receiver};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 use std::thread;
-use std::time::Duration;
 
 use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, wait, waitpid};
 use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use super::READ_SIZE;
-use crate::notation::Quoted;
+use super::exit::{Exit, LastLine};
 
 /// The hidden subcommand that runs a keeper.
 pub(crate) const SUBCOMMAND: &str = "keep-bot";
-
-/// How many bytes of the end of a bot's stderr are kept.
-const TAIL: usize = 200;
-/// How long the end of a bot's stderr may take to come once the bot is dead.
-const TIME_FOR_STDERR: Duration = Duration::from_secs(1);
 
 /// What a keeper tells the host: first whether the bot started, and then how it ended.
 #[derive(Debug, Serialize, Deserialize)]
@@ -38,45 +29,6 @@ pub(super) enum Report {
     Started { pid: i32 },
     NotStarted { cause: String },
     Ended(Exit),
-}
-
-/// How a process ended.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Exit {
-    status: Status,
-    last_on_stderr: Option<String>,
-}
-
-#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-enum Status {
-    /// It left by itself, with this status from `wait`.
-    Left(i32),
-    /// The keeper had to kill it.
-    Running,
-    /// The keeper itself was killed.
-    #[default]
-    Unknown,
-}
-
-impl Exit {
-    /// Whether it left by itself, with status 0.
-    pub(crate) fn is_success(&self) -> bool {
-        self.status == Status::Left(0)
-    }
-}
-
-impl fmt::Display for Exit {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.status {
-            Status::Left(raw) => ExitStatus::from_raw(raw).fmt(f)?,
-            Status::Running => f.write_str("it was still running")?,
-            Status::Unknown => f.write_str("its exit status is not known")?,
-        }
-        match &self.last_on_stderr {
-            Some(line) => write!(f, "; last on stderr: {}", Quoted(line)),
-            None => Ok(()),
-        }
-    }
 }
 
 pub(crate) fn run(program: &OsStr, arguments: &[OsString]) -> io::Result<()> {
@@ -90,10 +42,7 @@ pub(crate) fn run(program: &OsStr, arguments: &[OsString]) -> io::Result<()> {
     let is_announced = release_pipes().is_ok() && tell(&host, &started).is_ok();
     let status = if is_announced { bot.wait() } else { None };
     sweep(bot.pid, status.is_some());
-
-    let status = status.map_or(Status::Running, Status::Left);
-    let last_on_stderr = bot.last_on_stderr.recv_timeout(TIME_FOR_STDERR).ok().flatten();
-    tell(&host, &Report::Ended(Exit { status, last_on_stderr }))
+    tell(&host, &Report::Ended(Exit::new(status, &bot.stderr)))
 }
 
 fn tell(mut host: &File, report: &Report) -> io::Result<()> {
@@ -106,7 +55,7 @@ struct Kept {
     pid: Pid,
     /// They end when the host closes its socket.
     signals: Signals,
-    last_on_stderr: Receiver<Option<String>>,
+    stderr: LastLine,
 }
 
 impl Kept {
@@ -122,11 +71,10 @@ impl Kept {
         })?;
 
         let (stderr_reader, stderr_writer) = io::pipe()?;
-        let (sender, last_on_stderr) = mpsc::channel();
-        thread::Builder::new().spawn(move || sender.send(last_line(stderr_reader)))?;
+        let stderr = LastLine::of(stderr_reader)?;
 
         let child = Command::new(program).args(arguments).stderr(stderr_writer).process_group(0).spawn()?;
-        Ok(Self { pid: Pid::from_child(&child), signals, last_on_stderr })
+        Ok(Self { pid: Pid::from_child(&child), signals, stderr })
     }
 
     /// The bot's status once it has left, or nothing if the keeper is told to end it first.
@@ -141,20 +89,6 @@ fn release_pipes() -> io::Result<()> {
     let nothing = File::open("/dev/null")?;
     rustix::stdio::dup2_stdin(&nothing)?;
     Ok(rustix::stdio::dup2_stdout(&nothing)?)
-}
-
-/// Reads a stream to its end, in bounded memory, for its last line that is not blank.
-fn last_line(mut stream: impl Read) -> Option<String> {
-    let (mut chunk, mut tail) = (vec![0; READ_SIZE], Vec::new());
-    loop {
-        match stream.read(&mut chunk) {
-            Ok(count @ 1..) => tail.extend_from_slice(&chunk[count.saturating_sub(TAIL)..count]),
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            Ok(0) | Err(_) => break,
-        }
-        tail.drain(..tail.len().saturating_sub(TAIL));
-    }
-    String::from_utf8_lossy(&tail).trim().lines().next_back().map(str::to_owned)
 }
 
 /// Reaps the children that have ended, and returns the bot's status if it is among them.

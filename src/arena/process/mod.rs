@@ -1,13 +1,23 @@
 //! A child process as a source of lines, with a deadline on every wait and a bound on memory.
 
-mod child;
+mod exit;
+#[cfg(unix)]
 pub(crate) mod keeper;
+mod patience;
 mod program;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
 use std::time::{Duration, Instant};
 
-pub(crate) use keeper::Exit;
+pub(crate) use exit::Exit;
 pub(crate) use program::{Program, own_executable};
+#[cfg(unix)]
+use unix::Child;
+#[cfg(windows)]
+use windows::Child;
 
 use super::bot::Silence;
 use super::{Error, Monitor};
@@ -23,7 +33,7 @@ const TIME_TO_LEAVE: Duration = Duration::from_millis(500);
 /// Dropping it ends the process, and all that it started.
 #[derive(Debug)]
 pub(crate) struct Process {
-    child: child::Child,
+    child: Child,
     /// What has been read, of which the first `taken` bytes are used up.
     unread: Vec<u8>,
     taken: usize,
@@ -33,7 +43,7 @@ pub(crate) struct Process {
 
 impl Process {
     pub(crate) fn start(program: &Program, monitor: &Monitor) -> Result<Self, Error> {
-        let child = child::Child::start(program, monitor)?;
+        let child = Child::start(program, monitor)?;
         Ok(Self { child, unread: Vec::new(), taken: 0, last_read: Instant::now(), leave_by: None })
     }
 
@@ -87,7 +97,7 @@ impl Process {
         self.unread.clear();
         self.taken = 0;
         // One read may come after the deadline, since it can be the host that was slow. A flood gets no second.
-        if self.last_read > deadline && self.last_read > self.child.extended(deadline) {
+        if self.last_read > deadline && self.last_read > self.child.patience.extended(deadline) {
             return Err(Silence::Late);
         }
         self.last_read = Instant::now();

@@ -3,6 +3,7 @@
 mod checks;
 mod matches;
 
+#[cfg(unix)]
 use std::ffi::OsString;
 use std::io;
 use std::path::PathBuf;
@@ -10,6 +11,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use super::engine::Options;
+#[cfg(unix)]
 use crate::arena::process::keeper;
 use crate::arena::{Monitor, TimeLimits, UccPlayer, parse_rules};
 use crate::game::Rules;
@@ -37,6 +39,7 @@ pub(super) enum Tool {
     Check(checks::CheckArguments),
     /// Run transcripts, and compare the engine's replies with theirs
     Test(checks::TestArguments),
+    #[cfg(unix)]
     #[command(name = keeper::SUBCOMMAND, hide = true)]
     Keep { program: OsString, arguments: Vec<OsString> },
 }
@@ -61,6 +64,7 @@ pub(super) fn run(tool: Tool) -> anyhow::Result<ExitCode> {
         Tool::Ucc(arguments) => play_ucc(&arguments)?,
         Tool::Check(arguments) => return checks::check(arguments),
         Tool::Test(arguments) => return checks::test(arguments),
+        #[cfg(unix)]
         Tool::Keep { program, arguments } => keeper::run(&program, &arguments)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -2,5 +2,5 @@
 
 mod entry;
 pub(super) mod log;
-#[cfg_attr(not(all(feature = "cli", unix)), allow(dead_code))]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
 pub(crate) mod wire;

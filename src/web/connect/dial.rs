@@ -53,7 +53,6 @@ impl FromStr for Address {
 
 impl Address {
     /// The address as `table join` takes it.
-    #[cfg(unix)]
     pub(crate) fn link(&self) -> String {
         let scheme = if self.is_secure { "https" } else { "http" };
         format!("{scheme}://{}{}/", self.server, self.path)

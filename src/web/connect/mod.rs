@@ -1,7 +1,6 @@
 //! The client's end of a socket: a session on a server that behaves like one on a pipe, and outlasts
 //! lost connections and restarts. [`numbered`](super::numbered) describes how.
 
-#[cfg(unix)]
 pub(crate) mod bot;
 mod dial;
 mod input;

@@ -1,4 +1,4 @@
-//! The host's end of a child: pipes that never block, and a socket to the child's [keeper](super::keeper).
+//! The host's end of a child on Unix: pipes that never block, and a socket to the child's [keeper](super::keeper).
 
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
@@ -14,15 +14,15 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use super::keeper::{self, Exit, Report};
+use super::exit::Exit;
+use super::keeper::{self, Report};
+use super::patience::Patience;
 use super::{Program, READ_SIZE, own_executable};
 use crate::arena::bot::Silence;
 use crate::arena::{Error, Monitor};
 
 /// A keeper has only to kill and to reap, so one that takes longer than this is stuck.
 const TIME_TO_SWEEP: Duration = Duration::from_secs(10);
-/// A wait looks this often at whether the host is to stop.
-const LONGEST_POLL: Duration = Duration::from_millis(50);
 
 #[derive(Debug)]
 pub(super) struct Child {
@@ -35,9 +35,7 @@ pub(super) struct Child {
     /// What the child's input has had no room for yet.
     backlog: VecDeque<u8>,
     closes_after_backlog: bool,
-    monitor: Monitor,
-    /// The time that the host had lost when it last sent something.
-    lost_at_request: Duration,
+    pub(super) patience: Patience,
 }
 
 impl Child {
@@ -81,8 +79,7 @@ impl Child {
             output,
             backlog: VecDeque::new(),
             closes_after_backlog: false,
-            monitor: monitor.clone(),
-            lost_at_request: monitor.standstill().lost,
+            patience: Patience::new(monitor),
         })
     }
 
@@ -103,33 +100,25 @@ impl Child {
         Pid::as_raw(self.pid)
     }
 
-    /// A deadline, put off by the time for which the host has stood still since its last request.
-    pub(super) fn extended(&self, deadline: Instant) -> Instant {
-        deadline + (self.monitor.standstill().lost - self.lost_at_request)
-    }
-
     /// Waits until one of the files is ready.
     fn wait(&self, files: &mut [PollFd<'_>], deadline: Instant) -> Result<(), Silence> {
-        loop {
-            if self.monitor.is_stopped() {
-                return Err(Silence::Stopped);
+        self.patience.wait(deadline, |slice| {
+            let timeout = Timespec::try_from(slice).ok();
+            loop {
+                match poll(files, timeout.as_ref()) {
+                    Ok(ready) => return Ok((ready > 0).then_some(())),
+                    // Out of time, the child is still owed one whole look.
+                    Err(Errno::INTR | Errno::AGAIN) if slice.is_zero() => {}
+                    Err(Errno::INTR | Errno::AGAIN) => return Ok(None),
+                    Err(error) => return Err(Silence::Broken(error.kind())),
+                }
             }
-            // The time is read first, so that a gap just after it cannot count against the child.
-            let now = Instant::now();
-            let left = self.extended(deadline).saturating_duration_since(now);
-            let timeout = Timespec::try_from(left.min(LONGEST_POLL)).ok();
-            match poll(files, timeout.as_ref()) {
-                Ok(0) if left.is_zero() => return Err(Silence::Late),
-                Ok(0) | Err(Errno::INTR | Errno::AGAIN) => {}
-                Ok(_) => return Ok(()),
-                Err(error) => return Err(Silence::Broken(error.kind())),
-            }
-        }
+        })
     }
 
     /// Sends as much as there is room for. The rest follows during later calls.
     pub(super) fn queue(&mut self, bytes: &[u8]) {
-        self.lost_at_request = self.monitor.standstill().lost;
+        self.patience.renew();
         self.backlog.extend(bytes);
         self.send_backlog();
     }
