@@ -35,7 +35,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// Bots are processes, which only Unix runs.
+/// A bot that takes a seat.
 mod bot {
     use std::io::{self, Write};
     use std::process::ExitCode;
