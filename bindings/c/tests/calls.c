@@ -108,10 +108,11 @@ static void sessions_are_apart_and_can_be_freed_in_a_search(void) {
 }
 
 int main(void) {
+    // This comes first, so that its helper thread has gone before valgrind looks for leaks.
+    sessions_are_apart_and_can_be_freed_in_a_search();
     null_is_refused();
     each_line_gets_one_reply();
     a_stop_ends_earlier_searches_only();
     quit_ends_the_session();
-    sessions_are_apart_and_can_be_freed_in_a_search();
     return 0;
 }
