@@ -74,14 +74,27 @@ impl Monitor {
     }
 
     /// A monitor that also takes over the signals that end or resume a program.
-    #[cfg(feature = "cli")]
+    #[cfg(all(feature = "cli", unix))]
     pub(crate) fn on_signals() -> io::Result<Self> {
+        use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGTERM};
+
         let monitor = Self::start()?;
-        for number in stopping_signals() {
+        let hangup = (!is_ignored(SIGHUP)).then_some(SIGHUP);
+        for number in [SIGINT, SIGTERM].into_iter().chain(hangup) {
             signal_hook::flag::register_usize(number, Arc::clone(&monitor.0.signal), number as usize)?;
         }
-        #[cfg(unix)]
-        signal_hook::flag::register(signal_hook::consts::SIGCONT, Arc::clone(&monitor.0.resumed))?;
+        signal_hook::flag::register(SIGCONT, Arc::clone(&monitor.0.resumed))?;
+        Ok(monitor)
+    }
+
+    /// A monitor that also takes over Ctrl-C and Ctrl-Break. A program can have only one.
+    #[cfg(all(feature = "cli", windows))]
+    pub(crate) fn on_signals() -> io::Result<Self> {
+        const SIGINT: usize = 2;
+
+        let monitor = Self::start()?;
+        let signal = Arc::clone(&monitor.0.signal);
+        ctrlc::set_handler(move || signal.store(SIGINT, Ordering::SeqCst)).map_err(io::Error::other)?;
         Ok(monitor)
     }
 
@@ -113,20 +126,6 @@ fn beat(watched: &Weak<Shared>) {
         Monitor(shared).standstill();
         thread::sleep(HEARTBEAT);
     }
-}
-
-#[cfg(all(feature = "cli", unix))]
-fn stopping_signals() -> impl IntoIterator<Item = i32> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-
-    let hangup = (!is_ignored(SIGHUP)).then_some(SIGHUP);
-    [SIGINT, SIGTERM].into_iter().chain(hangup)
-}
-
-/// Ctrl-C and Ctrl-Break.
-#[cfg(all(feature = "cli", windows))]
-fn stopping_signals() -> impl IntoIterator<Item = i32> {
-    [signal_hook::consts::SIGINT, signal_hook::consts::SIGBREAK]
 }
 
 /// Whether a signal is ignored, as `nohup` arranges and a handler would undo.
