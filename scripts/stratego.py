@@ -323,6 +323,15 @@ class Queries:
         """The script that replays the game, as `save` would write it."""
         return "".join(f"{line}\n" for line in _texts("record", self._ask(f"record {view}")))
 
+    def deal(self, number: int = 0) -> str:
+        """The script of this game with a guess at every unknown rank. Each number gives a guess of its own."""
+        return "".join(f"{line}\n" for line in _texts("record", self._ask(f"deal {number}")))
+
+    def battles(self) -> dict[tuple[str, str], str]:
+        """How an attack ends, as `win`, `loss` or `tie`, by the attacker's rank and the defender's."""
+        battles = _each("battle", self._ask("battles"))
+        return {(attacker, defender): result for attacker, defender, result, *_ in battles}
+
     def comments(self) -> list[Comment]:
         parts = (text.partition(" ") for text in _texts("comment", self._ask("comments")))
         return [Comment(int(ply), _unquote(quoted)) for ply, _, quoted in parts]

@@ -142,7 +142,7 @@ impl Session {
         Err(Role::Referee.forbid("use files; send record and import instead"))
     }
 
-    fn open(&mut self, content: &[u8]) -> Result<Reply, Refusal> {
+    pub(super) fn open(&mut self, content: &[u8]) -> Result<Reply, Refusal> {
         let record = Record::read(content)?;
         // Reading takes time, which is not the mover's.
         self.game = LiveGame::new(record, host::now());

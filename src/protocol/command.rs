@@ -44,6 +44,7 @@ pub(super) enum Command<'a> {
 #[derive(Clone, Debug)]
 pub(super) enum Query<'a> {
     Rules,
+    Battles,
     Status,
     Legal(Option<Square>),
     Look(Look, Option<Viewer>),
@@ -52,6 +53,8 @@ pub(super) enum Query<'a> {
     Events(usize),
     Odds(Square),
     Beliefs(Square),
+    /// The seed of the deal.
+    Deal(u64),
     Comments,
     Clock,
     CheckSetup(Side, SetupText<'a>),
@@ -169,9 +172,12 @@ commands! {
     "events" "[PLY]" "repeats the events after that ply"
         => unless_at_end(count).map(|ply| Query::Events(ply.unwrap_or(0)));
     "rules" "" "lists the rules, the army and the board's features" => bare(Query::Rules);
+    "battles" "" "lists how each attack would end" => bare(Query::Battles);
     "odds" "SQUARE" "gives the chance of each rank for a piece" => square.map(Query::Odds);
     "beliefs" "SQUARE" "does as odds does, but weighs where the piece started and how it has behaved"
         => square.map(Query::Beliefs);
+    "deal" "[N]" "lists the script of this game with a guess, numbered N, at every unknown rank"
+        => unless_at_end(count).map(|seed| Query::Deal(seed.unwrap_or(0) as u64));
     "at" "PLY QUERY" "answers a query as it would have after that many plies" => at;
     "go" "[movetime MS] [nodes N] [rtime MS btime MS [rinc MS binc MS]] [infinite]" "finds a move"
         => go_limits.map(Query::Go);

@@ -116,6 +116,12 @@ pub(super) fn bare<'a, T: Clone>(command: T) -> impl FnMut(&'a str) -> Parsed<'a
     move |input| Ok((input, command.clone()))
 }
 
+/// Whether a line may change a game.
+#[cfg(feature = "web")]
+pub(crate) fn is_change(line: &[u8]) -> bool {
+    matches!(within_limit(line).and_then(parse), Ok(Some(Command::Change(_))))
+}
+
 pub(super) fn count(input: &str) -> Parsed<'_, usize> {
     argument("a whole number", words::count)(input)
 }

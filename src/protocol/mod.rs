@@ -19,10 +19,10 @@ mod visit;
 #[cfg(feature = "cli")]
 mod vocabulary;
 
-#[cfg(feature = "web")]
-pub(crate) use grammar::is_search;
 #[cfg(feature = "cli")]
 pub(crate) use grammar::{LineKind, classify};
+#[cfg(feature = "web")]
+pub(crate) use grammar::{is_change, is_search};
 #[cfg(feature = "web")]
 pub(crate) use input::LONGEST_LINE;
 #[cfg(feature = "web")]

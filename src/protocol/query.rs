@@ -13,7 +13,7 @@ impl Query<'_> {
     pub(super) fn check_allowed(&self, sight: &Sight<'_>) -> Result<(), Refusal> {
         match self {
             Self::Look(_, asked) => sight.viewer(*asked).map(drop),
-            Self::Go(_) | Self::Analyse(..) | Self::Beliefs(_) => sight.check_advice(),
+            Self::Go(_) | Self::Analyse(..) | Self::Beliefs(_) | Self::Deal(_) => sight.check_advice(),
             Self::Perft(_) => sight.check_all_ranks(),
             _ => Ok(()),
         }
@@ -28,6 +28,7 @@ impl Query<'_> {
             }
             Self::Perft(depth) => return Ok(Search::perft(sight.with_all_ranks()?, depth).into()),
             Self::Rules => Reply::rules(rules),
+            Self::Battles => Reply::battles(rules),
             Self::Status => Reply::Status { ply: sight.own_view().history().len(), status: sight.status().into() },
             Self::Legal(square) => Reply::Legal { moves: legal(sight, square)? },
             Self::Look(Look::Board, asked) => Reply::board(&sight.view(asked)?),
@@ -42,6 +43,7 @@ impl Query<'_> {
                 sight.check_advice()?;
                 Reply::beliefs(rules, &of_piece(square, sight.own_view().beliefs(square))?)
             }
+            Self::Deal(seed) => Reply::record(&sight.dealt_script(seed)?),
             Self::Comments => Reply::comments(sight.comments()),
             Self::Clock => Reply::clock(sight.clocks()),
             Self::CheckSetup(side, text) => Reply::check_setup(rules, &text.pieces(rules, side)?)?,

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use crate::game::{Game, Move, Rules, Side, Status, View, Viewer};
+use crate::player::Deal;
 use crate::record::{Record, Script};
 use crate::refusal::{Code, Refusal};
 use crate::table::{Clocks, LiveGame};
@@ -146,6 +147,17 @@ impl<'a> Sight<'a> {
             viewer => Cow::Owned(self.game.as_seen_by(viewer)),
         };
         Ok(Script { game: &game, notes: self.record }.to_string())
+    }
+
+    /// The script of a game that looks the same to the client, with a guess at each rank that it does not know.
+    pub(super) fn dealt_script(&self, seed: u64) -> Result<String, Refusal> {
+        self.check_advice()?;
+        if let Status::Waiting(_) = self.status {
+            return Err(Code::NotStarted.because("there is nothing to deal until both sides have a setup"));
+        }
+        let dealt = self.own_view().deal(Deal::ByBeliefs, seed);
+        let dealt = dealt.ok_or_else(|| Code::UnknownRanks.because("no ranks were found that fit this game"))?;
+        Ok(Script { game: &dealt, notes: self.record }.to_string())
     }
 
     /// Refuses the computer's advice to anyone who could pass it to a person's opponent.

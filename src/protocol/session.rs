@@ -219,6 +219,16 @@ impl Session {
         self.game.deadline().map(|deadline| deadline.saturating_sub(host::now()))
     }
 
+    /// The record of the client's own game, with every rank. It is for storage, and never for the client.
+    pub(crate) fn own_record(&self) -> String {
+        self.game.record().to_string()
+    }
+
+    /// Replaces the client's own game with a stored one.
+    pub(crate) fn restore(&mut self, record: &str) -> Result<(), Refusal> {
+        self.open(record.as_bytes()).map(drop)
+    }
+
     /// The commands that give a new session this one's options and seat.
     pub(crate) fn settings(&self) -> Vec<String> {
         let mut commands = self.options.commands(self.seat.is_none());

@@ -59,6 +59,10 @@ impl Gate {
         self.link(self.token)
     }
 
+    pub(super) const fn base(&self) -> &Base {
+        &self.base
+    }
+
     pub(super) fn link(&self, secret: Secret) -> String {
         self.base.link(secret)
     }

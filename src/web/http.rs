@@ -1,4 +1,4 @@
-//! The routes: the page's files, and the handshake that opens a socket.
+//! The routes: the page's files, the shelf, and the handshake that opens a socket.
 
 use std::fmt::Display;
 use std::sync::Arc;
@@ -16,7 +16,7 @@ use serde::Deserialize;
 use tungstenite::handshake::derive_accept_key;
 
 use super::gate::Access;
-use super::{Shared, page};
+use super::{Shared, page, shelf};
 
 /// Every response has these. The address holds a secret, so it is never sent on as a referrer.
 const SAFETY_HEADERS: [(&str, &str); 5] = [
@@ -38,6 +38,8 @@ pub(super) struct Parameters {
     pub(super) session: Option<String>,
     /// The secret of a client that numbers its commands.
     pub(super) client: Option<String>,
+    /// The name of a game on the shelf.
+    pub(super) game: Option<String>,
 }
 
 /// A handshake's response carries this to the connection, which then becomes a socket.
@@ -48,7 +50,7 @@ pub(super) struct Upgrade {
 }
 
 pub(super) fn router(shared: Arc<Shared>) -> Router {
-    let inside = Router::new().route("/socket", any(handshake)).fallback(file);
+    let inside = shelf::routes(Arc::clone(&shared)).route("/socket", any(handshake)).fallback(file);
     Router::new()
         .fallback_service(inside)
         .layer(middleware::from_fn_with_state(shared, admit))
@@ -86,7 +88,7 @@ async fn admit(State(shared): State<Arc<Shared>>, mut request: Request, next: Ne
         Ok(None) => return unknown(),
         Err(refusal) => return text(StatusCode::SERVICE_UNAVAILABLE, refusal.message),
     };
-    if !matches!(*request.method(), Method::GET | Method::HEAD) {
+    if !matches!(*request.method(), Method::GET | Method::HEAD) && !shelf::is_item(rest) {
         let refusal = text(StatusCode::METHOD_NOT_ALLOWED, "only GET and HEAD are served");
         return ([(header::ALLOW, "GET, HEAD")], refusal).into_response();
     }

@@ -39,6 +39,10 @@ pub(super) const TABLES_PER_ADDRESS_PERIOD: Duration = DAY;
 /// How long a table is kept after its last change, not counting the time that the server is down.
 pub(super) const TABLE_LIFETIME: Duration = DAY.saturating_mul(100);
 
+/// Games and setups on the shelf, and the size of the note that goes with each.
+pub(super) const SHELF_ITEMS: u32 = 100_000;
+pub(super) const LARGEST_NOTE: usize = 16 << 10;
+
 /// The limits that follow from how many files the system lets the server open.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Capacity {

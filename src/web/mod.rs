@@ -18,6 +18,7 @@ mod queue;
 mod quota;
 mod rooms;
 mod secret;
+mod shelf;
 mod socket;
 mod storage;
 mod thinking;

@@ -95,6 +95,12 @@ class Commands(Case):
         self.engine.setposition("red", "a1=rF e4=r1 e6=b?+ i10=b? j10=b?", blue="2899S")
         self.assertEqual(self.engine.odds("j10"), {"bomb": 0.5, "flag": 0.5})
 
+    def test_battles_and_a_deal(self):
+        self.engine.newgame("classic", **TINY)
+        self.assertEqual(self.engine.battles()["scout", "marshal"], "loss")
+        self.engine.setposition("red", "a1=rF b1=r1 a3=b? b3=b?+", blue="9")
+        self.assertIn("a3=bF b3=b1+", self.engine.deal())
+
     def test_looking_back(self):
         self.start(passing=True, defenderadvances=True)
         self.engine.move("a1a3")

@@ -19,6 +19,7 @@ mod proxy;
 mod seats;
 mod server;
 mod sessions;
+mod shelf;
 mod socket;
 mod storage;
 mod tables;

@@ -242,6 +242,9 @@ fn the_frozen_database_still_opens() {
         let (command, reply) = exchange.split_once('\n').unwrap();
         assert!(client.ask(command).starts_with(reply), "{command}");
     }
+    let name = "5".repeat(32);
+    assert_eq!(crate::shelf::notes(&server)[&name]["plan"]["mode"], "computer");
+    assert_eq!(server.socket(&format!("?game={name}")).ok("history"), "history a1a2\nok");
 }
 
 #[cfg(target_os = "linux")]

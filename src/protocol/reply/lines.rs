@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::parts::{
-    BestMove, CandidatePart, Comment, Events, NewsItem, PieceAt, Plies, RankName, RankShare, SeatName, StatusPart,
-    TimeControlPart,
+    BattlePart, BestMove, CandidatePart, Comment, Events, NewsItem, PieceAt, Plies, RankName, RankShare, SeatName,
+    StatusPart, TimeControlPart,
 };
 use super::picture::picture;
 use super::settings::{ArmyEntry, Homes, OptionSpec, RuleKeys};
@@ -55,6 +55,8 @@ pub(crate) enum Reply {
         rules: RuleKeys,
         ruleset: &'static str,
     },
+    /// `battles`.
+    Battles { battles: Vec<BattlePart> },
     /// A command that changed the game, and has only the status to tell.
     Changed { status: StatusPart },
     /// `setup`.
@@ -93,7 +95,7 @@ pub(crate) enum Reply {
     Beliefs { beliefs: Vec<RankShare> },
     /// `perft`.
     Perft { nodes: u64 },
-    /// `record`.
+    /// `record` and `deal`.
     Record { lines: Vec<String> },
     /// `comments`.
     Comments { comments: Vec<Comment> },
@@ -127,6 +129,14 @@ impl Reply {
             rules: RuleKeys(*rules),
             ruleset: rules.ruleset().name(),
         }
+    }
+
+    /// Every rank of either army that can move, against every rank of either army.
+    pub(crate) fn battles(rules: &Rules) -> Self {
+        let is_fielded = |rank: &Rank| Side::ALL.into_iter().any(|side| rules.army_of(side).count(*rank) > 0);
+        let ranks = || Rank::ALL.into_iter().filter(is_fielded);
+        let attacks = |attacker| ranks().map(move |defender| BattlePart::new(rules, attacker, defender));
+        Self::Battles { battles: ranks().filter(|rank| rank.can_move()).flat_map(attacks).collect() }
     }
 
     pub(crate) fn setup(rules: &Rules, setup: &Setup, status: &Status) -> Self {

@@ -254,6 +254,23 @@ pub(crate) struct Comment {
     pub(crate) text: String,
 }
 
+/// How an attack would end for the attacker.
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "battle", deny_unknown_fields)]
+pub(crate) struct BattlePart {
+    pub(super) attacker: RankName,
+    pub(super) defender: RankName,
+    #[schemars(extend("enum" = ["win", "loss", "tie"]))]
+    pub(super) result: &'static str,
+}
+
+impl BattlePart {
+    pub(super) fn new(rules: &Rules, attacker: Rank, defender: Rank) -> Self {
+        let result = rules.battle(attacker, defender).name();
+        Self { attacker: RankName::new(rules, attacker), defender: RankName::new(rules, defender), result }
+    }
+}
+
 /// A time control, in milliseconds.
 #[derive(Debug, Serialize, JsonSchema)]
 #[schemars(rename = "timeControl", deny_unknown_fields)]

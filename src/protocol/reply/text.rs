@@ -48,6 +48,9 @@ fn data_lines(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
             writeln!(out, "home blue {} {}", home.blue.from, home.blue.to)?;
             list(out, "lakes", lakes)
         }
+        Reply::Battles { battles } => {
+            battles.iter().try_for_each(|it| writeln!(out, "battle {} {} {}", it.attacker, it.defender, it.result))
+        }
         Reply::Changed { status } => status_line(out, status),
         Reply::Setup { hidden, rows, side, status } => {
             writeln!(out, "setup {side} {}{rows}", if *hidden { "hidden " } else { "" })?;

@@ -5,6 +5,7 @@ mod openings;
 mod resuming;
 mod searching;
 mod seating;
+mod shelved;
 mod waiting;
 
 use std::net::IpAddr;
@@ -29,6 +30,7 @@ use crate::refusal::Refusal;
 use crate::table::Guest;
 use resuming::Numbering;
 use seating::{Minted, Seat};
+use shelved::Shelved;
 
 /// A client that has kept a thread busy for this long rests for as long again.
 const STINT: Duration = Duration::from_millis(2);
@@ -100,13 +102,14 @@ async fn begin(shared: &Shared, socket: &mut Socket<'_>, upgrade: Upgrade, peer:
     let share = access.choose(shared.capacity.sockets_for_token(), shared.capacity.sockets_per_link());
     let _permit = shared.sockets.take(access, share).map_err(Farewell::TooManySockets)?;
     let mut conversation =
-        Conversation { shared, socket, access, peer, client: Client::new(access), busy: Duration::ZERO };
+        Conversation { shared, socket, access, peer, client: Client::new(access), shelved: None, busy: Duration::ZERO };
     let mut loan = None;
     let Err(farewell): Ended = async {
-        match (parameters.client, parameters.session) {
-            (Some(secret), _) => Box::pin(conversation.resume_numbered(&secret, &mut loan)).await?,
-            (None, Some(id)) => Box::pin(conversation.resume_kept(&id, &mut loan)).await?,
-            (None, None) => {}
+        match (parameters.client, parameters.session, parameters.game) {
+            (Some(secret), ..) => Box::pin(conversation.resume_numbered(&secret, &mut loan)).await?,
+            (None, Some(id), _) => Box::pin(conversation.resume_kept(&id, &mut loan)).await?,
+            (None, None, Some(name)) => Box::pin(conversation.resume_shelved(&name, &mut loan)).await?,
+            (None, None, None) => {}
         }
         conversation.run().await
     }
@@ -127,6 +130,7 @@ struct Conversation<'a, 'b> {
     access: Access,
     peer: IpAddr,
     client: Box<Client>,
+    shelved: Option<Shelved>,
     /// The time that its commands have taken since it last rested.
     busy: Duration,
 }
@@ -145,6 +149,10 @@ impl Conversation<'_, '_> {
             let reply = match repeated {
                 Some(reply) => reply,
                 None => self.answer(&line).await?,
+            };
+            let reply = match self.shelve(&line).await {
+                Ok(()) => reply,
+                Err(refusal) => self.client.refuse(refusal),
             };
             self.send(reply).await?;
             if self.busy > STINT {

@@ -2,6 +2,7 @@
 
 mod database;
 pub(super) mod rows;
+pub(super) mod shelf;
 mod timeline;
 
 use std::sync::Arc;

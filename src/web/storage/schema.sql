@@ -45,3 +45,10 @@ CREATE TABLE games (
     table_id INTEGER NOT NULL,
     record TEXT NOT NULL
 ) STRICT;
+
+-- What the token's holder keeps: a frontend's note in JSON, the record of a session's own game, or both.
+CREATE TABLE shelf (
+    name TEXT PRIMARY KEY,
+    note TEXT,
+    record TEXT
+) STRICT;

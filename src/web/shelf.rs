@@ -1,0 +1,107 @@
+//! The routes of the shelf, on which the token's holder keeps games and setups.
+//!
+//! An item has a name and a note, which is JSON that only the frontend reads. A game's record is
+//! kept under the same name by its session, and no route gives it out, since it holds every rank.
+
+use std::sync::Arc;
+
+use axum::body::{Body, to_bytes};
+use axum::extract::{Path, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, put};
+use axum::{Extension, Router};
+use serde_json::{Map, Value, json};
+
+use super::Shared;
+use super::gate::Access;
+use super::limits::{LARGEST_NOTE, SHELF_ITEMS};
+use super::secret::Secret;
+use super::storage::{Storage, shelf};
+use crate::refusal::{Code, Refusal};
+
+/// A status, and its cause for people.
+type Failure = (StatusCode, String);
+
+pub(super) fn routes(shared: Arc<Shared>) -> Router {
+    Router::new()
+        .route("/about", get(about))
+        .route("/shelf", get(list))
+        .route("/shelf/{name}", put(keep).delete(remove))
+        .with_state(shared)
+}
+
+/// Whether a path is an item's. No other takes a method that changes anything.
+pub(super) fn is_item(path: &str) -> bool {
+    path.starts_with("/shelf/")
+}
+
+/// Refuses a new item if the shelf is full.
+pub(super) async fn check_room(storage: &Storage, name: Secret) -> Result<(), Refusal> {
+    if storage.read(move |db| shelf::has_room(db, &name.to_string(), SHELF_ITEMS)).await? {
+        return Ok(());
+    }
+    Err(Code::Limit.because(format_args!("this server keeps {SHELF_ITEMS} games and setups; delete one first")))
+}
+
+async fn about(State(shared): State<Arc<Shared>>, Extension(access): Extension<Access>) -> Response {
+    as_json(&json!({ "access": access.choose("token", "link"), "base": shared.gate.base().to_string() }))
+}
+
+async fn list(State(shared): State<Arc<Shared>>, Extension(access): Extension<Access>) -> Result<Response, Failure> {
+    check_access(access)?;
+    let notes = shared.rooms.storage().read(shelf::notes).await.map_err(unavailable)?;
+    let parsed = notes.into_iter().filter_map(|(name, note)| Some((name, serde_json::from_str(&note).ok()?)));
+    Ok(as_json(&parsed.collect::<Map<_, _>>().into()))
+}
+
+async fn keep(
+    State(shared): State<Arc<Shared>>,
+    Extension(access): Extension<Access>,
+    Path(name): Path<String>,
+    body: Body,
+) -> Result<StatusCode, Failure> {
+    check_access(access)?;
+    let (name, storage) = (parse_name(&name)?, shared.rooms.storage());
+    let note = read_note(body).await?;
+    check_room(storage, name).await.map_err(unavailable)?;
+    storage.write(move |db, _| shelf::save_note(db, &name.to_string(), &note)).await.map_err(unavailable)?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn remove(
+    State(shared): State<Arc<Shared>>,
+    Extension(access): Extension<Access>,
+    Path(name): Path<String>,
+) -> Result<StatusCode, Failure> {
+    check_access(access)?;
+    let name = parse_name(&name)?.to_string();
+    shared.rooms.storage().write(move |db, _| shelf::remove(db, &name)).await.map_err(unavailable)?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+fn check_access(access: Access) -> Result<(), Failure> {
+    let cause = "a link reaches its own table only; the shelf takes the server's address";
+    access.choose(Some(()), None).ok_or_else(|| (StatusCode::FORBIDDEN, cause.to_owned()))
+}
+
+fn parse_name(name: &str) -> Result<Secret, Failure> {
+    name.parse().map_err(|_| (StatusCode::BAD_REQUEST, "an item's name is 32 hexadecimal digits".to_owned()))
+}
+
+async fn read_note(body: Body) -> Result<String, Failure> {
+    let too_large = |_| (StatusCode::PAYLOAD_TOO_LARGE, format!("a note has at most {} KiB", LARGEST_NOTE >> 10));
+    let bytes = to_bytes(body, LARGEST_NOTE).await.map_err(too_large)?;
+    let malformed = |error| (StatusCode::BAD_REQUEST, format!("a note is a JSON object: {error}"));
+    let note: Map<String, Value> = serde_json::from_slice(&bytes).map_err(malformed)?;
+    Ok(Value::from(note).to_string())
+}
+
+fn unavailable(refusal: Refusal) -> Failure {
+    (StatusCode::INSUFFICIENT_STORAGE, refusal.message().to_owned())
+}
+
+fn as_json(value: &Value) -> Response {
+    let headers = [(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "no-store")];
+    (headers, value.to_string()).into_response()
+}
