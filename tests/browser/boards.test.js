@@ -40,10 +40,11 @@ scene("unequal armies on a narrow board", async (player, page) => {
   const keys = "size=4x9 homerows=1 lakes=b5 army=13F bluearmy=77BF bombs=once maxplies=16";
   const titles = (list) => page.locator(`${list} li`).evaluateAll((items) => items.map((item) => item.title));
   await page.selectOption("#ruleset", "classic");
+  await page.click("#changes summary");
   await page.fill("#keys", keys);
   await page.locator("#keys").blur();
   await player.sees("#summary", "4 by 9 · 3 red pieces against 4 blue");
-  assert.deepEqual(await titles("#blue-army"), ["sergeant", "bomb", "flag"]);
+  assert.deepEqual(await titles("#armies ul:last-child"), ["sergeant", "bomb", "flag"]);
 
   await player.start({ side: "blue", ruleset: "classic", keys });
   await assertFits(player, 4, 9);
@@ -66,15 +67,4 @@ scene("the board changes with the game, and the keys stay on it", async (player,
   await player.square("a1").focus();
   for (const key of ["End", "ArrowRight", "ArrowUp", "ArrowUp", "ArrowUp"]) await page.keyboard.press(key);
   assert.equal(await page.locator(":focus").getAttribute("data-square"), "g3");
-});
-
-scene("setups that version 0.1 kept still open, on the boards that they fit", async (player, page) => {
-  const kept = '[{"name":"Old","rows":"91......../2S8......./9........./BF........"}]';
-  await page.evaluate((text) => localStorage.setItem("stratego setups 12899SBF 4", text), kept);
-  await player.start({ ruleset: "barrage" });
-  await player.press("Old");
-  assert.match(await player.square("b1").getAttribute("aria-label"), /^b1, red flag/);
-
-  await player.type("newgame barrage size=8x10 lakes=off");
-  assert.equal(await player.button("Old").count(), 0);
 });

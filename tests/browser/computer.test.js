@@ -2,32 +2,9 @@
 
 import assert from "node:assert/strict";
 import { referee, stage } from "./harness.js";
+import { leaks, splitAtResult } from "./secrets.js";
 
 const scene = stage();
-
-/** Every object in a reply, however deep. */
-function* objectsIn(value) {
-  if (typeof value !== "object" || value === null) return;
-  yield value;
-  for (const inner of Object.values(value)) yield* objectsIn(inner);
-}
-
-/**
- * The replies that give one of a side's ranks away, which the events of play alone may do.
- * They are judged by kind, so that a new kind of reply fails here until someone has looked at it.
- */
-function leaks(lines, side) {
-  const isPublic = /^(done|hello|rules|changed|status|legal|captured|events|move|play|odds|go|info|error)$/;
-  return lines.filter((line) => {
-    if (/^session \w+$/.test(line)) return false;
-    const reply = JSON.parse(line);
-    if (reply.type === "setup") return reply.side === side && !/^[?./]+$/.test(reply.rows);
-    if (reply.type === "record") return reply.lines.some((it) => RegExp(`^setup ${side} (?!hidden [?./]+$)`).test(it));
-    if (reply.type === "position")
-      return [...objectsIn(reply)].some((it) => it.side === side && it.rank && !it.revealed);
-    return !isPublic.test(reply.type);
-  });
-}
 
 scene("a whole game by clicking, with reloads, and no hidden rank in traffic or page", async (player, page) => {
   // No scout strikes from afar, so the computer cannot win with its first move.
@@ -58,34 +35,46 @@ scene("a whole game by clicking, with reloads, and no hidden rank in traffic or 
   for (const [plies, shown] of turns) {
     assert.deepEqual(shown, referee(...start, ...moves.slice(0, plies), "position blue").at(-1).pieces);
   }
-  const end = player.received.findIndex((line) => line.includes('"state":"result"'));
-  assert.deepEqual(leaks(player.received.slice(0, end + 1), "red"), []);
-  assert.notDeepEqual(leaks(player.received.slice(end + 1), "red"), [], "the check must notice ranks once they come");
+  const [during, after] = splitAtResult(player.received);
+  assert.deepEqual(leaks(during, "red"), []);
+  assert.notDeepEqual(leaks(after, "red"), [], "the check must notice ranks once they come");
+
+  // The referee sees every piece at the start, those that were captured later too.
+  await player.press("First position");
+  assert.deepEqual(await player.pieces(), referee(...start, "position all").at(-1).pieces);
 });
 
-/** A game that no first few moves can end: each flag is out of reach, as no piece runs or strikes from afar. */
-async function quietGame(player, keys = "") {
-  await player.start({ ruleset: "classic", keys: `army=1234BF homerows=1 ${keys}` });
-  await player.type("setup red 1.2.3.4.BF");
-  await player.press("Close");
-  await player.sees("#headline-title", "Your move");
-}
+scene("a takeback, and a reload during the last move", async (player, page) => {
+  await player.startQuietGame("maxplies=4");
+  const start = await player.pieces();
+  await player.move("a1", "a2");
+  await player.press("Take back");
+  assert.deepEqual(await player.pieces(), start);
+
+  await player.move("c1", "c2");
+  const duringLastMove = await page.evaluate(() => ({ ...sessionStorage }));
+  await player.move("c2", "c3");
+  await page.addInitScript((entries) => Object.assign(sessionStorage, entries), duringLastMove);
+  await player.reload();
+  await player.sees("#result", "A draw");
+  assert.ok((await player.pieces()).every((piece) => piece.rank));
+});
 
 scene("the seat outlasts a reload, and guards the console and downloads too", async (player, page) => {
-  await quietGame(player);
+  await player.startQuietGame();
   await player.move("a1", "a2");
   player.received.length = 0;
   await player.reload();
-  assert.match(await player.download(), /^setup blue hidden [?.]+$/m);
+  assert.match(await player.download("will lack Blue's hidden ranks"), /^setup blue hidden [?.]+$/m);
   assert.deepEqual(leaks(player.received, "blue"), []);
   assert.equal(await page.isHidden("#view"), true);
-  for (const line of ["position all", "record blue", "undo", "seat blue", "save game"]) {
+  for (const line of ["position all", "record blue", "seat blue", "save game"]) {
     assert.match(await player.type(line), /^error forbidden /);
   }
 });
 
 scene("targets, the last move, moved pieces, refusals, odds and a hint", async (player, page) => {
-  await quietGame(player);
+  await player.startQuietGame();
   assert.equal(await player.button("Pass").count(), 0);
   await player.square("c1").click();
   assert.deepEqual(await player.squares(".target"), ["c2", "b1", "d1"]);
@@ -104,9 +93,9 @@ scene("targets, the last move, moved pieces, refusals, odds and a hint", async (
   assert.equal(await page.textContent("#notice"), "");
 
   await player.square(enemy.square).hover();
-  await player.sees(".odds", "marshal");
-  const chances = await page.locator(".odds li").allTextContents();
-  assert.deepEqual(chances, ["1marshal 25%", "2general 25%", "3colonel 25%", "4major 25%"]);
+  await player.sees(".chances", "marshal");
+  const chances = await page.locator(".odds td").allTextContents();
+  assert.deepEqual(chances, ["25%", "25%", "25%", "25%"]);
 
   await player.press("Hint");
   const hinted = await player.squares(".hint");
@@ -119,7 +108,7 @@ scene("targets, the last move, moved pieces, refusals, odds and a hint", async (
 });
 
 scene("passing where it is allowed, resigning, and changing sides", async (player, page) => {
-  await quietGame(player, "passing=on");
+  await player.startQuietGame("passing=on");
   await player.press("Pass");
   assert.equal(await page.locator("#moves li").first().textContent(), "1pass");
   await player.confirm("Resign", "Cancel");
@@ -131,8 +120,6 @@ scene("passing where it is allowed, resigning, and changing sides", async (playe
   await player.start({ side: "blue" });
   await player.sees("#headline-title", "Arrange the blue army");
   assert.equal(await page.locator(".square").first().getAttribute("data-square"), "j1");
-  assert.equal(new Set(player.received.filter((line) => line.startsWith("session "))).size, 2);
-  assert.ok(player.sent.includes("quit"));
 });
 
 scene("watching the computer play itself", async (player, page) => {
@@ -143,7 +130,7 @@ scene("watching the computer play itself", async (player, page) => {
   await player.reload();
   assert.equal(Number(await page.inputValue("#slider")), plies);
   assert.deepEqual(await player.pieces(), referee(await player.download(), "position all").at(-1).pieces);
-  await player.button("Play on").click();
+  await player.button("Resume").click();
   await page.locator(`#moves [value="${plies + 1}"]`).waitFor();
 });
 
@@ -161,14 +148,16 @@ scene(
       }
     };
     await page.locator("#lobby").waitFor();
-    await tabTo("#keys");
+    await tabTo("#changes summary");
+    await page.keyboard.press("Enter");
+    await page.focus("#keys");
     await page.keyboard.type("army=1F homerows=1");
     await keys("Enter");
 
     await tabTo("#clear");
     await keys("Enter");
     for (const [rank, corner] of Object.entries({ marshal: "Home", flag: "End" })) {
-      await tabTo(`[data-spare=${rank}]`);
+      await tabTo(`[data-kind="red ${rank}"]`);
       await keys("Space");
       await tabTo(".square");
       await keys("ArrowDown", "ArrowDown", "ArrowDown", corner, "Enter");
@@ -188,7 +177,7 @@ scene(
 scene(
   "a game by touch on a phone",
   async (player, page) => {
-    await quietGame(player);
+    await player.startQuietGame();
     await player.square("a1").tap();
     await player.square("a2").tap();
     await page.locator('#moves [value="2"]').waitFor();

@@ -1,10 +1,10 @@
-// Opening, stepping through and downloading games; the console; and losing the connection.
+// Opening, stepping through and downloading games, and the console.
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { referee, serve, stage } from "./harness.js";
+import { Server, referee, stage } from "./harness.js";
 
 const scene = stage();
 
@@ -21,12 +21,6 @@ const GRAVON = [
   "Jörg vs Zoë result 1 winner 1",
 ].join("\r\n");
 
-async function open(player, name, content) {
-  await player.open(name, content);
-  await player.page.locator("#lobby").waitFor({ state: "hidden" });
-  await player.settled();
-}
-
 /** Steps from the start to the end, beside an engine that takes the same plies back. */
 async function assertSteps(player, content, view) {
   const imported = `import ${Buffer.from(content).toString("base64")}`;
@@ -42,8 +36,7 @@ async function assertSteps(player, content, view) {
 
 scene("a Gravon file in Latin-1 is stepped through from every view", async (player, page) => {
   const content = Buffer.from(GRAVON, "latin1");
-  await page.locator("#lobby").waitFor();
-  await open(player, "game.gsn", content);
+  await player.study("game.gsn", content);
   assert.deepEqual(await page.locator("#tags dd").allTextContents(), ["Jörg", "Zoë"]);
   for (const view of ["all", "red", "blue", "public"]) await assertSteps(player, content, view);
   await player.sees("#headline", "The flag was captured.");
@@ -62,16 +55,14 @@ scene("the board follows the events under unusual rules", async (player, page) =
   const record = `newgame classic army=1199F defenderadvances=on tie=attacker passing=on
     setposition red a1=rF b2=r9 c2=r9 e5=r1 a10=bF b8=b1 e6=b1 j9=b9+*
     move b2b8\npass\nmove e5e6\nmove b2c2`;
-  await page.locator("#lobby").waitFor();
-  await open(player, "odd", record);
+  await player.study("odd", record);
   await assertSteps(player, record, "red");
 });
 
 scene("every format and encoding that load reads is opened", async (player, page) => {
   const files = ["gravon.xml", "ucc.log", "v1-blind.stratego", "v1-position.stratego"].map((it) => [it, sample(it)]);
-  await page.locator("#lobby").waitFor();
   for (const [name, content] of [...files, ["wide.txt", Buffer.from(`\ufeff${GRAVON}`, "utf16le")]]) {
-    await open(player, name, content);
+    await player.study(name, content);
     await player.sees("#headline-title", "The starting position");
     await player.press("Latest position");
     assert.deepEqual(await player.pieces(), referee(`import ${content.toString("base64")}`, "position").at(-1).pieces);
@@ -80,8 +71,7 @@ scene("every format and encoding that load reads is opened", async (player, page
 
 scene("tags, names and errors stay text", async (player, page) => {
   const markup = '<img src=x onerror="alert(1)">';
-  await page.locator("#lobby").waitFor();
-  await open(player, "tags", `newgame\ntag Red ${JSON.stringify(`${markup}\\`)}\ntag Event "a\\u{a}b"`);
+  await player.study("tags", `newgame\ntag Red ${JSON.stringify(`${markup}\\`)}\ntag Event "a\\u{a}b"`);
   assert.deepEqual(await page.locator("#tags dd").allTextContents(), [`${markup}\\`, "a\nb"]);
   await player.open(markup, "newgame\n<b>bold</b>");
   await player.sees("#notice", `Cannot open ${markup}`);
@@ -90,7 +80,7 @@ scene("tags, names and errors stay text", async (player, page) => {
   assert.equal(await page.locator("img[src=x], #notice *, #log i").count(), 0);
 });
 
-scene("a file that cannot be opened costs no game, and one that can asks first", async (player, page) => {
+scene("a file that cannot be opened costs no game", async (player, page) => {
   await player.start();
   const pieces = await player.pieces();
   const largest = "newgame duel".padEnd(750 * 1024, "\n");
@@ -102,16 +92,13 @@ scene("a file that cannot be opened costs no game, and one that can asks first",
     await player.open("bad", content);
     await player.sees("#notice", cause);
   }
-  await player.open("largest", largest);
-  await player.sees("#confirm", "Leave this game and open largest?");
-  await page.keyboard.press("Escape");
   await player.reload();
   assert.deepEqual(await player.pieces(), pieces);
+  await player.study("largest", largest);
 });
 
 scene("the console shows both ways, and the page follows what is typed", async (player, page) => {
-  await page.locator("#lobby").waitFor();
-  await open(player, "game.gsn", GRAVON);
+  await player.study("game.gsn", GRAVON);
   assert.equal(await player.type("undo 6"), "turn red\nok");
   assert.ok((await page.locator("#log .sent").allTextContents()).includes("rules"));
   await player.sees("#log .received", '"type":"rules"');
@@ -126,30 +113,15 @@ scene("the console shows both ways, and the page follows what is typed", async (
   await player.type("quit");
   await player.sees("#offline", "The session has ended.");
   await page.click("#reconnect");
-  await player.start();
-  await player.sees("#headline-title", "Arrange the red army");
-});
-
-scene("a copy of the tab takes the game over, and the first can take it back", async (player, page) => {
-  await player.start();
-  const pieces = await player.pieces();
-  const copy = await page.context().newPage();
-  const stored = await page.evaluate(() => ({ ...sessionStorage }));
-  await copy.addInitScript((entries) => Object.assign(sessionStorage, entries), stored);
-  await copy.goto(page.url());
-  await player.sees("#offline", "Another connection has resumed this session.");
-  await player.button("Reconnect").click();
-  await copy.locator("#offline").waitFor();
   await page.locator("#offline").waitFor({ state: "hidden" });
-  await player.settled();
-  assert.deepEqual(await player.pieces(), pieces);
+  await player.sees("#moves", "b4–b5");
 });
 
-scene("another site can use the socket only with --allow-origin", async (player, page) => {
+scene("another site can use the socket only with --allow-origin", async (player, page, { server: strict }) => {
   const site = createServer((_, response) => response.end("another site")).listen(0, "127.0.0.1");
   await once(site, "listening");
   const origin = `http://127.0.0.1:${site.address().port}`;
-  const [strict, welcoming] = [await serve(), await serve("--allow-origin", origin)];
+  const welcoming = await new Server().start(0, "--allow-origin", origin);
   try {
     const tab = await page.context().newPage();
     await tab.goto(origin);
@@ -163,7 +135,7 @@ scene("another site can use the socket only with --allow-origin", async (player,
     assert.equal(await tab.evaluate(greet, strict.address), "refused");
     assert.equal(await tab.evaluate(greet, welcoming.address), "readyok");
   } finally {
-    [strict, welcoming].forEach((server) => server.stop());
+    await welcoming.remove();
     site.close();
   }
 });

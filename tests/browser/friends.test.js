@@ -5,16 +5,6 @@ import { referee, stage } from "./harness.js";
 
 const scene = stage();
 
-const ranks = async (player) => Object.fromEntries((await player.pieces()).map(({ square, rank }) => [square, rank]));
-
-async function place(player, pieces) {
-  await player.press("Clear");
-  for (const [square, rank] of Object.entries(pieces)) {
-    await player.page.click(`[data-spare=${rank}]`);
-    await player.square(square).click();
-  }
-}
-
 /** Checks that nothing shows under the cover, and lifts it. */
 async function takeScreen(player, side) {
   await player.sees("#cover-title", `Pass the screen to ${side}`);
@@ -26,15 +16,15 @@ async function takeScreen(player, side) {
 scene("a whole game, with the board covered between turns", async (player, page) => {
   await player.start({ mode: "friend", keys: "army=19F" });
   await takeScreen(player, "Red");
-  await place(player, { a4: "scout", b4: "marshal", j1: "flag" });
+  await player.place({ a4: "scout", b4: "marshal", j1: "flag" });
   await player.press("Ready for battle");
   await takeScreen(player, "Blue");
   assert.ok((await player.pieces()).every((piece) => piece.side === "blue"));
-  await place(player, { j7: "scout", a7: "marshal", a10: "flag" });
+  await player.place({ j7: "scout", a7: "marshal", a10: "flag" });
   await player.press("Ready for battle");
 
   await takeScreen(player, "Red");
-  assert.deepEqual(await ranks(player), { j1: "flag", a4: "scout", b4: "marshal", a7: null, j7: null, a10: null });
+  assert.deepEqual(await player.ranks(), { j1: "flag", a4: "scout", b4: "marshal", a7: null, j7: null, a10: null });
   // The battle is on show only briefly, so the page itself takes note of it.
   const shown = await page.evaluateHandle(() => {
     const [texts, battle] = [[], document.querySelector("#battle")];
@@ -48,11 +38,11 @@ scene("a whole game, with the board covered between turns", async (player, page)
 
   await page.reload();
   await player.press("I am Blue: show the board");
-  assert.deepEqual(await ranks(player), { j1: null, b4: null, a7: "marshal", j7: "scout", a10: "flag" });
+  assert.deepEqual(await player.ranks(), { j1: null, b4: null, a7: "marshal", j7: "scout", a10: "flag" });
   await player.move("j7", "j1");
   await player.sees("#result", "Blue wins");
   await player.press("See the board");
-  assert.deepEqual(await ranks(player), { j1: "scout", b4: "marshal", a7: "marshal", a10: "flag" });
+  assert.deepEqual(await player.ranks(), { j1: "scout", b4: "marshal", a7: "marshal", a10: "flag" });
 });
 
 scene("friends agree to a draw", async (player) => {
@@ -68,30 +58,30 @@ scene("friends agree to a draw", async (player) => {
 scene("arranging by clicks and drags, across a reload", async (player, page) => {
   await player.start({ keys: "army=1299BF" });
   assert.equal((await player.pieces()).length, 6);
-  await place(player, { a1: "flag", b1: "bomb" });
+  await player.place({ a1: "flag", b1: "bomb" });
   assert.equal(await player.button("Ready for battle").isDisabled(), true);
 
-  await player.drag(page.locator("[data-spare=marshal]"), player.square("e4"));
+  await player.drag(page.locator('#spares [data-kind="red marshal"]'), player.square("e4"));
   await player.drag(player.square("a1"), player.square("b1"));
   await player.move("e4", "f3");
   await player.move("f3", "f7");
-  assert.deepEqual(await ranks(player), { a1: "bomb", b1: "flag", f3: "marshal" });
-  await player.drag(player.square("a1"), page.locator("[data-spare=bomb]"));
+  assert.deepEqual(await player.ranks(), { a1: "bomb", b1: "flag", f3: "marshal" });
+  await player.drag(player.square("a1"), page.locator('#spares [data-kind="red bomb"]'));
   await player.reload();
-  assert.deepEqual(await ranks(player), { b1: "flag", f3: "marshal" });
+  assert.deepEqual(await player.ranks(), { b1: "flag", f3: "marshal" });
 
   await player.press("Fill the rest");
   const filled = await player.pieces();
-  assert.deepEqual([filled.length, (await ranks(player)).b1, (await ranks(player)).f3], [6, "flag", "marshal"]);
+  assert.deepEqual([filled.length, (await player.ranks()).b1, (await player.ranks()).f3], [6, "flag", "marshal"]);
   await player.press("Ready for battle");
-  const setups = (await player.download()).split("\n").filter((line) => /^(newgame|setup red)/.test(line));
+  const setups = (await player.download("lack")).split("\n").filter((line) => /^(newgame|setup red)/.test(line));
   assert.deepEqual(referee(...setups, "position").at(-1).pieces, filled);
 });
 
 scene("a favourite setup is kept, fits either side, and has a name that stays text", async (player, page) => {
   const name = "<img src=x> & <b>bold</b>";
   await player.start({ keys: "army=1F" });
-  await place(player, { a1: "flag", b4: "marshal" });
+  await player.place({ a1: "flag", b4: "marshal" });
   await page.fill("#favourite-name", name);
   await player.press("Keep");
   await player.reload();
@@ -99,7 +89,7 @@ scene("a favourite setup is kept, fits either side, and has a name that stays te
   await player.button("New game").click();
   await player.start({ side: "blue", keys: "army=1F" });
   await player.press(name);
-  assert.deepEqual(await ranks(player), { i7: "marshal", j10: "flag" });
+  assert.deepEqual(await player.ranks(), { i7: "marshal", j10: "flag" });
   await player.confirm(`Delete ${name}`, "Delete");
   await player.button(name).waitFor({ state: "detached" });
 });
@@ -122,6 +112,7 @@ scene("every ruleset is offered, every rank has a picture, and bad rules are exp
   for (const { rank } of rulesets.flatMap((name) => referee(`newgame ${name}`, "rules")[1].army)) {
     assert.ok(art.includes(`<symbol id="${rank}"`), rank);
   }
+  await page.click("#changes summary");
   await page.fill("#keys", "laeks=on");
   await page.press("#keys", "Enter");
   await player.sees("#lobby-error", "did you mean lakes?");

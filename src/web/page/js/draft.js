@@ -1,14 +1,18 @@
 // A setup in the making. The engine fills it up and reads and writes its rows, in a session apart from the game.
 
 import { Engine } from "./engine.js";
+import { Refusal } from "./errors.js";
 import { armyOf, countOf, placeOf, ruleWords } from "./protocol.js";
 
 /** @import { Figure } from "./game.js" */
 /** @import { Rules, Side, Square } from "./protocol.js" */
+/** @import { Placement } from "./sitting/note.js" */
+
+/** @typedef {{ side: Side, rank: string | null }} Kind A sort of piece that can be placed. */
 
 export class Draft {
-  /** @type {Map<Square, { id: string, rank: string }>} */
-  #placed = new Map();
+  /** @type {Map<Square, Figure>} */
+  figures = new Map();
   #made = 0;
 
   /**
@@ -19,70 +23,57 @@ export class Draft {
   constructor(rules, side, ranks = []) {
     this.rules = rules;
     this.side = side;
-    this.army = armyOf(rules, side);
-    for (const [square, rank] of ranks) this.place(square, rank);
+    for (const [square, rank] of ranks) this.#put(square, { side, rank });
   }
 
-  /** @returns {[Square, string][]} */
-  get ranks() {
-    return [...this.#placed].map(([square, { rank }]) => [square, rank]);
+  /** @returns {Kind[]} */
+  get kinds() {
+    return armyOf(this.rules, this.side).map(({ rank }) => ({ side: this.side, rank }));
+  }
+
+  /** @returns {Placement} */
+  get placement() {
+    return { side: this.side, ranks: [...this.figures].map(([square, { rank }]) => [square, rank ?? ""]) };
   }
 
   /** The arguments of `setup`. */
   get words() {
-    return [this.side, ...this.ranks.map(([square, rank]) => `${square}=${rank}`)];
-  }
-
-  /** @returns {Map<Square, Figure>} */
-  get figures() {
-    const common = { side: this.side, moved: false, revealed: false };
-    return new Map([...this.#placed].map(([square, piece]) => [square, { ...piece, ...common, square }]));
+    return [this.side, ...this.placement.ranks.map(([square, rank]) => `${square}=${rank}`)];
   }
 
   /** How many pieces are yet to be placed. */
   get missing() {
-    return countOf(this.army) - this.#placed.size;
+    return countOf(armyOf(this.rules, this.side)) - this.figures.size;
   }
 
-  /** @type {(rank: string) => number} */
-  spare(rank) {
-    const owned = this.army.find((troop) => troop.rank === rank)?.count ?? 0;
-    return owned - this.ranks.filter(([, placed]) => placed === rank).length;
+  /** @type {(kind: Kind) => number} */
+  spare({ side, rank }) {
+    const owned = armyOf(this.rules, side).find((troop) => troop.rank === rank)?.count ?? 0;
+    return owned - [...this.figures.values()].filter((it) => it.side === side && it.rank === rank).length;
   }
 
-  /** @type {(square: Square) => boolean} */
-  isHome(square) {
+  /** @type {(square: Square) => string | null} Why no piece may be put there, if none may. */
+  objectionTo(square) {
     const { from, to } = this.rules.home[this.side];
-    const [here, first, last] = [square, from, to].map(placeOf);
-    return here.row >= first.row && here.row <= last.row && here.column >= first.column && here.column <= last.column;
+    const [row, first, last] = [square, from, to].map((it) => placeOf(it).row + 1);
+    const rows = first === last ? `row ${first}` : `rows ${first} to ${last}`;
+    return row >= first && row <= last ? null : `your army starts on its home rows: ${rows}`;
   }
 
-  /** @type {(square: Square) => boolean} */
-  has(square) {
-    return this.#placed.has(square);
-  }
-
-  /** @type {(square: Square, rank: string) => void} Any piece that stood there becomes spare. */
-  place(square, rank) {
-    if (this.isHome(square) && this.spare(rank) > 0) this.#placed.set(square, { id: `draft-${this.#made++}`, rank });
+  /** @type {(square: Square, kind: Kind) => void} Any piece that stood there becomes spare. */
+  place(square, kind) {
+    this.#check(square);
+    if (this.spare(kind) > 0) this.#put(square, kind);
   }
 
   /** @type {(from: Square, to: Square) => void} */
   swap(from, to) {
-    const [moving, displaced] = [this.#placed.get(from), this.#placed.get(to)];
-    if (!moving || !this.isHome(to)) return;
-    this.#placed.delete(from);
-    if (displaced) this.#placed.set(from, displaced);
-    this.#placed.set(to, moving);
-  }
-
-  /** @param {Square} square */
-  remove(square) {
-    this.#placed.delete(square);
-  }
-
-  clear() {
-    this.#placed.clear();
+    const [moving, displaced] = [this.figures.get(from), this.figures.get(to)];
+    if (!moving) return;
+    this.#check(to);
+    this.figures.delete(from);
+    if (displaced) this.figures.set(from, { ...displaced, square: from });
+    this.figures.set(to, { ...moving, square: to });
   }
 
   /** Has the engine place every piece anew. */
@@ -101,29 +92,43 @@ export class Draft {
   }
 
   /** The setup as rows, which give the same formation for either side. */
-  async rows() {
-    return (await this.#tryOut(this.words)).rows;
+  rows() {
+    return this.#aside(async (engine) => (await engine.ask("setup", ...this.words)).rows);
+  }
+
+  /** Whether no piece could make a first move. */
+  isWalledIn() {
+    return this.#aside(async (engine) => (await engine.ask("checksetup", ...this.words)).openings === 0);
+  }
+
+  /** @param {Square} square */
+  #check(square) {
+    const objection = this.objectionTo(square);
+    if (objection) throw new Refusal(objection);
+  }
+
+  /** @type {(square: Square, kind: Kind, id?: string) => void} */
+  #put(square, { side, rank }, id = `draft-${this.#made++}`) {
+    this.figures.set(square, { id, square, side, rank, moved: false, revealed: false });
   }
 
   /** @param {string[]} words */
   async #adopt(words) {
-    const { pieces } = await this.#tryOut(words);
+    const { pieces } = await this.#aside(async (engine) => {
+      await engine.ask("setup", ...words);
+      return engine.ask("position", this.side);
+    });
     // Each piece is given the id of one of its rank, so that the board shows them changing places.
-    const before = [...this.#placed.values()];
-    this.clear();
-    for (const { square, rank } of pieces) {
-      const index = before.findIndex((piece) => piece.rank === rank);
-      if (index >= 0) this.#placed.set(square, before.splice(index, 1)[0]);
-      else if (rank) this.place(square, rank);
+    const before = [...this.figures.values()];
+    this.figures.clear();
+    for (const piece of pieces) {
+      const index = before.findIndex(({ rank }) => rank === piece.rank);
+      this.#put(piece.square, piece, index < 0 ? undefined : before.splice(index, 1)[0].id);
     }
   }
 
-  /** @param {string[]} words */
-  #tryOut(words) {
-    return Engine.aside(async (engine) => {
-      await engine.ask("newgame", ruleWords(this.rules));
-      const { rows } = await engine.ask("setup", ...words);
-      return { rows, pieces: (await engine.ask("position", this.side)).pieces };
-    });
+  /** @type {<T>(questions: (engine: Engine) => Promise<T>) => Promise<T>} */
+  #aside(questions) {
+    return Engine.aside((engine) => engine.ask("newgame", ruleWords(this.rules)).then(() => questions(engine)));
   }
 }

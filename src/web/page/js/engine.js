@@ -1,59 +1,41 @@
-// One session with the engine, over a WebSocket: a command goes out, and a promise of its reply comes back.
+// One session with the engine: a command goes out, and a promise of its reply comes back.
+
+import { Closed, Refusal } from "./errors.js";
+import { connect } from "./transport.js";
 
 /** @import { Replies } from "./protocol.js" */
+/** @import { Connection } from "./transport.js" */
 /** @typedef {"sent" | "typed" | "received" | "answer"} LineKind An answer is a line in reply to a typed one. */
-/** @typedef {{ typed: boolean, resolve: (reply: any) => void, reject: (error: Error) => void }} Waiter */
-
-/** The engine has refused a command. */
-export class Refusal extends Error {}
-
-/** The socket has closed. */
-export class Closed extends Error {
-  /** @param {CloseEvent} event */
-  constructor({ code, reason }) {
-    super(code === 1000 ? "the session has ended" : reason || "the engine does not answer; is stratego web running?");
-    /** Whether the session is gone for good. */
-    this.isFinal = code === 1000 || code === 4404;
-  }
-}
+/** @typedef {"open" | "typed" | "secret"} Manner The console does not show a secret command, nor its reply. */
+/** @typedef {{ manner: Manner, resolve: (reply: any) => void, reject: (error: Error) => void }} Waiter */
+/** @typedef {string | number} Word */
 
 export class Engine {
-  /** @type {(kind: LineKind, line: string) => void} Hears the lines of every session. */
-  static onLine = () => {};
+  /** @type {(kind: LineKind, line: string) => void} Hears the lines that go each way. */
+  onLine = () => {};
   /** @type {(cause: Closed) => void} */
   onClose = () => {};
-  /** The id under which the server keeps the session, if it does. */
-  id = "";
 
-  #socket;
+  /** @type {Connection | undefined} */
+  #connection;
   /** @type {Waiter[]} Replies come in order, so the next one is for the first of these. */
   #waiting = [];
   /** @type {Closed | null} */
   #closed = null;
 
-  /** @param {WebSocket} socket */
-  constructor(socket) {
-    this.#socket = socket;
-    socket.addEventListener("message", ({ data }) => this.#receive(data));
-    socket.addEventListener("close", (event) => {
-      const cause = (this.#closed = new Closed(event));
-      this.#waiting.splice(0).forEach((waiter) => waiter.reject(cause));
-      this.onClose(cause);
-    });
-  }
-
   /**
-   * @param {string} [session] `new`, or an id to resume. Without one, the session ends with the socket.
+   * @param {string} [game] The name under which the server keeps the session's game. Without one it is not kept.
    * @returns {Promise<Engine>}
    */
-  static async open(session) {
-    const address = new URL(session ? `socket?session=${session}` : "socket", location.href);
-    address.protocol = location.protocol === "https:" ? "wss:" : "ws:";
-    const socket = new WebSocket(address);
-    const engine = new Engine(socket);
-    await new Promise((resolve, reject) => {
-      socket.addEventListener("open", resolve);
-      socket.addEventListener("close", (event) => reject(new Closed(event)));
+  static async open(game) {
+    const engine = new Engine();
+    engine.#connection = await new Promise((resolve, reject) => {
+      engine.onClose = reject;
+      const opening = connect(game ? `game=${game}` : "", {
+        line: (line) => engine.#receive(line),
+        closed: (farewell) => engine.close(new Closed(farewell)),
+      });
+      opening.then(resolve, reject);
     });
     await engine.ask("setoption", "Format json");
     return engine;
@@ -63,21 +45,37 @@ export class Engine {
    * Asks questions in a session of their own, which leaves the game alone.
    * @template T
    * @param {(engine: Engine) => Promise<T>} questions
+   * @param {string} [game] As for {@link Engine.open}.
    * @returns {Promise<T>}
    */
-  static async aside(questions) {
-    const engine = await Engine.open();
-    return questions(engine).finally(() => engine.#socket.close());
+  static async aside(questions, game) {
+    const engine = await Engine.open(game);
+    return questions(engine).finally(() => engine.close());
+  }
+
+  /** Whether a person's line has yet to be answered. */
+  get isAnsweringTyped() {
+    return this.#waiting.some(({ manner }) => manner === "typed");
   }
 
   /**
    * @template {keyof Replies} Command
    * @param {Command} command
-   * @param {...(string | number)} words
+   * @param {...Word} words
    * @returns {Promise<Replies[Command]>} It fails with a {@link Refusal} or with {@link Closed}.
    */
   ask(command, ...words) {
-    return this.#send([command, ...words].join(" "), false);
+    return this.#send([command, ...words].join(" "), "open");
+  }
+
+  /** @type {<Query extends keyof Replies>(ply: number, query: Query, ...words: Word[]) => Promise<Replies[Query]>} */
+  askAt(ply, query, ...words) {
+    return this.#send(["at", ply, query, ...words].join(" "), "open");
+  }
+
+  /** @type {<Command extends keyof Replies>(command: Command, ...words: Word[]) => Promise<Replies[Command]>} */
+  askInSecret(command, ...words) {
+    return this.#send([command, ...words].join(" "), "secret");
   }
 
   /**
@@ -88,30 +86,34 @@ export class Engine {
     // A blank line or a comment would get no reply.
     if (/^\s*(#|$)/.test(line)) return;
     const [before, after] = ["setoption Format text", "setoption Format json"];
-    await Promise.all([this.#send(before, false), this.#send(line, true), this.#send(after, false)]);
+    await Promise.all([this.#send(before, "secret"), this.#send(line, "typed"), this.#send(after, "secret")]);
   }
 
-  /** Ends any search, and the session for good. */
-  quit() {
-    this.onClose = () => {};
-    for (const line of ["stop", "quit"]) this.#send(line, false).catch(() => {});
+  /** Ends the session, and any search with it. */
+  close(cause = new Closed()) {
+    if (this.#closed) return;
+    this.#closed = cause;
+    this.#connection?.close();
+    this.#waiting.splice(0).forEach((waiter) => waiter.reject(cause));
+    this.onClose(cause);
   }
 
-  /** @type {(line: string, typed: boolean) => Promise<any>} */
-  #send(line, typed) {
+  /** @type {(line: string, manner: Manner) => Promise<any>} */
+  #send(line, manner) {
     if (this.#closed) return Promise.reject(this.#closed);
-    Engine.onLine(typed ? "typed" : "sent", line);
-    this.#socket.send(line);
-    return new Promise((resolve, reject) => this.#waiting.push({ typed, resolve, reject }));
+    if (manner !== "secret") this.onLine(manner === "typed" ? "typed" : "sent", line);
+    return new Promise((resolve, reject) => {
+      this.#waiting.push({ manner, resolve, reject });
+      this.#connection?.send(line);
+    });
   }
 
   /** @param {string} line */
   #receive(line) {
-    Engine.onLine(this.#waiting[0]?.typed ? "answer" : "received", line);
-    const [word, rest] = line.split(" ", 2);
-    if (word === "session") this.id = rest;
+    const manner = this.#waiting[0]?.manner ?? "secret";
+    if (manner !== "secret") this.onLine(manner === "typed" ? "answer" : "received", line);
     const reply = line.startsWith("{") ? JSON.parse(line) : null;
-    if (reply?.ok === false) this.#waiting.shift()?.reject(new Refusal(reply.message));
-    else if (reply?.ok || word === "ok" || word === "error") this.#waiting.shift()?.resolve(reply);
+    if (reply?.ok === false) this.#waiting.shift()?.reject(new Refusal(reply.message, reply));
+    else if (reply?.ok || /^(ok$|error )/.test(line)) this.#waiting.shift()?.resolve(reply);
   }
 }

@@ -1,6 +1,6 @@
 // Games to and from the player's own disk.
 
-import { Refusal } from "./engine.js";
+import { Refusal } from "./errors.js";
 
 /** In base64 this just fits the protocol's longest line. */
 const LARGEST_KIB = 750;
@@ -12,9 +12,14 @@ const LARGEST_KIB = 750;
 export async function base64Of(file) {
   if (file.size > LARGEST_KIB * 1024) throw new Refusal(`it is larger than ${LARGEST_KIB} KiB`);
   if (file.size === 0) throw new Refusal("it is empty");
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return encode(new Uint8Array(await file.arrayBuffer()));
 }
+
+/** @type {(lines: string[]) => string} */
+export const base64OfLines = (lines) => encode(new TextEncoder().encode(lines.join("\n")));
+
+/** @type {(bytes: Uint8Array) => string} */
+const encode = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
 
 /** @param {string[]} lines */
 export function download(lines) {

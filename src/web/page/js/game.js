@@ -1,6 +1,6 @@
-// What the page knows of a game. The board changes by events alone, which need no rule to apply or to take back.
+// What the page knows of a game. The board changes by events alone, which need no rule to apply.
 
-import { SIDES } from "./protocol.js";
+import { SIDES, armyOf, countOf, sizeOf } from "./protocol.js";
 
 /** @import { Engine } from "./engine.js" */
 /** @import { GameEvent, Piece, Ply, Rules, Side, Square, Status, View } from "./protocol.js" */
@@ -13,49 +13,69 @@ export class Game {
   #start;
   /** @type {{ ply: number, position: Position }} The position last asked for, from which later ones are quick to reach. */
   #recent;
-  /** @type {Map<string, string>} Ranks that are not public, by figure. */
-  #secrets = new Map();
+  /** @type {Map<string, string>} Every rank that the page has been told, by figure. */
+  #ranks = new Map();
 
   /**
    * @param {Rules} rules
    * @param {Status} status
    * @param {Ply[]} plies
-   * @param {Piece[]} pieces As everyone sees them after the last ply.
-   * @param {Record<Side, string[]>} lost
+   * @param {Piece[]} pieces As everyone saw them before the first ply.
+   * @param {Record<Side, string[]>} lost By then.
    */
-  constructor(rules, status, plies, pieces, lost) {
+  constructor(rules, status, plies, pieces, { red, blue }) {
     this.rules = rules;
     this.status = status;
     this.plies = plies;
-    this.#start = startOf(plies, pieces, lost);
+    const figures = new Map(pieces.map((piece) => [piece.square, { ...piece, id: piece.square }]));
+    this.#start = { figures, lost: { red, blue } };
     this.#recent = { ply: 0, position: copy(this.#start) };
   }
 
   /** @type {(engine: Engine) => Promise<Game>} */
   static async read(engine) {
-    const [rules, { status }, { plies }, { pieces }, lost] = await Promise.all([
-      engine.ask("rules"),
+    const [before, rules, { plies }, { pieces }, lost, after] = await Promise.all([
       engine.ask("status"),
+      engine.ask("rules"),
       engine.ask("events"),
-      engine.ask("position", "public"),
-      engine.ask("captured"),
+      engine.askAt(0, "position", "public"),
+      engine.askAt(0, "captured"),
+      engine.ask("status"),
     ]);
-    return new Game(rules, status, plies, pieces, lost);
+    // At a table, the other player may have done something between two of these questions.
+    const isSteady = JSON.stringify(before) === JSON.stringify(after);
+    return isSteady ? new Game(rules, after.status, plies, pieces, lost) : Game.read(engine);
   }
 
-  /** @type {(engine: Engine) => Promise<Game>} Two armies without ranks, only to be looked at. */
-  static async parade(engine) {
-    await Promise.all([engine.ask("newgame", "classic"), ...SIDES.map((side) => engine.ask("setup", side, "hidden"))]);
+  /** @type {(engine: Engine, rules: Rules) => Promise<Game>} Two armies without ranks, only to be looked at. */
+  static async parade(engine, rules) {
+    const homeSquares = sizeOf(rules).columns * Number(rules.rules.homerows);
+    const rowsOf = (/** @type {Side} */ side) => "?".repeat(countOf(armyOf(rules, side))).padEnd(homeSquares, ".");
+    await Promise.all(SIDES.map((side) => engine.ask("setup", side, "hidden", rowsOf(side))));
     return Game.read(engine);
   }
 
-  /** @param {Piece[]} pieces A wider view of the position after the last ply. */
-  learn(pieces) {
-    const { figures } = this.#replay(this.plies.length);
-    for (const { square, rank } of pieces) {
-      const figure = figures.get(square);
-      if (figure && rank) this.#secrets.set(figure.id, rank);
-    }
+  /** @type {(engine: Engine, view: View) => Promise<void>} Asks for the ranks that a view has. */
+  async learn(engine, view) {
+    const { length } = this.plies;
+    // A blind game may have worked out by its end what it did not know at its start.
+    const [first, last] = await Promise.all([
+      engine.askAt(0, "position", view),
+      engine.askAt(length, "position", view),
+    ]);
+    this.#remember(this.#start, first.pieces);
+    this.#remember(this.#replay(length), last.pieces);
+  }
+
+  /** @type {(other: Game) => boolean} */
+  isSameAs(other) {
+    const [mine, theirs] = [this, other].map((game) => [game.rules, game.status, game.plies, [...game.#start.figures]]);
+    return JSON.stringify(mine) === JSON.stringify(theirs);
+  }
+
+  /** @type {(ply: number) => Side | null} Who was to move after a ply. */
+  moverAfter(ply) {
+    return this.plies[ply]?.side ?? (this.status.state === "turn" ? this.status.side : null);
   }
 
   /**
@@ -68,19 +88,29 @@ export class Game {
     const position = copy(this.#replay(ply));
     for (const figure of position.figures.values()) {
       const isSeen = figure.revealed || view === "all" || view === figure.side;
-      figure.rank = isSeen ? (figure.rank ?? this.#secrets.get(figure.id) ?? null) : null;
+      figure.rank = isSeen ? (figure.rank ?? this.#ranks.get(figure.id) ?? null) : null;
     }
     return position;
+  }
+
+  /** @type {(position: Position, pieces: { square: Square, rank: string | null }[]) => void} */
+  #remember({ figures }, pieces) {
+    for (const { square, rank } of pieces) {
+      const figure = figures.get(square);
+      if (figure && rank) this.#ranks.set(figure.id, rank);
+    }
   }
 
   /** @type {(ply: number) => Position} */
   #replay(ply) {
     if (ply < this.#recent.ply) this.#recent = { ply: 0, position: copy(this.#start) };
-    for (const { events } of this.plies.slice(this.#recent.ply, ply)) {
-      for (const event of events) apply(this.#recent.position, event);
+    const { position } = this.#recent;
+    for (const event of this.plies.slice(this.#recent.ply, ply).flatMap(({ events }) => events)) {
+      if (event.type === "reveal") this.#remember(position, [event]);
+      apply(position, event);
     }
     this.#recent.ply = ply;
-    return this.#recent.position;
+    return position;
   }
 }
 
@@ -97,28 +127,6 @@ function apply({ figures, lost }, event) {
     figures.delete(event.square);
     lost[event.side].push(event.rank);
   }
-}
-
-/**
- * Takes every event back.
- * @type {(plies: Ply[], pieces: Piece[], captured: Record<Side, string[]>) => Position}
- */
-function startOf(plies, pieces, captured) {
-  const figures = new Map(pieces.map((piece) => [piece.square, { ...piece, id: "" }]));
-  const lost = { red: [...captured.red], blue: [...captured.blue] };
-  for (const event of plies.flatMap((ply) => ply.events).reverse()) {
-    if (event.type === "reveal") {
-      change(figures, event.square, { revealed: false });
-    } else if (event.type === "moved") {
-      change(figures, event.to, { square: event.from, moved: false });
-    } else if (event.type === "remove") {
-      const { square, side, rank } = event;
-      figures.set(square, { id: "", square, side, rank, moved: false, revealed: true });
-      lost[side].splice(lost[side].indexOf(rank), 1);
-    }
-  }
-  for (const [square, figure] of figures) figure.id = square;
-  return { figures, lost };
 }
 
 /** @type {(figures: Map<Square, Figure>, square: Square, changes: Partial<Piece>) => void} */

@@ -1,54 +1,68 @@
 // What clicks, keys and drags on the board mean: picking a piece up, and putting it down.
 
+import { Refusal } from "./errors.js";
 import { squaresOf } from "./protocol.js";
 
 /** @import { Figure } from "./game.js" */
 /** @import { Square } from "./protocol.js" */
-/** @import { Table } from "./table.js" */
+/** @import { Sitting } from "./sitting/sitting.js" */
 
-/** @typedef {{ square: Square, rank?: undefined } | { rank: string, square?: undefined }} Spot A square, or a rank's place among the spare pieces. */
+/**
+ * A square, or a place among the spare pieces, by its index in the draft's kinds.
+ * @typedef {{ square: Square, spare?: undefined } | { spare: number, square?: undefined }} Spot
+ */
 
 export class Hand {
   /** @type {Spot | null} */
   held = null;
 
-  /** @param {Table} table */
-  constructor(table) {
-    this.table = table;
+  /** @param {Sitting} sitting */
+  constructor(sitting) {
+    this.sitting = sitting;
   }
 
   /** @returns {Map<Square, Figure>} The pieces on show. Setups are secret until both are in, gaps and all. */
   get figures() {
-    const { draft, game, ply, view, clash, hasChoiceOfView } = this.table;
-    if (draft?.side === view) return draft.figures;
-    if (game.status.state === "waiting" && !hasChoiceOfView) return new Map();
-    if (!clash) return game.at(ply, view).figures;
-    const { figures } = game.at(Math.max(ply - 1, 0), view);
-    const [attacker, defender] = [figures.get(clash.from), figures.get(clash.to)];
-    Object.assign(attacker ?? {}, { rank: clash.attacker, revealed: true });
-    Object.assign(defender ?? {}, { rank: clash.defender, revealed: true });
+    const { draft, game, ply, view, clash, awaited, hasChoiceOfView } = this.sitting;
+    if (awaited) return new Map();
+    if (draft) return draft.side === view || hasChoiceOfView ? draft.figures : new Map();
+    const { figures } = game.at(clash ? Math.max(ply - 1, 0) : ply, view);
+    if (game.status.state === "waiting" && !hasChoiceOfView) {
+      return new Map([...figures].filter(([, { side }]) => side === view));
+    }
+    if (!clash) return figures;
+    Object.assign(figures.get(clash.from) ?? {}, { rank: clash.attacker, revealed: true });
+    Object.assign(figures.get(clash.to) ?? {}, { rank: clash.defender, revealed: true });
     return figures;
   }
 
   /** The squares to which the held piece may go. */
   get targets() {
-    const moves = this.table.mover ? this.table.legal.map(squaresOf) : [];
+    const moves = this.sitting.mover ? this.sitting.legal.map(squaresOf) : [];
     return moves.filter(([from]) => from && from === this.held?.square).map(([, to]) => to);
   }
 
   /** @type {(spot: Spot) => boolean} */
-  canLift({ square, rank }) {
-    const { draft, mover } = this.table;
-    if (draft) return square === undefined ? draft.spare(rank) > 0 : draft.has(square);
-    return square !== undefined && this.figures.get(square)?.side === mover;
+  canLift({ square, spare }) {
+    const { draft, mover } = this.sitting;
+    if (square !== undefined) return draft ? draft.figures.has(square) : this.figures.get(square)?.side === mover;
+    const kind = draft?.kinds[spare];
+    return Boolean(kind && draft.spare(kind) > 0);
   }
 
-  /** @param {Spot} spot Clicked, or chosen by key. */
+  /** @param {Spot} spot Clicked, or chosen by key. It throws a {@link Refusal} that says why nothing comes of it. */
   touch(spot) {
-    const { held, table } = this;
-    if (held && held.square === spot.square && held.rank === spot.rank) this.held = null;
-    else if (held && (table.draft ? (held.square ?? spot.square) : !this.canLift(spot))) this.put(spot);
-    else this.held = this.canLift(spot) ? spot : null;
+    const { held, sitting } = this;
+    if (held && held.square === spot.square && held.spare === spot.spare) this.held = null;
+    else if (held && (sitting.draft ? (held.square ?? spot.square) : !this.canLift(spot))) this.put(spot);
+    else this.lift(spot);
+  }
+
+  /** @param {Spot} spot */
+  lift(spot) {
+    this.held = this.canLift(spot) ? spot : null;
+    const objection = this.held ? null : this.#objectionTo(spot);
+    if (objection) throw new Refusal(objection);
   }
 
   /**
@@ -56,19 +70,33 @@ export class Hand {
    * @param {Spot | null} spot Null for anywhere else.
    */
   put(spot) {
-    const { held, table } = this;
-    const { draft } = table;
+    const { held, sitting } = this;
+    const { draft } = sitting;
     this.held = null;
     if (!held || !spot) return;
     if (!draft) {
       if (held.square === spot.square) this.held = held;
-      else if (held.square && spot.square) table.move(held.square + spot.square);
-    } else if (held.square) {
+      else if (held.square && spot.square) sitting.move(held.square + spot.square);
+    } else if (held.square !== undefined) {
       if (spot.square) draft.swap(held.square, spot.square);
-      else draft.remove(held.square);
-    } else if (held.rank && spot.square) {
-      draft.place(spot.square, held.rank);
+      else draft.figures.delete(held.square);
+    } else if (spot.square) {
+      draft.place(spot.square, draft.kinds[held.spare]);
       if (this.canLift(held)) this.held = held;
     }
+  }
+
+  /** @type {(spot: Spot) => string | null} Why a piece cannot be lifted, if the player may have meant to move it. */
+  #objectionTo({ square, spare }) {
+    const { draft, cursor, plan, seat, game, isOver, review } = this.sitting;
+    if (square === undefined) return draft?.kinds[spare] ? "all of those are on the board" : null;
+    const figure = this.figures.get(square);
+    if (!figure || review) return null;
+    if (plan.mode === "link" && isOver) return "the game is over";
+    if (plan.mode === "review" || isOver) return "to move pieces from this position, choose “Play on from here”";
+    if (plan.mode === "watch" || seat === "public") return "you are watching this game";
+    if (figure.side !== seat) return null;
+    if (cursor !== null) return "this is an earlier position; go to the latest one with » to move";
+    return game.status.state === "waiting" ? "your setup has been handed in" : "it is not your turn";
   }
 }

@@ -41,6 +41,20 @@
 
 /** @typedef {{ side: Side, move: string, events: GameEvent[] }} Ply */
 
+/** @typedef {Pick<Attack, "attacker" | "defender" | "result">} Battle */
+/** @typedef {{ move: string, score: number, pv: string[] }} Candidate */
+/** @typedef {{ red: number | null, blue: number | null, running: Side | null }} Clocks */
+/** @typedef {"draw" | "undo" | "rematch"} Offer */
+
+/**
+ * @typedef {(Ply & { type: "ply", ply: number })
+ *   | { type: "undone", ply: number }
+ *   | { type: "offer", side: Side, kind: Offer }
+ *   | { type: "rematch", seat: Side | "public" }
+ *   | { type: "spectators", count: number }
+ *   | { type: "declined" | "present" | "absent", side: Side }} News
+ */
+
 /**
  * Each command's reply, by the command's name.
  * @typedef {object} Replies
@@ -56,7 +70,20 @@
  * @property {{ rows: string, status: Status }} setup
  * @property {{ move: string, events: GameEvent[], status: Status }} move
  * @property {{ bestmove: string, events: GameEvent[], status: Status }} play
- * @property {{ bestmove: string }} go
+ * @property {{ candidates: Candidate[] }} analyse
+ * @property {{ beliefs: Chance[] }} beliefs
+ * @property {{ battles: Battle[] }} battles
+ * @property {{ lines: string[] }} deal
+ * @property {{ openings: number }} checksetup
+ * @property {Clocks} clock
+ * @property {{ seat: Side | "public", key: string, invite: string, watch: string }} table
+ * @property {{ news: News[], status: Status }} wait
+ * @property {{ status: Status }} accept
+ * @property {{ status: Status }} decline
+ * @property {unknown} offer
+ * @property {unknown} undo
+ * @property {unknown} stop
+ * @property {unknown} setposition
  * @property {{ status: Status }} resign
  * @property {{ status: Status }} draw
  * @property {unknown} newgame
@@ -68,6 +95,7 @@
 
 /** @type {Side[]} */
 export const SIDES = ["red", "blue"];
+const GLYPHS = "123456789SBF";
 export const COLUMNS = [..."abcdefghij"];
 
 /** @type {(side: Side) => Side} */
@@ -95,6 +123,24 @@ export const squaresIn = ({ columns, rows }) =>
 /** @type {(rules: Rules, side: Side) => Troop[]} */
 export const armyOf = ({ army, bluearmy }, side) => (side === "blue" ? (bluearmy ?? army) : army);
 
+/** @type {(rules: Rules) => string[]} The ranks that either army has, in glyph order. */
+export function ranksOf({ army, bluearmy }) {
+  const troops = [...army, ...(bluearmy ?? [])].sort((a, b) => GLYPHS.indexOf(a.glyph) - GLYPHS.indexOf(b.glyph));
+  return [...new Set(troops.map(({ rank }) => rank))];
+}
+
+/** @type {(link: string) => string} */
+export const secretOf = (link) => link.match(/[0-9a-f]{32}/gi)?.at(-1) ?? "";
+
+/** @type {(lines: string[]) => Side[]} The sides of which a record lacks some ranks. */
+export function sidesMissingFrom(lines) {
+  const lacks = (/** @type {Side} */ side) => RegExp(`^setup ${side} hidden|^setposition .*=${side[0]}\\?`);
+  return SIDES.filter((side) => lines.some((line) => lacks(side).test(line)));
+}
+
+/** @type {(value: string | number | boolean) => string} A rule key's value, as `newgame` takes it. */
+export const wordOf = (value) => (typeof value === "boolean" ? (value ? "on" : "off") : `${value}`);
+
 /** @type {(army: Troop[]) => number} */
 export const countOf = (army) => army.reduce((sum, troop) => sum + troop.count, 0);
 
@@ -110,8 +156,7 @@ export const attackIn = (ply) => ply?.events.find((event) => event.type === "att
  * @returns {string}
  */
 export function ruleWords({ ruleset, rules }) {
-  const word = (/** @type {unknown} */ value) => (typeof value === "boolean" ? (value ? "on" : "off") : value);
-  return [ruleset, ...Object.entries(rules).map(([key, value]) => `${key}=${word(value)}`)].join(" ");
+  return [ruleset, ...Object.entries(rules).map(([key, value]) => `${key}=${wordOf(value)}`)].join(" ");
 }
 
 /**

@@ -1,15 +1,25 @@
 // What the browser remembers. Storage may be switched off or full, and the page works all the same.
 
-import { armyOf, sizeOf } from "./protocol.js";
+/** @import { View } from "./protocol.js" */
+/** @import { Placement, Plan } from "./sitting/note.js" */
 
-/** @import { Rules, Side } from "./protocol.js" */
-/** @import { Bookmark, Plan } from "./table.js" */
-
-/** @typedef {{ name: string, rows: string }} Favourite */
 /** @typedef {{ marshal: 1 | 10, plan?: Plan, ruleset?: string }} Preferences */
 
+/**
+ * How this tab was looking at a game.
+ * @typedef {object} Bookmark
+ * @property {string} name The game's, on the shelf.
+ * @property {View | null} view
+ * @property {number | null} ply Null for the latest.
+ * @property {boolean} paused
+ * @property {Placement | null} draft
+ */
+
+const PREFIX = "stratego ";
+const COOKIE_SECONDS = 400 * 24 * 60 * 60;
+
 /** @template T */
-class Slot {
+export class Slot {
   /**
    * @param {"localStorage" | "sessionStorage"} storage
    * @param {string} key
@@ -17,7 +27,7 @@ class Slot {
    */
   constructor(storage, key, fallback) {
     this.storage = storage;
-    this.key = `stratego ${key}`;
+    this.key = PREFIX + key;
     this.fallback = fallback;
   }
 
@@ -37,7 +47,8 @@ class Slot {
   write(value) {
     this.fallback = value;
     try {
-      window[this.storage].setItem(this.key, JSON.stringify(value));
+      if (value === null) window[this.storage].removeItem(this.key);
+      else window[this.storage].setItem(this.key, JSON.stringify(value));
       return true;
     } catch {
       return false;
@@ -45,19 +56,37 @@ class Slot {
   }
 }
 
+/** @type {(start: string) => string[]} The rest of each key in local storage that starts so. */
+export function keysOf(start) {
+  const whole = PREFIX + start;
+  try {
+    return Object.keys(localStorage).flatMap((key) => (key.startsWith(whole) ? [key.slice(whole.length)] : []));
+  } catch {
+    return [];
+  }
+}
+
+/**
+ * Text that this address finds again on any port, which only a cookie can do.
+ * Its path holds the token or the link, so the browser shows it to nobody who lacks that.
+ * @type {(name: string) => { read: () => string, write: (text: string) => void }}
+ */
+export function acrossPorts(name) {
+  const start = `stratego-${name}=`;
+  return {
+    read() {
+      const cookie = document.cookie.split("; ").find((it) => it.startsWith(start));
+      return cookie?.slice(start.length) ?? "";
+    },
+    write(text) {
+      const path = new URL(".", location.href).pathname;
+      document.cookie = `${start}${text}; path=${path}; max-age=${COOKIE_SECONDS}; samesite=lax`;
+    },
+  };
+}
+
 /** @type {Slot<Preferences>} */
 export const preferences = new Slot("localStorage", "preferences", { marshal: 1 });
 
-/** @type {Slot<Bookmark | null>} This tab's game. The path holds the token, so another server's game is not found. */
-export const bookmark = new Slot("sessionStorage", location.pathname, null);
-
-/** The width of the board in every key that names none. */
-const USUAL_COLUMNS = 10;
-
-/** @type {(rules: Rules, side: Side) => Slot<Favourite[]>} The setups that fit this side's army and home rows. */
-export function favourites(rules, side) {
-  const glyphs = armyOf(rules, side).map(({ glyph, count }) => glyph.repeat(count));
-  const { columns } = sizeOf(rules);
-  const width = columns === USUAL_COLUMNS ? "" : ` of ${columns}`;
-  return new Slot("localStorage", `setups ${glyphs.join("")} ${rules.rules.homerows}${width}`, []);
-}
+/** @type {Slot<Bookmark | null>} */
+export const bookmark = new Slot("sessionStorage", `bookmark ${location.pathname}`, null);

@@ -1,19 +1,8 @@
 // The engine's words as sentences.
 
-import { SIDES, armyOf, attackIn, countOf, other, sizeOf, squaresOf } from "./protocol.js";
+import { attackIn, other, squaresOf } from "./protocol.js";
 
-/** @import { Attack, Piece, Ply, Result, Rules } from "./protocol.js" */
-
-/** @type {Record<string, string>} */
-const REASONS = {
-  "flag-captured": "The flag was captured.",
-  "no-moves": "There was no move left to make.",
-  "flag-undefended": "The flag could not be saved.",
-  "quiet-limit": "It was too long since the last attack.",
-  "move-limit": "The game reached its move limit.",
-  agreement: "The players agreed to a draw.",
-  timeout: "Time ran out.",
-};
+/** @import { Attack, Offer, Piece, Ply, Result, Rules } from "./protocol.js" */
 
 /** @type {(text: string) => string} */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -26,9 +15,46 @@ export const winnerOf = ({ winner }) => (winner === "draw" ? "A draw" : `${capit
 
 /** @type {(result: Result) => string} */
 export function reasonOf({ winner, reason }) {
-  if (reason === "resignation" && winner !== "draw") return `${capital(other(winner))} resigned.`;
-  return Object.hasOwn(REASONS, reason) ? REASONS[reason] : sentence(reason.replaceAll("-", " "));
+  const loser = winner === "draw" ? null : capital(other(winner));
+  const reasons = new Map([
+    ["flag-captured", loser && `${loser}'s flag was captured.`],
+    ["no-moves", `${loser ?? "Neither side"} had ${loser ? "no" : "a"} move left to make.`],
+    ["flag-undefended", loser && `${loser}'s flag could not be saved.`],
+    ["resignation", loser && `${loser} resigned.`],
+    ["timeout", loser && `${loser} ran out of time.`],
+    ["quiet-limit", "It was too long since the last attack."],
+    ["move-limit", "The game reached its move limit."],
+    ["agreement", "The players agreed to a draw."],
+  ]);
+  return reasons.get(reason) ?? sentence(reason.replaceAll("-", " "));
 }
+
+/** @type {(reason: string, rules: Rules) => string | undefined} Why a move is illegal, where the engine is too terse. */
+export function plainRefusal(reason, { rules }) {
+  return new Map([
+    [
+      "two-square",
+      `That piece has gone back and forth ${rules.twosquare} turns in a row, which is the limit. Take it somewhere else, or move another piece.`,
+    ],
+    ["chase", "You may not keep chasing a piece round in circles. Break off the chase with another move."],
+    ["not-straight", "Pieces move forwards, backwards or sideways, never diagonally."],
+    ["lake", "No piece can enter or cross a lake."],
+    ["blocked", "Another piece is in the way, and no piece can jump."],
+    ["scout-strike", "In this game a scout attacks only a piece that is next to it."],
+  ]).get(reason);
+}
+
+/** @type {(offer: Offer) => string} */
+export const offerOf = (offer) => ({ draw: "a draw", undo: "a takeback", rematch: "a rematch" })[offer];
+
+/** @type {(items: string[]) => string} */
+export const listOf = (items) => new Intl.ListFormat("en-GB").format(items);
+
+/** @type {(share: number) => string} */
+export const percent = (share) => `${Math.round(share * 100)}%`;
+
+/** @type {(move: string) => string} */
+export const pathOf = (move) => squaresOf(move).join("–") || move;
 
 /** @type {(attack: Attack) => string} */
 export function outcomeOf({ side, attacker, defender, result }) {
@@ -53,15 +79,3 @@ export const factsOf = ({ moved, revealed }) => [
   moved ? "has moved" : "has not moved",
   revealed ? "face up" : "hidden",
 ];
-
-/** @type {(rules: Rules) => string} */
-export function summaryOf(rules) {
-  const { columns, rows } = sizeOf(rules);
-  const [red, blue] = SIDES.map((side) => countOf(armyOf(rules, side)));
-  return [
-    `${columns} by ${rows}`,
-    red === blue ? `${red} pieces a side` : `${red} red pieces against ${blue} blue`,
-    rules.lakes.length > 0 ? "lakes" : "no lakes",
-    rules.rules.passing ? "passing allowed" : "no passing",
-  ].join(" · ");
-}

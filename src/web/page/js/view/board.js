@@ -2,10 +2,12 @@
 
 import { COLUMNS, indexes, placeOf, squaresIn } from "../protocol.js";
 import { factsOf, nameOf } from "../words.js";
+import { drawArrows } from "./arrows.js";
 import { fill, find, make } from "./dom.js";
 
 /** @import { Figure } from "../game.js" */
 /** @import { Side, Size, Square } from "../protocol.js" */
+/** @import { Arrow } from "./arrows.js" */
 /** @import { Tiles } from "./tile.js" */
 
 /**
@@ -15,6 +17,7 @@ import { fill, find, make } from "./dom.js";
  * @property {Map<Square, Figure>} figures
  * @property {Square[]} lakes
  * @property {Partial<Record<keyof typeof MARKS, Square[]>>} marks
+ * @property {Arrow[]} arrows
  * @property {Tiles} tiles
  */
 
@@ -73,6 +76,7 @@ export class Board {
     this.#drawLabels();
     for (const square of squaresIn(size)) this.#drawSquare(square, scene);
     this.#drawPieces(scene);
+    drawArrows(scene.arrows, size, (square) => this.#onScreen(square));
   }
 
   /** @param {Size} size */

@@ -6,6 +6,11 @@ import { find, make, onClick, typed } from "./dom.js";
 
 const MOST_LINES = 1000;
 const LONGEST_LINE = 10_000;
+/** A reader who is this near to the end of the log, in pixels, wants to stay there. */
+const NEAR_END = 8;
+/** Typed commands, and lines of their answers, that hold no rank but those which both friends have seen. */
+const PUBLIC_COMMAND = /^(move|pass|play|undo|redo)\b/i;
+const PUBLIC_ANSWER = /^(attack|reveal|remove|moved|passed|bestmove|ply|turn|waiting|result|ok)\b/;
 
 export class Console {
   #log = find("log");
@@ -14,6 +19,9 @@ export class Console {
   #typed = [];
   #recalled = 0;
   #isScrollDue = false;
+  /** @type {"end" | "typed" | null} What stays in sight. Nothing does once the reader has scrolled away. */
+  #follows = "end";
+  #scrolledTo = 0;
 
   /** @param {(line: string) => void} send */
   constructor(send) {
@@ -25,7 +33,13 @@ export class Console {
       this.#field.value = "";
       if (!line) return;
       this.#recalled = this.#typed.push(line);
+      this.#follows = "typed";
       send(line);
+    });
+    this.#log.addEventListener("scroll", () => {
+      const { scrollTop, scrollHeight, clientHeight } = this.#log;
+      if (scrollTop !== this.#scrolledTo)
+        this.#follows = scrollHeight - clientHeight - scrollTop < NEAR_END ? "end" : null;
     });
     this.#field.addEventListener("keydown", (event) => {
       const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
@@ -40,13 +54,26 @@ export class Console {
   add(kind, line) {
     const shown = line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}… (${line.length} characters)` : line;
     this.#log.append(make("div", kind, shown));
-    if (this.#log.childElementCount > MOST_LINES) this.#log.firstElementChild?.remove();
+    // Lines are not taken from under a reader, unless there are far too many.
+    const most = this.#follows === "end" ? MOST_LINES : 10 * MOST_LINES;
+    for (let extra = this.#log.childElementCount - most; extra > 0; extra--) this.#log.firstElementChild?.remove();
     this.#scrollSoon();
   }
 
   clear() {
     this.#log.replaceChildren();
-    [this.#typed, this.#recalled] = [[], 0];
+    [this.#typed, this.#recalled, this.#field.value] = [[], 0, ""];
+  }
+
+  /** The lines of one friend's turn hold that friend's ranks. Only what is public of the last answer stays. */
+  forgetSecrets() {
+    const lines = [...this.#log.querySelectorAll(".typed, .answer")];
+    const last = lines.findLastIndex(({ className }) => className === "typed");
+    const [command, ...answers] = lines.slice(Math.max(last, 0)).map(({ textContent }) => textContent ?? "");
+    this.clear();
+    if (last < 0) return;
+    this.add("typed", PUBLIC_COMMAND.test(command) ? command : `${command.split(/\s/)[0]} …`);
+    for (const answer of answers.filter((line) => PUBLIC_ANSWER.test(line))) this.add("answer", answer);
   }
 
   #toggle() {
@@ -57,14 +84,16 @@ export class Console {
     this.#scrollSoon();
   }
 
-  /** While a person types, the page's own lines do not push the last answer out of sight. */
+  /** The page's own lines do not push out of sight what a person is reading. */
   #scrollSoon() {
     if (this.#isScrollDue) return;
     this.#isScrollDue = true;
     requestAnimationFrame(() => {
       this.#isScrollDue = false;
-      const asked = document.activeElement === this.#field && [...this.#log.querySelectorAll(".typed")].at(-1);
+      if (!this.#follows) return;
+      const asked = this.#follows === "typed" && [...this.#log.querySelectorAll(".typed")].at(-1);
       this.#log.scrollTop = asked instanceof HTMLElement ? asked.offsetTop : this.#log.scrollHeight;
+      this.#scrolledTo = this.#log.scrollTop;
     });
   }
 }

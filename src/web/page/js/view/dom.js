@@ -52,14 +52,25 @@ export const write = (id, text) => fill(find(id), text, () => [text]);
 
 /**
  * Switches a button off in a way that lets it keep the keyboard's focus.
- * @type {(id: string, isEnabled: boolean) => void}
+ * @type {(id: string, isEnabled: boolean, why?: string) => void} `why` is said to whoever presses it while it is off.
  */
-export const enable = (id, isEnabled) => find(id).setAttribute("aria-disabled", String(!isEnabled));
+export function enable(id, isEnabled, why = "") {
+  Object.assign(find(id), { ariaDisabled: `${!isEnabled}`, title: isEnabled ? "" : why });
+}
 
-/** @type {(question: string, answer: string) => Promise<boolean>} */
-export function confirm(question, answer) {
+/** @type {(tag: string, attributes: Record<string, string | number>, ...children: Node[]) => SVGElement} */
+export function shape(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
+  element.append(...children);
+  return element;
+}
+
+/** @type {(question: string, answer: string, detail?: string) => Promise<boolean>} */
+export function confirm(question, answer, detail = "") {
   const dialog = typed("confirm", HTMLDialogElement);
   write("confirm-question", question);
+  write("confirm-detail", detail);
   write("confirm-yes", answer);
   dialog.returnValue = "";
   dialog.showModal();

@@ -4,26 +4,28 @@ import { attackIn, other, squaresOf } from "../protocol.js";
 import { storyOf } from "../words.js";
 import { enable, fill, find, make, onClick, typed } from "./dom.js";
 
+/** @import { App } from "../app.js" */
+/** @import { Mark } from "../review.js" */
 /** @import { Ply, View } from "../protocol.js" */
-/** @import { Table } from "../table.js" */
+/** @import { Sitting } from "../sitting/sitting.js" */
 /** @import { Tiles } from "./tile.js" */
 
 /** A game may have 100,000 plies, so the list holds only those this near to the one on show. */
 const REACH = 60;
+const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
 const slider = typed("slider", HTMLInputElement);
 const viewChoice = typed("view", HTMLSelectElement);
 
-/**
- * @param {() => Table | undefined} current
- * @param {() => void} changed
- */
-export function listenToHistory(current, changed) {
+/** @param {App} app */
+export function listenToHistory(app) {
   /** @param {(ply: number) => number} where */
   function seek(where) {
-    const table = current();
-    if (table?.plan.mode === "watch" && !table.isOver) table.paused = true;
-    table?.seek(where(table.ply));
+    const { sitting } = app;
+    if (!sitting || sitting.awaited) return;
+    if (sitting.plan.mode === "watch" && !sitting.isOver) sitting.paused = true;
+    app.tell("");
+    sitting.seek(where(sitting.ply));
   }
   onClick("first", () => seek(() => 0));
   onClick("back", () => seek((ply) => ply - 1));
@@ -40,17 +42,22 @@ export function listenToHistory(current, changed) {
     if (!usesArrows && !altKey && key === "ArrowRight") seek((ply) => ply + 1);
   });
   viewChoice.addEventListener("change", () => {
-    const table = current();
-    if (table?.hasChoiceOfView) table.view = /** @type {View} */ (viewChoice.value);
-    changed();
+    app.use((sitting) => (sitting.chosenView = /** @type {View} */ (viewChoice.value)));
+  });
+  // With nothing to move, a click on the board must not take the arrow keys away from stepping.
+  find("squares").addEventListener("mousedown", (event) => {
+    if (!app.sitting?.hasChoiceOfView || app.sitting.draft) return;
+    event.preventDefault();
+    find("stage").focus({ preventScroll: true });
   });
 }
 
-/** @type {(table: Table, tiles: Tiles) => void} */
-export function drawHistory({ game: { plies }, ply, view, hasChoiceOfView }, tiles) {
+/** @type {(sitting: Sitting, tiles: Tiles) => void} */
+export function drawHistory({ game: { plies }, ply, view, hasChoiceOfView, awaited, review }, tiles) {
+  find("history").inert = Boolean(awaited);
   Object.assign(slider, { max: plies.length, value: ply, ariaValueText: `move ${ply} of ${plies.length}` });
-  for (const id of ["first", "back"]) enable(id, ply > 0);
-  for (const id of ["forward", "latest"]) enable(id, ply < plies.length);
+  for (const id of ["first", "back"]) enable(id, ply > 0, "This is the first position.");
+  for (const id of ["forward", "latest"]) enable(id, ply < plies.length, "This is the latest position.");
   find("view-choice").hidden = !hasChoiceOfView;
   viewChoice.value = view;
 
@@ -58,7 +65,10 @@ export function drawHistory({ game: { plies }, ply, view, hasChoiceOfView }, til
   const first = Math.max(ply - REACH - (ply % 2), 0);
   const near = plies.slice(first, ply + REACH);
   const list = find("moves");
-  fill(list, [first, near, tiles], () => near.map((it, index) => entry(it, first + index + 1, tiles)));
+  const marks = near.map((_, index) => review?.verdicts.get(first + index)?.mark);
+  fill(list, [first, near, marks, tiles], () =>
+    near.map((it, index) => entry(it, first + index + 1, marks[index], tiles)),
+  );
   const item = list.querySelector(`[value="${ply}"]`);
   if (item?.ariaCurrent) return;
   list.querySelector("[aria-current]")?.removeAttribute("aria-current");
@@ -66,11 +76,12 @@ export function drawHistory({ game: { plies }, ply, view, hasChoiceOfView }, til
   list.scrollTop = item instanceof HTMLElement ? item.offsetTop - list.clientHeight / 2 : 0;
 }
 
-/** @type {(ply: Ply, number: number, tiles: Tiles) => HTMLElement} */
-function entry(ply, number, tiles) {
+/** @type {(ply: Ply, number: number, mark: Mark | undefined, tiles: Tiles) => HTMLElement} */
+function entry(ply, number, mark, tiles) {
   const attack = attackIn(ply);
   const move = squaresOf(ply.move).join(attack ? "×" : "–") || ply.move;
   const item = make("li", `by-${ply.side}`, make("span", "quiet", `${number}`), make("span", "", move));
+  if (mark) item.append(Object.assign(make("b", mark, SIGNS[mark]), { title: mark }));
   if (attack) item.append(tiles.draw(ply.side, attack.attacker), tiles.draw(other(ply.side), attack.defender));
   return Object.assign(item, { value: number, title: storyOf(ply) });
 }

@@ -1,13 +1,15 @@
-// What is known of the piece that the player points at, and the odds if its rank is hidden.
+// What is known of the piece that the player points at: for a face-down one, the odds and the engine's beliefs.
 
-import { capital, factsOf, nameOf } from "../words.js";
+import { capital, factsOf, nameOf, percent } from "../words.js";
 import { fill, find, make } from "./dom.js";
 import { spotOf } from "./pointer.js";
 
+/** @import { Figure } from "../game.js" */
 /** @import { Hand } from "../hand.js" */
 /** @import { Chance, Side, Square } from "../protocol.js" */
-/** @import { Table } from "../table.js" */
+/** @import { Sitting } from "../sitting/sitting.js" */
 /** @import { Tiles } from "./tile.js" */
+/** @typedef {{ odds: Chance[], beliefs: Chance[] }} Chances */
 
 /** A pointer that only crosses a square asks nothing of the engine. */
 const DWELL_MS = 120;
@@ -15,64 +17,85 @@ const DWELL_MS = 120;
 export class Inspector {
   /** @type {Square | undefined} */
   #square;
-  /** @type {{ key: string, game: unknown, odds: Chance[] }} The last question, and its answer if that has come. */
-  #asked = { key: "", game: null, odds: [] };
+  /** @type {Chances & { key: string, game: unknown }} The last question, and its answer if that has come. */
+  #asked = { key: "", game: null, odds: [], beliefs: [] };
+  #changed;
 
   /** @param {() => void} changed */
   constructor(changed) {
+    this.#changed = changed;
     let timer = 0;
+    /** @type {(square: Square | undefined) => void} */
+    const look = (square) => {
+      clearTimeout(timer);
+      timer = setTimeout(() => {
+        this.#square = square;
+        changed();
+      }, DWELL_MS);
+    };
+    const squares = find("squares");
     for (const type of ["pointerover", "focusin", "click"]) {
-      find("squares").addEventListener(type, ({ target }) => {
-        clearTimeout(timer);
-        const look = () => {
-          this.#square = spotOf(target)?.square;
-          changed();
-        };
-        timer = setTimeout(look, DWELL_MS);
-      });
+      squares.addEventListener(type, ({ target }) => look(spotOf(target)?.square));
     }
-    find("squares").addEventListener(
-      "pointerleave",
-      ({ pointerType }) => pointerType === "mouse" && clearTimeout(timer),
-    );
-  }
-
-  /** @type {(hand: Hand, tiles: Tiles) => void} */
-  draw({ table, figures }, tiles) {
-    const figure = this.#square && !table.awaited ? figures.get(this.#square) : undefined;
-    const odds = figure && !figure.rank ? this.#odds(table, figure.square) : [];
-    const isPast = table.cursor !== null;
-    fill(find("inspector"), [figure, odds, isPast, tiles], () => {
-      if (!figure) return [make("p", "quiet", "Point at a hidden piece to see what it could be.")];
-      const name = make("strong", "", `${capital(nameOf(figure))} on ${figure.square}`);
-      const title = make("p", "", name, " ", make("span", "quiet", factsOf(figure).join(", ")));
-      if (figure.rank) return [title, make("div", "portrait", tiles.draw(figure.side, figure.rank))];
-      if (isPast) return [title, make("p", "quiet", "The odds are for the latest position only.")];
-      return [title, make("ul", "troops odds", ...odds.map((chance) => bar(figure.side, chance, tiles)))];
+    squares.addEventListener("pointerleave", ({ pointerType }) => pointerType === "mouse" && clearTimeout(timer));
+    // On a small screen the odds lie over the panel, until the player taps elsewhere.
+    document.addEventListener("click", ({ target }) => {
+      find("inspector").classList.toggle("tapped", Boolean(spotOf(target)?.square));
     });
   }
 
-  /** @type {(table: Table, square: Square) => Chance[]} The engine gives odds for the latest position only. */
-  #odds(table, square) {
-    const { game, ply, cursor, clash } = table;
-    const key = `${square} ${ply}`;
-    if (cursor !== null || clash) return [];
-    if (key !== this.#asked.key || game !== this.#asked.game) {
-      this.#asked = { key, game, odds: [] };
-      const asked = this.#asked;
-      table.run(async () => {
-        const isStillWanted = asked === this.#asked && game === table.game && ply === game.plies.length;
-        if (isStillWanted) asked.odds = (await table.engine.ask("odds", square)).odds;
-      });
-    }
-    return this.#asked.odds;
+  /** @type {(hand: Hand, tiles: Tiles) => void} */
+  draw({ sitting, figures }, tiles) {
+    const isInPlay = sitting.game.status.state !== "waiting";
+    const figure = this.#square && isInPlay ? figures.get(this.#square) : undefined;
+    const isAsked = figure && !figure.revealed && !sitting.clash && (!figure.rank || sitting.hasChoiceOfView);
+    const { odds, beliefs } = isAsked ? this.#chances(sitting, figure.square) : { odds: [], beliefs: [] };
+    fill(find("inspector"), [figure, odds, beliefs, tiles], () => {
+      if (!figure) return [make("p", "quiet", "Point at a hidden piece, or tap it, to see what it could be.")];
+      if (odds.length > 0) return [titleOf(figure), chart(figure.side, { odds, beliefs }, tiles)];
+      return [titleOf(figure), make("div", "portrait", tiles.draw(figure.side, figure.rank))];
+    });
+  }
+
+  /** @type {(sitting: Sitting, square: Square) => Chances} */
+  #chances(sitting, square) {
+    const { game, ply, engine, mayAskEngine } = sitting;
+    const key = `${square} ${ply} ${mayAskEngine}`;
+    if (key === this.#asked.key && game === this.#asked.game) return this.#asked;
+    const asked = (this.#asked = { key, game, odds: [], beliefs: [] });
+    sitting.interrupt();
+    const answers = [engine.askAt(ply, "odds", square), mayAskEngine && engine.askAt(ply, "beliefs", square)];
+    // A question that the game has overtaken is refused, and is asked anew at the next change.
+    Promise.allSettled(answers).then((settled) => {
+      Object.assign(asked, ...settled.map((answer) => answer.status === "fulfilled" && answer.value));
+      this.#changed();
+    });
+    return asked;
   }
 }
 
-/** @type {(side: Side, chance: Chance, tiles: Tiles) => HTMLElement} */
-function bar(side, { rank, share }, tiles) {
-  const percent = make("span", "tally", `${Math.round(share * 100)}%`);
-  const item = make("li", "", tiles.draw(side, rank), make("span", "spoken", `${rank} `), percent);
-  item.style.setProperty("--share", `${share}`);
-  return Object.assign(item, { title: rank });
+/** @type {(figure: Figure) => HTMLElement} */
+function titleOf(figure) {
+  const name = make("strong", "", `${capital(nameOf(figure))} on ${figure.square}`);
+  return make("p", "", name, " ", make("span", "quiet", factsOf(figure).join(", ")));
+}
+
+/** @type {(side: Side, chances: Chances, tiles: Tiles) => HTMLElement} */
+function chart(side, { odds, beliefs }, tiles) {
+  /** @type {(name: string, title: string, chances: Chance[]) => HTMLElement} */
+  function row(name, title, chances) {
+    const cells = chances.map(({ share }) => {
+      const cell = make("td", "", percent(share));
+      cell.style.setProperty("--share", `${share}`);
+      return cell;
+    });
+    return make("tr", name.toLowerCase(), Object.assign(make("th", "", name), { scope: "row", title }), ...cells);
+  }
+  const heads = odds.map(({ rank }) =>
+    Object.assign(make("th", "", tiles.draw(side, rank), make("span", "spoken", rank)), { title: rank }),
+  );
+  const rows = [make("tr", "", make("td", ""), ...heads), row("Odds", "By counting what is left", odds)];
+  if (beliefs.length > 0)
+    rows.push(row("Belief", "The engine's guess, from where it began and how it has behaved", beliefs));
+  return make("table", "chances", ...rows);
 }

@@ -1,18 +1,37 @@
-// The dialog that starts a game. Its rulesets, armies and levels are the engine's.
+// The dialog that starts a game, or plays on from a position. Its rulesets, armies and levels are the engine's.
 
 import { Engine } from "../engine.js";
-import { SIDES } from "../protocol.js";
+import { Game } from "../game.js";
+import { SIDES, indexes, sidesMissingFrom } from "../protocol.js";
+import { summaryOf, whoDefuses } from "../rulebook.js";
+import { playOn, start } from "../sitting/open.js";
 import { preferences } from "../storage.js";
-import { capital, sentence, summaryOf } from "../words.js";
+import { capital, sentence } from "../words.js";
 import { find, make, onClick, typed, write } from "./dom.js";
-import { Tiles } from "./tile.js";
+import { gameButton, keptGames } from "./games.js";
+import { RuleControls } from "./rule-controls.js";
+import { openRules } from "./rules.js";
+import { Tiles, armiesOf } from "./tile.js";
 
-/** @import { Side, Troop } from "../protocol.js" */
-/** @import { Plan } from "../table.js" */
+/** @import { App } from "../app.js" */
+/** @import { Rules } from "../protocol.js" */
+/** @import { Plan } from "../sitting/note.js" */
+/** @import { Sitting } from "../sitting/sitting.js" */
+/** @typedef {{ sitting: Sitting, ply: number }} Origin A position to play on from. */
+
+/** The ruleset that has every rank and the usual lakes, which the controls choose from. */
+const FULL_RULESET = "classic";
 
 const dialog = typed("lobby", HTMLDialogElement);
 const form = typed("lobby-form", HTMLFormElement);
 const rulesets = typed("ruleset", HTMLSelectElement);
+
+/** @type {Origin | undefined} */
+let origin;
+/** @type {Rules | undefined} The last choice that the engine took. */
+let previewed;
+/** @type {RuleControls} */
+let controls;
 
 /** @type {(name: string) => { value: string }} */
 const field = (name) => /** @type {HTMLInputElement | RadioNodeList} */ (form.elements.namedItem(name));
@@ -22,39 +41,67 @@ const chosenRules = () => `${rulesets.value} ${field("keys").value}`.trim();
 /** @param {unknown} error */
 export const complainInLobby = (error) => write("lobby-error", error instanceof Error ? sentence(error.message) : "");
 
-/** @param {(plan: Plan, rules: string) => Promise<void>} start */
-export function listenToLobby(start) {
+export const isLobbyOpen = () => dialog.open;
+
+/** @param {App} app */
+export function listenToLobby(app) {
   let isStarting = false;
+  controls = new RuleControls(() => preview(app));
   onClick("lobby-cancel", () => dialog.close());
-  for (const id of ["ruleset", "keys"]) find(id).addEventListener("change", preview);
+  onClick("lobby-rules", () => openRules(previewed).catch(complainInLobby));
+  onClick("reset-rules", () => {
+    field("keys").value = "";
+    preview(app);
+  });
+  rulesets.addEventListener("change", () => preview(app));
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (isStarting) return;
     isStarting = true;
-    const [mode, side, level] = ["mode", "side", "level"].map((name) => field(name).value);
-    const plan = /** @type {Plan} */ ({ mode, side, level: Number(level) });
-    preferences.write({ ...preferences.read(), plan, ruleset: rulesets.value });
-    await start(plan, chosenRules()).catch(complainInLobby);
+    await begin().then((sitting) => app.sitAt(sitting), complainInLobby);
     isStarting = false;
   });
 }
 
-/** @param {boolean} endsGame Whether a game is being played. */
-export async function openLobby(endsGame) {
+/** @type {(app: App, from?: Origin) => Promise<void>} */
+export async function openLobby(app, from) {
   if (rulesets.length === 0) await furnish();
-  find("lobby-warning").hidden = !endsGame;
-  await preview();
+  origin = from;
+  dialog.classList.toggle("playing-on", Boolean(from));
+  write("lobby-title", from ? `Play on from ${from.ply > 0 ? `move ${from.ply}` : "the start"}` : "New game");
+  const mayLink = !from && document.body.dataset.access === "token";
+  find("by-link").hidden = !mayLink;
+  if (!mayLink && field("mode").value === "link") field("mode").value = "computer";
+  if (from) field("side").value = from.sitting.game.moverAfter(from.ply) ?? "red";
+  find("lobby-guess").hidden = !from || sidesMissingFrom(await recordOf(from.sitting)).length === 0;
+
+  const games = app.sitting ? [] : keptGames();
+  const latest = games.find(([, { status, plan }]) => status.state !== "result" && plan.mode !== "review");
+  find("carry-on").replaceChildren(...(latest ? [make("h3", "", "Carry on"), gameButton(app, ...latest)] : []));
+  find("lobby-games").hidden = games.length === 0;
+  await preview(app);
   dialog.showModal();
 }
 
-export const closeLobby = () => dialog.close();
+/** @type {(sitting: Sitting) => Promise<string[]>} */
+function recordOf(sitting) {
+  sitting.interrupt();
+  return sitting.record();
+}
 
-export const isLobbyOpen = () => dialog.open;
+function begin() {
+  const [mode, chosen, level] = ["mode", "side", "level"].map((name) => field(name).value);
+  const side = chosen === "random" ? SIDES[Math.floor(Math.random() * SIDES.length)] : chosen;
+  const plan = /** @type {Plan} */ ({ mode, side, level: Number(level) });
+  if (origin) return recordOf(origin.sitting).then((lines) => playOn(lines, origin?.ply ?? 0, plan));
+  preferences.write({ ...preferences.read(), plan, ruleset: rulesets.value });
+  return start(plan, chosenRules(), field("clock").value);
+}
 
 async function furnish() {
   const hello = await Engine.aside((engine) => engine.ask("hello"));
   const { min = 1, max = 1 } = hello.options.find(({ name }) => name === "Level") ?? {};
-  const levels = Array.from({ length: max - min + 1 }, (_, index) => `${min + index}`);
+  const levels = indexes(max - min + 1).map((index) => `${min + index}`);
   const choice = (/** @type {string} */ value) =>
     Object.assign(make("input", ""), { type: "radio", name: "level", value });
   rulesets.replaceChildren(...hello.rulesets.map((name) => new Option(capital(name), name)));
@@ -66,29 +113,27 @@ async function furnish() {
   for (const [name, value] of Object.entries(plan ?? {})) field(name).value = `${value}`;
 }
 
-async function preview() {
+/** @param {App} app Shows the chosen rules in the dialog, and on the board if it has no game. */
+async function preview(app) {
   const words = chosenRules();
   try {
-    const rules = await Engine.aside((engine) => engine.ask("newgame", words).then(() => engine.ask("rules")));
-    if (words !== chosenRules()) return;
-    const tiles = new Tiles(rules);
-    find("army").replaceChildren(...troops(rules.army, "red", tiles));
-    find("blue-army").replaceChildren(...troops(rules.bluearmy ?? [], "blue", tiles));
-    find("blue-army").hidden = !rules.bluearmy;
-    find("army").ariaLabel = rules.bluearmy ? "Red's army" : "The army";
-    for (const side of SIDES) find(`side-${side}`).replaceChildren(tiles.draw(side, null));
-    write("summary", summaryOf(rules));
-    complainInLobby(null);
+    await Engine.aside(async (engine) => {
+      const rulesOf = (/** @type {string} */ it) => engine.ask("newgame", it).then(() => engine.ask("rules"));
+      const base = await rulesOf(rulesets.value);
+      const defuser = /defuser=(miner|spy)\b/.exec(words)?.[1] ?? base.rules.defuser;
+      const full = await rulesOf(`${FULL_RULESET} defuser=${defuser}`);
+      if (words === chosenRules()) controls.draw(base, full);
+      const rules = await rulesOf(words);
+      const [{ battles }, parade] = await Promise.all([engine.ask("battles"), Game.parade(engine, rules)]);
+      if (words !== chosenRules()) return;
+      const tiles = new Tiles((previewed = rules));
+      find("armies").replaceChildren(...armiesOf(rules, tiles));
+      for (const side of SIDES) find(`side-${side}`).replaceChildren(tiles.draw(side, null));
+      write("summary", `${summaryOf(rules)}. ${whoDefuses(battles, (rank) => tiles.name(rank)) || ""}`);
+      if (!app.sitting) app.screen.drawParade(parade);
+      complainInLobby(null);
+    });
   } catch (error) {
     if (words === chosenRules()) complainInLobby(error);
   }
-}
-
-/** @type {(army: Troop[], side: Side, tiles: Tiles) => HTMLElement[]} */
-function troops(army, side, tiles) {
-  return army.map(({ rank, count }) => {
-    const item = make("li", "", tiles.draw(side, rank), make("span", "tally", `${count}`));
-    item.append(make("span", "spoken", ` ${rank}`));
-    return Object.assign(item, { title: rank });
-  });
 }

@@ -3,10 +3,10 @@
 import { SIDES, armyOf } from "../protocol.js";
 import { fill, find, make } from "./dom.js";
 
-/** @import { Table } from "../table.js" */
+/** @import { Sitting } from "../sitting/sitting.js" */
 /** @import { Tiles } from "./tile.js" */
 
-/** @type {(table: Table, tiles: Tiles) => void} */
+/** @type {(sitting: Sitting, tiles: Tiles) => void} */
 export function drawLosses({ game, ply, view }, tiles) {
   const { lost } = game.at(ply, view);
   for (const side of SIDES) {

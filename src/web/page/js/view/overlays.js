@@ -2,11 +2,16 @@
 
 import { attackIn, other } from "../protocol.js";
 import { capital, outcomeOf, reasonOf, storyOf, winnerOf } from "../words.js";
-import { fill, find, make, write } from "./dom.js";
+import { enable, fill, find, make, write } from "./dom.js";
 
 /** @import { Attack, Side } from "../protocol.js" */
-/** @import { Table } from "../table.js" */
+/** @import { Sitting } from "../sitting/sitting.js" */
 /** @import { Tiles } from "./tile.js" */
+
+/** The cover cannot be lifted sooner, so that no slip of the hand that made the move can do it. */
+const COVER_MS = 600;
+
+let coverTimer = 0;
 
 /**
  * Both pieces of a battle, face to face.
@@ -26,14 +31,19 @@ export function duel(attack, tiles) {
   );
 }
 
-/** @type {(table: Table, tiles: Tiles) => void} */
+/** @type {(sitting: Sitting, tiles: Tiles) => void} */
 export function drawBattle({ clash }, tiles) {
   find("battle").hidden = !clash;
   fill(find("battle"), clash, () => (clash ? [duel(clash, tiles)] : []));
 }
 
-/** @type {(table: Table, tiles: Tiles) => void} */
+/** @type {(sitting: Sitting, tiles: Tiles) => void} */
 export function drawCover({ awaited, game }, tiles) {
+  if (awaited && find("cover").hidden) {
+    enable("uncover", false);
+    clearTimeout(coverTimer);
+    coverTimer = setTimeout(() => enable("uncover", true), COVER_MS);
+  }
   find("cover").hidden = !awaited;
   find("squares").inert = Boolean(awaited);
   if (!awaited) return;
@@ -45,13 +55,13 @@ export function drawCover({ awaited, game }, tiles) {
   write("uncover", `I am ${capital(awaited)}: show the board`);
 }
 
-/** @type {(table: Table, tiles: Tiles, isWanted: boolean) => void} */
-export function drawResult({ game: { status }, plan }, tiles, isWanted) {
+/** @type {(sitting: Sitting, tiles: Tiles, isWanted: boolean) => void} */
+export function drawResult({ game: { status }, plan, seat }, tiles, isWanted) {
   find("result").hidden = !isWanted || status.state !== "result";
   if (status.state !== "result") return;
   /** @type {Side[]} */
   const honoured = status.winner === "draw" ? ["red", "blue"] : [status.winner];
-  const isOwn = plan.mode === "computer" && status.winner === plan.side;
+  const isOwn = plan.mode !== "friend" && status.winner === seat;
   fill(find("result-art"), honoured, () => honoured.map((side) => tiles.draw(side, "flag")));
   write("result-title", isOwn ? "You win!" : winnerOf(status));
   write("result-reason", reasonOf(status));

@@ -1,30 +1,32 @@
 // Clicks, drags and keys on the board and on the spare pieces, passed on to the hand.
 
+import { Refusal } from "../errors.js";
 import { find } from "./dom.js";
 
-/** @import { Hand, Spot } from "../hand.js" */
+/** @import { App } from "../app.js" */
+/** @import { Spot } from "../hand.js" */
+/** @typedef {{ spot: Spot, x: number, y: number, dragsFrom: number, isDrag: boolean }} Press */
 
 /** A press that travels fewer pixels than this is a click. */
 const DRAG_DISTANCE = 8;
+/** A finger that moves sooner than this is scrolling the page. */
+const HOLD_MS = 350;
 /** A piece in the air is a little larger than its square. */
 const GHOST_SCALE = 1.1;
 
 const squareWidth = () => document.querySelector(".square")?.clientWidth ?? 0;
 
-/** @type {(target: EventTarget | null) => Spot | null} */
+/** @type {(target: EventTarget | null) => Spot | null} The tray itself is a spare with no kind. */
 export function spotOf(target) {
   const element = target instanceof Element ? target.closest("[data-square], [data-spare]") : null;
   if (!(element instanceof HTMLElement)) return null;
   const { square, spare } = element.dataset;
-  return square ? { square } : { rank: spare ?? "" };
+  return square ? { square } : { spare: Number(spare) };
 }
 
-/**
- * @param {() => Hand | undefined} current
- * @param {() => void} changed
- */
-export function listen(current, changed) {
-  /** @type {{ spot: Spot, x: number, y: number, isDrag: boolean } | null} */
+/** @param {App} app */
+export function listenToPointer(app) {
+  /** @type {Press | null} */
   let press = null;
   /** A drag that ends where it began is followed by a click, which must not undo it. */
   let wasDrag = false;
@@ -32,39 +34,44 @@ export function listen(current, changed) {
 
   document.addEventListener("click", ({ target, detail }) => {
     const spot = spotOf(target);
-    if (!spot || (wasDrag && detail > 0)) return;
-    current()?.touch(spot);
-    changed();
+    if (spot && !(wasDrag && detail > 0)) app.use((_, hand) => hand.touch(spot));
   });
 
   document.addEventListener("keydown", ({ key, target }) => {
-    const [hand, square] = [current(), spotOf(target)?.square];
+    const [{ hand }, square] = [app, spotOf(target)?.square];
     if (key === "Escape") hand?.put(null);
-    else if (square && (key === "Delete" || key === "Backspace")) hand?.table.draft?.remove(square);
+    else if (square && (key === "Delete" || key === "Backspace")) hand?.sitting.draft?.figures.delete(square);
     else return;
-    changed();
+    app.draw();
   });
 
-  document.addEventListener("pointerdown", ({ target, button, isPrimary, x, y }) => {
+  document.addEventListener("pointerdown", ({ target, button, isPrimary, pointerType, timeStamp, x, y }) => {
     if (!isPrimary) return;
     const spot = spotOf(target);
+    const dragsFrom = timeStamp + (pointerType === "mouse" ? 0 : HOLD_MS);
     wasDrag = false;
-    press = spot && button === 0 && current()?.canLift(spot) ? { spot, x, y, isDrag: false } : null;
+    press = spot && button === 0 ? { spot, x, y, dragsFrom, isDrag: false } : null;
   });
 
-  document.addEventListener("pointermove", ({ isPrimary, x, y }) => {
-    const hand = current();
-    if (!press || !hand || !isPrimary) return;
-    if (!press.isDrag && Math.hypot(x - press.x, y - press.y) >= DRAG_DISTANCE) {
-      press.isDrag = true;
-      hand.held = press.spot;
-      changed();
-      const tile = document.querySelector(".held .tile");
-      if (tile) ghost.replaceChildren(tile.cloneNode(true));
-      ghost.style.width = `${squareWidth() * GHOST_SCALE}px`;
-    }
+  /** @type {(spot: Spot) => boolean} Whether there is a piece to drag. */
+  function pickUp(spot) {
+    app.use((_, hand) => hand.lift(spot));
+    const tile = document.querySelector(".held .tile");
+    if (tile) ghost.replaceChildren(tile.cloneNode(true));
+    ghost.style.width = `${squareWidth() * GHOST_SCALE}px`;
+    return Boolean(app.hand?.held);
+  }
+
+  document.addEventListener("pointermove", ({ isPrimary, timeStamp, x, y }) => {
+    if (!press || !isPrimary) return;
     ghost.style.translate = `${x}px ${y}px`;
+    if (press.isDrag || Math.hypot(x - press.x, y - press.y) < DRAG_DISTANCE) return;
+    press.isDrag = timeStamp >= press.dragsFrom && pickUp(press.spot);
+    if (!press.isDrag) press = null;
   });
+
+  document.addEventListener("touchmove", (event) => press?.isDrag && event.preventDefault(), { passive: false });
+  document.addEventListener("contextmenu", (event) => press && event.preventDefault());
 
   /** @param {PointerEvent} event */
   function release({ type, isPrimary, x, y }) {
@@ -73,8 +80,11 @@ export function listen(current, changed) {
     press = null;
     if (!wasDrag) return;
     ghost.replaceChildren();
-    current()?.put(type === "pointerup" ? spotOf(document.elementFromPoint(x, y)) : null);
-    changed();
+    const spot = type === "pointerup" ? spotOf(document.elementFromPoint(x, y)) : null;
+    app.use((_, hand) => {
+      hand.put(spot);
+      if (!spot && type === "pointerup") throw new Refusal("that is off the board, so the piece has gone back");
+    });
   }
   document.addEventListener("pointerup", release);
   document.addEventListener("pointercancel", release);

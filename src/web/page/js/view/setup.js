@@ -1,91 +1,124 @@
 // The panel for arranging an army: the spare pieces, the engine's help, and favourite setups.
 
-import { Refusal } from "../engine.js";
-import { favourites } from "../storage.js";
+import { Refusal } from "../errors.js";
+import { favouritesFor, fitOf } from "../favourites.js";
+import { newName, shelve } from "../shelf.js";
 import { confirm, enable, fill, find, make, onClick, typed, write } from "./dom.js";
 
-/** @import { Draft } from "../draft.js" */
+/** @import { App } from "../app.js" */
+/** @import { Draft, Kind } from "../draft.js" */
+/** @import { Favourite } from "../favourites.js" */
 /** @import { Hand } from "../hand.js" */
-/** @import { Favourite } from "../storage.js" */
-/** @import { Table } from "../table.js" */
+/** @import { Sitting } from "../sitting/sitting.js" */
 /** @import { Tiles } from "./tile.js" */
 
 const nameField = typed("favourite-name", HTMLInputElement);
 
-/** @param {() => Table | undefined} current */
-export function listenToSetup(current) {
-  /** @param {(draft: Draft) => unknown} action */
+/** @param {App} app */
+export function listenToSetup(app) {
+  /** @param {(draft: Draft, sitting: Sitting) => unknown} action */
   function edit(action) {
-    const table = current();
-    table?.run(() => table.draft && action(table.draft));
+    app.use((sitting) => {
+      const { draft } = sitting;
+      // By the time that its turn comes, the draft on the screen may be the other friend's.
+      sitting.act(() => draft && draft === sitting.draft && action(draft, sitting));
+    });
   }
   onClick("shuffle", () => edit((draft) => draft.shuffle()));
   onClick("fill", () => edit((draft) => draft.fill()));
-  onClick("clear", () => edit((draft) => draft.clear()));
-  onClick("ready", () => current()?.submit());
+  onClick("clear", () => edit((draft) => draft.figures.clear()));
+  onClick("ready", () => edit(handIn));
   find("keep").addEventListener("submit", (event) => {
     event.preventDefault();
     edit(keep);
   });
   find("favourites").addEventListener("click", ({ target }) => {
-    const { use, forget } = target instanceof HTMLElement ? target.dataset : {};
+    const { use, forget, name } = target instanceof HTMLElement ? target.dataset : {};
     if (use) edit((draft) => draft.load(use));
-    if (forget) edit((draft) => remove(draft, forget));
+    if (forget) edit(async () => (await confirm(`Delete the setup “${name}”?`, "Delete")) && shelve(forget, null));
   });
 }
 
-/** @param {Draft} draft */
-async function keep(draft) {
+/**
+ * Friends at one screen each see only what was kept for their own side, or one could look through the other's setups.
+ * @type {(draft: Draft, sitting: Sitting) => [string, Favourite][]}
+ */
+function offered(draft, { plan }) {
+  const fitting = favouritesFor(fitOf(draft.rules, draft.side));
+  return fitting.filter(([, { side }]) => plan.mode !== "friend" || side === draft.side);
+}
+
+/** @type {(draft: Draft, sitting: Sitting) => Promise<void>} */
+async function handIn(draft, sitting) {
+  const detail = "None of your pieces could make a move, so you would lose at once.";
+  if (!(await draft.isWalledIn()) || (await confirm("Your army is walled in", "Play it anyway", detail)))
+    sitting.submit();
+}
+
+/** @type {(draft: Draft, sitting: Sitting) => Promise<void>} */
+async function keep(draft, sitting) {
   if (draft.missing > 0) throw new Refusal("place every piece before you keep the setup");
-  const [slot, rows] = [favourites(draft.rules, draft.side), await draft.rows()];
-  const kept = slot.read();
-  const isTaken = (/** @type {string} */ name) => kept.some((favourite) => favourite.name === name);
+  const [kept, rows] = [offered(draft, sitting), await draft.rows()];
+  const itemNamed = (/** @type {string} */ name) => kept.find(([, favourite]) => favourite.name === name)?.[0];
   let name = nameField.value.trim();
-  if (isTaken(name) && !(await confirm(`Replace the setup “${name}”?`, "Replace"))) return;
-  for (let number = 1; !name; number++) name = isTaken(`Setup ${number}`) ? "" : `Setup ${number}`;
-  if (!slot.write([...kept.filter((favourite) => favourite.name !== name), { name, rows }])) {
-    throw new Refusal("this browser does not let the page keep anything");
-  }
+  const twin = kept.find(([, favourite]) => favourite.rows === rows);
+  if (twin && !name) throw new Refusal(`this setup is already kept, as “${twin[1].name}”`);
+  const replaced = itemNamed(name);
+  if (replaced && !(await confirm(`Replace the setup “${name}”?`, "Replace"))) return;
+  for (let number = 1; !name; number++) name = itemNamed(`Setup ${number}`) ? "" : `Setup ${number}`;
+  const { rules, side } = draft;
+  await shelve(replaced ?? newName(), { kind: "setup", fits: fitOf(rules, side), name, rows, side });
   nameField.value = "";
 }
 
-/** @type {(draft: Draft, name: string) => Promise<void>} */
-async function remove(draft, name) {
-  const slot = favourites(draft.rules, draft.side);
-  if (await confirm(`Delete the setup “${name}”?`, "Delete")) slot.write(slot.read().filter((it) => it.name !== name));
-}
-
-/** @type {(draft: Draft, hand: Hand, tiles: Tiles) => void} */
-export function drawSetup(draft, hand, tiles) {
-  const { army } = draft;
-  const spares = find("spares");
-  fill(spares, [draft.side, army, tiles], () =>
-    army.map(({ rank }) => {
-      const spare = make("button", "", tiles.draw(draft.side, rank), make("span", "tally"), make("small", "", rank));
-      spare.dataset.spare = rank;
-      return spare;
-    }),
-  );
-  for (const spare of spares.querySelectorAll("button")) {
-    const rank = spare.dataset.spare ?? "";
-    const [count, isHeld] = [draft.spare(rank), hand.held?.rank === rank];
-    spare.className = `${count > 0 ? "liftable" : "none"} ${isHeld ? "held" : ""}`;
-    Object.assign(spare, { ariaLabel: `${rank}, ${count} to place`, ariaPressed: `${isHeld}` });
-    spare.querySelector(".tally")?.replaceChildren(count > 0 ? `${count}` : "");
+/** @type {(hand: Hand, tiles: Tiles) => void} */
+export function drawSetup(hand, tiles) {
+  const { sitting } = hand;
+  const draft = sitting.plan.mode === "editor" ? null : sitting.draft;
+  find("setup").hidden = !draft;
+  if (!draft) {
+    nameField.value = "";
+    fill(find("favourites"), [], () => []);
+    return;
   }
+  drawSpares(find("spares"), draft, hand, tiles);
   write("spares-title", draft.missing > 0 ? `${draft.missing} left to place` : "All placed");
-  enable("ready", draft.missing === 0);
-  enable("fill", draft.missing > 0);
-
-  const kept = favourites(draft.rules, draft.side).read();
+  enable("ready", draft.missing === 0, "Place every piece first, or choose “Fill the rest”.");
+  enable("fill", draft.missing > 0, "Every piece is placed.");
+  const kept = offered(draft, sitting);
   fill(find("favourites"), kept, () => kept.map(entry));
 }
 
-/** @type {(favourite: Favourite) => HTMLElement} */
-function entry({ name, rows }) {
+/** @type {(tray: HTMLElement, draft: Draft, hand: Hand, tiles: Tiles) => void} */
+export function drawSpares(tray, draft, hand, tiles) {
+  const { kinds } = draft;
+  /** @type {(kind: Kind, index: number) => HTMLElement} */
+  function button({ side, rank }, index) {
+    const spare = make(
+      "button",
+      "",
+      tiles.draw(side, rank),
+      make("span", "tally"),
+      make("small", "", rank ?? "unknown"),
+    );
+    Object.assign(spare.dataset, { spare: index, kind: `${side} ${rank ?? "unknown"}` });
+    return spare;
+  }
+  fill(tray, [kinds, tiles], () => kinds.map(button));
+  for (const [index, spare] of tray.querySelectorAll("button").entries()) {
+    const [count, isHeld] = [draft.spare(kinds[index]), hand.held?.spare === index];
+    spare.className = `${count > 0 ? "liftable" : "none"} ${isHeld ? "held" : ""}`;
+    Object.assign(spare, { ariaLabel: `${spare.dataset.kind}, ${count} to place`, ariaPressed: `${isHeld}` });
+    const tally = spare.querySelector(".tally");
+    if (tally) fill(tally, count, () => [count > 0 ? `${count}` : ""]);
+  }
+}
+
+/** @type {(item: [string, Favourite]) => HTMLElement} */
+function entry([item, { name, rows }]) {
   const [use, forget] = [make("button", "", name), make("button", "", "×")];
   use.dataset.use = rows;
-  forget.dataset.forget = name;
+  Object.assign(forget.dataset, { forget: item, name });
   forget.ariaLabel = `Delete ${name}`;
   return make("li", "", use, forget);
 }

@@ -1,20 +1,12 @@
 // The picture of a piece.
 
 import { preferences } from "../storage.js";
-import { make } from "./dom.js";
+import { make, shape } from "./dom.js";
 
-/** @import { Rules, Side } from "../protocol.js" */
-
-const SVG = "http://www.w3.org/2000/svg";
+/** @import { Rules, Side, Troop } from "../protocol.js" */
 
 /** @type {(...symbols: string[]) => SVGElement} Layers of `pieces.svg`, the lowest first. */
-function art(...symbols) {
-  const picture = document.createElementNS(SVG, "svg");
-  for (const symbol of symbols) {
-    picture.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", `art/pieces.svg#${symbol}`);
-  }
-  return picture;
-}
+const art = (...symbols) => shape("svg", {}, ...symbols.map((it) => shape("use", { href: `art/pieces.svg#${it}` })));
 
 /** Draws the pieces of both armies, numbered as the player likes. */
 export class Tiles {
@@ -27,6 +19,11 @@ export class Tiles {
     this.glyphs = Object.fromEntries([...army, ...(bluearmy ?? [])].map(({ rank, glyph }) => [rank, shown(glyph)]));
   }
 
+  /** @type {(rank: string) => string} With the number that its piece bears, if that is one. */
+  name(rank) {
+    return /\d/.test(this.glyphs[rank]) ? `${rank} (${this.glyphs[rank]})` : rank;
+  }
+
   /** @type {(side: Side, rank: string | null) => HTMLElement} Without a rank it is the piece's back. */
   draw(side, rank) {
     const tile = make("span", `tile ${side}`, art(`${side}-body`, rank ?? `${side}-back`));
@@ -34,4 +31,18 @@ export class Tiles {
     tile.ariaHidden = "true";
     return tile;
   }
+}
+
+/** @type {(rules: Rules, tiles: Tiles) => HTMLElement[]} A list of each rank with its count, for each army. */
+export function armiesOf({ army, bluearmy }, tiles) {
+  /** @type {(troops: Troop[], side: Side, ariaLabel: string) => HTMLElement} */
+  function list(troops, side, ariaLabel) {
+    const items = troops.map(({ rank, count }) => {
+      const parts = [tiles.draw(side, rank), make("span", "tally", `×${count}`), make("span", "spoken", ` ${rank}`)];
+      return Object.assign(make("li", "", ...parts), { title: rank });
+    });
+    return Object.assign(make("ul", "troops", ...items), { ariaLabel });
+  }
+  if (!bluearmy) return [list(army, "red", "Each side's army")];
+  return [list(army, "red", "Red's army"), list(bluearmy, "blue", "Blue's army")];
 }

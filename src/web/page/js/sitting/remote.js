@@ -1,0 +1,179 @@
+// A game at a table, as one of its players or as a spectator.
+
+import { Engine } from "../engine.js";
+import { Closed, Refusal } from "../errors.js";
+import { base64OfLines } from "../files.js";
+import { other, secretOf } from "../protocol.js";
+import { newName, shelve, site } from "../shelf.js";
+import { capital, offerOf } from "../words.js";
+import { Company } from "./company.js";
+import { Sitting } from "./sitting.js";
+
+/** @import { Clocks, News, Offer, Ply, Side, Status } from "../protocol.js" */
+/** @import { Ticket } from "./note.js" */
+/** @import { Parts } from "./sitting.js" */
+
+const WAIT_MS = 20_000;
+/** A `wait` that has had no answer for this long was lost with its connection, as when a phone has slept. */
+const SILENCE_MS = 3 * WAIT_MS;
+
+export class Remote extends Sitting {
+  company = new Company();
+  /** @type {(Clocks & { readAt: number }) | null} */
+  clocks = null;
+  /** Whether the only task is a `wait`, which any other ends. */
+  #isWaiting = false;
+  #isCutOff = false;
+  #isArchived = false;
+
+  /** @type {(parts: Parts, seat: Side | "public") => Remote} */
+  static at(parts, seat) {
+    const remote = new Remote(parts);
+    remote.#sit(seat);
+    return remote;
+  }
+
+  /** @override */
+  get isBusy() {
+    return super.isBusy && !this.#isWaiting;
+  }
+
+  /** @param {Offer} offer */
+  offer(offer) {
+    this.act(async () => {
+      await this.engine.ask("offer", offer);
+      if (this.seat !== "public") this.company.offers.set(this.seat, offer);
+    });
+  }
+
+  /** @param {"accept" | "decline"} answer What follows from accepting comes as news. */
+  answer(answer) {
+    const from = this.seat === "public" ? null : other(this.seat);
+    const seen = from && this.company.offers.get(from);
+    this.act(async () => {
+      if (!from || this.company.offers.get(from) !== seen) throw new Refusal("that offer no longer stands");
+      this.company.offers.delete(from);
+      const { status } = await this.engine.ask(answer);
+      if (status.state === "result") await this.settle(status);
+    });
+  }
+
+  /** Cancels the invitation, and the seat of whoever took it. */
+  inviteAnew() {
+    this.act(async () => {
+      const { invite } = await this.engine.ask("table", "invite");
+      this.company.present.clear();
+      await this.#amend({ invite: secretOf(invite), isTaken: false });
+    });
+  }
+
+  /**
+   * @override
+   * @param {Ply} ply
+   */
+  async show(ply) {
+    if (this.seat === ply.side) this.company.hear({ type: "ply", ply: this.game.plies.length + 1, ...ply });
+    await Promise.all([super.show(ply), this.#readClocks()]);
+  }
+
+  /** @override */
+  async advance() {
+    const { status } = this.game;
+    const { seat } = this;
+    const due = status.state === "waiting" ? status.sides : status.state === "turn" ? [status.side] : [];
+    const isDue = seat !== "public" && due.includes(seat);
+    this.legal = [];
+    if (status.state !== "waiting" || !isDue || this.draft?.side !== seat) this.draft = null;
+    if (this.isOver) this.company.hearResult();
+    await this.#readClocks();
+    // The table may have moved on, in which case the next news says so.
+    if (isDue) await this.prompt(seat).catch((error) => error instanceof Refusal || Promise.reject(error));
+    if (site.access === "token") await this.#archive();
+    await this.keep();
+  }
+
+  /** @override */
+  rest() {
+    if (this.#isCutOff) return;
+    this.#isWaiting = true;
+    this.queue.add(async () => {
+      if (!this.#isWaiting) return;
+      const watchdog = setTimeout(() => this.engine.close(), SILENCE_MS);
+      try {
+        const { news, status } = await this.engine.askInSecret("wait", WAIT_MS).finally(() => clearTimeout(watchdog));
+        this.#isWaiting = false;
+        await this.#hear(news, status);
+      } catch (error) {
+        this.#isWaiting = false;
+        this.#isCutOff = error instanceof Closed || (error instanceof Refusal && error.code === "no-table");
+        if (this.#isCutOff) [this.draft, this.legal] = [error instanceof Closed ? this.draft : null, []];
+        throw error;
+      }
+    });
+  }
+
+  /** @override */
+  interrupt() {
+    if (this.#isWaiting) this.engine.askInSecret("stop").catch(() => {});
+    this.#isWaiting = false;
+  }
+
+  /** @type {(news: News[], status: Status) => Promise<void>} */
+  async #hear(news, status) {
+    for (const item of news) this.#note(item);
+    const known = this.game.plies.length;
+    const fresh = news.filter((item) => item.type === "ply").filter(({ ply }) => ply > known);
+    const wentBack = news.some(({ type }) => type === "undone" || type === "rematch");
+    const isNewStatus = JSON.stringify(status) !== JSON.stringify(this.game.status);
+    const wasWaiting = this.game.status.state === "waiting";
+    if (wentBack || (wasWaiting && (isNewStatus || fresh.length > 0))) {
+      await this.reread();
+    } else if (isNewStatus || fresh.length > 0) {
+      for (const { side, move, events } of fresh) await this.show({ side, move, events });
+      await this.settle(status);
+    }
+    if (this.isOver) this.company.hearResult();
+    if (this.company.present.size > 0) await this.#amend({ isTaken: true });
+  }
+
+  /** @param {News} news */
+  #note(news) {
+    if (news.type === "declined") {
+      const offer = this.company.offers.get(other(news.side));
+      this.audience.told(`${capital(news.side)} has declined ${offer ? offerOf(offer) : "the offer"}.`);
+    }
+    if (news.type === "undone") this.audience.told("A move was taken back.");
+    if (news.type === "rematch") this.#sit(news.seat);
+    this.company.hear(news);
+  }
+
+  /** @param {Side | "public"} seat */
+  #sit(seat) {
+    this.seat = seat;
+    if (seat !== "public") this.plan.side = seat;
+  }
+
+  /** @param {Partial<Ticket>} changes */
+  #amend(changes) {
+    return this.keep({ ticket: this.note.ticket && { ...this.note.ticket, ...changes } });
+  }
+
+  async #readClocks() {
+    const clocks = await this.engine.ask("clock");
+    this.clocks = clocks.red === null ? null : { ...clocks, readAt: performance.now() };
+  }
+
+  /** A table has only its latest game, so a finished one is copied to the shelf, and stays there after a rematch. */
+  async #archive() {
+    if (this.isOver && !this.#isArchived) {
+      const record = base64OfLines(await this.record());
+      await Engine.aside((engine) => engine.ask("import", record), this.name);
+    } else if (!this.isOver && this.note.status.state === "result") {
+      const [name, finished] = [this.name, { ...this.note, ticket: null }];
+      this.name = newName();
+      await this.keep();
+      await shelve(name, finished);
+    }
+    this.#isArchived = this.isOver;
+  }
+}

@@ -1,0 +1,261 @@
+// A game on the screen: what of it is on show, and the steps that every kind of game takes.
+
+import { Draft } from "../draft.js";
+import { Refusal } from "../errors.js";
+import { Game } from "../game.js";
+import { attackIn, ruleWords, tagsIn } from "../protocol.js";
+import { shelve } from "../shelf.js";
+import { Queue } from "./queue.js";
+
+/** @import { Engine } from "../engine.js" */
+/** @import { Attack, Ply, Side, Status, View } from "../protocol.js" */
+/** @import { Review } from "../review.js" */
+/** @import { Bookmark } from "../storage.js" */
+/** @import { GameNote } from "./note.js" */
+
+/**
+ * @typedef {object} Audience
+ * @property {() => void} changed
+ * @property {(ply: Ply) => Promise<void>} played It resolves once the ply has been shown.
+ * @property {(news: string) => void} told
+ * @property {(error: unknown) => void} failed
+ */
+
+/** @typedef {{ engine: Engine, game: Game, name: string, note: GameNote }} Parts The name is the game's on the shelf. */
+
+/** @type {Audience} */
+const NOBODY = { changed() {}, async played() {}, told() {}, failed() {} };
+
+export class Sitting {
+  /** @type {number | null} The ply on show, or null to follow the game. */
+  cursor = null;
+  /** @type {Side | "public"} The side of the person at the screen. */
+  seat = "public";
+  /** @type {View | null} It counts only while there is a choice. */
+  chosenView = null;
+  /** @type {Side | null} The friend who must take the screen before the board is shown. */
+  awaited = null;
+  /** @type {Draft | null} */
+  draft = null;
+  /** @type {string[]} Empty unless a person at this screen is to move. */
+  legal = [];
+  /** @type {string | null} */
+  hint = null;
+  /** @type {Attack | null} The battle being shown, whose outcome is not on the board yet. */
+  clash = null;
+  /** @type {[string, string][]} */
+  tags = [];
+  /** @type {Review | null} */
+  review = null;
+  paused = false;
+  audience = NOBODY;
+  queue = new Queue((error) => this.#finish(error));
+
+  /** @param {Parts} parts */
+  constructor({ engine, game, name, note }) {
+    this.engine = engine;
+    this.game = game;
+    this.name = name;
+    this.note = note;
+    this.plan = { ...note.plan };
+  }
+
+  get ply() {
+    return this.cursor ?? this.game.plies.length;
+  }
+
+  get isOver() {
+    return this.game.status.state === "result";
+  }
+
+  get isBusy() {
+    return this.queue.length > 0;
+  }
+
+  /** Whether no person plays this game. */
+  get #isNobodys() {
+    return ["watch", "review", "editor"].includes(this.plan.mode);
+  }
+
+  /** Whether nobody has a secret to keep. */
+  get hasChoiceOfView() {
+    return this.isOver || this.#isNobodys;
+  }
+
+  /** @returns {View} An unfinished file may be a game between the friends who open it. */
+  get view() {
+    if (!this.hasChoiceOfView) return this.seat;
+    return this.chosenView ?? (this.plan.mode === "review" && !this.isOver ? "public" : "all");
+  }
+
+  /** The side that a person may move now. */
+  get mover() {
+    const { status } = this.game;
+    return status.state === "turn" && this.legal.length > 0 && this.cursor === null ? status.side : null;
+  }
+
+  /** Whether the engine will give its opinion. */
+  get mayAskEngine() {
+    return this.isOver || this.plan.mode !== "link";
+  }
+
+  /** @returns {Bookmark} */
+  get bookmark() {
+    const { name, chosenView, cursor, paused, draft } = this;
+    return { name, view: chosenView, ply: cursor, paused, draft: draft?.placement ?? null };
+  }
+
+  /** @type {(audience: Audience, bookmark: Bookmark | null) => void} */
+  begin(audience, bookmark) {
+    const placed = bookmark ? bookmark.draft : this.note.draft;
+    if (placed) this.draft = new Draft(this.game.rules, placed.side, placed.ranks);
+    if (bookmark) [this.chosenView, this.paused] = [bookmark.view, bookmark.paused];
+    this.seek(bookmark ? (bookmark.ply ?? Infinity) : this.plan.mode === "review" ? 0 : Infinity);
+    this.audience = audience;
+    this.engine.onClose = (cause) => this.audience.failed(cause);
+    this.run(() => this.adopt(this.game));
+  }
+
+  end() {
+    this.audience = NOBODY;
+    this.review?.end();
+    this.engine.close();
+  }
+
+  /** @param {() => unknown} task It is done after those before it. */
+  run(task) {
+    this.interrupt();
+    this.queue.add(() => this.audience !== NOBODY && task());
+    this.audience.changed();
+  }
+
+  /** @param {() => unknown} task A person's. It does not wait behind a typed line, which may never end. */
+  act(task) {
+    if (!this.engine.isAnsweringTyped) this.run(task);
+    else this.audience.failed(new Refusal("the engine is busy with a line from the console; type stop there"));
+  }
+
+  /** @param {number} ply */
+  seek(ply) {
+    this.cursor = ply < this.game.plies.length ? Math.max(ply, 0) : null;
+    this.clash = null;
+    this.audience.changed();
+  }
+
+  submit() {
+    const { draft } = this;
+    this.act(async () => {
+      if (!draft || draft !== this.draft) return;
+      await this.engine.ask("setup", ...draft.words);
+      await this.reread();
+    });
+  }
+
+  /** @param {string} move */
+  move(move) {
+    const { mover, ply } = this;
+    this.act(async () => {
+      if (!mover || mover !== this.mover || ply !== this.ply) throw new Refusal("it is not your turn");
+      const { events, status } = await this.engine.ask("move", move);
+      await this.show({ side: mover, move, events });
+      await this.settle(status);
+    });
+  }
+
+  resign() {
+    const { seat } = this;
+    this.act(async () => this.settle((await this.engine.ask("resign", seat)).status));
+  }
+
+  /** The game's script, which lacks the ranks that nobody at this screen may see yet. */
+  async record() {
+    const isWhole = this.hasChoiceOfView || this.plan.mode === "friend";
+    return (await this.engine.askInSecret("record", isWhole ? "all" : this.seat)).lines;
+  }
+
+  /**
+   * A typed line does not wait its turn, since it may be `stop`. It may change anything, so all is read again.
+   * @param {string} line
+   */
+  type(line) {
+    this.interrupt();
+    if (this.plan.mode === "watch") this.paused = true;
+    const answered = Promise.allSettled([this.engine.type(line)]);
+    this.run(() => answered.then(() => this.reread()));
+  }
+
+  async reread() {
+    await this.adopt(await Game.read(this.engine));
+  }
+
+  /** @param {Game} game As the engine now has it. */
+  async adopt(game) {
+    const before = this.game;
+    if (game.plies.length !== before.plies.length) this.cursor = null;
+    if (ruleWords(game.rules) !== ruleWords(before.rules)) this.draft = null;
+    if (game.status.state !== "result" && this.isOver) this.chosenView = null;
+    if (this.review && !game.isSameAs(before)) this.review = this.review.end();
+    await this.look(game, game.status);
+    [this.game, this.legal] = [game, []];
+    if (this.plan.mode === "review") this.tags = tagsIn(await this.record());
+    await this.advance();
+  }
+
+  /** @type {(game: Game, status: Status) => Promise<void>} Asks for the ranks that may be seen at this screen. */
+  look(game, status) {
+    const isOpen = status.state === "result" || this.#isNobodys;
+    return game.learn(this.engine, isOpen ? "all" : this.seat);
+  }
+
+  /** @param {Ply} ply */
+  async show(ply) {
+    [this.legal, this.hint] = [[], null];
+    this.game.plies.push(ply);
+    this.clash = (this.cursor === null && attackIn(ply)) || null;
+    await this.audience.played(ply);
+    this.clash = null;
+  }
+
+  /** @param {Status} status */
+  async settle(status) {
+    if (status.state === "result") await this.look(this.game, status);
+    this.game.status = status;
+    await this.advance();
+  }
+
+  /** @param {Side} side It is at this screen, and has to set up or to move. */
+  async prompt(side) {
+    if (this.game.status.state === "turn") {
+      this.legal = (await this.engine.ask("legal")).moves;
+    } else if (!this.draft) {
+      const draft = new Draft(this.game.rules, side);
+      await draft.shuffle().finally(() => (this.draft = draft));
+    }
+  }
+
+  /** @param {Partial<GameNote>} more Brings the game's note on the shelf up to date. */
+  async keep(more = {}) {
+    const { rules, plies, status } = this.game;
+    const facts = { plan: this.plan, ruleset: rules.ruleset, plies: plies.length, status };
+    const note = structuredClone({ ...this.note, ...facts, draft: this.draft?.placement ?? null, ...more });
+    if (JSON.stringify(note) === JSON.stringify(this.note)) return;
+    this.note = { ...note, updated: Date.now() };
+    await shelve(this.name, this.note);
+  }
+
+  /** Gets ready for whatever the game waits for. */
+  async advance() {}
+
+  /** Called when there is no task left. */
+  rest() {}
+
+  /** Ends whatever `rest` began. */
+  interrupt() {}
+
+  /** @param {unknown} error */
+  #finish(error) {
+    if (error) this.audience.failed(error);
+    if (this.queue.length === 0 && this.audience !== NOBODY) this.rest();
+    this.audience.changed();
+  }
+}

@@ -1,0 +1,137 @@
+// The rules on the page, reviewing a game, playing on from it, and the position editor.
+
+import assert from "node:assert/strict";
+import { referee, stage } from "./harness.js";
+
+const scene = stage();
+
+/** Red could take the flag at once, walks away, and loses its own. */
+const THROWN = `newgame classic size=4x4 homerows=1 lakes=off army=4F
+  setposition red a1=rF* d3=r4+* a2=b4+* d4=bF*\nmove d3c3\nmove a2a1`;
+const UNFINISHED = `newgame classic army=14F homerows=1\nsetup red 1.4......F\nsetup blue 1.4......F
+  move a1a2\nmove j10j9\nmove a2a3`;
+
+scene("the first dialog shows the chosen game, and its rules are the engine's", async (player, page) => {
+  await player.sees("#summary", "Only the spy defuses bombs; the soldier (8) does not.");
+  assert.deepEqual([(await player.squares(".lake")).length, (await player.pieces()).length], [0, 68]);
+  await page.selectOption("#ruleset", "classic");
+  await player.sees("#summary", "Only the miner (8) defuses bombs.");
+  assert.equal((await player.squares(".lake")).length, 8);
+  await player.button("How to play").click();
+  await player.sees("#chapters", "on at most 3 turns in a row");
+  await player.sees("#chapters", "The spy beats the marshal (1), but only when it attacks first.");
+  await page.keyboard.press("Escape");
+
+  const keys = "army=18SBF bombs=once tie=attacker maxquiet=30 twosquare=0 chase=off";
+  await player.start({ ruleset: "classic", keys });
+  await player.button("Rules").click();
+  for (const fact of ["is used up", "the attacker wins", "draw after 30 moves", "as often as you like"]) {
+    await player.sees("#chapters", fact);
+  }
+  const cells = await page.locator("#battles td[title]").evaluateAll((all) => all.map((it) => it.className));
+  assert.deepEqual(
+    cells,
+    referee(`newgame classic ${keys}`, "battles")[1].battles.map(({ result }) => result),
+  );
+});
+
+scene("every rule key has a control, and boards and handicaps are made with them", async (player, page) => {
+  await page.selectOption("#ruleset", "barrage");
+  await player.sees("#summary", "8 pieces a side");
+  await page.click("#changes summary");
+  const keys = await page.locator("[data-key]").evaluateAll((all) => all.map((it) => it.dataset.key));
+  assert.deepEqual([...keys, "army", "size"].sort(), Object.keys(referee("rules")[0].rules).sort());
+
+  async function enter(label, value, summary) {
+    await page.getByLabel(label, { exact: true }).fill(value);
+    await page.keyboard.press("Tab");
+    await player.sees("#summary", summary);
+  }
+  await enter("Columns", "6", "6 by 10");
+  await page.getByLabel("Lake on b5").check();
+  await player.sees("#summary", "· lakes");
+  await page.getByLabel("A handicap").check();
+  await enter("marshal, blue", "0", "8 red pieces against 7 blue");
+  await page.getByLabel("A side may pass").check();
+  await page.selectOption("[data-key=defuser]", "spy");
+  await player.button("Start").click();
+  await player.settled();
+  const rules = await player.type("rules");
+  for (const rule of ["size 6x10", "lakes b5", "bluearmy 2899SBF", "passing on", "defuser spy"]) {
+    assert.ok(rules.includes(`rule ${rule}\n`), rule);
+  }
+});
+
+scene("a review marks the blunder, and points to the better move", async (player, page) => {
+  await player.study("thrown", THROWN);
+  await player.press("Latest position");
+  await player.press("Review");
+  await player.sees("#review-progress", "1 marked");
+  await player.press("‹ Last mistake");
+  await player.sees("#verdict", "Red now played d3–c3, a blunder. d3–d4 was better.");
+  await player.sees("#candidates .best", "d3–d4100%");
+  assert.equal(await page.getAttribute("#arrows .best", "data-move"), "d3d4");
+  assert.equal(await page.getAttribute("#arrows .bad", "data-move"), "d3c3");
+  assert.equal(await page.locator("#graph .blunder, #moves .blunder").count(), 2);
+});
+
+scene("an unfinished file opens hidden, steps by arrow keys, and has beliefs at any ply", async (player, page) => {
+  await player.study("unfinished", UNFINISHED);
+  assert.ok((await player.pieces()).every(({ rank }) => !rank));
+  await page.keyboard.press("ArrowRight");
+  await player.square("c10").click();
+  await page.keyboard.press("ArrowRight");
+  await player.sees("#headline-title", "Move 2 of 3");
+  await player.square("j9").hover();
+  await player.sees("#inspector:has(.belief)", "j9");
+  const { beliefs } = referee(UNFINISHED, "at 2 beliefs j9").at(-1);
+  assert.deepEqual(await page.locator(".odds td").allTextContents(), ["50%", "50%"]);
+  assert.deepEqual(
+    await page.locator(".belief td").allTextContents(),
+    beliefs.map((it) => `${Math.round(it.share * 100)}%`),
+  );
+});
+
+scene("playing on from a ply, against a friend and against the computer", async (player, page) => {
+  for (const mode of ["friend", "computer"]) {
+    await player.study("unfinished", UNFINISHED);
+    await player.press("Step forward");
+    await player.button("Play on from here").click();
+    await page.check(`[name=mode][value=${mode}]`);
+    await player.button("Start").click();
+    if (mode === "friend") await player.press("I am Blue: show the board");
+    await player.sees("#headline-title", mode === "friend" ? "Blue to move" : "Your move");
+    assert.deepEqual(await player.pieces(), referee(UNFINISHED, "at 1 position blue").at(-1).pieces);
+    await player.move("h10", "h9");
+  }
+  assert.equal(await page.inputValue("#slider"), "3");
+});
+
+scene("a position is edited, with unknown pieces, and then played", async (player, page) => {
+  await player.study("unfinished", UNFINISHED);
+  await page.selectOption("#view", "red");
+  await player.button("Edit position").click();
+  await player.sees("#headline-title", "Edit the position");
+  await player.move("c1", "c5");
+  await player.sees("#notice", "No piece can stand in a lake.");
+  await player.move("c1", "e5");
+  await player.square("j10").click();
+  await page.check("#has-moved");
+  await page.keyboard.press("Escape");
+  await player.square("h10").click();
+  await player.press("Remove");
+  await player.button("Done").click();
+  await page.locator("#notice:not(:empty)").waitFor();
+  await player.press("blue major: 0 lost");
+  await player.button("Done").click();
+  await player.sees("#headline-title", "Red to move");
+  const record = await player.download("The file will lack Blue's hidden ranks.");
+  assert.match(record, /^setposition red a1=r1 j1=rF e5=r4 a10=b\? j10=b\?\+ lost blue 4$/m);
+
+  await player.button("Play on from here").click();
+  await player.sees("#lobby-guess", "The engine will guess them");
+  await player.button("Start").click();
+  await player.sees("#headline-title", "Your move");
+  await player.move("e5", "e6");
+  assert.equal(await page.inputValue("#slider"), "2");
+});
