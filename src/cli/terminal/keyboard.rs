@@ -1,6 +1,7 @@
 //! The lines that a person types. They are edited on a thread of their own, so that `stop` can be typed in a search.
 
 use std::collections::VecDeque;
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -10,7 +11,6 @@ use anyhow::Context;
 use rustyline::error::ReadlineError;
 use rustyline::history::MemHistory;
 use rustyline::{CompletionType, Config, Editor};
-use signal_hook::consts::SIGINT;
 
 use super::PROMPT;
 use super::completion::Completion;
@@ -57,7 +57,7 @@ impl Keyboard {
         })?;
 
         let interrupted = Arc::new(AtomicBool::new(false));
-        signal_hook::flag::register(SIGINT, Arc::clone(&interrupted))?;
+        raise_at_ctrl_c(Arc::clone(&interrupted))?;
         Ok(Self {
             requests,
             entries,
@@ -131,4 +131,14 @@ impl Keyboard {
             Err(error) => self.end = Some(Err(error)),
         }
     }
+}
+
+#[cfg(unix)]
+fn raise_at_ctrl_c(flag: Arc<AtomicBool>) -> io::Result<()> {
+    signal_hook::flag::register(signal_hook::consts::SIGINT, flag).map(drop)
+}
+
+#[cfg(windows)]
+fn raise_at_ctrl_c(flag: Arc<AtomicBool>) -> io::Result<()> {
+    ctrlc::set_handler(move || flag.store(true, Relaxed)).map_err(io::Error::other)
 }
