@@ -101,6 +101,7 @@ scene("playing on from a ply, against a friend and against the computer", async 
     await player.button("Start").click();
     if (mode === "friend") await player.press("I am Blue: show the board");
     await player.sees("#headline-title", mode === "friend" ? "Blue to move" : "Your move");
+    await player.settled();
     assert.deepEqual(await player.pieces(), referee(UNFINISHED, "at 1 position blue").at(-1).pieces);
     await player.move("h10", "h9");
   }
@@ -132,6 +133,7 @@ scene("a position is edited, with unknown pieces, and then played", async (playe
   await player.sees("#lobby-guess", "The engine will guess them");
   await player.button("Start").click();
   await player.sees("#headline-title", "Your move");
+  await player.settled();
   await player.move("e5", "e6");
   assert.equal(await page.inputValue("#slider"), "2");
 });

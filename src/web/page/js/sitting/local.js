@@ -61,7 +61,6 @@ export class Local extends Sitting {
   /** @param {boolean} paused */
   pause(paused) {
     this.act(() => this.advance());
-    if (this.engine.isAnsweringTyped) return;
     this.paused = paused;
     if (!paused) this.seek(Infinity);
   }

@@ -129,10 +129,15 @@ export class Sitting {
     this.audience.changed();
   }
 
-  /** @param {() => unknown} task A person's. It does not wait behind a typed line, which may never end. */
+  /** Refuses a person's action that would have to wait behind a typed line, which may never end. */
+  checkFree() {
+    if (this.engine.isAnsweringTyped) throw new Refusal("the engine is busy with the console; type stop there");
+  }
+
+  /** @param {() => unknown} task A person's. */
   act(task) {
-    if (!this.engine.isAnsweringTyped) this.run(task);
-    else this.audience.failed(new Refusal("the engine is busy with a line from the console; type stop there"));
+    this.checkFree();
+    this.run(task);
   }
 
   /** @param {number} ply */

@@ -12,6 +12,7 @@ import { fill, find, make, onClick, typed, write } from "./dom.js";
 import { drawSpares } from "./setup.js";
 
 /** @import { App } from "../app.js" */
+/** @import { Figure } from "../game.js" */
 /** @import { Hand } from "../hand.js" */
 /** @import { Side } from "../protocol.js" */
 /** @import { Tiles } from "./tile.js" */
@@ -53,7 +54,7 @@ async function begin(app) {
   app.sitAt(await edit(new Sketch(game.rules, game.moverAfter(ply) ?? "red", position), sitting?.name ?? ""));
 }
 
-/** @type {(sketch: Sketch, hand: Hand) => import("../game.js").Figure | undefined} */
+/** @type {(sketch: Sketch, hand: Hand) => Figure | undefined} */
 const heldBy = (sketch, { held }) => sketch.figures.get(held?.square ?? "");
 
 /** @type {(hand: Hand, tiles: Tiles) => void} */

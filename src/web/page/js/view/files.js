@@ -48,6 +48,7 @@ async function open(app, file) {
 async function fetchAndSave(app, sitting) {
   if (sitting.plan.mode === "editor") throw new Refusal("finish the position first");
   const lines = await sitting.record();
+  if (sitting.plan.mode === "friend" && !sitting.isOver) app.tell("The file holds both armies, so do not read it yet.");
   // The game goes on while the question is up.
   app.attempt(() => save(lines, sitting));
 }

@@ -13,14 +13,22 @@ export function guardInput(app) {
     event.stopPropagation();
   }
 
+  /** @type {Element | null} */
+  let lastSquare = null;
+
   /** @param {MouseEvent} event */
   function click(event) {
     const target = event.target instanceof Element ? event.target : document.body;
-    const isEcho = event.detail > 1 && target.closest("button, .square") && !target.matches(REPEATABLE);
+    const square = target.closest(".square");
+    // A phone counts quick taps on two squares that are near each other as a double tap.
+    const isMove = square && lastSquare && square !== lastSquare;
+    const isEcho = event.detail > 1 && (square || target.closest("button")) && !isMove && !target.matches(REPEATABLE);
     // A button that is switched off keeps its focus, so its clicks are stopped here.
     const off = target.closest("[aria-disabled=true]");
+    lastSquare = square;
     if (isEcho || off) swallow(event);
-    if (!isEcho) app.tell(off instanceof HTMLElement ? off.title : "");
+    if (off instanceof HTMLElement) app.tell(off.title);
+    else if (event.detail === 0) app.tell("");
   }
 
   /** @param {KeyboardEvent} event */
@@ -30,6 +38,8 @@ export function guardInput(app) {
     if (event.repeat && presses && !target.matches(REPEATABLE)) swallow(event);
   }
 
+  // A complaint lasts until the next gesture begins.
+  document.addEventListener("mousedown", ({ detail }) => detail < 2 && app.tell(""), { capture: true });
   document.addEventListener("click", click, { capture: true });
   document.addEventListener("keydown", keydown, { capture: true });
 }

@@ -85,15 +85,16 @@ export async function openLobby(app, from) {
 
 /** @type {(sitting: Sitting) => Promise<string[]>} */
 function recordOf(sitting) {
+  sitting.checkFree();
   sitting.interrupt();
   return sitting.record();
 }
 
-function begin() {
+async function begin() {
   const [mode, chosen, level] = ["mode", "side", "level"].map((name) => field(name).value);
   const side = chosen === "random" ? SIDES[Math.floor(Math.random() * SIDES.length)] : chosen;
   const plan = /** @type {Plan} */ ({ mode, side, level: Number(level) });
-  if (origin) return recordOf(origin.sitting).then((lines) => playOn(lines, origin?.ply ?? 0, plan));
+  if (origin) return playOn(await recordOf(origin.sitting), origin.ply, plan);
   preferences.write({ ...preferences.read(), plan, ruleset: rulesets.value });
   return start(plan, chosenRules(), field("clock").value);
 }

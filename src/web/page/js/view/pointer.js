@@ -55,6 +55,8 @@ export function listenToPointer(app) {
 
   /** @type {(spot: Spot) => boolean} Whether there is a piece to drag. */
   function pickUp(spot) {
+    // A shaky click on the square to which a piece is to go is still a click.
+    if (app.hand?.held && !app.hand.canLift(spot)) return false;
     app.use((_, hand) => hand.lift(spot));
     const tile = document.querySelector(".held .tile");
     if (tile) ghost.replaceChildren(tile.cloneNode(true));

@@ -74,7 +74,7 @@ async function keep(draft, sitting) {
 /** @type {(hand: Hand, tiles: Tiles) => void} */
 export function drawSetup(hand, tiles) {
   const { sitting } = hand;
-  const draft = sitting.plan.mode === "editor" ? null : sitting.draft;
+  const draft = sitting.draft?.side === sitting.view ? sitting.draft : null;
   find("setup").hidden = !draft;
   if (!draft) {
     nameField.value = "";
