@@ -40,7 +40,7 @@ fn each_example_prints_what_follows_it() {
         assert!(is_as_long && all_fit, "{script}\nshould print\n{expected}\nbut prints\n{printed}");
     }
 
-    let steps = jobs.iter().flat_map(|(_, job)| job.lines()).filter_map(|line| line.trim().strip_prefix("- "));
-    let test_step = steps.last().unwrap();
+    let mut steps = jobs.iter().flat_map(|(_, job)| job.lines()).filter_map(|line| line.trim().strip_prefix("- "));
+    let test_step = steps.next_back().unwrap();
     assert!(shell(test_step, folder.path()).ends_with("2 passed, 0 failed\n"));
 }
