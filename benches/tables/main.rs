@@ -115,7 +115,7 @@ async fn idle() -> bool {
         }
         pair.rest().await;
     };
-    stream::iter(&mut pairs).for_each_concurrent(CROWD, |pair| play_and_rest(pair)).await;
+    stream::iter(&mut pairs).for_each_concurrent(CROWD, play_and_rest).await;
     sleep(Duration::from_secs(1)).await;
     let before = processor_time(&server);
     sleep(WATCHED).await;
