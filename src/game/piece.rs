@@ -44,11 +44,13 @@ impl fmt::Display for Side {
 pub(crate) struct BySide<T>([T; 2]);
 
 impl<T> BySide<T> {
+    #[cfg_attr(target_os = "unknown", allow(dead_code, reason = "only matches use it"))]
     pub(crate) const fn new(red: T, blue: T) -> Self {
         Self([red, blue])
     }
 
     /// Red's value, then blue's.
+    #[cfg_attr(target_os = "unknown", allow(dead_code, reason = "only matches use it"))]
     pub(crate) fn into_array(self) -> [T; 2] {
         self.0
     }
