@@ -29,6 +29,7 @@ pub(crate) enum Silence {
     Stopped,
     /// The host could not listen.
     #[error("cannot read its output: {0}")]
+    #[cfg_attr(windows, allow(dead_code, reason = "a pipe there fails only by ending"))]
     Broken(io::ErrorKind),
 }
 
