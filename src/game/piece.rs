@@ -43,6 +43,7 @@ impl fmt::Display for Side {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct BySide<T>([T; 2]);
 
+#[cfg_attr(target_os = "unknown", allow(dead_code, reason = "only matches use some, and they are left out there"))]
 impl<T> BySide<T> {
     #[cfg_attr(target_os = "unknown", allow(dead_code, reason = "only matches use it"))]
     pub(crate) const fn new(red: T, blue: T) -> Self {
