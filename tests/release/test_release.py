@@ -106,16 +106,19 @@ class Release(unittest.TestCase):
         self.assertEqual(list(map(json.loads, read_back.splitlines())), list(map(json.loads, new.splitlines())))
 
     def test_a_changed_engine_is_caught(self) -> None:
-        for seed, before, after in [
-            ("open text 0", "\nreveal ", "\nrevealed "),
-            ("open json 0", '"attacker"', '"assailant"'),
-            ("position text 0", "error illegal-move wrong-side", "error illegal-move no-piece"),
-            ("blind json 0", "unknown-ranks", "forbidden"),
-            ("seated text 0", "?", "F"),
-            ("seated json 0", '"type":"play"', '"type":"move"'),
+        for kind, before, after in [
+            ("open text", "\nreveal ", "\nrevealed "),
+            ("open json", '"attacker"', '"assailant"'),
+            ("position text", "error illegal-move wrong-side", "error illegal-move no-piece"),
+            ("blind json", "unknown-ranks", "forbidden"),
+            ("seated text", "?", "F"),
+            ("seated json", '"type":"play"', '"type":"move"'),
         ]:
             with self.subTest(before), self.assertRaises(Break):
-                play(self.folder / seed, seed, Counter(), changed_engine(before, after))
+                # One session may end before it gets the reply that was changed.
+                for number in range(ROUNDS):
+                    seed = f"{kind} {number}"
+                    play(self.folder / seed, seed, Counter(), changed_engine(before, after))
 
     def test_only_growth_is_allowed(self) -> None:
         for command, old, new, is_allowed in [
