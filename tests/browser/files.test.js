@@ -39,7 +39,7 @@ scene("a Gravon file in Latin-1 is stepped through from every view", async (play
   await player.study("game.gsn", content);
   assert.deepEqual(await page.locator("#tags dd").allTextContents(), ["Jörg", "Zoë"]);
   for (const view of ["all", "red", "blue", "public"]) await assertSteps(player, content, view);
-  await player.sees("#headline", "The flag was captured.");
+  await player.sees("#headline", "Red's flag was captured.");
 
   await page.selectOption("#view", "blue");
   await player.press("Step back");

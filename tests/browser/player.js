@@ -107,6 +107,7 @@ export class Player {
   }
 
   async move(from, to) {
+    await this.settled();
     await this.square(from).click();
     await this.square(to).click();
     await this.settled();

@@ -85,9 +85,9 @@ export class Remote extends Sitting {
     this.legal = [];
     if (status.state !== "waiting" || !isDue || this.draft?.side !== seat) this.draft = null;
     if (this.isOver) this.company.hearResult();
-    await this.#readClocks();
     // The table may have moved on, in which case the next news says so.
-    if (isDue) await this.prompt(seat).catch((error) => error instanceof Refusal || Promise.reject(error));
+    const prompted = isDue && this.prompt(seat).catch((error) => error instanceof Refusal || Promise.reject(error));
+    await Promise.all([prompted, this.#readClocks()]);
     if (site.access === "token") await this.#archive();
     await this.keep();
   }

@@ -232,6 +232,7 @@ export class Sitting {
   async prompt(side) {
     if (this.game.status.state === "turn") {
       this.legal = (await this.engine.ask("legal")).moves;
+      this.audience.changed();
     } else if (!this.draft) {
       const draft = new Draft(this.game.rules, side);
       await draft.shuffle().finally(() => (this.draft = draft));

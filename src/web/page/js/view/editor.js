@@ -79,7 +79,10 @@ export function drawEditor(hand, tiles) {
     sketch.blindSides.flatMap((side) => losses(sketch, side, tiles)),
   );
   for (const side of sketch.blindSides) {
-    write(`marked-${side}`, `${capital(side)} has lost ${sketch.absent(side)}: ${sketch.lost[side].length} marked`);
+    write(
+      `marked-${side}`,
+      `Mark what ${capital(side)} has lost: ${sketch.lost[side].length} of ${sketch.absent(side)}`,
+    );
   }
   for (const button of lost.querySelectorAll("button")) {
     const { side, rank } = button.dataset;

@@ -1,5 +1,7 @@
 // Keeps one gesture from acting twice. A press often puts another button where the first was, or gives it the focus.
 
+import { endsDrag } from "./pointer.js";
+
 /** @import { App } from "../app.js" */
 
 /** Controls that are meant to be pressed again and again. */
@@ -23,12 +25,12 @@ export function guardInput(app) {
     // A phone counts quick taps on two squares that are near each other as a double tap.
     const isMove = square && lastSquare && square !== lastSquare;
     const isEcho = event.detail > 1 && (square || target.closest("button")) && !isMove && !target.matches(REPEATABLE);
-    // A button that is switched off keeps its focus, so its clicks are stopped here.
+    // A button that is switched off keeps its focus, so its clicks are stopped here. Any other click ends a complaint.
     const off = target.closest("[aria-disabled=true]");
     lastSquare = square;
     if (isEcho || off) swallow(event);
     if (off instanceof HTMLElement) app.tell(off.title);
-    else if (event.detail === 0) app.tell("");
+    else if (!isEcho && !endsDrag(event)) app.tell("");
   }
 
   /** @param {KeyboardEvent} event */
@@ -38,8 +40,6 @@ export function guardInput(app) {
     if (event.repeat && presses && !target.matches(REPEATABLE)) swallow(event);
   }
 
-  // A complaint lasts until the next gesture begins.
-  document.addEventListener("mousedown", ({ detail }) => detail < 2 && app.tell(""), { capture: true });
   document.addEventListener("click", click, { capture: true });
   document.addEventListener("keydown", keydown, { capture: true });
 }

@@ -14,6 +14,11 @@ const HOLD_MS = 350;
 /** A piece in the air is a little larger than its square. */
 const GHOST_SCALE = 1.1;
 
+let wasDrag = false;
+
+/** @type {(click: MouseEvent) => boolean} A drag is followed by a click, which is no gesture of its own. */
+export const endsDrag = ({ detail }) => wasDrag && detail > 0;
+
 const squareWidth = () => document.querySelector(".square")?.clientWidth ?? 0;
 
 /** @type {(target: EventTarget | null) => Spot | null} The tray itself is a spare with no kind. */
@@ -28,13 +33,11 @@ export function spotOf(target) {
 export function listenToPointer(app) {
   /** @type {Press | null} */
   let press = null;
-  /** A drag that ends where it began is followed by a click, which must not undo it. */
-  let wasDrag = false;
   const ghost = find("ghost");
 
-  document.addEventListener("click", ({ target, detail }) => {
-    const spot = spotOf(target);
-    if (spot && !(wasDrag && detail > 0)) app.use((_, hand) => hand.touch(spot));
+  document.addEventListener("click", (event) => {
+    const spot = spotOf(event.target);
+    if (spot && !endsDrag(event)) app.use((_, hand) => hand.touch(spot));
   });
 
   document.addEventListener("keydown", ({ key, target }) => {
@@ -57,6 +60,7 @@ export function listenToPointer(app) {
   function pickUp(spot) {
     // A shaky click on the square to which a piece is to go is still a click.
     if (app.hand?.held && !app.hand.canLift(spot)) return false;
+    wasDrag = true;
     app.use((_, hand) => hand.lift(spot));
     const tile = document.querySelector(".held .tile");
     if (tile) ghost.replaceChildren(tile.cloneNode(true));
@@ -78,9 +82,9 @@ export function listenToPointer(app) {
   /** @param {PointerEvent} event */
   function release({ type, isPrimary, x, y }) {
     if (!isPrimary) return;
-    wasDrag = press?.isDrag ?? false;
+    const isDrop = press?.isDrag;
     press = null;
-    if (!wasDrag) return;
+    if (!isDrop) return;
     ghost.replaceChildren();
     const spot = type === "pointerup" ? spotOf(document.elementFromPoint(x, y)) : null;
     app.use((_, hand) => {
