@@ -15,7 +15,7 @@ from pettingzoo.classic import chess_v6
 import stratego
 
 ROUNDS = 9
-BATCH_SIZE = 1024
+STEPS_PER_ROUND = 400_000
 # A random game has a thousand plies or so, and the games of a new batch all start together.
 WARM_UP_STEPS = 2000
 
@@ -44,15 +44,15 @@ def judge(what: str, ratio: float, goal: float) -> None:
     print(f"  {what:<52}{ratio:>12.2f} times, at least {goal}: {'holds' if ratio >= goal else 'MISSED'}")
 
 
-def batch_steps(**options: Any) -> Contender:
-    batch = stratego.Batch(BATCH_SIZE, "classic", seed=1, **options)
+def batch_steps(size: int, **options: Any) -> Contender:
+    batch = stratego.Batch(size, "classic", seed=1, **options)
     step = batch.reset()
 
-    def run(steps: int = 500) -> int:
+    def run(steps: int = STEPS_PER_ROUND // size) -> int:
         nonlocal step
         for _ in range(steps):
             step = batch.step(step.random_action)
-        return steps * BATCH_SIZE
+        return steps * size
 
     run(WARM_UP_STEPS)
     return run
@@ -103,22 +103,21 @@ def playouts(command: list[str]) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("playouts", nargs="+", help="the command that measures the playouts in Rust")
+    parser.add_argument("--size", type=int, default=256, help="games in a batch")
     arguments = parser.parse_args()
 
     print("batch")
     plies = playouts(arguments.playouts)
     figure("playouts in Rust", plies)
-    one, two, shuffled, in_place = fastest(
+    one, two, *_ = fastest(
         {
-            "one thread": batch_steps(threads=1),
-            "two threads": batch_steps(threads=2),
-            "one thread, random setups": batch_steps(threads=1, setups="random"),
-            "one thread, random setups, copy=False": batch_steps(threads=1, setups="random", copy=False),
+            "one thread": batch_steps(arguments.size, threads=1),
+            "two threads": batch_steps(arguments.size, threads=2),
+            "one thread, copy=False": batch_steps(arguments.size, threads=1, copy=False),
+            "one thread, auto setups": batch_steps(arguments.size, threads=1, setups="auto"),
         }
     )
     judge("one thread beside the playouts", one / plies, 0.1)
-    judge("the same with random setups, as the playouts have", shuffled / plies, 0.1)
-    judge("the same with copy=False too", in_place / plies, 0.1)
     judge("two threads beside one", two / one, 1.7)
 
     print("\naec")

@@ -80,7 +80,7 @@ def train_one_round(policy: Policy, batch: stratego.Batch, step: stratego.Step) 
 
 def evaluate(name: str, act: Callable[[stratego.Step], Actions], games: int, seed: int) -> None:
     """Plays one game in each place of a new batch, half of them as each side."""
-    batch = stratego.Batch(games, RULES, setups="random", enemy="random", seed=seed)
+    batch = stratego.Batch(games, RULES, enemy="random", seed=seed)
     step = batch.reset()
     rewards, is_over = np.zeros(games), np.zeros(games, bool)
     while not is_over.all():
@@ -98,7 +98,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
 
-    batch = stratego.Batch(GAMES, RULES, setups="random", enemy="random", seed=arguments.seed)
+    batch = stratego.Batch(GAMES, RULES, enemy="random", seed=arguments.seed)
     step = batch.reset()
     policy = Policy(step.observation[0].size, step.action_mask.shape[1], np.random.default_rng(arguments.seed))
     unseen = arguments.seed + 1

@@ -28,7 +28,7 @@ def run(batch: Batch, steps: int, seed: int | None = None) -> list[bytes]:
 
 @pytest.mark.parametrize("rules", ["basic maxplies=120", "classic maxplies=120", "quick maxplies=120", *BOARDS])
 def test_each_row_is_what_one_game_gives(rules: str) -> None:
-    batch = Batch(5, rules, setups="random", seed=1, threads=2)
+    batch = Batch(5, rules, seed=1, threads=2)
     step, ends = batch.reset(), 0
     for _ in range(250):
         games, actions = [batch.game(index) for index in range(len(batch))], step.random_action
@@ -49,7 +49,7 @@ def test_each_row_is_what_one_game_gives(rules: str) -> None:
 @pytest.mark.parametrize("enemy", [None, "random", 2])
 def test_the_seed_decides_the_games_whatever_the_threads(enemy: Any) -> None:
     def batch(**options: Any) -> Batch:
-        return Batch(37, SMALL, setups="random", enemy=enemy, **options)
+        return Batch(37, SMALL, enemy=enemy, **options)
 
     first = run(batch(seed=1, threads=1), 12)
     assert first == run(batch(seed=1, threads=3, copy=False), 12) == run(batch(), 12, seed=1)
@@ -58,7 +58,7 @@ def test_the_seed_decides_the_games_whatever_the_threads(enemy: Any) -> None:
 
 @pytest.mark.parametrize("enemy", ["random", 1, 2, 3, 4, 5])
 def test_an_enemy_answers_each_action(enemy: Any) -> None:
-    batch = Batch(4, "quick", enemy=enemy, nodes=100, seed=1)
+    batch = Batch(4, "quick", setups="auto", enemy=enemy, nodes=100, seed=1)
     step = batch.reset()
     for _ in range(5):
         step = batch.step(step.random_action)
@@ -68,7 +68,7 @@ def test_an_enemy_answers_each_action(enemy: Any) -> None:
 
 
 def test_the_computer_beats_a_random_mover() -> None:
-    batch = Batch(16, SMALL, setups="random", enemy=4, side="blue", nodes=200, seed=1)
+    batch = Batch(16, SMALL, enemy=4, side="blue", nodes=200, seed=1)
     step = batch.reset()
     rewards: list[float] = []
     while len(rewards) < 60:
@@ -79,7 +79,7 @@ def test_the_computer_beats_a_random_mover() -> None:
 
 
 def test_one_illegal_action_stops_the_whole_step() -> None:
-    batch = Batch(40, SMALL, setups="random", seed=1, threads=2, copy=False)
+    batch = Batch(40, SMALL, seed=1, threads=2, copy=False)
     with pytest.raises(RuntimeError, match="reset"):
         batch.step([0] * 40)
     step = batch.reset()

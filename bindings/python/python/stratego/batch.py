@@ -39,7 +39,7 @@ class Batch:
         size: int,
         rules: str = "classic",
         *,
-        setups: Setups = "auto",
+        setups: Setups = "random",
         enemy: int | Literal["random"] | None = None,
         nodes: int = 1000,
         side: str | None = None,
@@ -51,6 +51,7 @@ class Batch:
 
         Otherwise the computer answers each action at that level, after a search of at most `nodes` positions, or
         answers at random. The caller then plays `side`, or else red in the even games and blue in the odd ones.
+        The setups are shuffled unless given, as two from the computer take as long as a whole random game.
         With `copy=False` each step writes over the arrays of the one before.
         """
         threads = _cores() if threads is None else threads
