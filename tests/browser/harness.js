@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after, before, test } from "node:test";
-import { chromium, firefox } from "playwright-core";
+import { chromium } from "playwright-core";
 import { PATIENCE_MS, Player } from "./player.js";
 
 const target = process.env.CARGO_TARGET_DIR ?? join(import.meta.dirname, "../../target");
@@ -24,8 +24,9 @@ export function launchChromium() {
   return chromium.launch({ executablePath: findProgram("chromium", "CHROMIUM"), args: quiet, timeout: PATIENCE_MS });
 }
 
-/** An ordinary Firefox, driven by WebDriver BiDi. */
-export function launchFirefox() {
+/** An ordinary Firefox, driven by WebDriver BiDi. The newer Playwright sends a command that Firefox ESR lacks. */
+export async function launchFirefox() {
+  const { firefox } = await import("playwright-for-firefox");
   const executablePath = findProgram("firefox-esr", "FIREFOX");
   const firefoxUserPrefs = { "ui.prefersReducedMotion": 1 };
   return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs, timeout: PATIENCE_MS });
