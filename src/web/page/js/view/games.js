@@ -50,6 +50,7 @@ export function gameButton(app, name, note) {
   const facts = [capital(note.ruleset), `${note.plies} ${note.plies === 1 ? "move" : "moves"}`, when].join(" · ");
   const parts = [make("strong", "", titleOf(note)), make("span", "", stateOf(note)), make("small", "quiet", facts)];
   const button = make("button", `kept ${note.status.state === "result" ? "" : "unfinished"}`, ...parts);
+  button.type = "button";
   button.addEventListener("click", () => {
     for (const open of document.querySelectorAll("dialog")) open.close();
     app.attempt(() => app.resume(name));
