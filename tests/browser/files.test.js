@@ -51,7 +51,7 @@ scene("a Gravon file in Latin-1 is stepped through from every view", async (play
   assert.equal(referee(await player.download(), "status").at(-1).status.reason, "flag-captured");
 });
 
-scene("the board follows the events under unusual rules", async (player, page) => {
+scene("the board follows the events under unusual rules", async (player) => {
   const record = `newgame classic army=1199F defenderadvances=on tie=attacker passing=on
     setposition red a1=rF b2=r9 c2=r9 e5=r1 a10=bF b8=b1 e6=b1 j9=b9+*
     move b2b8\npass\nmove e5e6\nmove b2c2`;
@@ -59,7 +59,7 @@ scene("the board follows the events under unusual rules", async (player, page) =
   await assertSteps(player, record, "red");
 });
 
-scene("every format and encoding that load reads is opened", async (player, page) => {
+scene("every format and encoding that load reads is opened", async (player) => {
   const files = ["gravon.xml", "ucc.log", "v1-blind.stratego", "v1-position.stratego"].map((it) => [it, sample(it)]);
   for (const [name, content] of [...files, ["wide.txt", Buffer.from(`\ufeff${GRAVON}`, "utf16le")]]) {
     await player.study(name, content);
@@ -80,7 +80,7 @@ scene("tags, names and errors stay text", async (player, page) => {
   assert.equal(await page.locator("img[src=x], #notice *, #log i").count(), 0);
 });
 
-scene("a file that cannot be opened costs no game", async (player, page) => {
+scene("a file that cannot be opened costs no game", async (player) => {
   await player.start();
   const pieces = await player.pieces();
   const largest = "newgame duel".padEnd(750 * 1024, "\n");
