@@ -77,16 +77,24 @@ def aec_steps(env: Any, steps: int) -> Contender:
 
 def textarena_steps(steps: int) -> Contender:
     """The peer at its best: with no wrappers, and with a new game if the text offers no move."""
-    env, rng = textarena.make("Stratego-v0-raw"), random.Random(1)
-    env.reset(num_players=2, seed=1)
+    rng = random.Random(1)
+
+    def new_game() -> Any:
+        # Its `reset` does not clear the board, so a second one can look for a free square for ever.
+        env = textarena.make("Stratego-v0-raw")
+        env.reset(num_players=2, seed=rng.getrandbits(32))
+        return env
+
+    env = new_game()
 
     def run() -> int:
+        nonlocal env
         for _ in range(steps):
             _, messages = env.get_observation()
             offers = [text for _, text, *_ in messages if "Available Moves: " in text]
             moves = offers[-1].partition("Available Moves: ")[2] if offers else ""
             if not moves or env.step(rng.choice(moves.split(", ")))[0]:
-                env.reset(num_players=2)
+                env = new_game()
         return steps
 
     return run

@@ -93,7 +93,7 @@ def evaluate(name: str, act: Callable[[stratego.Step], Actions], games: int, see
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=1000, help=f"each has {GAMES * STEPS_PER_ROUND} actions")
+    parser.add_argument("--rounds", type=int, default=200, help=f"each has {GAMES * STEPS_PER_ROUND} actions")
     parser.add_argument("--games", type=int, default=1000, help="games in each evaluation")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
@@ -106,7 +106,7 @@ def main() -> None:
     evaluate("untrained", policy.act, arguments.games, unseen)
     for number in range(1, arguments.rounds + 1):
         step = train_one_round(policy, batch, step)
-        if number % 200 == 0 and number < arguments.rounds:
+        if number % 50 == 0 and number < arguments.rounds:
             evaluate(f"round {number}", policy.act, arguments.games, unseen)
     evaluate("trained", policy.act, arguments.games, unseen)
 

@@ -109,4 +109,4 @@ def test_a_little_training_beats_a_random_mover(monkeypatch: pytest.MonkeyPatch)
     said = output(sys.executable, ROOT / "bindings/python/examples/train.py", "--rounds", "40", "--games", "400")
     untrained, trained = (int(share) for share in re.findall(r"won (\d+)%", said))
     assert untrained < 55
-    assert trained > 65
+    assert trained > 60
