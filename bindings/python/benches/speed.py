@@ -93,7 +93,12 @@ def textarena_steps(steps: int) -> Contender:
             _, messages = env.get_observation()
             offers = [text for _, text, *_ in messages if "Available Moves: " in text]
             moves = offers[-1].partition("Available Moves: ")[2] if offers else ""
-            if not moves or env.step(rng.choice(moves.split(", ")))[0]:
+            try:
+                is_over = not moves or env.step(rng.choice(moves.split(", ")))[0]
+            except TypeError:
+                # In some long games its list of pieces comes to name an empty square.
+                is_over = True
+            if is_over:
                 env = new_game()
         return steps
 
