@@ -78,6 +78,7 @@ scene("a review marks the blunder, and points to the better move", async (player
 scene("an unfinished file opens hidden, steps by arrow keys, and has beliefs at any ply", async (player, page) => {
   await player.study("unfinished", UNFINISHED);
   assert.ok((await player.pieces()).every(({ rank }) => !rank));
+  assert.doesNotMatch(await page.textContent("#log"), /"rank":"flag"/);
   await page.keyboard.press("ArrowRight");
   await player.square("c10").click();
   await page.keyboard.press("ArrowRight");

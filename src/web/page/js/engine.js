@@ -78,6 +78,11 @@ export class Engine {
     return this.#send([command, ...words].join(" "), "secret");
   }
 
+  /** @type {Engine["askAt"]} */
+  askAtInSecret(ply, query, ...words) {
+    return this.#send(["at", ply, query, ...words].join(" "), "secret");
+  }
+
   /**
    * Sends a person's line, and has it answered in text, which is easier to read.
    * @param {string} line

@@ -58,11 +58,11 @@ export class Game {
   /** @type {(engine: Engine, view: View) => Promise<void>} Asks for the ranks that a view has. */
   async learn(engine, view) {
     const { length } = this.plies;
+    // An unfinished file may be a game between those at the screen, so both armies stay out of the console.
+    const ask = (/** @type {number} */ ply) =>
+      view === "all" ? engine.askAtInSecret(ply, "position", view) : engine.askAt(ply, "position", view);
     // A blind game may have worked out by its end what it did not know at its start.
-    const [first, last] = await Promise.all([
-      engine.askAt(0, "position", view),
-      engine.askAt(length, "position", view),
-    ]);
+    const [first, last] = await Promise.all([ask(0), ask(length)]);
     this.#remember(this.#start, first.pieces);
     this.#remember(this.#replay(length), last.pieces);
   }
