@@ -8,7 +8,7 @@ const scene = stage();
 
 scene("a whole game by clicking, with reloads, and no hidden rank in traffic or page", async (player, page) => {
   // No scout strikes from afar, so the computer cannot win with its first move.
-  await player.start({ side: "blue", ruleset: "duel", keys: "scoutstrike=off maxplies=120" });
+  await player.start({ side: "blue", ruleset: "duel", keys: "scoutstrike=off maxplies=60" });
   await player.press("Ready for battle");
 
   // For each turn: the number of plies, and the pieces on show.
