@@ -117,9 +117,13 @@ fn ctrl_c_at_the_very_start_is_an_interruption_like_any_other() {
     for delay in 0..40 {
         let arena = Arena::new();
         let players: [&str; 2] = [&bot(""), &bot("")];
-        let host = spawn(arena.contest(RULES, "--games 100000 --concurrency 4", &players));
+        let mut host = spawn(arena.contest(RULES, "--games 100000 --concurrency 4", &players));
         thread::sleep(Duration::from_millis(delay));
-        assert!(signal("INT", &format!("-{}", host.id())));
+        // Tests that run in the background pass SIGINT on as ignored, and one that comes before the handler is lost.
+        while host.try_wait().unwrap().is_none() {
+            signal("INT", &format!("-{}", host.id()));
+            thread::sleep(Duration::from_millis(100));
+        }
         let output = host.wait_with_output().unwrap();
         // Before it has a handler, the signal itself ends it.
         assert!(output.status.code() == Some(128 + SIGINT) || output.status.signal() == Some(SIGINT), "{output:?}");
