@@ -96,7 +96,7 @@ class Commands(Case):
         self.assertEqual(self.engine.odds("j10"), {"bomb": 0.5, "flag": 0.5})
 
     def test_battles_and_a_deal(self):
-        self.engine.newgame("classic", **TINY)
+        self.engine.newgame("classic", army="19F", homerows=1)
         self.assertEqual(self.engine.battles()["scout", "marshal"], "loss")
         self.engine.setposition("red", "a1=rF b1=r1 a3=b? b3=b?+", blue="9")
         self.assertIn("a3=bF b3=b1+", self.engine.deal())
