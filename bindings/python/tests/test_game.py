@@ -3,6 +3,7 @@
 import _thread
 import copy
 import pickle
+import signal
 import threading
 from collections import Counter
 from collections.abc import Callable
@@ -173,6 +174,8 @@ def test_analysis_gives_the_best_moves_or_those_asked_for() -> None:
 
 
 def test_other_threads_run_during_a_search_and_can_interrupt_it() -> None:
+    # Python sets no handler of its own when it is started in the background, with SIGINT ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     game = played("classic", 60)
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.2, _thread.interrupt_main).start()
