@@ -41,7 +41,7 @@ impl Session {
                 Reply::redo(self.game.game().rules(), self.game.game().history(), before, &self.own_status())
             }
             Change::Save(name) => {
-                file::write(self.path(&name)?, self.game.record().to_string().as_bytes())?;
+                self.game.record().save(self.path(&name)?)?;
                 Reply::Done {}
             }
             Change::Load(name) => self.open(&file::read(self.path(&name)?)?)?,

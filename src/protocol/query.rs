@@ -15,7 +15,17 @@ impl Query<'_> {
             Self::Look(_, asked) => sight.viewer(*asked).map(drop),
             Self::Go(_) | Self::Analyse(..) | Self::Beliefs(_) | Self::Deal(_) => sight.check_advice(),
             Self::Perft(_) => sight.check_all_ranks(),
-            _ => Ok(()),
+            Self::Rules
+            | Self::Battles
+            | Self::Status
+            | Self::Legal(_)
+            | Self::Captured
+            | Self::History
+            | Self::Events(_)
+            | Self::Odds(_)
+            | Self::Comments
+            | Self::Clock
+            | Self::CheckSetup(..) => Ok(()),
         }
     }
 

@@ -97,7 +97,7 @@ impl LiveGame {
     }
 
     pub(crate) fn set_up(&mut self, setup: Setup, now: Duration) -> Result<(), Refusal> {
-        self.record.game.set_up(setup)?;
+        self.record.set_up(setup)?;
         self.begin_game(now);
         Ok(())
     }
