@@ -8,8 +8,9 @@ use super::bot::{AgentBot, AgentFactory, Bot};
 use super::lineup::Player;
 use super::results::Finished;
 use super::runner::{Plan, Runner, Store};
-use super::{Error, Monitor, Setups, Shard, Sprt, Standings, TimeLimits, lock};
+use super::{Error, Monitor, Setups, Shard, Sprt, Standings, TimeLimits};
 use crate::game::Rules;
+use crate::host::lock;
 use crate::player::Agent;
 use crate::record::Record;
 

@@ -5,8 +5,9 @@ use std::time::Instant;
 
 use super::bot::{Bot, Failure, Silence};
 use super::referee::{Played, Terms};
-use super::{Error, Monitor, lock};
+use super::{Error, Monitor};
 use crate::game::{Outcome, Reason, Setup};
+use crate::host::lock;
 
 /// One of a match's players, which starts a bot for each game that it plays.
 pub(super) trait Player: Send + Sync {

@@ -33,8 +33,6 @@ pub(crate) mod process;
 #[cfg(feature = "cli")]
 mod ucc_player;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub use agent_match::{Match, MatchError};
 pub(crate) use clock::{Go, TimeLimits};
 pub(crate) use error::Error;
@@ -56,11 +54,6 @@ pub(crate) use {
 };
 
 use crate::notation::Quoted;
-
-/// No lock here guards a change that a panic could leave half made.
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// A line of someone else's, in quotes, and cut after a length that no setup or move reaches.
 pub(crate) fn quoted_line(line: &str) -> String {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, RwLock, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::lock;
+use crate::host::lock;
 
 /// How often the monitor's thread looks at the time.
 const HEARTBEAT: Duration = Duration::from_millis(20);

@@ -67,7 +67,7 @@ pub(crate) struct Shard {
 impl Shard {
     pub(crate) const WHOLE: Self = Self { first: 1, step: 1 };
 
-    pub(super) fn numbers(self, total: u64) -> impl Iterator<Item = u64> + Clone + Send {
+    pub(crate) fn numbers(self, total: u64) -> impl Iterator<Item = u64> + Clone + Send {
         (self.first..=total).step_by(self.step)
     }
 }

@@ -1,8 +1,9 @@
 //! Noticing that a whole script is not what the engine reads, which no single reply can say.
 
 use std::io::{self, Read};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use crate::host::lock;
 use crate::notation::words::first_word;
 
 /// Enough to get past any heading of comments.
@@ -19,7 +20,7 @@ impl Opening {
 
     /// What is wrong with the script as a whole, if anything.
     pub(super) fn diagnosis(&self) -> Option<&'static str> {
-        let bytes = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let bytes = lock(&self.0);
         let text = String::from_utf8_lossy(&bytes);
         let text = text.trim_start_matches('\u{feff}').trim_end();
         let (first_command, _) = text.lines().find_map(first_word).unwrap_or_default();
@@ -43,7 +44,7 @@ impl<R: Read> Read for Watched<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.reader.read(buffer)?;
         self.opening.take_if(|opening| {
-            let mut kept = opening.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut kept = lock(&opening.0);
             kept.extend_from_slice(&buffer[..count]);
             kept.len() >= KEPT_BYTES
         });

@@ -11,6 +11,8 @@ mod native;
 #[cfg(not(target_os = "unknown"))]
 mod threads;
 
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 #[cfg(any(target_os = "unknown", doc))]
 pub use embedded::{Host, set_host};
 #[cfg(target_os = "unknown")]
@@ -20,3 +22,9 @@ pub(crate) use {
     native::{now, rng, sleep, spawn},
     threads::Threads,
 };
+
+/// Locks even after a panic, which must not take the other threads with it. So keep out of a lock
+/// any change that a panic could leave half made.
+pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -75,6 +75,7 @@ impl Visit<'_> {
                 return self.complete(&given.pieces(self.rules(), side)?).map(Request::Setup);
             }
             Change::Act(Action::Setup(..)) | Change::AutoSetup(..) => "set up the other side",
+            Change::Act(Action::SetPosition(text)) => return text.resolve(self.rules()).map(Request::Position),
             Change::Act(Action::Resign(side)) if side == own => return Ok(Request::Resign),
             Change::Act(Action::Resign(_)) => "resign for the other side",
             Change::Act(Action::Clock(text)) => return Ok(Request::Clock(text.try_into()?)),
@@ -84,7 +85,7 @@ impl Visit<'_> {
             Change::Undo(_) | Change::Redo(_) => "take a move back by itself; send offer undo",
             Change::Act(Action::Declare(_)) => "end the game by itself; send resign or offer draw",
             Change::Act(Action::NewGame(_)) => "start another game; send offer rematch or table leave",
-            Change::Act(Action::SetPosition(_) | Action::Tag { .. } | Action::Comment { .. })
+            Change::Act(Action::Tag { .. } | Action::Comment { .. })
             | Change::Play(_)
             | Change::Save(_)
             | Change::Load(_)

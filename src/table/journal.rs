@@ -25,16 +25,27 @@ pub(crate) struct Entry {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Change {
-    Open { rules: String, opener: Side },
+    Open {
+        rules: String,
+        opener: Side,
+    },
     SeatPerson,
     SeatComputer(Level),
     FreeSeat,
     Clock(TimeControl),
-    Setup { side: Side, rows: String },
+    Setup {
+        side: Side,
+        rows: String,
+    },
+    /// The words after `setposition`.
+    Position(String),
     Move(Move),
     Resign(Side),
     Timeout(Side),
-    Offer { side: Side, kind: Offer },
+    Offer {
+        side: Side,
+        kind: Offer,
+    },
     Accept(Side),
     Decline(Side),
 }

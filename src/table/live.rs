@@ -15,8 +15,8 @@ pub(crate) struct LiveGame {
     turn_began: Duration,
     /// The turn in the middle of which a result was declared: whose it was, and how long it had lasted.
     cut_short: Option<(Side, Duration)>,
-    /// The plies that `redo` would play, the next one last.
-    undone: Vec<Undone>,
+    /// The plies that `redo` would play.
+    undone: Undone,
     /// A copy of the game where `at` last looked, so that the next ply either way is one step.
     cursor: Option<Box<Game>>,
 }
@@ -47,7 +47,7 @@ impl Clocks {
 impl LiveGame {
     /// Takes up a game where its record ends. If it has a clock, the mover's turn begins now.
     pub(crate) fn new(record: Record, now: Duration) -> Self {
-        Self { record, turn_began: now, cut_short: None, undone: Vec::new(), cursor: None }
+        Self { record, turn_began: now, cut_short: None, undone: Undone::default(), cursor: None }
     }
 
     #[inline]
@@ -122,15 +122,15 @@ impl LiveGame {
 
     /// Plays again that many of the plies that were taken back.
     pub(crate) fn redo(&mut self, plies: usize, now: Duration) -> Result<(), Refusal> {
-        let Some(kept) = self.undone.len().checked_sub(plies) else {
+        if plies > self.undone.len() {
             return Err(Code::NothingToRedo.because(match self.undone.len() {
                 0 => "no ply has been taken back since the game last changed".to_owned(),
                 1 => "only 1 ply has been taken back".to_owned(),
                 count => format!("only {count} plies have been taken back"),
             }));
-        };
-        for undone in self.undone.drain(kept..).rev() {
-            self.record.redo(undone)?;
+        }
+        for _ in 0..plies {
+            self.record.redo(&mut self.undone)?;
             self.turn_began = now;
         }
         Ok(())
@@ -139,9 +139,7 @@ impl LiveGame {
     #[inline]
     fn begin_turn(&mut self, now: Duration) {
         self.turn_began = now;
-        if !self.undone.is_empty() {
-            self.undone.clear();
-        }
+        self.undone.clear();
     }
 
     fn begin_game(&mut self, now: Duration) {

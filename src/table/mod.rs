@@ -19,7 +19,8 @@ pub(crate) use live::{Clocks, LiveGame};
 pub(crate) use news::{Guest, News};
 pub(crate) use offers::Offer;
 
-use crate::game::{BySide, Game, Move, Rules, Setup, Side, Status};
+use crate::game::{BySide, Game, Move, PhaseError, Position, Rules, Setup, Side, Status};
+use crate::notation::position::position_text;
 use crate::notation::setup::{self, setup_text};
 use crate::notation::{Action, words};
 use crate::player::Level;
@@ -64,6 +65,7 @@ enum Occupant {
 pub(crate) enum Request {
     Clock(TimeControl),
     Setup(Setup),
+    Position(Position),
     Move(Move),
     Resign,
     Offer(Offer),
@@ -77,7 +79,7 @@ pub(crate) struct Table {
     live: LiveGame,
     opener: Side,
     invited: Occupant,
-    /// The invited seat has given a setup, in this game or an earlier one, and so is taken for good.
+    /// The invited seat has given a setup or a move, in this game or an earlier one, and so is taken for good.
     invitation_is_final: bool,
     offers: BySide<Option<Standing>>,
     games: usize,
@@ -195,7 +197,9 @@ impl Table {
     /// Gives the free seat to the computer, which sets up at once.
     pub(crate) fn seat_computer(&mut self, guest: &Guest, level: Level, now: Duration) -> Result<(), Refusal> {
         self.check_opener_alone(guest, "seat the computer")?;
-        self.check_setups_open()?;
+        if self.game().outcome().is_some() {
+            return Err(PhaseError::GameOver.into());
+        }
         self.commit(Change::SeatComputer(level), Some(guest.id), now)?;
         self.let_computer_answer(now);
         Ok(())
@@ -207,7 +211,7 @@ impl Table {
             return Err(Code::Forbidden.because("only the table's opener may invite"));
         }
         if self.invitation_is_final {
-            return Err(Code::Forbidden.because("the other seat has given a setup, and so is taken for good"));
+            return Err(Code::Forbidden.because("the other seat has given a setup or a move, and so is taken for good"));
         }
         self.check_requests(self.opener)?;
         self.commit(Change::FreeSeat, Some(guest.id), now)
@@ -236,6 +240,14 @@ impl Table {
                 self.check_setups_open()?;
                 self.check_requests(side)?;
                 Change::Setup { side, rows: setup::rows(self.game().rules(), &placed) }
+            }
+            Request::Position(position) => {
+                self.check_opener_alone(guest, "set a position")?;
+                self.check_setups_open()?;
+                if position.pieces.iter().any(|(_, piece)| piece.rank.is_none()) {
+                    return Err(Code::UnknownRanks.because("a table must know every rank; deal can guess the others"));
+                }
+                Change::Position(position.to_string())
             }
             Request::Move(played) if self.game().mover()? == side => Change::Move(played),
             Request::Setup(_) | Request::Move(_) => {
@@ -329,8 +341,12 @@ impl Table {
                 self.invitation_is_final |= side != self.opener;
                 self.requests[side] += 1;
             }
+            Change::Position(ref text) => {
+                self.live.apply(Action::SetPosition(words::to_end(position_text, text)?), now)?;
+            }
             Change::Move(played) => {
                 let ply = self.live.play(played, now)?;
+                self.invitation_is_final |= ply.side() != self.opener;
                 self.offers[ply.side().other()] = None;
                 self.turns += 1;
                 self.log.push(Notice::News(News::Ply { number: self.game().history().len(), ply }, by));

@@ -22,7 +22,8 @@ use super::http::{self, Upgrade};
 use super::limits::{CONNECTIONS_PER_ADDRESS, LONGEST_HEAD, MOST_HEADERS, REQUEST_TIME};
 use super::quota::Quota;
 use super::socket::Socket;
-use super::{Shared, conversation, lock};
+use super::{Shared, conversation};
+use crate::host::lock;
 
 const BACKLOG: u32 = 4096;
 const LINGER: Duration = Duration::from_secs(5);

@@ -25,7 +25,7 @@ mod thinking;
 
 use std::io;
 use std::net::SocketAddr;
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Once};
 
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
@@ -114,9 +114,4 @@ impl Server {
         runtime.spawn(listener::accept_all(listener, Arc::clone(&shared)));
         runtime.block_on(shared.sessions.look_after());
     }
-}
-
-/// A panic in one connection must not take the others with it.
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

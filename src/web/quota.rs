@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::sync::{Arc, Mutex};
 
-use super::lock;
+use crate::host::lock;
 
 pub(super) struct Quota<User> {
     most: usize,

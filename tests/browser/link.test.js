@@ -143,6 +143,25 @@ scene("both seats outlast closed tabs and a move to another port", async (red, p
   await stranger.sees("#player-blue", "you");
 });
 
+scene("a friend plays on by link from a ply of a file", async (red, page, { arrive }) => {
+  const record = `newgame classic ${KEYS}\nsetup red 139BF\nsetup blue F931B\nmove a1a2\nmove c5c4\nmove a2a3`;
+  await red.study("unfinished", record);
+  await red.press("Step forward");
+  await red.button("Play on from here").click();
+  await page.check("[name=mode][value=link]");
+  await page.check("[name=side][value=red]");
+  await red.button("Start").click();
+  await red.sees("#invitation-title", "Invite your friend");
+  const blue = await arrive(await page.inputValue("#invite-link"));
+  await blue.sees("#from-position", "the host may have seen both armies");
+  await blue.settled();
+  assert.deepEqual(await blue.pieces(), referee(record, "at 1 position blue").at(-1).pieces);
+  await play(blue, "b5", "b4");
+  await play(red, "a2", "b2");
+  await blue.sees("#headline-title", "Your move");
+  assert.deepEqual(leaks(blue.received, "red"), []);
+});
+
 scene("a new invitation puts the wrong guest off the table", async (red, page, { arrive }) => {
   await red.start({ mode: "link" });
   const stranger = await arrive(await page.inputValue("#invite-link"));

@@ -8,8 +8,9 @@ use super::lineup::{self, Lineup, Player};
 use super::referee::Terms;
 use super::results::{Finished, Results};
 use super::schedule::Fixture;
-use super::{Error, Monitor, Settings, Setups, Shard, Sprt, TimeLimits, lock};
+use super::{Error, Monitor, Settings, Setups, Shard, Sprt, TimeLimits};
 use crate::game::{BySide, Rules, Side};
+use crate::host::lock;
 use crate::record::Record;
 use run::Run;
 

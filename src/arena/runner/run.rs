@@ -9,8 +9,9 @@ use crate::arena::lineup::Lineup;
 use crate::arena::referee::{self, Abandoned, Played, Request, Terms};
 use crate::arena::results::Finished;
 use crate::arena::schedule::Fixture;
-use crate::arena::{Error, Monitor, lock, monitor};
+use crate::arena::{Error, Monitor, monitor};
 use crate::game::{BySide, Side};
+use crate::host::lock;
 use crate::record::Record;
 
 /// How often a game is begun before the match gives up on a host that keeps standing still.

@@ -1,6 +1,6 @@
 //! What Tab offers.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use rustyline::completion::{Completer, FilenameCompleter, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
@@ -8,6 +8,7 @@ use rustyline::hint::Hinter;
 use rustyline::validate::Validator;
 use rustyline::{Context, Helper};
 
+use crate::host::lock;
 use crate::protocol::Vocabulary;
 
 /// Its copies share one vocabulary, so that a prompt which began during a search learns of the move.
@@ -20,7 +21,7 @@ impl Completion {
     }
 
     fn vocabulary(&self) -> MutexGuard<'_, Vocabulary> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     /// Where the last word of `typed` starts, and what it may become.

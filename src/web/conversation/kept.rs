@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use tokio::sync::{Mutex as AsyncMutex, Notify, OwnedMutexGuard};
 
 use super::Client;
+use crate::host::lock;
 use crate::web::gate::Access;
 use crate::web::limits::{KEPT_SESSIONS, KEPT_SESSIONS_FOR_TOKEN, KEPT_SESSIONS_PER_LINK, SESSION_LIFETIME};
-use crate::web::lock;
 use crate::web::quota::{Permit, Quota};
 use crate::web::secret::{Digest, Secret};
 use crate::web::socket::Farewell;

@@ -5,9 +5,9 @@ use std::net::IpAddr;
 use std::sync::Mutex;
 use std::time::Instant;
 
+use crate::host::lock;
 use crate::refusal::{Code, Refusal};
 use crate::web::limits::{TABLES_PER_ADDRESS, TABLES_PER_ADDRESS_PERIOD, UNFINISHED_TABLES_PER_SESSION};
-use crate::web::lock;
 use crate::web::storage::Storage;
 use crate::web::storage::rows::{self, TableId};
 

@@ -13,9 +13,9 @@ use tokio::sync::Semaphore;
 pub(super) use room::{Entered, GuestNumber, Room, no_table};
 
 use super::limits::{COMPUTER_MOVES, TABLE_LIFETIME};
-use super::lock;
 use super::storage::rows::{self, TableId};
 use super::storage::{Database, Error, Storage};
+use crate::host::lock;
 use crate::refusal::Refusal;
 
 const SWEEP_INTERVAL: Duration = Duration::from_hours(1);

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
-use crate::web::lock;
+use crate::host::lock;
 
 pub(super) struct Timeline(Mutex<Reading>);
 

@@ -6,6 +6,7 @@ import { base64OfLines } from "../files.js";
 import { Game } from "../game.js";
 import { SIDES, ruleWords, secretOf, sidesMissingFrom } from "../protocol.js";
 import { newName, notes, shelve } from "../shelf.js";
+import { Sketch } from "../sketch.js";
 import { acrossPorts } from "../storage.js";
 import { HAS_SERVER } from "../transport.js";
 import { capital } from "../words.js";
@@ -14,7 +15,6 @@ import { Local } from "./local.js";
 import { newNote } from "./note.js";
 import { Remote } from "./remote.js";
 
-/** @import { Sketch } from "../sketch.js" */
 /** @import { GameNote, Plan } from "./note.js" */
 /** @import { Sitting } from "./sitting.js" */
 
@@ -58,9 +58,14 @@ export function start(plan, rules, clock) {
       engine.ask("newgame", rules).then(() => nameComputers(engine, plan)),
     );
   }
+  return openTable(plan, rules, async (engine) => clock && engine.ask("clock", clock));
+}
+
+/** @type {(plan: Plan, rules: string, prepare: (engine: Engine) => Promise<unknown>) => Promise<Sitting>} */
+function openTable(plan, rules, prepare) {
   return withSession(undefined, async (engine) => {
     const { key, invite, watch, seat } = await engine.ask("table", "open", plan.side, rules);
-    if (clock) await engine.ask("clock", clock);
+    await prepare(engine);
     const note = newNote(plan, { ticket: { key, invite: secretOf(invite), watch: secretOf(watch) } });
     return Remote.at({ engine, game: await Game.read(engine), name: newName(), note }, seat);
   });
@@ -100,6 +105,7 @@ export async function playOn(record, ply, plan) {
     if (sidesMissingFrom(lines).length === 0) return lines;
     return (await engine.askAt(ply, "deal", crypto.getRandomValues(new Uint32Array(1))[0])).lines;
   });
+  if (plan.mode === "link") return playOnByLink(lines, plan);
   // The new game has other players, and no clock.
   const kept = lines.filter((line) => !/^(clock|tag) /.test(line));
   const untimed = kept.map((line) => line.replace(/^((?:move|pass)\b.*?) time \d+$/, "$1"));
@@ -107,6 +113,18 @@ export async function playOn(record, ply, plan) {
     await engine.ask("import", base64OfLines(untimed));
     await nameComputers(engine, plan);
   });
+}
+
+/** @type {(record: string[], plan: Plan) => Promise<Sitting>} A table takes the last position, and no moves. */
+async function playOnByLink(record, plan) {
+  const { rules, words } = await Engine.aside(async (engine) => {
+    await engine.ask("import", base64OfLines(record));
+    const game = await Game.read(engine);
+    await game.learn(engine, "all");
+    const { length } = game.plies;
+    return new Sketch(game.rules, game.moverAfter(length) ?? plan.side, game.at(length, "all"));
+  });
+  return openTable(plan, ruleWords(rules), (engine) => engine.ask("setposition", ...words));
 }
 
 /** @type {(name: string) => Promise<Sitting>} */

@@ -9,6 +9,7 @@ import { capital, offerOf } from "../words.js";
 import { Company } from "./company.js";
 import { Sitting } from "./sitting.js";
 
+/** @import { Game } from "../game.js" */
 /** @import { Clocks, News, Offer, Ply, Side, Status } from "../protocol.js" */
 /** @import { Ticket } from "./note.js" */
 /** @import { Parts } from "./sitting.js" */
@@ -21,6 +22,8 @@ export class Remote extends Sitting {
   company = new Company();
   /** @type {(Clocks & { readAt: number }) | null} */
   clocks = null;
+  /** Whether the opener chose both armies, in place of the setups. */
+  beganFromPosition = false;
   /** Whether the only task is a `wait`, which any other ends. */
   #isWaiting = false;
   #isCutOff = false;
@@ -74,6 +77,23 @@ export class Remote extends Sitting {
   async show(ply) {
     if (this.seat === ply.side) this.company.hear({ type: "ply", ply: this.game.plies.length + 1, ...ply });
     await Promise.all([super.show(ply), this.#readClocks()]);
+  }
+
+  /**
+   * @override
+   * @param {Game} game
+   */
+  async adopt(game) {
+    const { lines } = await this.engine.askAt(0, "record");
+    this.beganFromPosition = lines.some((line) => line.startsWith("setposition "));
+    await super.adopt(game);
+  }
+
+  /** Whether the other seat has given neither a setup nor a move, and so may still be given to someone else. */
+  get mayInviteAnew() {
+    const { status, plies } = this.game;
+    if (status.state === "waiting") return status.sides.some((side) => side !== this.seat);
+    return this.beganFromPosition && !this.isOver && plies.every(({ side }) => side === this.seat);
   }
 
   /** @override */

@@ -36,11 +36,14 @@ async function inviteAnew(sitting) {
 }
 
 /** @param {Sitting} sitting */
-export function drawInvitation({ note: { ticket }, game: { status }, seat }) {
+export function drawInvitation(sitting) {
+  const { ticket } = sitting.note;
+  const remote = sitting instanceof Remote ? sitting : null;
+  find("from-position").hidden = !remote?.beganFromPosition || sitting.isOver;
   const card = typed("invitation", HTMLDetailsElement);
-  card.hidden = !ticket || seat === "public";
+  card.hidden = !ticket || sitting.seat === "public";
   if (!ticket || card.hidden) return;
-  const mayInvite = Boolean(ticket.invite) && status.state === "waiting" && status.sides.some((side) => side !== seat);
+  const mayInvite = Boolean(ticket.invite && remote?.mayInviteAnew);
   const isWanted = mayInvite && !ticket.isTaken;
   // Links are put together here, since the server's address may have changed since they were made.
   /** @type {Record<string, string | false | undefined>} */

@@ -69,7 +69,7 @@ export async function openLobby(app, from) {
   origin = from;
   dialog.classList.toggle("playing-on", Boolean(from));
   write("lobby-title", from ? `Play on from ${from.ply > 0 ? `move ${from.ply}` : "the start"}` : "New game");
-  const mayLink = !from && document.body.dataset.access === "token";
+  const mayLink = document.body.dataset.access === "token";
   find("by-link").hidden = !mayLink;
   if (!mayLink && field("mode").value === "link") field("mode").value = "computer";
   if (from) field("side").value = from.sitting.game.moverAfter(from.ply) ?? "red";
