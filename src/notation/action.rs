@@ -90,6 +90,14 @@ pub(crate) fn a_move(input: &str) -> Parsed<'_, Action<'_>> {
     Ok((rest, Action::Move(MoveText { played, ranks, spent })))
 }
 
+/// The move of a line such as `move e4e5`. It is a short cut: the full grammar reads such a line to the same move.
+#[inline(always)]
+pub(crate) fn bare_move(line: &[u8]) -> Option<Move> {
+    let word = str::from_utf8(line.strip_prefix(b"move ")?).ok()?;
+    let (rest, played) = words::a_move(word).ok()?;
+    matches!(rest, "" | "\r").then_some(played)
+}
+
 fn battle_ranks(input: &str) -> Parsed<'_, Option<(RankWord, RankWord)>> {
     let attacker = argument("the attacker's rank", words::rank);
     let defender = argument("the defender's rank", words::rank);

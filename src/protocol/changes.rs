@@ -101,7 +101,7 @@ impl Session {
         })
     }
 
-    fn changed(&self) -> Reply {
+    pub(super) fn changed(&self) -> Reply {
         Reply::Changed { status: (&self.own_status()).into() }
     }
 

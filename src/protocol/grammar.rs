@@ -16,7 +16,7 @@ use super::command::{COMMANDS, Change, Command, Look, Query, Spec, TableText, co
 use super::input::within_limit;
 use super::role::Seat;
 use super::search::{GoLimits, Wanted};
-use crate::game::{BySide, Move, Side, Square, Viewer};
+use crate::game::{BySide, Side, Square, Viewer};
 use crate::notation::rule_keys::rules_text;
 use crate::notation::setup::{SetupText, placed};
 use crate::notation::words::{self, Expected, Parsed, argument, caseless, keyword, unless_at_end};
@@ -33,14 +33,6 @@ pub(super) fn help(name: Option<&str>) -> Result<&'static [Spec], Refusal> {
 /// The name of a line's command, for the log. Its arguments stay out, as a setup's would give ranks away.
 pub(super) fn name_of(line: &[u8]) -> Option<&'static str> {
     Some(find(words::first_word(str::from_utf8(line).ok()?.trim_end())?.0)?.name)
-}
-
-/// The move of a line such as `move e4e5`. It is a short cut: [`parse`] reads such a line to the same move.
-#[inline(always)]
-pub(super) fn bare_move(line: &[u8]) -> Option<Move> {
-    let word = str::from_utf8(line.strip_prefix(b"move ")?).ok()?;
-    let (rest, played) = words::a_move(word).ok()?;
-    matches!(rest, "" | "\r").then_some(played)
 }
 
 /// Reads one line, without its line break. A blank or comment line gives `None`.

@@ -10,7 +10,9 @@ use super::patient::Patient;
 use super::reply::{self, Answer};
 use super::search::{Ahead, Client, POLL};
 use super::session::{Session, Step};
+use crate::game::Move;
 use crate::host;
+use crate::notation::action;
 use crate::refusal::{Code, Refusal};
 
 const OUTPUT_BUFFER: usize = 64 << 10;
@@ -79,7 +81,7 @@ impl Session {
                 echo(&mut output, line.as_deref().ok())?;
             }
             let step = match line {
-                Ok(line) if self.play_bare_move(line, &mut output)? => continue,
+                Ok(line) if self.take_short_cut(line, &mut output)? => continue,
                 Ok(line) => self.step(line, None),
                 Err(refusal) => Step::Answer(Answer::refused(refusal)),
             };
@@ -118,7 +120,7 @@ impl Session {
         out: &mut impl Write,
         ahead: impl FnMut() -> Ahead,
     ) -> io::Result<Responded> {
-        if self.play_bare_move(line, out)? {
+        if self.take_short_cut(line, out)? {
             return Ok(Responded::Done);
         }
         let step = self.step(line, None);
@@ -139,23 +141,38 @@ impl Session {
         self.warning.take()
     }
 
-    /// A short cut for a legal `move e4e5` in a game with no clock, which is nearly every line.
+    /// A short cut for a legal `move e4e5` or `undo` in a game with no clock, which is nearly every line.
     ///
     /// It returns false, with nothing changed or written, for a line that must go the long way.
     #[inline(always)]
-    fn play_bare_move(&mut self, line: &[u8], out: &mut impl Write) -> io::Result<bool> {
-        let Some(played) = grammar::bare_move(line).filter(|_| self.may_take_short_cut()) else {
+    fn take_short_cut(&mut self, line: &[u8], out: &mut impl Write) -> io::Result<bool> {
+        match action::bare_move(line) {
+            _ if self.game.has_clock() => Ok(false),
+            Some(played) => self.play_bare_move(played, out),
+            None if line == b"undo" => self.undo_one(out),
+            None => Ok(false),
+        }
+    }
+
+    #[inline(always)]
+    fn play_bare_move(&mut self, played: Move, out: &mut impl Write) -> io::Result<bool> {
+        if self.seat.is_some() && self.role().check_turn(&self.own_status()).is_err() {
             return Ok(false);
-        };
+        }
         let Ok(ply) = self.game.play(played, Duration::ZERO) else { return Ok(false) };
         log::debug!("command move");
         reply::write_move(self.options.format, self.game.game(), ply, out)?;
         Ok(true)
     }
 
-    #[inline(always)]
-    fn may_take_short_cut(&self) -> bool {
-        !self.game.has_clock() && (self.seat.is_none() || self.role().check_turn(&self.own_status()).is_ok())
+    #[inline(never)]
+    fn undo_one(&mut self, out: &mut impl Write) -> io::Result<bool> {
+        if self.seat.is_some() || self.game.undo(1, Duration::ZERO).is_err() {
+            return Ok(false);
+        }
+        log::debug!("command undo");
+        self.write(&self.changed().into(), out)?;
+        Ok(true)
     }
 
     /// Does what is left of a step, and writes its answer.

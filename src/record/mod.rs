@@ -12,6 +12,7 @@ mod tags;
 mod text;
 mod timing;
 pub(crate) mod ucc;
+mod undone;
 
 use std::path::Path;
 use std::str::FromStr;
@@ -22,6 +23,7 @@ pub(crate) use script::Script;
 pub(crate) use tags::Tags;
 pub use timing::TimeControl;
 pub(crate) use timing::Timing;
+pub(crate) use undone::Undone;
 
 use crate::game::{Game, Move, Outcome, PhaseError, Ply, Rank, Reason, Setup, Side, Viewer};
 use crate::notation::action::{self, MoveText};
@@ -63,14 +65,6 @@ pub(crate) enum Change {
     /// The game began anew, or got its time control.
     Began,
     Ended,
-}
-
-/// A ply that was taken back, with all that the record said of it.
-#[derive(Clone, Debug)]
-pub(crate) struct Undone {
-    ply: Ply,
-    spent: Option<Duration>,
-    comment: Option<String>,
 }
 
 impl Record {
@@ -188,7 +182,7 @@ impl Record {
     /// # Errors
     /// As for [`Game::undo`].
     pub fn take_back(&mut self, steps: usize) -> Result<(), Refusal> {
-        self.undo(steps, &mut Vec::new())
+        self.undo(steps, &mut Undone::default())
     }
 
     /// Plays a move, which takes no time on the clock.
@@ -268,30 +262,6 @@ impl Record {
         let ranks =
             ranks.map(|(attacker, defender)| (attacker.under(rules, side), defender.under(rules, side.other())));
         self.play_timed(played, ranks, spent.unwrap_or_default())
-    }
-
-    /// Takes steps back as [`Game::undo`] does, and adds their plies to `undone`, the earliest last.
-    pub(crate) fn undo(&mut self, steps: usize, undone: &mut Vec<Undone>) -> Result<(), Refusal> {
-        let history = self.game.history();
-        let declared = usize::from(self.game.declared().is_some());
-        let kept = history.len().saturating_sub(steps.saturating_sub(declared));
-        let plies = history[kept..].to_vec();
-        self.game.undo(steps)?;
-        for (index, ply) in plies.into_iter().enumerate().rev() {
-            let spent = self.timing.as_mut().and_then(Timing::pop);
-            let comment = self.comments.take(kept + index + 1);
-            undone.push(Undone { ply, spent, comment });
-        }
-        Ok(())
-    }
-
-    /// Plays again the ply that was taken back last.
-    pub(crate) fn redo(&mut self, Undone { ply, spent, comment }: Undone) -> Result<Ply, Refusal> {
-        let ply = self.play_timed(ply.played(), ply.ranks(), spent.unwrap_or_default())?;
-        if let Some(text) = comment {
-            self.comments.restore(self.game.history().len(), text);
-        }
-        Ok(ply)
     }
 }
 

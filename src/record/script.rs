@@ -36,6 +36,10 @@ pub(super) fn read(text: &str) -> Result<Record, Refusal> {
         if line.len() > LONGEST_LINE {
             return Err(bad_line(number, "the line is longer than 1 MiB"));
         }
+        if let Some((record, played)) = record.as_mut().zip(action::bare_move(line.as_bytes())) {
+            record.play(played).map_err(|refusal| bad_line(number, refusal))?;
+            continue;
+        }
         let Some((name, rest)) = words::first_word(line) else { continue };
         let Some(&(_, parser)) = LINES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
             let cause = match record {

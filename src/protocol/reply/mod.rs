@@ -3,6 +3,7 @@
 mod lines;
 mod parts;
 mod picture;
+mod quiet_move;
 #[cfg(test)]
 mod schema;
 mod settings;
@@ -15,6 +16,7 @@ use serde::Serialize;
 pub(super) use lines::Reply;
 use lines::{ErrorLine, InfoLine, OkLine};
 pub(super) use parts::BestMove;
+use quiet_move::QuietMove;
 pub(super) use settings::{OptionKind, OptionSpec};
 #[cfg(feature = "cli")]
 pub(crate) use {parts::Plies, settings::RuleKeys};
@@ -95,12 +97,15 @@ mod of_servers {
     }
 }
 
-/// The reply to a move that was just played. Text is what scripts pour through, so it skips the [`Reply`].
+/// The reply to a move that was just played. Scripts pour these through, so most of them skip the [`Reply`].
 #[inline(always)]
 pub(super) fn write_move(format: Format, game: &Game, ply: Ply, out: &mut impl Write) -> io::Result<()> {
     match format {
         Format::Text => text::moved(out, game.rules(), &ply, &game.status()),
-        Format::Json => Answer::from(Reply::moved(game.rules(), ply, &game.status())).write(format, out),
+        Format::Json => match QuietMove::new(ply, &game.status()) {
+            Some(quiet) => quiet.write_json(out),
+            None => Answer::from(Reply::moved(game.rules(), ply, &game.status())).write(format, out),
+        },
     }
 }
 

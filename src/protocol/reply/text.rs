@@ -137,7 +137,8 @@ fn each(out: &mut impl Write, head: &str, items: impl IntoIterator<Item: Display
 fn status_line(out: &mut impl Write, status: &StatusPart) -> io::Result<()> {
     match status {
         StatusPart::Waiting { sides, state } => list(out, state, *sides),
-        StatusPart::Turn { side, state } => writeln!(out, "{state} {side}"),
+        StatusPart::Turn { side: Side::Red, .. } => out.write_all(b"turn red\n"),
+        StatusPart::Turn { side: Side::Blue, .. } => out.write_all(b"turn blue\n"),
         StatusPart::Result { reason, state, winner } => writeln!(out, "{state} {winner} {reason}"),
     }
 }

@@ -1,0 +1,61 @@
+//! Taking plies back, and playing them again with all that the record said of them.
+
+use std::time::Duration;
+
+use super::{Record, Timing};
+use crate::game::{Move, Rank};
+use crate::refusal::Refusal;
+
+/// The plies that were taken back, the earliest last.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Undone {
+    /// Each move, with the ranks that met in it.
+    moves: Vec<(Move, Option<(Rank, Rank)>)>,
+    /// With a clock, what each took.
+    times: Vec<Duration>,
+    /// The comments, by the numbers of their plies.
+    comments: Vec<(usize, String)>,
+}
+
+impl Undone {
+    #[inline]
+    pub(crate) const fn len(&self) -> usize {
+        self.moves.len()
+    }
+
+    #[inline]
+    pub(crate) fn clear(&mut self) {
+        if !self.moves.is_empty() {
+            self.moves.clear();
+            self.times.clear();
+            self.comments.clear();
+        }
+    }
+}
+
+impl Record {
+    /// Takes steps back as [`Game::undo`](crate::Game::undo) does, and adds their plies to `undone`.
+    pub(crate) fn undo(&mut self, steps: usize, undone: &mut Undone) -> Result<(), Refusal> {
+        let (history, before) = (self.game.history(), undone.len());
+        let declared = usize::from(self.game.declared().is_some());
+        let (last, kept) = (history.len(), history.len().saturating_sub(steps.saturating_sub(declared)));
+        undone.moves.extend(history[kept..].iter().rev().map(|ply| (ply.played(), ply.ranks())));
+        self.game.undo(steps).inspect_err(|_| undone.moves.truncate(before))?;
+        for number in (kept + 1..=last).rev() {
+            undone.times.extend(self.timing.as_mut().and_then(Timing::pop));
+            undone.comments.extend(self.comments.take(number).map(|text| (number, text)));
+        }
+        Ok(())
+    }
+
+    /// Plays again the ply that was taken back last, if there is one.
+    pub(crate) fn redo(&mut self, undone: &mut Undone) -> Result<(), Refusal> {
+        let Some((played, ranks)) = undone.moves.pop() else { return Ok(()) };
+        self.play_timed(played, ranks, undone.times.pop().unwrap_or_default())?;
+        let number = self.game.history().len();
+        if let Some((_, text)) = undone.comments.pop_if(|(ply, _)| *ply == number) {
+            self.comments.restore(number, text);
+        }
+        Ok(())
+    }
+}
