@@ -141,7 +141,8 @@ fn shortened(name: &str, rest: &str) -> Option<String> {
     match name.to_ascii_lowercase().as_str() {
         "perft" => Some(format!("{name} {}", with_numbers_up_to('2', rest))),
         "go" | "play" if words::first_word(rest).is_none() => Some(format!("{name} nodes 9")),
-        "go" | "play" => Some(format!("{name} {}", with_numbers_up_to('9', rest))),
+        "analyse" | "analyze" if !rest.contains("nodes") => Some(format!("{name} nodes 9 {rest}")),
+        "go" | "play" | "analyse" | "analyze" => Some(format!("{name} {}", with_numbers_up_to('9', rest))),
         "at" => {
             let (ply, query) = words::first_word(rest)?;
             let (query, arguments) = words::first_word(query).filter(|(it, _)| !it.eq_ignore_ascii_case("at"))?;

@@ -63,6 +63,9 @@ mod refusal;
 #[cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
 mod table;
 #[cfg(feature = "cli")]
+#[forbid(unsafe_code)]
+mod training;
+#[cfg(feature = "cli")]
 mod transcript;
 #[cfg(feature = "web")]
 mod web;

@@ -1,5 +1,7 @@
-//! Measures the computer player: `cargo bench --bench player -- [ROW ...]`.
+//! Measures the computer player: `cargo bench --bench player -- ROW ...`.
 
+mod beliefs;
+mod calibration;
 mod engine;
 mod random;
 
@@ -14,7 +16,9 @@ const RULES: &str = "classic maxplies=2000";
 
 type Row = (&'static str, fn() -> Result<()>);
 
-const ROWS: [Row; 7] = [
+const ROWS: [Row; 9] = [
+    ("beliefs", beliefs::run),
+    ("calibration", calibration::run),
     ("random", random::run),
     ("punctuality", punctuality),
     ("clocks", clocks),
@@ -27,10 +31,9 @@ const ROWS: [Row; 7] = [
 fn main() -> Result<()> {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let names = ROWS.map(|(name, _)| name);
-    ensure!(wanted.iter().all(|name| names.contains(&name.as_str())), "the rows are {}", names.join(", "));
-    ROWS.iter()
-        .filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))
-        .try_for_each(|(_, row)| row())
+    let are_known = !wanted.is_empty() && wanted.iter().all(|name| names.contains(&name.as_str()));
+    ensure!(are_known, "name some of the rows {}", names.join(", "));
+    ROWS.iter().filter(|(name, _)| wanted.iter().any(|it| it == name)).try_for_each(|(_, row)| row())
 }
 
 /// How late the reply comes after `movetime` and after `stop`, beside the round trip of `isready`.
@@ -85,11 +88,11 @@ fn time() -> Result<()> {
     let player = |movetime| {
         anyhow::Ok(format!("ucc:{} ucc --rules '{RULES}' --movetime {movetime}", shlex::try_quote(PROGRAM)?))
     };
-    contest("10 ms against 1 ms", "--games 300 --concurrency 2", &player(10)?, &player(1)?)
+    contest("100 ms against 10 ms", "--games 400 --concurrency 2", &player(100)?, &player(10)?)
 }
 
 fn threads() -> Result<()> {
-    contest("2 threads against 1", "--games 5000 --movetime 2", &native("Threads=2")?, &native("Threads=1")?)
+    contest("2 threads against 1", "--games 2000 --movetime 20", &native("Threads=2")?, &native("Threads=1")?)
 }
 
 fn memory() -> Result<()> {

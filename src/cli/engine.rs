@@ -38,6 +38,9 @@ pub(super) struct Arguments {
     /// Trust the seat's player with undo, draw, adjudicate and files
     #[arg(long, requires = "seat")]
     casual: bool,
+    /// Play with weights from `stratego train`, in place of the built-in ones
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
 }
@@ -87,6 +90,9 @@ fn is_one_word(name: &str) -> bool {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    if let Some(path) = &arguments.weights {
+        super::train::read_weights(path)?.install();
+    }
     let mut session = arguments.options.session()?;
     if arguments.json {
         session.configure("setoption Format json")?;

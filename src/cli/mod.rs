@@ -8,6 +8,7 @@ mod engine;
 mod records;
 mod review;
 mod terminal;
+mod train;
 #[cfg(feature = "web")]
 mod web;
 
@@ -34,6 +35,8 @@ enum Tool {
     Records(records::Tool),
     /// Score each move of a saved game, and mark the mistakes
     Review(review::Arguments),
+    /// Improve the computer player's weights by self-play
+    Train(train::Arguments),
     #[command(flatten)]
     Arena(arena::Tool),
     #[cfg(feature = "web")]
@@ -61,6 +64,7 @@ fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         None => engine::run(&arguments.engine),
         Some(Tool::Records(tool)) => records::run(tool),
         Some(Tool::Review(arguments)) => review::run(&arguments),
+        Some(Tool::Train(arguments)) => train::run(&arguments),
         Some(Tool::Arena(tool)) => arena::run(tool),
         #[cfg(feature = "web")]
         Some(Tool::Web(tool)) => web::run(tool),

@@ -50,6 +50,11 @@ impl Outcome {
         Self { winner: None, reason }
     }
 
+    /// What a side scores: 1 for a win, a half for a draw, and 0 for a loss.
+    pub(crate) fn score_for(&self, side: Side) -> f32 {
+        self.winner.map_or(0.5, |winner| f32::from(winner == side))
+    }
+
     /// `red`, `blue` or `draw`.
     pub(crate) fn winner_name(&self) -> &'static str {
         self.winner.map_or("draw", Side::name)

@@ -89,7 +89,7 @@ impl Computer {
             let reply = quick_player(seed.into()).choose_move(&game.view(Viewer::Player(mover)), Limits::INFINITE)?;
             game.play(reply).ok()?;
             match game.outcome() {
-                Some(outcome) => Some(outcome.winner.map_or(0.5, |winner| f64::from(winner == me))),
+                Some(outcome) => Some(outcome.score_for(me).into()),
                 None => self.expected_result(&game.view(Viewer::Player(me))),
             }
         };

@@ -4,14 +4,23 @@ use arrayvec::ArrayVec;
 
 use super::values::WIN;
 use super::world::{Unit, World};
-use crate::game::{BattleResult, Bitboard, Rank, RankSet, Series, Square};
+use crate::game::{BattleResult, Bitboard, Rank, RankSet, Series, Side, Square};
 
 /// What a gain keeps of its worth for each ply that it lies ahead, so that the player does not put it off.
 pub(super) const PATIENCE: f32 = 0.97;
-/// A loss to a bomb counts for more, as a piece that has not moved could as well be probed later by a cheaper one.
-const BOMB_FEAR: f32 = 1.3;
-/// What it costs a side to lose its last piece that moves. Were it a whole [`WIN`], that piece would never dare.
-const LAST_PIECE: f32 = 1200.0;
+
+/// An attack on a piece that is likelier than this to be the flag is a win, and not a gamble.
+pub(super) const NEARLY_SURE: f32 = 0.9;
+
+/// A piece of one rank in a battle.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fighter {
+    pub(super) side: Side,
+    pub(super) rank: Rank,
+    pub(super) face_up: bool,
+    /// What capturing it is worth beyond its rank.
+    pub(super) bounty: f32,
+}
 
 /// One way in which an attack may go. It stands for all the enemy's ranks that lead to the same board.
 #[derive(Clone, Copy, Debug)]
@@ -48,26 +57,9 @@ impl Prospect {
 
 impl World<'_> {
     /// How an attack on a neighbour, or a scout's from afar, may go.
-    #[inline]
     pub(super) fn prospect(&mut self, from: Square, to: Square) -> Prospect {
-        self.prospect_by(from, to, !Bitboard::around(from).contains(to))
-    }
-
-    /// How an attack would go if the attacker had walked up to its target.
-    pub(super) fn prospect_on_arrival(&mut self, from: Square, to: Square) -> Prospect {
-        self.prospect_by(from, to, false)
-    }
-
-    /// What the enemy may expect from an attack on a piece of ours that has no friend near.
-    pub(super) fn lone_attack(&self, attacker: Unit, defender: Unit) -> f32 {
-        let mut prospect = self.branches(attacker, defender, false);
-        prospect.0.retain(|branch| !defender.face_up || branch.net > 0.0);
-        prospect.expected()
-    }
-
-    fn prospect_by(&mut self, from: Square, to: Square, from_afar: bool) -> Prospect {
         let (Some(attacker), Some(defender)) = (self.unit(from), self.unit(to)) else { return Prospect::default() };
-        let mut prospect = self.branches(attacker, defender, from_afar);
+        let mut prospect = self.branches(attacker, defender, !Bitboard::around(from).contains(to));
         // The enemy knows its own rank, so it attacks a face-up piece only with the ranks that gain by it.
         let chooses = attacker.side != self.known.me && defender.face_up;
         prospect.0.retain(|branch| {
@@ -88,21 +80,39 @@ impl World<'_> {
         }
         let before = self.snapshot(from, to);
         self.fight(from, to, branch);
-        let gains = avengers.into_iter().map(|avenger| self.prospect_by(avenger, to, false).expected());
+        let gains = avengers.into_iter().map(|avenger| self.prospect(avenger, to).expected());
         let best = gains.fold(0.0, f32::max);
         self.restore(&before);
         best
     }
 
-    fn branches(&self, attacker: Unit, defender: Unit, from_afar: bool) -> Prospect {
+    /// How a battle may go, with no thought of what follows. A search meets the same few battles over and over.
+    #[inline]
+    fn branches(&mut self, attacker: Unit, defender: Unit, from_afar: bool) -> Prospect {
+        if attacker.spared == Some(defender.home) {
+            return Prospect::default();
+        }
+        let key_of = |unit: Unit| {
+            let marks = [unit.face_up, unit.moved, self.summary.movers[unit.side] == 1, from_afar];
+            let packed = u32::from(unit.ranks.bits()) << 8 | unit.home.index() as u32;
+            marks.into_iter().fold(packed, |packed, mark| packed << 1 | u32::from(mark))
+        };
+        let key = (key_of(attacker), key_of(defender));
+        if let Some(prospect) = self.battles.get(&key) {
+            return prospect.clone();
+        }
+        let prospect = self.work_out_branches(attacker, defender, from_afar);
+        self.battles.insert(key, prospect.clone());
+        prospect
+    }
+
+    fn work_out_branches(&self, attacker: Unit, defender: Unit, from_afar: bool) -> Prospect {
         let known = self.known;
         let we_attack = attacker.side == known.me;
         let (ours, theirs) = if we_attack { (attacker, defender) } else { (defender, attacker) };
-        let (Some(our_rank), None) = (ours.ranks.only(), attacker.spared.filter(|&home| home == defender.home)) else {
-            return Prospect::default();
-        };
+        let Some(our_rank) = ours.ranks.only() else { return Prospect::default() };
         let odds = &known.odds[theirs.home];
-        let total: f32 = theirs.ranks.iter().map(|rank| odds[rank]).sum();
+        let scale = theirs.ranks.iter().map(|rank| odds[rank]).sum::<f32>().recip();
         let able = match (we_attack, from_afar) {
             (true, _) => theirs.ranks,
             (false, true) => theirs.ranks.keep(|rank| rank == Rank::Scout),
@@ -112,48 +122,60 @@ impl World<'_> {
         for rank in able.iter() {
             let (striker, struck) = if we_attack { (our_rank, rank) } else { (rank, our_rank) };
             let daring = if we_attack || ours.face_up { 1.0 } else { known.daring(rank, our_rank, ours.moved) };
-            let chance = odds[rank] / total * daring;
+            let chance = odds[rank] * scale * daring;
             let result = known.rules.battle(striker, struck);
-            let (gain, ends_game) = self.gain((attacker, striker), (defender, struck), result, chance);
+            let (gain, ends_game) = match struck {
+                Rank::Flag if chance > NEARLY_SURE => (WIN, true),
+                _ => self.gain(self.fighter(attacker, striker), self.fighter(defender, struck), result),
+            };
             let kind = (result, struck.can_move(), ends_game);
-            match branches.iter_mut().find(|it| (it.result, it.defender_moves, it.ends_game) == kind) {
+            // The ranks of one branch mostly follow each other. Until the end, its gain is a weighted sum.
+            match branches.iter_mut().rev().find(|it| (it.result, it.defender_moves, it.ends_game) == kind) {
                 Some(branch) => {
                     branch.chance += chance;
-                    branch.gain += (gain - branch.gain) * chance / branch.chance;
-                    branch.net = branch.gain;
+                    branch.gain += chance * gain;
                     branch.ranks.insert(rank);
                 }
                 None if chance > 0.0 => {
-                    let (ranks, defender_moves) = (RankSet::of(rank), struck.can_move());
+                    let (ranks, defender_moves, gain) = (RankSet::of(rank), struck.can_move(), chance * gain);
                     branches.push(Branch { chance, gain, net: gain, ends_game, result, ranks, defender_moves });
                 }
                 None => {}
             }
         }
+        for branch in &mut branches {
+            branch.gain /= branch.chance;
+            branch.net = branch.gain;
+        }
         Prospect(branches)
     }
 
-    /// What a battle between two ranks gains the attacker, and whether it ends the game.
     #[inline]
-    fn gain(&self, attacker: (Unit, Rank), defender: (Unit, Rank), result: BattleResult, chance: f32) -> (f32, bool) {
+    pub(super) fn fighter(&self, unit: Unit, rank: Rank) -> Fighter {
+        Fighter { side: unit.side, rank, face_up: unit.face_up, bounty: self.known.bounty[unit.home] }
+    }
+
+    /// What a battle gains the attacker, and whether it ends the game.
+    #[inline(always)]
+    pub(super) fn gain(&self, attacker: Fighter, defender: Fighter, result: BattleResult) -> (f32, bool) {
         let (known, values) = (self.known, &self.known.values);
-        if defender.1 == Rank::Flag {
-            return (if chance > 0.9 { WIN } else { values.piece[defender.0.side][Rank::Flag] }, true);
+        if defender.rank == Rank::Flag {
+            return (values.piece[defender.side][Rank::Flag], true);
         }
         let (attacker_falls, defender_falls) = (result != BattleResult::Win, result != BattleResult::Loss);
-        let is_last = |(unit, rank): (Unit, Rank)| rank.can_move() && self.summary.movers[unit.side] == 1;
-        let cost = |(unit, rank): (Unit, Rank), falls| {
-            let secret = if unit.face_up { 0.0 } else { values.secret[unit.side][rank] };
-            if falls { secret + values.piece[unit.side][rank] + known.bounty[unit.home] } else { secret }
+        let is_last = |fighter: Fighter| fighter.rank.can_move() && self.summary.movers[fighter.side] == 1;
+        let cost = |Fighter { side, rank, face_up, bounty }, falls| {
+            let secret = if face_up { 0.0 } else { values.secret[side][rank] };
+            if falls { secret + values.piece[side][rank] + bounty } else { secret }
         };
         match (attacker_falls && is_last(attacker), defender_falls && is_last(defender)) {
-            (false, false) if defender.1 == Rank::Bomb && attacker_falls && attacker.0.side == known.me => {
-                (cost(defender, defender_falls) - BOMB_FEAR * cost(attacker, true), false)
+            (false, false) if defender.rank == Rank::Bomb && attacker_falls && attacker.side == known.me => {
+                (cost(defender, defender_falls) - (1.0 + known.tuning.bomb_fear) * cost(attacker, true), false)
             }
             (false, false) => (cost(defender, defender_falls) - cost(attacker, attacker_falls), false),
-            (false, true) => (LAST_PIECE, true),
-            (true, false) => (-LAST_PIECE, true),
-            (true, true) => (values.lead * if attacker.0.side == known.me { -1.0 } else { 1.0 }, true),
+            (false, true) => (known.tuning.last_piece, true),
+            (true, false) => (-known.tuning.last_piece, true),
+            (true, true) => (values.lead * if attacker.side == known.me { -1.0 } else { 1.0 }, true),
         }
     }
 

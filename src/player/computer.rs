@@ -3,17 +3,18 @@
 use std::time::Duration;
 
 use rand::rngs::ChaCha12Rng;
-use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::analysis::Analyst;
-use super::knowledge::Knowledge;
+use super::glance::{Glance, Mind};
 use super::level::Skill;
 use super::memory::Memory;
 use super::outlook::Outlook;
-use super::search::{self, Listener, Report, Search};
+use super::playout::{self, Playouts};
+use super::search::{self, Ending, Listener, Pursuit, Report, Search};
+use super::weights::Weights;
 use super::world::World;
-use super::{Agent, Candidate, Level, Limits, Lines, Observer, beliefs, plan, setup};
+use super::{Agent, Candidate, Level, Limits, Lines, Observer, setup};
 use crate::game::{Move, Rules, Setup, SetupError, Side, Status, View};
 use crate::host::{self, Threads};
 
@@ -125,7 +126,7 @@ impl Computer {
         let rest = given.check_part(rules)?;
         // Each setup takes the same amount from the seed, whatever it then draws.
         let mut rng = ChaCha12Rng::from_rng(&mut self.setups);
-        Ok(setup::arrange(rules, given, &rest, &mut rng))
+        Ok(setup::arrange(&Weights::in_use().placements, rules, given, &rest, &mut rng))
     }
 
     /// As [`choose_move`](Agent::choose_move), with an observer that hears of the progress and may end the search.
@@ -200,31 +201,27 @@ impl Computer {
         if view.legal_moves().is_empty() {
             return None;
         }
-        let memory = Memory::recall(view, me);
-        let odds = beliefs::odds(view, me.other(), skill.observant.then_some(&memory));
-        let mut known = Knowledge::new(view, me, odds);
-        for (square, bounty) in plan::bounties(&World::new(view, &known)) {
-            known.bounty[square] += bounty;
-        }
+        let (memory, weights) = (Memory::recall(view), Weights::in_use());
+        let tuning = weights.shifts.tuning(view.rules(), me);
+        let mind = Mind { view, me, memory: &memory, weights, tuning, skill, seed: self.move_seed };
+        let known = mind.knowledge();
         let world = World::new(view, &known);
-
         let mut rng = ChaCha12Rng::seed_from_u64(self.move_seed ^ view.history().len() as u64);
-        let mut candidates = plan::candidates(view, &world, &memory, self.move_seed);
-        let any_move = *candidates.choose(&mut rng)?;
-        if rng.random_bool(skill.random_moves) {
-            candidates = vec![any_move];
-        }
-        for candidate in &mut candidates {
-            candidate.bonus += rng.random_range(0.0..skill.error);
-        }
-        search::survey(&world, &mut candidates, 1);
-        search::sort_by_preference(&mut candidates);
+        let Glance { mut moves, standing, .. } = mind.glance(&world, &mut rng);
+        search::sort_by_preference(&mut moves);
 
-        let saves_time = limits.on_clock && candidates.len() == 1;
+        let saves_time = limits.on_clock && moves.len() == 1;
         let deepest = if saves_time { 1 } else { skill.depth };
-        let outlook = Outlook::new(&world);
-        let search = Search { world, outlook, moves: candidates, lines, deepest, limits, start };
-        Some(search.run(&self.threads, listener))
+        let outlook = Outlook::new(view, standing, &weights.value);
+        let pursuit = Pursuit::recall(view, &world);
+        let handover = limits.before_playouts(self.threads.count()).filter(|_| skill.plays_out && moves.len() > 1);
+        let contenders = Lines { best: lines.best.max(playout::CONTENDERS), ..lines.clone() };
+        let searched = if handover.is_some() { &contenders } else { lines };
+        let search = Search { world, pursuit, outlook, moves, lines: searched, deepest, limits, handover, start };
+        Some(match search.run(&self.threads, listener) {
+            Ending::Final(best) => best,
+            Ending::Handover(report) => Playouts { mind, search: &search, lines }.run(&report, &self.threads, listener),
+        })
     }
 }
 

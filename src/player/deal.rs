@@ -48,8 +48,11 @@ impl View<'_> {
         let hands: Vec<_> = Side::ALL.into_iter().filter_map(|side| Hand::new(self, side, by)).collect();
         let mut unfinished = None;
         for _ in 0..ATTEMPTS {
-            let mut position = self.position();
-            hands.iter().for_each(|hand| hand.deal(&mut position, &mut rng));
+            let (mut position, mut ranks) = (self.position(), BySquare::default());
+            for (square, rank) in hands.iter().flat_map(|hand| hand.deal(&mut rng)) {
+                ranks[square] = Some(rank);
+            }
+            position.pieces.iter_mut().for_each(|(square, piece)| piece.rank = piece.rank.or(ranks[*square]));
             match replay(self, &position) {
                 Some(game) if game.status() == *self.status() => return Some(game),
                 Some(game) if game.outcome().is_none() => unfinished = Some(game),
@@ -65,43 +68,42 @@ impl View<'_> {
 }
 
 /// One side's pieces of unknown rank, and the ranks that are left for them.
-struct Hand {
-    /// Indexes into the position's pieces, with those that have moved first.
-    places: Vec<usize>,
+pub(super) struct Hand {
+    /// Those that have moved come first.
+    squares: Vec<Square>,
     moved: usize,
     /// The ranks that move come first.
     ranks: Vec<Rank>,
-    beliefs: Option<BySquare<ByRank>>,
+    /// The beliefs about each of the squares.
+    weights: Option<Vec<ByRank>>,
 }
 
 impl Hand {
-    fn new(view: &View<'_>, side: Side, by: Deal) -> Option<Self> {
-        let pieces = view.position().pieces;
-        let is_unknown = |&place: &usize| pieces[place].1.side == side && pieces[place].1.rank.is_none();
-        let (mut places, unmoved): (Vec<_>, Vec<_>) =
-            (0..pieces.len()).filter(is_unknown).partition(|&place| pieces[place].1.moved);
-        let moved = places.len();
-        places.extend(unmoved);
-        if places.is_empty() {
+    pub(super) fn new(view: &View<'_>, side: Side, by: Deal) -> Option<Self> {
+        let mut unknown = view.position().pieces;
+        unknown.retain(|(_, piece)| piece.side == side && piece.rank.is_none());
+        if unknown.is_empty() {
             return None;
         }
+        unknown.sort_by_key(|(_, piece)| !piece.moved);
+        let moved = unknown.partition_point(|(_, piece)| piece.moved);
+        let squares: Vec<_> = unknown.into_iter().map(|(square, _)| square).collect();
         let ranks = view.unseen(side).ranks.pieces().collect();
         let beliefs = (by == Deal::ByBeliefs).then(|| beliefs::public(view, side));
-        Some(Self { places, moved, ranks, beliefs })
+        let weights = beliefs.map(|beliefs| squares.iter().map(|&square| beliefs[square]).collect());
+        Some(Self { squares, moved, ranks, weights })
     }
 
-    fn deal(&self, position: &mut Position, rng: &mut impl Rng) {
+    /// A rank for each of the pieces.
+    pub(super) fn deal(&self, rng: &mut impl Rng) -> Vec<(Square, Rank)> {
         let mut ranks = self.ranks.clone();
         let movers = ranks.partition_point(|rank| rank.can_move());
         ranks[..movers].shuffle(rng);
         ranks[self.moved..].shuffle(rng);
-        if let Some(beliefs) = &self.beliefs {
-            let weights: Vec<_> = self.places.iter().map(|&place| beliefs[position.pieces[place].0]).collect();
-            exchange(&mut ranks, &weights, rng);
+        if let Some(weights) = &self.weights {
+            exchange(&mut ranks, weights, rng);
         }
-        for (&place, rank) in self.places.iter().zip(ranks) {
-            position.pieces[place].1.rank = Some(rank);
-        }
+        self.squares.iter().copied().zip(ranks).collect()
     }
 }
 

@@ -3,8 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
+use rand::seq::IndexedRandom;
+use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
+use super::search::RootMove;
 use crate::notation::excerpt;
 use crate::refusal::{Code, Refusal};
 
@@ -24,15 +27,31 @@ pub struct Level(u8);
 
 /// What a level may do.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Skill {
+pub(crate) struct Skill {
     /// The most plies that it looks ahead.
     pub(super) depth: u8,
     /// The most by which it misjudges a move.
-    pub(super) error: f32,
+    error: f32,
     /// How often it plays any move at all.
-    pub(super) random_moves: f64,
-    /// Whether it draws conclusions from how the enemy's pieces behave.
+    random_moves: f64,
+    /// Whether it has beliefs about the enemy's pieces, beyond their odds.
     pub(super) observant: bool,
+    /// Whether it follows the learned policy.
+    pub(crate) trained: bool,
+    /// Whether it plays its best moves out, when it has the time.
+    pub(super) plays_out: bool,
+}
+
+impl Skill {
+    /// Spoils the plans' judgement of the moves, and at times leaves just one of them.
+    pub(super) fn blur(&self, moves: &mut Vec<RootMove>, rng: &mut impl Rng) {
+        if rng.random_bool(self.random_moves) {
+            *moves = moves.choose(rng).copied().into_iter().collect();
+        }
+        for root_move in moves {
+            root_move.bonus += rng.random_range(0.0..self.error);
+        }
+    }
 }
 
 impl Level {
@@ -60,13 +79,15 @@ impl Level {
         Code::BadOption.because(format_args!("Level takes a whole number from {weakest} to {strongest}, not {given}"))
     }
 
-    pub(super) const fn skill(self) -> Skill {
+    pub(crate) const fn skill(self) -> Skill {
+        const PLAIN: Skill =
+            Skill { depth: 1, error: 0.0, random_moves: 0.0, observant: false, trained: false, plays_out: false };
         match self.0 {
-            1 => Skill { depth: 1, error: 60.0, random_moves: 0.4, observant: false },
-            2 => Skill { depth: 1, error: 16.0, random_moves: 0.1, observant: false },
-            3 => Skill { depth: 1, error: 4.0, random_moves: 0.0, observant: false },
-            4 => Skill { depth: 2, error: 1.0, random_moves: 0.0, observant: true },
-            _ => Skill { depth: 48, error: 0.05, random_moves: 0.0, observant: true },
+            1 => Skill { error: 60.0, random_moves: 0.4, ..PLAIN },
+            2 => Skill { error: 16.0, random_moves: 0.1, ..PLAIN },
+            3 => Skill { error: 4.0, observant: true, ..PLAIN },
+            4 => Skill { depth: 2, error: 1.0, observant: true, trained: true, ..PLAIN },
+            _ => Skill { depth: 48, error: 0.05, observant: true, trained: true, plays_out: true, ..PLAIN },
         }
     }
 }

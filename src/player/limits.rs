@@ -65,6 +65,19 @@ impl Limits {
         out_of_nodes || self.time.is_some_and(|time| host::now().saturating_sub(start) >= time)
     }
 
+    /// The share of these limits that the tactical search gets, if they leave enough for playouts.
+    pub(super) fn before_playouts(self, threads: usize) -> Option<Self> {
+        /// Less than this would pay for hardly two trials.
+        const LEAST_FOR_PLAYOUTS: u64 = 50_000;
+        const TACTICAL_SHARE: u64 = 16;
+        const LEAST_TACTICAL: u64 = 8_000;
+        const MOST_TACTICAL: u64 = 2_000_000;
+
+        let nodes = self.likely_nodes(threads);
+        let tactical = (nodes / TACTICAL_SHARE).clamp(LEAST_TACTICAL, MOST_TACTICAL);
+        (nodes >= LEAST_FOR_PLAYOUTS).then_some(Self::nodes(tactical))
+    }
+
     /// How many of the threads are of use. In a tiny search more would only spend its nodes.
     pub(super) fn useful_threads(self, threads: usize) -> usize {
         const NODES_PER_THREAD: u64 = 1000;

@@ -1,29 +1,44 @@
-//! What the plies so far show of each piece's behaviour.
+//! What the plies so far show of each piece's behaviour. All of it is public.
 
 use super::geometry::within;
 use super::tables::BySquare;
-use crate::game::{Bitboard, BySide, Ply, Rank, RankSet, Side, Square, View};
+use crate::game::{BattleResult, Bitboard, BySide, Move, Piece, Ply, Rank, RankSet, Side, Square, View};
 
 /// Older plies are forgotten, so that a move costs no more in a long game.
 const RECALLED: usize = 2000;
 
-/// How a face-down enemy piece has behaved. Each set holds the ranks of face-up pieces of ours.
+/// Whom a piece has behaved toward in some way.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Toward {
+    /// The ranks of face-up enemies.
+    pub(super) known: RankSet,
+    /// How often it was a face-down enemy.
+    pub(super) strangers: u8,
+}
+
+/// How a piece behaved while it was face down.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Conduct {
-    /// It stepped next to these.
-    pub(super) approached: RankSet,
-    /// It came within two squares of these.
-    pub(super) neared: RankSet,
-    /// It stood next to these on its turn, and let them be.
-    pub(super) spared: RankSet,
-    /// It stepped away from these.
-    pub(super) fled: RankSet,
+    /// Its owner, or `None` where no piece started.
+    pub(super) side: Option<Side>,
+    /// Whom it stepped next to.
+    pub(super) approached: Toward,
+    /// Whom it came within two squares of.
+    pub(super) neared: Toward,
+    /// Whom it stood next to on its turn, and let be.
+    pub(super) spared: Toward,
+    /// Whom it stepped away from.
+    pub(super) fled: Toward,
     pub(super) steps: u16,
-    /// What a battle has since shown it to be.
+    /// The turns before its first move on which it had room to move.
+    pub(super) idle: u16,
+    /// The plies of its first and latest steps.
+    pub(super) active: Option<(usize, usize)>,
+    /// What it has been seen to be.
     pub(super) proved: Option<Rank>,
 }
 
-/// What one of our pieces has done since the last battle.
+/// What a piece has done since the last battle.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Wandering {
     /// How often it left each square.
@@ -33,73 +48,117 @@ pub(super) struct Wandering {
 }
 
 /// The tables are by the square on which a piece started.
-#[derive(Debug)]
-pub(super) struct Memory {
+#[derive(Clone, Debug)]
+pub(crate) struct Memory {
     pub(super) conduct: BySquare<Conduct>,
     pub(super) wandering: BySquare<Wandering>,
+    /// How many attacks each side has made.
+    pub(super) attacks: BySide<u16>,
+    /// The plies that have been watched.
+    pub(super) plies: usize,
+    scene: Scene,
 }
 
 impl Memory {
-    pub(super) fn recall(view: &View<'_>, me: Side) -> Self {
-        let mut memory = Self { conduct: BySquare::default(), wandering: BySquare::default() };
+    pub(crate) fn recall(view: &View<'_>) -> Self {
+        let history = view.history();
+        let recent = &history[history.len().saturating_sub(RECALLED)..];
         let mut scene = Scene::of(view);
-        for (age, ply) in view.history().iter().rev().take(RECALLED).enumerate() {
-            scene.rewind(ply);
-            if let Some((step, battle)) = ply.step.zip(ply.battle()) {
-                memory.conduct[step.marks.origin].proved = Some(battle.attacker);
-                memory.conduct[battle.defender_marks.origin].proved = Some(battle.defender);
-            } else if ply.side() != me {
-                memory.watch_enemy(&scene, ply);
-            } else if age < view.quiet_plies() {
-                memory.watch_own(&scene, ply);
+        recent.iter().rev().for_each(|ply| scene.rewind(ply));
+        let mut conduct = BySquare::<Conduct>::default();
+        for side in Side::ALL {
+            for square in scene.occupied[side] {
+                let (origin, proved) = scene.pieces[square];
+                conduct[origin] = Conduct { side: Some(side), proved, ..Conduct::default() };
             }
         }
+        let mut memory = Self { conduct, wandering: BySquare::default(), attacks: BySide::default(), plies: 0, scene };
+        recent.iter().for_each(|ply| memory.watch(ply));
         memory
     }
 
-    /// Only plies without a battle count, as a side that attacks elsewhere may just be busy.
-    fn watch_enemy(&mut self, before: &Scene, ply: &Ply) {
-        let known = before.occupied[ply.side().other()] & before.face_up;
-        for square in known.neighbours() & (before.occupied[ply.side()] - before.face_up) {
-            let conduct = &mut self.conduct[before.origin(square)];
-            let left = ply.step.is_some_and(|step| step.from == square);
-            before.add_ranks(
-                if left { &mut conduct.fled } else { &mut conduct.spared },
-                Bitboard::around(square) & known,
-            );
+    /// Takes in the next ply.
+    pub(crate) fn watch(&mut self, ply: &Ply) {
+        self.plies += 1;
+        if let Some((step, battle)) = ply.step.zip(ply.battle()) {
+            self.conduct[step.marks.origin].proved = Some(battle.attacker);
+            self.conduct[battle.defender_marks.origin].proved = Some(battle.defender);
+            self.attacks[ply.side()] = self.attacks[ply.side()].saturating_add(1);
+            self.wandering = BySquare::default();
+        } else {
+            // Only plies without a battle count, as a side that attacks elsewhere may just be busy.
+            self.watch_bystanders(ply);
+            self.watch_mover(ply);
         }
-        if let Some(step) = ply.step.filter(|step| !step.marks.face_up) {
-            let conduct = &mut self.conduct[step.marks.origin];
-            let near = |square| within(Bitboard::of(square), 2) & known;
-            conduct.steps += 1;
-            before.add_ranks(&mut conduct.approached, Bitboard::around(step.to) & known);
-            before.add_ranks(&mut conduct.neared, near(step.to) - near(step.from));
+        self.scene.advance(ply);
+    }
+
+    fn watch_bystanders(&mut self, ply: &Ply) {
+        let scene = &self.scene;
+        let (hidden, foes) = (scene.occupied[ply.side()] - scene.face_up, scene.occupied[ply.side().other()]);
+        for square in foes.neighbours() & hidden {
+            let conduct = &mut self.conduct[scene.origin(square)];
+            let left = ply.step.is_some_and(|step| step.from == square);
+            let toward = if left { &mut conduct.fled } else { &mut conduct.spared };
+            scene.note(toward, Bitboard::around(square) & foes);
+        }
+        for square in (hidden - scene.moved) & scene.empty().neighbours() {
+            let conduct = &mut self.conduct[scene.origin(square)];
+            conduct.idle = conduct.idle.saturating_add(1);
         }
     }
 
-    fn watch_own(&mut self, before: &Scene, ply: &Ply) {
+    fn watch_mover(&mut self, ply: &Ply) {
         let Some(step) = ply.step else { return };
+        let foes = self.scene.occupied[ply.side().other()];
         let wandering = &mut self.wandering[step.marks.origin];
-        let threat = Bitboard::around(step.to).meets(before.occupied[ply.side().other()]);
-        wandering.wasted += u16::from(threat) + u16::from(wandering.visits[step.from] > 0);
+        let in_vain = u16::from(Bitboard::around(step.to).meets(foes)) + u16::from(wandering.visits[step.from] > 0);
+        wandering.wasted = wandering.wasted.saturating_add(in_vain);
         wandering.visits[step.from] = wandering.visits[step.from].saturating_add(1);
+
+        let conduct = &mut self.conduct[step.marks.origin];
+        if step.long {
+            conduct.proved = Some(Rank::Scout);
+        } else if !step.marks.face_up {
+            let near = |square| within(Bitboard::around(square), 1) & foes;
+            conduct.steps = conduct.steps.saturating_add(1);
+            conduct.active = Some((conduct.active.map_or(self.plies, |(first, _)| first), self.plies));
+            self.scene.note(&mut conduct.approached, Bitboard::around(step.to) & foes);
+            self.scene.note(&mut conduct.neared, near(step.to) - near(step.from));
+        }
+    }
+}
+
+/// The latest move of a side, if it was one of the last two plies.
+pub(super) fn last_move(view: &View<'_>, side: Side) -> Option<(Square, Square)> {
+    match view.history().iter().rev().take(2).find(|ply| ply.side() == side)?.played() {
+        Move::Piece { from, to } => Some((from, to)),
+        Move::Pass => None,
     }
 }
 
 /// The board as both players saw it at some ply.
+#[derive(Clone, Debug)]
 struct Scene {
     /// Each piece's origin, and its rank if it was face up. Stale for an empty square.
     pieces: BySquare<(Square, Option<Rank>)>,
     occupied: BySide<Bitboard>,
     face_up: Bitboard,
+    moved: Bitboard,
+    land: Bitboard,
 }
 
 impl Scene {
     fn of(view: &View<'_>) -> Self {
-        let pieces = BySquare::from_fn(|square| (square, None));
-        let mut scene = Self { pieces, occupied: BySide::default(), face_up: Bitboard::EMPTY };
+        let mut scene = Self {
+            pieces: BySquare::from_fn(|square| (square, None)),
+            occupied: BySide::default(),
+            face_up: Bitboard::EMPTY,
+            moved: Bitboard::EMPTY,
+            land: view.rules().land(),
+        };
         for (square, piece) in view.position().pieces {
-            scene.put(square, piece.side, view.origin(square), piece.rank.filter(|_| piece.face_up));
+            scene.put(square, view.origin(square), piece);
         }
         scene
     }
@@ -108,28 +167,66 @@ impl Scene {
         self.pieces[square].0
     }
 
-    /// Adds the ranks of those face-up pieces that move.
-    fn add_ranks(&self, ranks: &mut RankSet, squares: Bitboard) {
-        let shown = squares.into_iter().filter_map(|square| self.pieces[square].1);
-        shown.filter(|rank| rank.can_move()).for_each(|rank| ranks.insert(rank));
+    fn empty(&self) -> Bitboard {
+        self.land - self.occupied[Side::Red] - self.occupied[Side::Blue]
     }
 
-    fn put(&mut self, square: Square, side: Side, origin: Square, shown: Option<Rank>) {
-        self.pieces[square] = (origin, shown);
-        self.occupied[side] |= Bitboard::of(square);
-        self.face_up |= Bitboard::of(square).only_if(shown.is_some());
+    /// Adds the pieces on some squares, but for those that are known not to move.
+    fn note(&self, toward: &mut Toward, squares: Bitboard) {
+        for square in squares {
+            match self.pieces[square].1 {
+                Some(rank) if rank.can_move() => toward.known.insert(rank),
+                Some(_) => {}
+                None => toward.strangers = toward.strangers.saturating_add(1),
+            }
+        }
+    }
+
+    fn put(&mut self, square: Square, origin: Square, piece: Piece) {
+        let bit = Bitboard::of(square);
+        self.pieces[square] = (origin, piece.rank.filter(|_| piece.face_up));
+        self.occupied[piece.side] |= bit;
+        self.face_up |= bit.only_if(piece.face_up);
+        self.moved |= bit.only_if(piece.moved);
+    }
+
+    fn clear(&mut self, from: Square, to: Square) {
+        let both = Bitboard::of(from) | Bitboard::of(to);
+        Side::ALL.into_iter().for_each(|side| self.occupied[side] -= both);
+        self.face_up -= both;
+        self.moved -= both;
+    }
+
+    fn advance(&mut self, ply: &Ply) {
+        let Some(step) = ply.step else { return };
+        let shown = |side, rank: Option<Rank>, moved| Piece { side, rank, moved, face_up: rank.is_some() };
+        self.clear(step.from, step.to);
+        match step.battle {
+            None => {
+                let rank = self.pieces[step.from].1.or(step.long.then_some(Rank::Scout));
+                self.put(step.to, step.marks.origin, shown(ply.side(), rank, true));
+            }
+            Some(battle) if battle.result == BattleResult::Win => {
+                self.put(step.to, step.marks.origin, shown(ply.side(), Some(battle.attacker), true));
+            }
+            Some(battle) if battle.result == BattleResult::Loss => {
+                let (marks, advances) = (battle.defender_marks, battle.defender_advances);
+                let winner = shown(ply.side().other(), Some(battle.defender), marks.moved || advances);
+                self.put(if advances { step.from } else { step.to }, marks.origin, winner);
+            }
+            Some(_) => {}
+        }
     }
 
     fn rewind(&mut self, ply: &Ply) {
         let Some(step) = ply.step else { return };
-        let both = Bitboard::of(step.from) | Bitboard::of(step.to);
-        Side::ALL.into_iter().for_each(|side| self.occupied[side] -= both);
-        self.face_up -= both;
-        let mover = step.battle.map_or(self.pieces[step.to].1, |battle| Some(battle.attacker));
-        self.put(step.from, ply.side(), step.marks.origin, mover.filter(|_| step.marks.face_up));
+        let rank = step.battle.map_or(self.pieces[step.to].1, |battle| Some(battle.attacker));
+        self.clear(step.from, step.to);
+        let (side, marks) = (ply.side(), step.marks);
+        self.put(step.from, marks.origin, Piece { side, rank, moved: marks.moved, face_up: marks.face_up });
         if let Some(battle) = step.battle {
-            let marks = battle.defender_marks;
-            self.put(step.to, ply.side().other(), marks.origin, marks.face_up.then_some(battle.defender));
+            let (side, rank, marks) = (side.other(), Some(battle.defender), battle.defender_marks);
+            self.put(step.to, marks.origin, Piece { side, rank, moved: marks.moved, face_up: marks.face_up });
         }
     }
 }

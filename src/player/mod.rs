@@ -1,29 +1,37 @@
 //! The computer player. It is handed a [`View`](crate::View), so it has no hidden rank to peek at.
 //!
-//! For each move it forms [`beliefs`] and [`values`], lets the [`plan`]s give each move a bonus, and
-//! adds what the [`search`] makes of the move's tactics.
+//! For each move it forms [`beliefs`] and [`values`]. The [`plan`]s give each move a bonus, the [`policy`]
+//! leans toward or against it, and the [`search`] adds what it makes of the move's tactics. Any time that is
+//! left goes to [`playout`]s of the best moves. The beliefs, the policy, the [`outlook`], the setups and the
+//! [`tuning`] of the rest are learned, and their [`weights`] are built in.
 
 mod agent;
 mod analysis;
 mod battle;
-mod beliefs;
+pub(crate) mod beliefs;
 mod computer;
 mod deal;
 mod geometry;
-mod habits;
+pub(crate) mod glance;
 mod knowledge;
+mod layout;
 mod level;
 mod limits;
-mod maths;
-mod memory;
+pub(crate) mod maths;
+pub(crate) mod memory;
+pub(crate) mod network;
 mod observer;
-mod outlook;
+pub(crate) mod outlook;
+mod overview;
 mod plan;
-mod search;
-mod setup;
+mod playout;
+mod policy;
+pub(crate) mod search;
+pub(crate) mod setup;
 mod tables;
-mod tells;
+pub(crate) mod tuning;
 mod values;
+pub(crate) mod weights;
 mod world;
 
 pub use agent::Agent;

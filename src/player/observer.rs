@@ -9,9 +9,9 @@ use crate::game::Move;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
-    /// How many plies ahead it has looked.
+    /// How many plies ahead the tactical search has looked.
     pub depth: u32,
-    /// How many positions it has visited.
+    /// How many positions it has visited. One in a playout takes far longer, and counts as 300.
     pub nodes: u64,
     /// How long it has run.
     pub time: Duration,
@@ -28,7 +28,7 @@ pub trait Observer {
         false
     }
 
-    /// Hears of each new depth, and of the end.
+    /// Hears of each new depth, of the playouts now and then, and of the end.
     fn report(&mut self, _progress: &Progress) {}
 
     /// Hears the same of an [analysis](crate::Computer::analyse), with the candidates so far, best first.

@@ -1,20 +1,40 @@
 //! Arrays that are indexed by rank or by square.
 
-use std::ops::{Index, IndexMut};
+use std::ops::{AddAssign, Index, IndexMut};
 
 use crate::game::{Rank, Square};
 
 /// A number for each rank.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct ByRank([f32; Rank::COUNT]);
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct ByRank([f32; Rank::COUNT]);
 
 impl ByRank {
-    pub(super) fn from_fn(value: impl FnMut(Rank) -> f32) -> Self {
-        Self(Rank::ALL.map(value))
+    #[inline(always)]
+    pub(super) fn from_fn(mut value: impl FnMut(Rank) -> f32) -> Self {
+        let mut numbers = Self::default();
+        for rank in Rank::ALL {
+            numbers[rank] = value(rank);
+        }
+        numbers
     }
 
     pub(super) fn sum(&self) -> f32 {
         self.0.iter().sum()
+    }
+
+    /// The sum of the products, rank by rank. It is taken four at a time, which vector instructions can do.
+    #[inline]
+    pub(super) fn dot(&self, other: &Self) -> f32 {
+        const { assert!(Rank::COUNT.is_multiple_of(4)) };
+        let mut sums = [0.0; 4];
+        for (left, right) in self.0.as_chunks::<4>().0.iter().zip(other.0.as_chunks::<4>().0) {
+            sums = std::array::from_fn(|lane| sums[lane] + left[lane] * right[lane]);
+        }
+        (sums[0] + sums[2]) + (sums[1] + sums[3])
+    }
+
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut f32> {
+        self.0.iter_mut()
     }
 
     /// Multiplies each rank's number by its factor.
@@ -26,6 +46,13 @@ impl ByRank {
     pub(super) fn normalise(&mut self) {
         let sum = self.sum().max(f32::MIN_POSITIVE);
         self.scale(|_| 1.0 / sum);
+    }
+}
+
+impl AddAssign<&Self> for ByRank {
+    #[inline]
+    fn add_assign(&mut self, other: &Self) {
+        self.0.iter_mut().zip(other.0).for_each(|(sum, number)| *sum += number);
     }
 }
 

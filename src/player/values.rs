@@ -2,6 +2,7 @@
 
 use super::maths::pow;
 use super::tables::ByRank;
+use super::tuning::Tuning;
 use crate::game::{Army, BySide, Rank, Side, View};
 
 /// What a marshal is worth at the start.
@@ -9,30 +10,14 @@ const MARSHAL: f32 = 400.0;
 /// Worth falls with `CROWD` plus the number of pieces above, to the power of `STEEPNESS`.
 const CROWD: f32 = 2.2;
 const STEEPNESS: f32 = 1.7;
-/// What the power to defuse is worth, shared among the pieces that have it.
-const DEFUSING: f32 = 130.0;
-/// The spy's share of the value of the marshal that it may kill.
-const SPYING: f32 = 0.3;
-/// What a scout's long sight is worth while all the enemy is face down.
-const SCOUTING: f32 = 8.0;
-/// A bomb, which has no place in the order of strength.
-const BOMB: f32 = 22.0;
-/// The share of its value that a piece loses when it turns face up.
-const OWN_SECRECY: f32 = 0.14;
-const ENEMY_SECRECY: f32 = 0.17;
-const BOMB_SECRET: f32 = 32.0;
-/// How much a side that is far ahead likes an even trade.
-const TRADING: f32 = 0.1;
-/// What the flag is worth to a gamble. A sure capture is worth a [`WIN`].
-const ENEMY_FLAG: f32 = 380.0;
-/// How much more that is to a side that is behind.
-const DESPAIR: f32 = 2.0;
 
 /// More than all the pieces that a search could win.
 pub(super) const WIN: f32 = 5000.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Values {
+    /// The pieces that each side has left.
+    pub(super) alive: BySide<Army>,
     pub(super) piece: BySide<ByRank>,
     /// What a piece is worth on top while it is face down.
     pub(super) secret: BySide<ByRank>,
@@ -40,11 +25,14 @@ pub(super) struct Values {
     pub(super) lead: f32,
     /// The lead as a share of all the material, from -1 to 1.
     pub(super) advantage: f32,
+    /// The material of both sides together.
+    pub(super) material: f32,
+    /// The chance that each side's flag has only bombs around it.
+    pub(super) sealed: BySide<f32>,
 }
 
 impl Values {
-    /// `sealed` is the chance that each side's flag has only bombs around it.
-    pub(super) fn new(view: &View<'_>, me: Side, sealed: BySide<f32>) -> Self {
+    pub(super) fn new(view: &View<'_>, me: Side, sealed: BySide<f32>, tuning: &Tuning) -> Self {
         let rules = view.rules();
         let alive = BySide::from_fn(|side| rules.army_of(side).without(&view.captured(side)));
         let strength = strengths(&alive);
@@ -56,29 +44,42 @@ impl Values {
         let piece = BySide::from_fn(|side| {
             let (own, foe) = (&alive[side], &alive[side.other()]);
             let mut values = strength;
-            values[Rank::Scout] += SCOUTING * hidden[side.other()];
+            values.scale(|rank| esteem(rank, tuning));
+            values[Rank::Scout] += tuning.scouting * hidden[side.other()];
             if foe.count(Rank::Marshal) > 0 {
-                values[Rank::Spy] += SPYING * strength[Rank::Marshal] / own.count(Rank::Spy).max(1) as f32;
+                values[Rank::Spy] += tuning.spying * strength[Rank::Marshal] / own.count(Rank::Spy).max(1) as f32;
             }
-            let need = 0.1 * foe.count(Rank::Bomb).min(4) as f32 + sealed[side.other()];
-            values[rules.defuser()] += need * DEFUSING / own.count(rules.defuser()).max(1) as f32;
-            values[Rank::Bomb] = BOMB;
+            let need = tuning.bomb_need * foe.count(Rank::Bomb).min(4) as f32 + sealed[side.other()];
+            values[rules.defuser()] += need * tuning.defusing / own.count(rules.defuser()).max(1) as f32;
+            values[Rank::Bomb] = tuning.bomb;
             if side != me {
-                values.scale(|_| 1.0 + TRADING * (4.0 * advantage).clamp(-1.0, 1.0));
+                values.scale(|_| tuning.enemy * (1.0 + tuning.trading * (4.0 * advantage).clamp(-1.0, 1.0)));
             }
-            values[Rank::Flag] = if side == me { WIN } else { ENEMY_FLAG * (1.0 + DESPAIR * (-advantage).max(0.0)) };
+            let gamble = tuning.enemy_flag * (1.0 + tuning.despair * (-advantage).max(0.0));
+            values[Rank::Flag] = if side == me { WIN } else { gamble };
             values
         });
         let secret = BySide::from_fn(|side| {
             // A secret is worth less among few others, where it is easier to guess.
-            let share = hidden[side].sqrt() * if side == me { OWN_SECRECY } else { ENEMY_SECRECY };
+            let share = hidden[side].sqrt() * if side == me { tuning.own_secrecy } else { tuning.enemy_secrecy };
             ByRank::from_fn(|rank| match rank {
                 Rank::Flag => 0.0,
-                Rank::Bomb => BOMB_SECRET,
-                _ => share * piece[side][rank],
+                Rank::Bomb => tuning.bomb_secret,
+                _ => share * piece[side][rank] + tuning.any_secret,
             })
         });
-        Self { piece, secret, lead: ours - theirs, advantage }
+        Self { alive, piece, secret, lead: ours - theirs, advantage, material: ours + theirs, sealed }
+    }
+}
+
+/// What self-play has found a rank to be worth, beside its strength.
+fn esteem(rank: Rank, tuning: &Tuning) -> f32 {
+    match rank {
+        Rank::Marshal => tuning.strong,
+        Rank::General => tuning.strong * tuning.general,
+        Rank::Colonel | Rank::Major => tuning.middling,
+        Rank::Captain => (tuning.middling * tuning.weak).sqrt(),
+        _ => tuning.weak,
     }
 }
 

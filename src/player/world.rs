@@ -1,5 +1,8 @@
 //! The board that the player imagines, on which an enemy piece is the set of ranks that it may have.
 
+use rustc_hash::FxHashMap;
+
+use super::battle::Prospect;
 use super::knowledge::Knowledge;
 use super::tables::BySquare;
 use crate::game::{Bitboard, BySide, Rank, RankSet, Series, Side, Square, View};
@@ -49,6 +52,7 @@ pub(super) struct Summary {
     pub(super) scouts: Bitboard,
     /// The pieces that a scout would probably beat.
     pub(super) prey: Bitboard,
+    pub(super) face_up: Bitboard,
     /// How many pieces that move each side has, which is known even where they are not.
     pub(super) movers: BySide<u8>,
     pub(super) series: BySide<Series>,
@@ -59,15 +63,18 @@ pub(super) struct Summary {
 pub(super) struct World<'a> {
     pub(super) known: &'a Knowledge<'a>,
     pub(super) summary: Summary,
+    /// The battles that have been worked out, by all that they depend on in the attacker and in the defender.
+    pub(super) battles: FxHashMap<(u32, u32), Prospect>,
     units: BySquare<Option<Unit>>,
     land: Bitboard,
 }
 
 impl<'a> World<'a> {
     pub(super) fn new(view: &View<'_>, known: &'a Knowledge<'a>) -> Self {
-        let movers = BySide::from_fn(|side| view.rules().army_of(side).without(&view.captured(side)).movable() as u8);
+        let movers = BySide::from_fn(|side| known.values.alive[side].movable() as u8);
         let summary = Summary { movers, series: BySide::from_fn(|side| view.series(side)), ..Summary::default() };
-        let mut world = Self { known, summary, units: BySquare::default(), land: view.rules().land() };
+        let (battles, units) = Default::default();
+        let mut world = Self { known, summary, battles, units, land: view.rules().land() };
         for (home, piece) in view.position().pieces {
             let ranks = Rank::ALL.into_iter().filter(|&rank| known.odds[home][rank] > 0.0).collect();
             let unit = Unit { home, side: piece.side, ranks, face_up: piece.face_up, moved: piece.moved, spared: None };
@@ -130,6 +137,7 @@ impl<'a> World<'a> {
         let odds = &self.known.odds[unit.home];
         let prey = [Rank::Spy, Rank::Flag].into_iter().any(|rank| unit.ranks.contains(rank) && odds[rank] > 0.3);
         let summary = &mut self.summary;
+        summary.face_up |= bit.only_if(unit.face_up);
         summary.prey |= bit.only_if(prey);
         summary.occupied[unit.side] |= bit;
         summary.armed |= bit.only_if(!moving.is_empty());
@@ -148,6 +156,7 @@ impl<'a> World<'a> {
         summary.mobile -= bit;
         summary.scouts -= bit;
         summary.prey -= bit;
+        summary.face_up -= bit;
         summary.hash ^= unit.hash(square);
         Some(unit)
     }
@@ -160,6 +169,13 @@ impl<'a> World<'a> {
         self.put(to, Unit { ranks: unit.ranks.moving(), moved: true, face_up, ..unit });
         if self.known.rules.two_square().is_some() {
             self.summary.series[unit.side] = self.summary.series[unit.side].after(from, to);
+        }
+    }
+
+    /// Moves a piece to an empty square, and changes nothing else.
+    pub(super) fn slide(&mut self, from: Square, to: Square) {
+        if let Some(unit) = self.take(from) {
+            self.put(to, unit);
         }
     }
 

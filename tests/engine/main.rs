@@ -19,4 +19,5 @@ mod scripts;
 mod searches;
 #[cfg(unix)]
 mod terminal;
+mod training;
 mod vocabulary;

@@ -2,10 +2,10 @@
 
 use stratego::{Agent, Computer, Deal, Game, Limits, Lines, Rank, Rules, Ruleset, Side, Square, Status, Viewer};
 
-const RED: Viewer = Viewer::Player(Side::Red);
+pub const RED: Viewer = Viewer::Player(Side::Red);
 
 /// A game after an even number of plies of quick play, so that red is to move.
-fn played(ruleset: Ruleset, plies: usize) -> Game {
+pub fn played(ruleset: Ruleset, plies: usize) -> Game {
     let mut computer = Computer::seeded(3);
     let mut game = Game::new(Rules::new(ruleset));
     for side in Side::ALL {

@@ -77,6 +77,6 @@ fn corners_the_last_piece_with_two_hunters() {
     for rules in ["ucc2012", "classic", "basic"] {
         let position = "a1=rF a2=rB b1=rB e2=r3+* j2=r4+* e8=b6+* j10=bF* i10=bB* j9=bB*";
         let script = format!("newgame {rules} maxplies=300\nsetposition red {position}");
-        assert_eq!(play_out(&mut session(&script), 1000), "red no-moves", "{rules}");
+        assert_eq!(play_out(&mut session(&script), 10_000), "red no-moves", "{rules}");
     }
 }

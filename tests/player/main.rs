@@ -2,8 +2,10 @@
 
 mod analysis;
 mod boards;
+mod endings;
 mod games;
 mod judgement;
+mod playouts;
 mod setups;
 
 use stratego::Session;

@@ -22,8 +22,11 @@ static void expect(StrategoSession *session, const char *start) {
     assert(strncmp(next_reply(session), start, strlen(start)) == 0);
 }
 
+// Red has only one move, as these rules allow no pass.
 static StrategoSession *new_game(void) {
     StrategoSession *session = stratego_new();
+    send_line(session, "newgame classic");
+    expect(session, "waiting red blue\nok\n");
     send_line(session, "setposition red a1=r4 b1=rF j10=b4 i10=bF");
     expect(session, "turn red\nok\n");
     return session;

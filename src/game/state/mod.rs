@@ -9,8 +9,8 @@ use super::legality::Situation;
 use super::past::Past;
 use super::trail::Trail;
 use super::{
-    Bitboard, BySide, Outcome, PhaseError, Ply, Position, PositionError, Rules, Setup, SetupError, Side, Start, Status,
-    View, Viewer,
+    Bitboard, BySide, Outcome, PhaseError, Ply, Position, PositionError, Rank, Rules, Setup, SetupError, Side, Square,
+    Start, Status, View, Viewer,
 };
 
 /// A game under one set of rules. A call that returns an error has changed nothing.
@@ -269,6 +269,12 @@ impl Game {
             seen.phase = Phase::Declared(outcome.clone());
         }
         seen
+    }
+
+    /// Gives a face-down piece another rank, for the player to imagine how the game would go on. The start
+    /// is left as it was, so such a game must not be recorded.
+    pub(crate) fn suppose(&mut self, square: Square, rank: Rank) {
+        self.board.set_rank(square, Some(rank));
     }
 
     pub(crate) fn start(&self) -> &Start {

@@ -2,16 +2,9 @@
 
 use crate::game::{BattleResult, Bitboard, Rank, Square};
 use crate::player::geometry::distances;
+use crate::player::maths::power;
 use crate::player::tables::BySquare;
 use crate::player::world::World;
-
-/// What an unopposed enemy next to the flag costs, and the share of that for each step farther.
-const ALARM: f32 = 280.0;
-const PER_STEP: f32 = 0.8;
-/// The share of its danger that is put on an intruder's head.
-const BOUNTY: f32 = 0.25;
-/// What a guard keeps of its use for each step by which it would come too late.
-const LATE: f32 = 0.8;
 
 /// An enemy piece on one way to our flag: past the bombs, or through them.
 struct Intruder {
@@ -35,8 +28,9 @@ fn intruders(world: &World<'_>) -> Vec<Intruder> {
             let Some(distance) = steps[square].filter(|_| !defuses || ways[0].1[square] != steps[square]) else {
                 continue;
             };
-            let chance = if defuses { world.chance(unit, |rank| rank == known.rules.defuser()) } else { 1.0 };
-            let danger = chance * ALARM * PER_STEP.powi(i32::from(distance) - 1);
+            let breaches = |rank| known.rules.battle(rank, Rank::Bomb) != BattleResult::Loss;
+            let chance = if defuses { world.chance(unit, breaches) } else { 1.0 };
+            let danger = chance * known.tuning.alarm * power(known.tuning.alarm_step, distance.saturating_sub(1));
             let nearer = |&at: &Square| {
                 (Bitboard::around(at) & *passable)
                     .into_iter()
@@ -53,7 +47,10 @@ fn intruders(world: &World<'_>) -> Vec<Intruder> {
 
 /// What capturing each intruder is worth beyond its rank.
 pub(in crate::player) fn bounties(world: &World<'_>) -> Vec<(Square, f32)> {
-    intruders(world).into_iter().map(|intruder| (intruder.square, BOUNTY * intruder.danger)).collect()
+    intruders(world)
+        .into_iter()
+        .map(|intruder| (intruder.square, world.known.tuning.bounty * intruder.danger))
+        .collect()
 }
 
 /// An intruder, and the pieces that could stop it.
@@ -63,18 +60,35 @@ struct Watch {
     steps: BySquare<Option<u8>>,
     /// The steps that the intruder needs.
     deadline: u8,
-    /// Each guard's square, with its chance of stopping the intruder.
-    guards: Vec<(Square, f32)>,
+    /// What a guard keeps of its use for each step past the deadline.
+    late: f32,
+    /// The chance that the piece on each square stops the intruder.
+    chances: BySquare<f32>,
+    /// The two guards that cover it best, the best first.
+    best_covers: [(Option<Square>, f32); 2],
 }
 
 impl Watch {
-    /// The danger that is left if one piece moves.
-    fn risk(&self, from: Square, to: Square) -> f32 {
-        let cover = |&(square, chance): &(Square, f32)| {
-            let steps = self.steps[if square == from { to } else { square }];
-            steps.map_or(0.0, |steps| chance * LATE.powi((steps + 1).saturating_sub(self.deadline).into()))
-        };
-        self.danger * (1.0 - self.guards.iter().map(cover).fold(0.0, f32::max))
+    /// How well a guard with some chance of stopping the intruder does so from a square.
+    fn cover(&self, square: Square, chance: f32) -> f32 {
+        self.steps[square].map_or(0.0, |steps| chance * power(self.late, (steps + 1).saturating_sub(self.deadline)))
+    }
+
+    fn enlist(&mut self, guard: Square, chance: f32) {
+        self.chances[guard] = chance;
+        let ([best, second], cover) = (self.best_covers, self.cover(guard, chance));
+        if cover > best.1 {
+            self.best_covers = [(Some(guard), cover), best];
+        } else if cover > second.1 {
+            self.best_covers = [best, (Some(guard), cover)];
+        }
+    }
+
+    /// How much of the danger a move takes away.
+    fn relief(&self, from: Square, to: Square) -> f32 {
+        let [(best, most), (_, second)] = self.best_covers;
+        let others = if best == Some(from) { second } else { most };
+        self.danger * (others.max(self.cover(to, self.chances[from])) - most)
     }
 }
 
@@ -89,14 +103,19 @@ impl Guard {
                 let stopped = |rank| rules.battle(guard, rank) != BattleResult::Loss;
                 if defuses { f32::from(stopped(rules.defuser())) } else { world.chance(intruder, stopped) }
             };
-            let guards = friends.into_iter().filter_map(|at| Some((at, stops(world.unit(at)?.ranks.only()?))));
             let steps = distances(Bitboard::of(gate), world.empty() | friends | world.mobile(intruder.side));
-            Some(Watch { danger, deadline: steps[square]?, steps, guards: guards.collect() })
+            let (deadline, late) = (steps[square]?, world.known.tuning.late);
+            let (chances, best_covers) = Default::default();
+            let mut watch = Watch { danger, steps, deadline, late, chances, best_covers };
+            for guard in friends {
+                watch.enlist(guard, stops(world.unit(guard)?.ranks.only()?));
+            }
+            Some(watch)
         };
         Self(intruders(world).into_iter().filter_map(watch).collect())
     }
 
     pub(super) fn bonus(&self, from: Square, to: Square) -> f32 {
-        self.0.iter().map(|watch| watch.risk(from, from) - watch.risk(from, to)).sum()
+        self.0.iter().map(|watch| watch.relief(from, to)).sum()
     }
 }

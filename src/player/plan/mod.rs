@@ -1,5 +1,6 @@
 //! Plans that reach beyond the search. Each gives a bonus to the moves that serve it.
 
+mod duel;
 mod guard;
 mod hunt;
 mod route;
@@ -7,24 +8,23 @@ mod route;
 use guard::Guard;
 use hunt::Hunts;
 
+use super::maths::pow;
 use super::memory::Memory;
 use super::search::RootMove;
-use super::world::World;
+use super::world::{Unit, World};
 use crate::game::{BattleResult, Bitboard, Move, Rank, Square, View};
 
 pub(super) use guard::bounties;
 
-/// Plies without a battle that the player sits out calmly.
-const CALM: f32 = 20.0;
-/// What each further ply adds to the worth of a battle.
+/// What each ply without a battle adds to the worth of one, once the calm is over.
 const URGENCY: f32 = 0.3;
-/// What it costs to show that a piece is no bomb.
-const FIRST_MOVE: f32 = 0.5;
-const FIRST_MOVE_BY_FLAG: f32 = 3.0;
-/// What it costs to go back to a square, for each time that the piece has been there.
-const RETURN: f32 = 0.8;
-/// What any attack on a piece of unknown rank is worth.
-const CURIOSITY: f32 = 7.0;
+/// What a battle is worth on top when a limit is about to draw the game, unless the ambition is this low.
+const DEADLINE_URGENCY: f32 = 60.0;
+const CONTENT_WITH_DRAW: f32 = 0.8;
+/// Past this many returns to a square their cost hardly grows, so that shuffling never looks worse than losing a piece.
+const MANY_RETURNS: f32 = 6.0;
+/// A side with fewer pieces that move gives none of them up just to move the game on.
+const PIECES_TO_SPARE: u8 = 4;
 
 /// Every legal move with its bonus.
 pub(super) fn candidates(view: &View<'_>, world: &World<'_>, memory: &Memory, seed: u64) -> Vec<RootMove> {
@@ -34,11 +34,8 @@ pub(super) fn candidates(view: &View<'_>, world: &World<'_>, memory: &Memory, se
     let guard = Guard::new(world);
     let bonus = |from: Square, to: Square| {
         let own = match world.unit(to) {
-            Some(_) => appetite(world, from, to, impatience),
-            None => {
-                let visits = f32::from(wandering(from).visits[to]);
-                guard.bonus(from, to) - RETURN * visits * visits.sqrt() - exposure(world, from, to)
-            }
+            Some(target) => appetite(world, target, failure(world, from, target), impatience),
+            None => guard.bonus(from, to) - tedium(world, wandering(from).visits[to]) - exposure(world, from, to),
         };
         own + hunts.bonus(from, to)
     };
@@ -55,29 +52,54 @@ fn impatience(view: &View<'_>, world: &World<'_>) -> f32 {
     let ambition = (1.0 + 8.0 * world.known.values.advantage).clamp(0.3, 2.0);
     let spent = view.history().len() as f32 / rules.max_plies() as f32;
     let lull = rules.max_quiet().map_or(0.0, |most| quiet / most as f32);
-    let deadline = 60.0 * spent.max(lull).powi(3) * (ambition - 0.8).max(0.0);
-    ambition * URGENCY * (quiet - CALM).max(0.0) + deadline
+    let nearness_of_draw = pow(spent.max(lull), 3.0);
+    let will_to_win = (ambition - CONTENT_WITH_DRAW).max(0.0);
+    let deadline = DEADLINE_URGENCY * nearness_of_draw * will_to_win;
+    let boredom = ambition * URGENCY * (quiet - world.known.tuning.calm).max(0.0);
+    (boredom + deadline).min(affordable(world))
 }
 
-/// What an attack is worth beyond its pieces: it moves the game on, unless it is sure to fail.
-fn appetite(world: &World<'_>, from: Square, to: Square, impatience: f32) -> f32 {
-    let (Some(attacker), Some(defender)) = (world.unit(from), world.unit(to)) else { return 0.0 };
-    let fails = |rank: Rank| attacker.ranks.iter().all(|own| world.known.rules.battle(own, rank) == BattleResult::Loss);
-    match defender.ranks.only() {
-        Some(rank) if fails(rank) => 0.0,
-        Some(_) => impatience,
-        None => CURIOSITY + impatience * (1.0 - 0.5 * world.chance(defender, fails)),
+/// The most that the player pays for a battle: its lead, and its cheapest piece if it has several.
+fn affordable(world: &World<'_>) -> f32 {
+    let (me, values) = (world.known.me, &world.known.values);
+    let ranks = world.mobile(me).into_iter().filter_map(|square| world.unit(square)?.ranks.only());
+    let cheapest = ranks.map(|rank| values.piece[me][rank]).fold(f32::INFINITY, f32::min);
+    match world.summary.movers[me] {
+        0 | 1 => 0.0,
+        PIECES_TO_SPARE.. => values.lead.max(0.0) + 2.0 * cheapest,
+        _ => values.lead.max(0.0),
     }
+}
+
+/// What it costs a piece to go back to a square that it has left so many times.
+fn tedium(world: &World<'_>, visits: u8) -> f32 {
+    let visits = f32::from(visits);
+    let first = visits.min(MANY_RETURNS);
+    world.known.tuning.revisit * (first * first.sqrt() + (visits - first).sqrt())
+}
+
+/// What an attack is worth beyond its pieces: it moves the game on, as far as it does not fail.
+fn appetite(world: &World<'_>, target: Unit, failure: f32, impatience: f32) -> f32 {
+    match target.ranks.only() {
+        Some(_) => impatience * (1.0 - failure),
+        None => world.known.tuning.curiosity + impatience * (1.0 - 0.5 * failure),
+    }
+}
+
+/// The chance that an attack by our piece on a square fails.
+fn failure(world: &World<'_>, from: Square, target: Unit) -> f32 {
+    let Some(own) = world.unit(from).and_then(|attacker| attacker.ranks.only()) else { return 1.0 };
+    world.chance(target, |rank| world.known.rules.battle(own, rank) == BattleResult::Loss)
 }
 
 /// What a move gives away of the piece that makes it.
 fn exposure(world: &World<'_>, from: Square, to: Square) -> f32 {
     let Some(unit) = world.unit(from).filter(|unit| !unit.face_up) else { return 0.0 };
-    let run =
-        if Bitboard::around(from).contains(to) { 0.0 } else { 0.3 * world.known.values.secret[unit.side][Rank::Scout] };
+    let (tuning, secret) = (&world.known.tuning, world.known.values.secret[unit.side][Rank::Scout]);
+    let run = if Bitboard::around(from).contains(to) { 0.0 } else { tuning.run * secret };
     match (unit.moved, Bitboard::around(from).meets(world.known.own_flag)) {
         (true, _) => run,
-        (false, true) => run + FIRST_MOVE_BY_FLAG,
-        (false, false) => run + FIRST_MOVE,
+        (false, true) => run + tuning.first_move_by_flag,
+        (false, false) => run + tuning.first_move,
     }
 }

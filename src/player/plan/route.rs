@@ -2,19 +2,16 @@
 
 use crate::game::{Bitboard, Square};
 use crate::player::tables::BySquare;
-
-/// What a goal keeps of its worth for each step that it lies away.
-const STEP: f32 = 0.9;
-/// The same for a step onto a square that a friend must first leave.
-const CROWDED_STEP: f32 = 0.6;
+use crate::player::tuning::Tuning;
 
 /// What a piece must cross.
-pub(super) struct Terrain<'a> {
+pub(super) struct Ground<'a> {
     pub(super) empty: Bitboard,
     /// Our pieces that could make way.
     pub(super) friends: Bitboard,
     /// What it stands to lose on each square.
     pub(super) danger: &'a BySquare<f32>,
+    pub(super) tuning: &'a Tuning,
 }
 
 /// The best way from every square to one of several goals.
@@ -26,7 +23,7 @@ pub(super) struct Routes {
 }
 
 impl Routes {
-    pub(super) fn new(goals: impl IntoIterator<Item = (Square, f32)>, terrain: &Terrain<'_>) -> Self {
+    pub(super) fn new(goals: impl IntoIterator<Item = (Square, f32)>, ground: &Ground<'_>) -> Self {
         let mut routes = Self { entering: BySquare::default(), next: BySquare::default() };
         let mut changed = Bitboard::EMPTY;
         for (square, worth) in goals.into_iter().filter(|&(_, worth)| worth > 0.0) {
@@ -36,14 +33,15 @@ impl Routes {
         while !changed.is_empty() {
             for square in std::mem::take(&mut changed) {
                 let onward = routes.entering[square];
-                for from in Bitboard::around(square) & (terrain.empty | terrain.friends) {
+                for from in Bitboard::around(square) & (ground.empty | ground.friends) {
                     if onward <= routes.standing(from) {
                         continue;
                     }
                     routes.next[from] = Some(square);
-                    let step = if terrain.empty.contains(from) { STEP } else { CROWDED_STEP };
+                    let step =
+                        if ground.empty.contains(from) { ground.tuning.step } else { ground.tuning.crowded_step };
                     // Danger takes a share, so that a poor goal is still worth a way around, or through.
-                    let entering = onward * step * onward / (onward + terrain.danger[from]);
+                    let entering = onward * step * onward / (onward + ground.danger[from]);
                     if entering > routes.entering[from] {
                         routes.entering[from] = entering;
                         changed |= Bitboard::of(from);

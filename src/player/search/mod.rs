@@ -1,7 +1,8 @@
-//! The search, which judges tactics. It deepens until it is told to end, and at its root adds what
-//! the plans and the policy make of each move.
+//! The search, which judges tactics. It deepens until it is told to end or playouts take over, and at
+//! its root adds what the plans and the policy make of each move.
 
 mod moves;
+mod pursuit;
 mod root;
 mod root_move;
 mod shortlist;
@@ -21,6 +22,7 @@ use super::{Limits, Lines, Progress};
 use crate::game::Move;
 use crate::host::Threads;
 
+pub(super) use pursuit::Pursuit;
 pub(crate) use root_move::{RootMove, sort_by_preference, top_merit};
 
 /// Where a search stands.
@@ -29,6 +31,13 @@ pub(super) struct Report {
     pub(super) progress: Progress,
     /// The expected result of the best move, then of the other wanted lines, and perhaps of more.
     pub(super) scores: Vec<(Move, f32)>,
+}
+
+/// How a search ended.
+pub(super) enum Ending {
+    Final(Move),
+    /// It leaves the rest of its limits to playouts.
+    Handover(Report),
 }
 
 /// Hears a search's reports, and may end it.
@@ -40,29 +49,34 @@ pub(super) trait Listener {
 /// What one search is given.
 pub(super) struct Search<'a> {
     pub(super) world: World<'a>,
+    pub(super) pursuit: Pursuit,
     pub(super) outlook: Outlook,
     /// With their values at depth 1, best first. Never empty.
     pub(super) moves: Vec<RootMove>,
     pub(super) lines: &'a Lines,
     pub(super) deepest: u8,
     pub(super) limits: Limits,
+    /// When playouts take over, unless the game is as good as decided.
+    pub(super) handover: Option<Limits>,
     /// When the search began, by the host's clock.
     pub(super) start: Duration,
 }
 
 impl Search<'_> {
     /// The calling thread searches like the others, and alone deals with the listener, which hears the end last.
-    pub(super) fn run(&self, threads: &Threads, listener: &mut dyn Listener) -> Move {
+    pub(super) fn run(&self, threads: &Threads, listener: &mut dyn Listener) -> Ending {
         let used = self.limits.useful_threads(threads.count());
         let team = Team::new(self, used);
         let mut told = team.report();
         listener.hear(&told);
+        let mut stopped = false;
         let should_stop = || {
             if team.depth() > told.progress.depth {
                 told = team.report();
                 listener.hear(&told);
             }
-            listener.should_stop()
+            stopped = listener.should_stop();
+            stopped
         };
         threads.run(used, || team.work(should_stop), || team.work(|| false));
         let last = team.report();
@@ -71,14 +85,15 @@ impl Search<'_> {
         {
             listener.hear(&last);
         }
-        last.progress.best
+        if team.hands_over() && !stopped { Ending::Handover(last) } else { Ending::Final(last.progress.best) }
     }
 }
 
 /// Finds the exact value of each move at a small depth, with no limit.
 pub(super) fn survey(world: &World<'_>, moves: &mut [RootMove], depth: u8) {
     let transpositions = Transpositions::for_nodes(0);
-    let mut tree = Tree { world: world.clone(), transpositions: &transpositions, nodes: 0, halt: &mut |_| false };
+    let (world, pursuit) = (world.clone(), Pursuit::default());
+    let mut tree = Tree { world, pursuit, transpositions: &transpositions, nodes: 0, halt: &mut |_| false };
     for root_move in moves {
         let task = Task { played: root_move.played, depth, floor: f32::NEG_INFINITY };
         if let Ok(Finding::Exactly(value)) = tree.judge(task) {

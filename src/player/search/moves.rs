@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::pursuit::Chases;
 use crate::game::{Bitboard, Rank, Side, Square};
 use crate::player::geometry::{in_sight, within};
 use crate::player::world::World;
@@ -26,11 +27,12 @@ pub(super) struct Line {
     pub(super) ply: u8,
     /// Where the last two moves ended, the latest first.
     recent: [Bitboard; 2],
+    pub(super) chases: Chases,
 }
 
 impl Line {
-    pub(super) fn root(side: Side, depth: u8) -> Self {
-        Self { side, depth, ply: 0, recent: Default::default() }
+    pub(super) fn root(side: Side, depth: u8, chases: Chases) -> Self {
+        Self { side, depth, ply: 0, recent: Default::default(), chases }
     }
 
     /// The same line with less depth.
@@ -38,11 +40,11 @@ impl Line {
         Self { depth: self.depth.saturating_sub(plies), ..self }
     }
 
-    /// The line after a move to a square, or after a wait.
+    /// The line after an attack on a square, or after a wait. A step then sets the chases.
     #[inline]
     pub(super) fn after(self, to: Option<Square>) -> Self {
-        let latest = to.map_or(Bitboard::EMPTY, Bitboard::of);
-        Self { side: self.side.other(), depth: self.depth - 1, ply: self.ply + 1, recent: [latest, self.recent[0]] }
+        let recent = [to.map_or(Bitboard::EMPTY, Bitboard::of), self.recent[0]];
+        Self { side: self.side.other(), depth: self.depth - 1, ply: self.ply + 1, recent, chases: self.chases.ended() }
     }
 }
 
@@ -78,6 +80,14 @@ impl World<'_> {
         attacks
     }
 
+    /// The pieces that a side may set out after. The search knows our ranks, so an enemy that could
+    /// choose among our face-down pieces would always find the weak ones.
+    #[inline]
+    fn quarry(&self, side: Side) -> Bitboard {
+        let foes = self.of(side.other());
+        if side == self.known.me { foes } else { foes & (self.summary.face_up | within(self.known.own_flag, 1)) }
+    }
+
     /// The moves to empty squares that may bear on a battle within the line's depth, the likeliest first.
     pub(super) fn manoeuvres(&self, line: Line, can_wait: bool) -> Moves {
         let (foes, empty, mobile) = (self.of(line.side.other()), self.empty(), self.mobile(line.side));
@@ -94,7 +104,7 @@ impl World<'_> {
         }
         let mut zone = Bitboard::ALL;
         if can_wait {
-            zone = within(foes, (line.depth / 2 + 1).clamp(2, 3));
+            zone = within(self.quarry(line.side), (line.depth / 2 + 1).clamp(2, 3));
             if line.ply > FREE_PLIES {
                 zone &= within(line.recent[0] | line.recent[1], FOCUS);
             }

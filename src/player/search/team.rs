@@ -1,9 +1,10 @@
 //! What the threads of a search share, and the loop that each of them runs.
 
 use std::mem;
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use super::root::Root;
@@ -12,13 +13,16 @@ use super::transpositions::Transpositions;
 use super::tree::{Halted, Tree};
 use super::{Report, Search, top_merit};
 use crate::host;
-use crate::player::Progress;
+use crate::player::{Limits, Progress};
 
 /// How long a thread rests when the others have taken every task.
 const REST: Duration = Duration::from_micros(100);
 
 /// What a move's score loses for each unit of preference by which it trails the best, in material.
 const DISLIKE: f32 = 0.5;
+
+/// The scores at which playouts are of use. Beyond them every line ends alike, and the plans must finish the game.
+const UNDECIDED: Range<f32> = 0.04..0.96;
 
 pub(super) struct Team<'a> {
     search: &'a Search<'a>,
@@ -68,8 +72,8 @@ impl<'a> Team<'a> {
             self.nodes.fetch_add(nodes - mem::replace(&mut counted, nodes), Relaxed);
             self.done.load(Relaxed) || should_stop() || self.is_spent()
         };
-        let mut tree =
-            Tree { world: self.search.world.clone(), transpositions: &self.transpositions, nodes: 0, halt: &mut halt };
+        let (world, pursuit) = (self.search.world.clone(), self.search.pursuit.clone());
+        let mut tree = Tree { world, pursuit, transpositions: &self.transpositions, nodes: 0, halt: &mut halt };
         let _ = self.do_tasks(&mut tree);
         self.done.store(true, Relaxed);
     }
@@ -94,10 +98,19 @@ impl<'a> Team<'a> {
     }
 
     fn is_spent(&self) -> bool {
-        self.search.limits.are_reached(self.nodes.load(Relaxed), self.search.start)
+        self.has_reached(self.search.limits) || self.hands_over()
+    }
+
+    pub(super) fn hands_over(&self) -> bool {
+        let score = || self.search.outlook.expected(self.root().ranking()[0].tactics);
+        self.search.handover.is_some_and(|share| self.has_reached(share)) && UNDECIDED.contains(&score())
+    }
+
+    fn has_reached(&self, limits: Limits) -> bool {
+        limits.are_reached(self.nodes.load(Relaxed), self.search.start)
     }
 
     fn root(&self) -> MutexGuard<'_, Root> {
-        self.root.lock().unwrap_or_else(PoisonError::into_inner)
+        host::lock(&self.root)
     }
 }

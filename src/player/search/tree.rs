@@ -3,6 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::moves::Line;
+use super::pursuit::Pursuit;
 use super::transpositions::{Bound, Entry, Transpositions};
 use crate::game::{Move, Side, Square};
 use crate::player::battle::{Branch, PATIENCE, Prospect};
@@ -53,6 +54,7 @@ impl Window {
 /// One thread's walk through the tree.
 pub(super) struct Tree<'a> {
     pub(super) world: World<'a>,
+    pub(super) pursuit: Pursuit,
     pub(super) transpositions: &'a Transpositions,
     pub(super) nodes: u64,
     /// Is told the nodes so far, and says whether to end.
@@ -61,7 +63,7 @@ pub(super) struct Tree<'a> {
 
 impl Tree<'_> {
     pub(super) fn judge(&mut self, Task { played, depth, floor }: Task) -> Result<Finding, Halted> {
-        let line = Line::root(self.world.known.me, depth);
+        let line = Line::root(self.world.known.me, depth, self.pursuit.at_root);
         let above = Window { floor, ceiling: f32::INFINITY };
         let value = match played {
             Move::Pass => self.wait(line, above)?,
@@ -105,7 +107,15 @@ impl Tree<'_> {
     fn step(&mut self, from: Square, to: Square, line: Line, window: Window) -> Valued {
         let before = self.world.snapshot(from, to);
         self.world.step(from, to);
-        let value = self.onward(0.0, line.after(Some(to)), window);
+        let value = match self.pursuit.follow(line.chases, &self.world, line.side, from, to) {
+            Some(chases) => {
+                let mut next = line.after(Some(to));
+                next.chases = chases;
+                self.onward(0.0, next, window)
+            }
+            // A barred step is worse than having no move at all.
+            None => Ok(-WIN),
+        };
         self.world.restore(&before);
         value
     }

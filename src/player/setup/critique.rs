@@ -25,15 +25,15 @@ impl Draft<'_> {
             };
             let (Some(actual), Some(direct)) = (actual[square], direct[square]) else { return 3.0 * weight };
             let far = if rank <= Rank::Colonel { actual.saturating_sub(3) } else { 0 };
-            0.1 * weight * f32::from(actual - direct) + f32::from(far)
+            0.1 * weight * f32::from(actual - direct) + 0.2 * f32::from(far)
         };
         self.pieces().map(delay).sum()
     }
 
-    /// Bombs on the squares from which pieces come out.
+    /// Bombs side by side on the squares from which pieces come out.
     fn blocked_lanes(&self, field: Bitboard) -> f32 {
         let blocked = field.neighbours() & self.holding(|rank| !rank.can_move());
-        1.5 * blocked.len() as f32 + 10.0 * (blocked & blocked.neighbours()).len() as f32
+        10.0 * (blocked & blocked.neighbours()).len() as f32
     }
 
     /// Thirds of the board that have no strong piece, and the two strongest side by side.

@@ -1,18 +1,26 @@
-//! Setups for any army: several are drawn at random by people's habits, and the soundest is kept.
+//! Setups for any army: several are drawn at random by the learned placements, and the soundest is kept.
 
 mod critique;
+mod placements;
 
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
-use super::habits::{liking, rows_from_back};
 use super::tables::{ByRank, BySquare};
 use crate::game::{Army, Bitboard, Rank, Rules, Setup, Side, Square};
 
+pub(crate) use placements::Placements;
+
 /// More drafts would make setups sounder, but more alike.
-const DRAFTS: usize = 32;
+const DRAFTS: usize = 12;
 /// How often the flag is walled in with bombs, where there are enough.
-const WALLED: f64 = 0.85;
+const WALLED: f64 = 0.92;
+
+/// How often a bomb waits on a square from which pieces come out, where there are so many bombs and such squares.
+/// It is in its owner's way, but an enemy that never met one could attack the front row at will.
+const TRAPPED: f64 = 0.33;
+const SPARE_BOMBS: usize = 2;
+const MANY_EXITS: usize = 6;
 
 /// A setup in the making.
 #[derive(Clone)]
@@ -27,12 +35,11 @@ struct Draft<'a> {
 }
 
 /// Completes a setup by placing the `rest` of the army.
-pub(crate) fn arrange(rules: &Rules, given: &Setup, rest: &Army, rng: &mut impl Rng) -> Setup {
+pub(crate) fn arrange(placements: &Placements, rules: &Rules, given: &Setup, rest: &Army, rng: &mut impl Rng) -> Setup {
     let side = given.side();
     let mut likings = BySquare::default();
     for square in rules.home_squares(side) {
-        let row = rows_from_back(rules, side, square) as i32;
-        likings[square] = ByRank::from_fn(|rank| liking(rules, side, square, rank) * lean(rules, rank).powi(row));
+        likings[square] = placements.likings(rules, side, square);
     }
     let free = rules.home(side);
     let mut start = Draft { rules, side, likings: &likings, ranks: BySquare::default(), free, rest: *rest };
@@ -40,24 +47,20 @@ pub(crate) fn arrange(rules: &Rules, given: &Setup, rest: &Army, rng: &mut impl 
         start.ranks[square] = piece.rank;
         start.free -= Bitboard::of(square);
     }
-    // The flag's place is settled first, or the soundest draft would always have it in a corner.
+    // These are settled first, or the soundest draft would always have them in the same places.
     let mut founded = start.clone();
     founded.place_flag(rng);
+    founded.place_trap(rng);
+    founded.place(Rank::Marshal, Bitboard::ALL, rng);
     let drafts = (0..DRAFTS).map(|_| founded.clone().completed(rng)).map(|draft| (draft.faults(), draft));
     let best = drafts.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(founded, |(_, draft)| draft);
     let best = if best.can_move() { best } else { start.with_opening(rng).map_or(best, |open| open.completed(rng)) };
     Setup::new(side, best.pieces())
 }
 
-/// The factor for each row forward by which we depart from people's habits, where that won more in self-play.
-fn lean(rules: &Rules, rank: Rank) -> f32 {
-    match rank {
-        _ if rank == rules.defuser() => 0.75,
-        Rank::Bomb => 2.0,
-        Rank::Scout => 1.5,
-        _ if rank <= Rank::Major => 1.15,
-        _ => 1.0,
-    }
+/// How many rows lie between a square and the back row of `side`.
+fn rows_from_back(rules: &Rules, side: Side, square: Square) -> u8 {
+    if side == Side::Red { square.row() } else { rules.rows() - 1 - square.row() }
 }
 
 impl Draft<'_> {
@@ -81,6 +84,8 @@ impl Draft<'_> {
     fn place(&mut self, rank: Rank, among: Bitboard, rng: &mut impl Rng) {
         let weight = |&square: &Square| match rank {
             Rank::Flag if rows_from_back(self.rules, self.side, square) > 1 => 1e-4,
+            // These two are what the enemy looks for, so they keep less to their best places.
+            Rank::Flag | Rank::Marshal => self.likings[square][rank].sqrt(),
             _ => self.likings[square][rank],
         };
         let squares: Vec<_> = (self.free & among).into_iter().collect();
@@ -99,6 +104,16 @@ impl Draft<'_> {
         let front = walls.into_iter().max_by_key(|&square| rows_from_back(self.rules, self.side, square));
         for among in front.map(Bitboard::of).into_iter().chain(std::iter::repeat(walls)).take(bombs) {
             self.place(Rank::Bomb, among, rng);
+        }
+    }
+
+    /// Makes sure that an enemy cannot attack the front row with no fear of a bomb.
+    fn place_trap(&mut self, rng: &mut impl Rng) {
+        let field = self.rules.land() - self.rules.home(self.side);
+        let exits = field.neighbours() & self.free;
+        let can_spare = self.rest.count(Rank::Bomb) >= SPARE_BOMBS && exits.len() >= MANY_EXITS;
+        if can_spare && rng.random_bool(TRAPPED) {
+            self.place(Rank::Bomb, exits, rng);
         }
     }
 

@@ -1,0 +1,176 @@
+//! The inputs of the belief network: public facts about one side's face-down pieces.
+
+use crate::game::{Army, BattleResult, Bitboard, Direction, Rank, RankSet, Rules, Side, Square, View};
+use crate::player::geometry::within;
+use crate::player::layout::{MOVERS, Place, Terrain, is_behind_lake};
+use crate::player::memory::{Conduct, Memory, Toward};
+use crate::player::network::Query;
+
+/// What a square beside a piece's origin held: a rank that has been seen, or one of these.
+const HAS_MOVED: usize = Rank::COUNT;
+const HAS_STAYED: usize = Rank::COUNT + 1;
+const NO_PIECE: usize = Rank::COUNT + 2;
+const NO_SQUARE: usize = Rank::COUNT + 3;
+const NEIGHBOUR_STATES: usize = Rank::COUNT + 4;
+
+pub(super) struct Evidence<'a> {
+    pub(super) view: &'a View<'a>,
+    pub(super) memory: &'a Memory,
+    pub(super) side: Side,
+}
+
+impl Evidence<'_> {
+    /// A query with an item for each of the `hidden` pieces, in board order.
+    pub(super) fn query(&self, hidden: Bitboard, unseen: &Army) -> Query {
+        let mut query = Query::new();
+        self.describe_game(&mut query, hidden, unseen);
+        self.describe_owner(&mut query);
+        let is_shown = |&square: &Square| self.view.piece_at(square).is_some_and(|piece| piece.face_up);
+        let shown = self.rules().land().into_iter().filter(is_shown).collect();
+        for square in hidden {
+            query.begin_item();
+            self.describe_start(&mut query, square);
+            self.describe_conduct(&mut query, square);
+            self.describe_company(&mut query, square, shown);
+        }
+        query
+    }
+
+    fn rules(&self) -> &Rules {
+        self.view.rules()
+    }
+
+    fn describe_game(&self, query: &mut Query, hidden: Bitboard, unseen: &Army) {
+        let (rules, side) = (self.rules(), self.side);
+        let share = |count: usize, whole: usize| count as f32 / whole.max(1) as f32;
+        query.among(Terrain::COUNT, [Terrain::of(rules, side) as usize]);
+        query.flag(rules.defuser() == Rank::Spy);
+        query.band(Some(self.memory.plies), &[10, 40, 100, 200, 400]);
+        query.number(share(hidden.len(), rules.army_of(side).size()));
+        query.numbers(Rank::ALL.map(|rank| share(unseen.count(rank), rules.army_of(side).count(rank))));
+        for side in [side, side.other()] {
+            let (army, lost) = (rules.army_of(side), self.view.captured(side));
+            query.number(share(lost.size(), army.size()));
+            query.number(4.0 * share(self.memory.attacks[side].into(), self.memory.plies + 20));
+            for rank in [Rank::Marshal, Rank::General, Rank::Spy] {
+                query.flag(lost.count(rank) == army.count(rank));
+            }
+        }
+    }
+
+    /// What the pieces seen so far say of their owner: where it puts each kind, and whether it bluffs.
+    fn describe_owner(&self, query: &mut Query) {
+        const KINDS: usize = 7;
+        let kind = |rank| match rank {
+            Rank::Marshal | Rank::General | Rank::Colonel => 0,
+            Rank::Major | Rank::Captain => 1,
+            Rank::Lieutenant | Rank::Sergeant => 2,
+            Rank::Miner => 3,
+            Rank::Scout => 4,
+            Rank::Spy => 5,
+            Rank::Bomb | Rank::Flag => 6,
+        };
+        let mut placed = [[0.0_f32; Place::HOME_ROWS]; KINDS];
+        // For each way to behave, the pieces that it suited and those that it did not.
+        let mut candour = [[0.0_f32; 2]; 4];
+        for origin in self.rules().land() {
+            let conduct = &self.memory.conduct[origin];
+            let Some(rank) = conduct.proved.filter(|_| conduct.side == Some(self.side)) else { continue };
+            if let Some(row) = Place::of(self.rules(), self.side, origin).home_row {
+                placed[kind(rank)][row] += 1.0;
+            }
+            for (tally, (toward, odd_if)) in candour.iter_mut().zip(behaviours(conduct)) {
+                if rank.can_move() && !toward.known.is_empty() {
+                    let is_odd = toward.known.iter().any(|foe| self.rules().battle(rank, foe) == odd_if);
+                    tally[usize::from(is_odd)] += 1.0;
+                }
+            }
+        }
+        let counts = placed.as_flattened().iter().chain(candour.as_flattened());
+        query.numbers(counts.map(|count| 0.5 * count.sqrt()));
+    }
+
+    fn describe_start(&self, query: &mut Query, square: Square) {
+        let (rules, origin) = (self.rules(), self.view.origin(square));
+        let place = Place::of(rules, self.side, origin);
+        let has_moved = self.view.piece_at(square).is_some_and(|piece| piece.moved);
+        // A piece that had moved before the game's first position may have started anywhere.
+        let has_origin = !has_moved || self.memory.conduct[origin].steps > 0;
+        let row = place.home_row.filter(|_| has_origin);
+        let in_row = |group: usize| row.map(|row| group * Place::HOME_ROWS + row);
+        query.flag(has_moved);
+        query.among(Place::HOME_ROWS, row);
+        query.among(Place::FILES * Place::HOME_ROWS, in_row(place.file()));
+        query.among(Terrain::COUNT * Place::HOME_ROWS, in_row(Terrain::of(rules, self.side) as usize));
+        query.among(Place::HOME_ROWS, row.filter(|_| is_behind_lake(rules, origin)));
+        query.among(Place::LINES, row.map(|_| place.column));
+
+        let (ahead, behind) = match self.side {
+            Side::Red => (Direction::Up, Direction::Down),
+            Side::Blue => (Direction::Down, Direction::Up),
+        };
+        let state = |direction| row.map(|_| self.state_at(Bitboard::of(origin).shift(direction)));
+        query.among(NEIGHBOUR_STATES, state(ahead));
+        query.among(NEIGHBOUR_STATES, state(behind));
+        query.among(NEIGHBOUR_STATES, state(Direction::Left).into_iter().chain(state(Direction::Right)));
+
+        let mut around = [0.0; NEIGHBOUR_STATES];
+        for other in within(Bitboard::of(origin), 2) - within(Bitboard::of(origin), 1) {
+            around[self.state_at(Bitboard::of(other))] += 0.4;
+        }
+        query.numbers([Rank::Bomb as usize, HAS_MOVED, HAS_STAYED].map(|state| around[state]));
+    }
+
+    /// What is known of the piece that started on a square, if the set holds one.
+    fn state_at(&self, origin: Bitboard) -> usize {
+        let Some(origin) = (origin & self.rules().land()).first() else { return NO_SQUARE };
+        let conduct = &self.memory.conduct[origin];
+        match conduct.proved {
+            _ if conduct.side != Some(self.side) => NO_PIECE,
+            Some(rank) => rank as usize,
+            None if conduct.steps > 0 => HAS_MOVED,
+            None => HAS_STAYED,
+        }
+    }
+
+    fn describe_conduct(&self, query: &mut Query, square: Square) {
+        let conduct = &self.memory.conduct[self.view.origin(square)];
+        let (first, latest) = conduct.active.unzip();
+        let idle = Some(usize::from(conduct.idle));
+        query.band(first.map(|_| conduct.steps.into()), &[2, 3, 5, 9, 17, 33]);
+        query.band(idle.filter(|_| first.is_none()), &[1, 4, 12, 30, 70, 150]);
+        query.band(idle.filter(|_| first.is_some()), &[2, 4, 12, 30, 70]);
+        query.band(first, &[6, 20, 60, 150, 300]);
+        query.band(latest.map(|latest| self.memory.plies - latest), &[2, 8, 30, 100]);
+        query.among(Place::LINES, first.map(|_| Place::of(self.rules(), self.side, square).row));
+        for (toward, _) in behaviours(conduct) {
+            query.among(MOVERS, indexes(toward.known));
+            query.band(Some(usize::from(toward.strangers)).filter(|&count| count > 0), &[2, 4, 10]);
+        }
+    }
+
+    /// The face-up pieces near it now: friends that it may guard, and enemies.
+    fn describe_company(&self, query: &mut Query, square: Square, shown: Bitboard) {
+        let (mut friends, mut foes) = (RankSet::EMPTY, RankSet::EMPTY);
+        for piece in (within(Bitboard::of(square), 2) & shown).into_iter().filter_map(|at| self.view.piece_at(at)) {
+            let ranks = if piece.side == self.side { &mut friends } else { &mut foes };
+            piece.rank.into_iter().for_each(|rank| ranks.insert(rank));
+        }
+        query.among(MOVERS, indexes(friends.moving()));
+        query.among(MOVERS, indexes(foes.moving()));
+    }
+}
+
+/// Each way to behave toward an enemy, with the end of an attack on it that would make this out of character.
+fn behaviours(conduct: &Conduct) -> [(Toward, BattleResult); 4] {
+    [
+        (conduct.approached, BattleResult::Loss),
+        (conduct.neared, BattleResult::Loss),
+        (conduct.spared, BattleResult::Win),
+        (conduct.fled, BattleResult::Win),
+    ]
+}
+
+fn indexes(ranks: RankSet) -> impl Iterator<Item = usize> {
+    ranks.iter().map(|rank| rank as usize)
+}

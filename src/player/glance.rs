@@ -1,0 +1,76 @@
+//! All that the player makes of a position before it searches.
+
+use rand::Rng;
+
+use super::knowledge::Knowledge;
+use super::level::Skill;
+use super::memory::Memory;
+use super::network::Query;
+use super::outlook::Standing;
+use super::overview::Overview;
+use super::search::{self, RootMove};
+use super::tuning::Tuning;
+use super::weights::Weights;
+use super::world::World;
+use super::{beliefs, plan, policy};
+use crate::game::{Side, View};
+
+/// A player at the board, on its turn.
+#[derive(Clone, Copy)]
+pub(crate) struct Mind<'a> {
+    /// It has legal moves.
+    pub(crate) view: &'a View<'a>,
+    pub(crate) me: Side,
+    pub(crate) memory: &'a Memory,
+    pub(crate) weights: &'a Weights,
+    pub(crate) tuning: Tuning,
+    pub(crate) skill: Skill,
+    /// The same for a whole game, so that a piece which bluffs goes on bluffing.
+    pub(crate) seed: u64,
+}
+
+pub(crate) struct Glance {
+    /// With their values at depth 1 and their leanings, and the highest merit first.
+    pub(crate) moves: Vec<RootMove>,
+    /// What the policy was asked.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) choices: Query,
+    pub(crate) standing: Standing,
+}
+
+impl<'a> Mind<'a> {
+    pub(super) fn knowledge(&self) -> Knowledge<'a> {
+        let weights = self.skill.observant.then_some(self.weights);
+        let odds = beliefs::held(self.view, self.memory, self.me, weights);
+        let mut known = Knowledge::new(self.view, self.me, odds, self.tuning);
+        for (square, bounty) in plan::bounties(&World::new(self.view, &known)) {
+            known.bounty[square] += bounty;
+        }
+        known
+    }
+
+    pub(super) fn glance(&self, world: &World<'_>, rng: &mut impl Rng) -> Glance {
+        let mut moves = plan::candidates(self.view, world, self.memory, self.seed);
+        self.skill.blur(&mut moves, rng);
+        search::survey(world, &mut moves, 1);
+        moves.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
+
+        let overview = Overview::new(self.view, world, self.memory);
+        let choices = policy::query(&overview, &moves);
+        if self.skill.trained {
+            policy::lean(&self.weights.policy, &choices, &mut moves);
+        }
+        Glance { standing: Standing::new(&overview, &moves), moves, choices }
+    }
+
+    /// The policy's shortlist, with the moves' values at depth 2. Self-play chooses from it.
+    #[cfg(feature = "cli")]
+    pub(crate) fn shortlist(&self, rng: &mut impl Rng) -> Glance {
+        let known = self.knowledge();
+        let world = World::new(self.view, &known);
+        let mut glance = self.glance(&world, rng);
+        glance.moves.truncate(policy::SHORTLIST);
+        search::survey(&world, &mut glance.moves, 2);
+        glance
+    }
+}

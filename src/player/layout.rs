@@ -1,0 +1,73 @@
+//! Boards, squares and ranks in terms that mean the same under all rules, as the learned parts need.
+
+use crate::game::{Rules, Side, Square};
+
+/// How many ranks move. They come first, so each one's number is its input.
+pub(super) const MOVERS: usize = 10;
+
+/// The three kinds of game that call for different setups.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Terrain {
+    /// A large army behind lakes, as in `classic`.
+    Lanes,
+    /// A large army on an open board, as in `basic`.
+    Open,
+    /// An army that fills under half of its home rows, as in `barrage`.
+    Sparse,
+}
+
+impl Terrain {
+    pub(super) const COUNT: usize = 3;
+
+    pub(super) fn of(rules: &Rules, side: Side) -> Self {
+        if 2 * rules.army_of(side).size() < rules.home(side).len() {
+            Self::Sparse
+        } else if rules.lakes().is_empty() {
+            Self::Open
+        } else {
+            Self::Lanes
+        }
+    }
+}
+
+/// A square as its owner sees it, stretched to a board of 10 by 10.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Place {
+    /// From 0 on the left to 9.
+    pub(super) column: usize,
+    /// From 0 at the back to 9 at the enemy's back.
+    pub(super) row: usize,
+    /// From 0 at the back to 3 at the front, for a home square.
+    pub(super) home_row: Option<usize>,
+}
+
+impl Place {
+    pub(super) const LINES: usize = 10;
+    pub(super) const HOME_ROWS: usize = 4;
+    pub(super) const FILES: usize = Self::LINES / 2;
+
+    pub(super) fn of(rules: &Rules, side: Side, square: Square) -> Self {
+        let own = |line: u8, lines: u8| usize::from(if side == Side::Red { line } else { lines - 1 - line });
+        let (column, row) = (own(square.column(), rules.columns()), own(square.row(), rules.rows()));
+        Self {
+            column: stretch(column, rules.columns().into(), Self::LINES),
+            row: stretch(row, rules.rows().into(), Self::LINES),
+            home_row: (row < rules.home_rows()).then(|| stretch(row, rules.home_rows(), Self::HOME_ROWS)),
+        }
+    }
+
+    /// The distance from the nearer side edge.
+    pub(super) fn file(self) -> usize {
+        self.column.min(Self::LINES - 1 - self.column)
+    }
+}
+
+/// The nearest of `wanted` lines to one of `lines`.
+fn stretch(line: usize, lines: usize, wanted: usize) -> usize {
+    let gaps = (lines - 1).max(1);
+    (line * (wanted - 1) + gaps / 2) / gaps
+}
+
+pub(super) fn is_behind_lake(rules: &Rules, square: Square) -> bool {
+    rules.lakes().into_iter().any(|lake| lake.column() == square.column())
+}

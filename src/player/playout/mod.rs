@@ -1,0 +1,122 @@
+//! Playouts, which judge the best few moves by how the game goes on after them.
+//!
+//! Each trial deals the enemy's hidden ranks by the beliefs, and plays every contender some way on in that game.
+//! The trials share nothing but their results, so more time and more threads both mean more of them.
+
+mod imagined;
+mod luck;
+mod race;
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::{Mutex, MutexGuard};
+
+use imagined::Imagined;
+use race::Race;
+
+use super::deal::Hand;
+use super::glance::Mind;
+use super::search::{Listener, Report, RootMove, Search};
+use super::world::mix;
+use super::{Deal, Lines, Progress};
+use crate::game::{Game, Move};
+use crate::host::{self, Threads};
+
+/// How many of the best moves are played out.
+pub(super) const CONTENDERS: usize = 5;
+
+/// What a ply of a playout counts for in nodes, as it takes about as long as so many of the tactical search.
+const NODES_PER_PLY: u64 = 300;
+
+/// The listener hears after so many trials, and then whenever they have doubled.
+const FIRST_REPORT: u64 = 8;
+
+pub(super) struct Playouts<'a> {
+    pub(super) mind: Mind<'a>,
+    /// The tactical search that they follow, whose limits are for both together.
+    pub(super) search: &'a Search<'a>,
+    pub(super) lines: &'a Lines,
+}
+
+impl Playouts<'_> {
+    /// Goes on from the last report of the tactical search. The calling thread alone deals with the listener.
+    pub(super) fn run(&self, tactics: &Report, threads: &Threads, listener: &mut dyn Listener) -> Move {
+        let Mind { view, me, seed, .. } = self.mind;
+        let seed = mix(seed ^ view.history().len() as u64);
+        let Some(game) = view.deal(Deal::ByOdds, seed) else { return tactics.progress.best };
+        let team = Team {
+            playouts: self,
+            before: tactics.progress,
+            game,
+            hand: Hand::new(view, me.other(), Deal::ByBeliefs),
+            race: Mutex::new(Race::new(&tactics.scores, self.lines)),
+            next_seed: AtomicU64::new(seed),
+            nodes: AtomicU64::new(tactics.progress.nodes),
+            done: AtomicBool::new(false),
+        };
+        let mut next_report = FIRST_REPORT;
+        let should_stop = || {
+            if team.race().trials() >= next_report {
+                next_report *= 2;
+                listener.hear(&team.report());
+            }
+            listener.should_stop()
+        };
+        threads.run(threads.count(), || team.work(should_stop), || team.work(|| false));
+        let last = team.report();
+        listener.hear(&last);
+        last.progress.best
+    }
+}
+
+/// What the threads share.
+struct Team<'a> {
+    playouts: &'a Playouts<'a>,
+    /// Where the tactical search ended.
+    before: Progress,
+    /// Any game that fits the view.
+    game: Game,
+    /// The enemy's hidden pieces, if it has any.
+    hand: Option<Hand>,
+    race: Mutex<Race<'a>>,
+    next_seed: AtomicU64,
+    nodes: AtomicU64,
+    done: AtomicBool,
+}
+
+impl<'a> Team<'a> {
+    /// Runs trials until a limit is reached, or any thread's `should_stop` says so.
+    fn work(&self, mut should_stop: impl FnMut() -> bool) {
+        let Playouts { mind, search, .. } = *self.playouts;
+        let mut halt = || {
+            let nodes = self.nodes.fetch_add(NODES_PER_PLY, Relaxed);
+            self.done.load(Relaxed) || should_stop() || search.limits.are_reached(nodes, search.start)
+        };
+        let mut imagined = Imagined::new(mind, self.game.clone());
+        loop {
+            imagined.deal(self.hand.as_ref(), self.next_seed.fetch_add(1, Relaxed));
+            let runners = self.race().runners();
+            let try_move = |first: &RootMove| {
+                let luck = imagined.luck(&search.world, &search.outlook, first);
+                Some((first.played, imagined.play_out(first.played, luck, &mut halt)?))
+            };
+            let results = search.moves.iter().filter(|it| runners.contains(&it.played)).map(try_move);
+            let Some(results) = results.collect::<Option<Vec<_>>>() else { break };
+            self.race().record(&results);
+        }
+        self.done.store(true, Relaxed);
+    }
+
+    fn report(&self) -> Report {
+        let scores = self.race().scores();
+        let time = host::now().saturating_sub(self.playouts.search.start);
+        Report {
+            progress: Progress { nodes: self.nodes.load(Relaxed), time, best: scores[0].0, ..self.before },
+            scores,
+        }
+    }
+
+    fn race(&self) -> MutexGuard<'_, Race<'a>> {
+        host::lock(&self.race)
+    }
+}

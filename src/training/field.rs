@@ -1,0 +1,113 @@
+//! The rules and the setups that training meets.
+
+use anyhow::ensure;
+use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
+use rand::{Rng, RngExt};
+
+use crate::game::{Game, Rules, Setup, Side};
+use crate::notation::words::first_word;
+use crate::player::setup::arrange;
+use crate::player::weights::Weights;
+
+/// How many lines of a list are tried, to tell whether it suits some rules.
+const SAMPLED_LINES: usize = 20;
+
+/// Setups from outside, each as the protocol's rows.
+pub(crate) struct SetupList {
+    lines: Vec<String>,
+    /// Whether people chose them, in which case the player's own setups take after them.
+    by_people: bool,
+}
+
+impl SetupList {
+    /// Reads one setup a line, and skips blank lines and comments. Each must fit some of the rules.
+    pub(crate) fn parse(text: &str, by_people: bool, rules: &[Rules]) -> anyhow::Result<Self> {
+        let mut lines = Vec::new();
+        for (number, line) in (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| first_word(line).is_some()) {
+            let fits = rules.iter().any(|rules| read(rules, Side::Red, line).is_some());
+            ensure!(fits, "line {number} is no setup for any of the rules that are played");
+            lines.push(line.to_owned());
+        }
+        ensure!(!lines.is_empty(), "it holds no setups");
+        Ok(Self { lines, by_people })
+    }
+
+    fn suits(&self, rules: &Rules) -> bool {
+        self.lines.iter().take(SAMPLED_LINES).any(|line| read(rules, Side::Red, line).is_some())
+    }
+}
+
+/// The whole setup that a line gives, if it suits the rules.
+fn read(rules: &Rules, side: Side, line: &str) -> Option<Setup> {
+    Setup::from_rows(rules, side, line).ok().filter(|setup| !setup.is_hidden() && setup.check(rules).is_ok())
+}
+
+/// Who chose a setup.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Author {
+    Player,
+    Person,
+    Other,
+}
+
+/// The shares of setups that come from people's lists and from other lists. The player chooses the rest.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sources {
+    pub(super) people: f64,
+    pub(super) others: f64,
+}
+
+pub(crate) struct Field {
+    /// Each set of rules, with the lists that suit it.
+    games: Vec<(Rules, Vec<usize>)>,
+    lists: Vec<SetupList>,
+}
+
+/// A game that is set up.
+pub(super) struct Opening {
+    pub(super) game: Game,
+    pub(super) setups: Vec<(Setup, Author)>,
+}
+
+impl Field {
+    /// The share of setups that are shuffled, so that the beliefs are ready for anything.
+    const SHUFFLED: f64 = 0.06;
+
+    /// Rules that are given twice are played twice as often. There must be some.
+    pub(crate) fn new(rules: &[Rules], lists: Vec<SetupList>) -> Self {
+        let suiting = |rules: &Rules| (0..lists.len()).filter(|&list| lists[list].suits(rules)).collect();
+        Self { games: rules.iter().map(|rules| (*rules, suiting(rules))).collect(), lists }
+    }
+
+    /// Draws rules and two setups. Where no list of a kind suits the rules, the player stands in for it.
+    pub(super) fn open(&self, weights: &Weights, sources: Sources, rng: &mut impl Rng) -> Opening {
+        let (rules, suiting) = &self.games[rng.random_range(0..self.games.len())];
+        let mut opening = Opening { game: Game::new(*rules), setups: Vec::new() };
+        for side in Side::ALL {
+            let lot = rng.random::<f64>();
+            let lists = suiting.iter().map(|&list| &self.lists[list]);
+            let list = lists.filter(|list| list.by_people == (lot < sources.people)).choose(rng);
+            let drawn = list.filter(|_| lot < sources.people + sources.others).and_then(|list| {
+                let setup = read(rules, side, list.lines.choose(rng)?)?;
+                Some((setup, if list.by_people { Author::Person } else { Author::Other }))
+            });
+            let (setup, author) = match drawn {
+                _ if rng.random_bool(Self::SHUFFLED) => (shuffled(rules, side, rng), Author::Other),
+                Some(drawn) => drawn,
+                None => {
+                    let nothing = Setup::new(side, []);
+                    (arrange(&weights.placements, rules, &nothing, rules.army_of(side), rng), Author::Player)
+                }
+            };
+            opening.game.set_up(setup.clone()).expect("a whole army on its home rows is a legal setup");
+            opening.setups.push((setup, author));
+        }
+        opening
+    }
+}
+
+fn shuffled(rules: &Rules, side: Side, rng: &mut impl Rng) -> Setup {
+    let mut squares: Vec<_> = rules.home_squares(side).collect();
+    squares.shuffle(rng);
+    Setup::new(side, squares.into_iter().zip(rules.army_of(side).pieces()))
+}

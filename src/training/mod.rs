@@ -1,0 +1,37 @@
+//! Teaches the player its weights by self-play. `docs/training.md` describes the method.
+//!
+//! Training goes in rounds. A round plays a few games with the weights as they stand, and then the
+//! [`learner`] takes some steps on what they showed. The same seed gives the same weights on any
+//! number of threads.
+
+mod adam;
+mod field;
+mod learner;
+mod lessons;
+mod probe;
+mod self_play;
+mod styles;
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha12Rng;
+use rayon::prelude::*;
+
+pub(crate) use field::{Field, SetupList};
+pub(crate) use learner::Learner;
+pub(crate) use lessons::Figures;
+
+/// The games between two updates of the weights.
+pub(crate) const ROUND: u64 = 16;
+
+/// Plays the next round's games and learns from them. Shards that begin alike differ in their `round`.
+pub(crate) fn train_round(learner: &mut Learner, field: &Field, seed: u64, round: u64) -> Figures {
+    let rng = |game: u64, purpose: u64| {
+        let words = [seed, round, game, purpose].map(u64::to_le_bytes);
+        ChaCha12Rng::from_seed(std::array::from_fn(|byte| words.as_flattened()[byte]))
+    };
+    let first = learner.games();
+    let cast = learner.cast();
+    let play = |game| self_play::play(field, &cast, &mut rng(game, 0));
+    let games: Vec<_> = (first..first + ROUND).into_par_iter().map(play).collect();
+    learner.learn(games.into_iter().collect(), &mut rng(first, 1))
+}

@@ -1,0 +1,87 @@
+//! `stratego train`, on a board so small that a round takes a moment.
+
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output};
+
+const TINY: &str = "classic size=4x4 homerows=1 lakes=off army=19BF maxplies=30";
+
+fn stratego(folder: &Path, words: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_stratego"));
+    command.current_dir(folder).args(words.split(' '));
+    command
+}
+
+fn try_training(folder: &Path, flags: &str) -> Output {
+    stratego(folder, &format!("train {flags}")).args(["--rules", TINY]).output().unwrap()
+}
+
+/// Trains into the folder `out`, and returns the weights.
+fn train(folder: &Path, out: &str, flags: &str) -> Vec<u8> {
+    let output = try_training(folder, &format!("--out {out} {flags}"));
+    assert!(output.status.success(), "{output:?}");
+    fs::read(folder.join(out).join("weights.bin")).unwrap()
+}
+
+/// What `beliefs` says of the flag on a corner square, under some weights.
+fn flag_in_corner(folder: &Path, weights: &str) -> f64 {
+    fs::write(folder.join("script"), format!("newgame {TINY}\nsetup red F19B\nbeliefs a1\n")).unwrap();
+    let output = stratego(folder, &format!("--strict --weights {weights} script")).output().unwrap();
+    let reply = String::from_utf8(output.stdout).unwrap();
+    reply.lines().find_map(|line| line.strip_prefix("belief flag ")).unwrap().parse().unwrap()
+}
+
+#[test]
+fn a_resumed_run_on_two_threads_gives_the_same_weights_as_a_straight_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let straight = train(folder.path(), "straight", "--games 32");
+    let halfway = train(folder.path(), "resumed", "--games 16");
+    assert!(halfway != straight);
+    assert!(train(folder.path(), "resumed", "--games 32 --concurrency 2") == straight);
+}
+
+#[test]
+fn the_beliefs_learn_where_the_field_keeps_its_flag() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("people.txt"), "\u{feff}FB19\r\nFB91 \r\n\r\nF1B9\r\n").unwrap();
+    train(folder.path(), "before", "--scratch --games 0");
+    train(folder.path(), "after", "--scratch --games 240 --people people.txt");
+    let [before, after] = ["before", "after"].map(|run| flag_in_corner(folder.path(), &format!("{run}/weights.bin")));
+    assert!(before < 0.3 && after > 0.45, "from {before} to {after}");
+}
+
+#[test]
+fn shards_play_different_games_and_merge_into_their_mean() {
+    let folder = tempfile::tempdir().unwrap();
+    let [first, second] =
+        [1, 2].map(|it| train(folder.path(), &format!("{it}"), &format!("--games 32 --shard {it}/2")));
+    let merged = train(folder.path(), "merged", "--games 0 --from 1/weights.bin 2/weights.bin");
+    assert!(first != second);
+    let numbers = |bytes: &[u8]| bytes.as_rchunks().1.iter().map(|&it| f32::from_le_bytes(it)).collect::<Vec<_>>();
+    let [first, second, merged] = [first, second, merged].map(|bytes| numbers(&bytes));
+    // The first few words are the file's header.
+    for index in 8..merged.len() {
+        let mean = f32::midpoint(first[index], second[index]);
+        assert!((merged[index] - mean).abs() <= 1e-5 * (1.0 + mean.abs()), "number {index}");
+    }
+}
+
+#[test]
+fn files_that_are_of_no_use_are_refused_by_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let weights = train(folder.path(), "good", "--games 0");
+    fs::write(folder.path().join("short.bin"), &weights[..weights.len() - 4]).unwrap();
+    fs::write(folder.path().join("other.txt"), "# Two setups\nF19B\n1234\n").unwrap();
+    fs::write(folder.path().join("empty.txt"), "\n").unwrap();
+    for (flags, cause) in [
+        ("--from short.bin", "short.bin: these are not weights"),
+        ("--from missing.bin", "cannot read \"missing.bin\""),
+        ("--setups other.txt", "other.txt: line 3 is no setup"),
+        ("--people empty.txt", "empty.txt: it holds no setups"),
+    ] {
+        let output = try_training(folder.path(), &format!("--out refused --games 16 {flags}"));
+        let complaint = String::from_utf8(output.stderr).unwrap();
+        assert!(!output.status.success() && complaint.contains(cause), "{complaint}");
+        assert!(!folder.path().join("refused").exists());
+    }
+}
