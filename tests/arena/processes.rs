@@ -62,6 +62,8 @@ fn none_is_left_after_ctrl_c_and_the_game_in_play_is_not_counted() {
 
 #[test]
 fn a_hang_up_stops_a_match_unless_it_runs_under_nohup() {
+    // The tests may run under `nohup` themselves. A child inherits an ignored signal, but not a handled one.
+    signal_hook::flag::register(signal_hook::consts::SIGHUP, std::sync::Arc::default()).unwrap();
     let player = bot("on_go() { : > thinks; until [ -e go-on ]; do sleep 0.05; done; echo bestmove pass; }");
     for (starter, code) in [("env", 129), ("nohup", 0)] {
         let arena = Arena::new();
