@@ -16,7 +16,7 @@ mod results;
 mod runner;
 mod schedule;
 mod settings;
-mod setups;
+pub(crate) mod setups;
 mod standings;
 mod stats;
 

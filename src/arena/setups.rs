@@ -33,10 +33,7 @@ impl Setups {
     /// A line fits neither side, or a side has no setup.
     pub fn parse(rules: &Rules, text: &str) -> Result<Self, Refusal> {
         let (mut red, mut blue) = (Vec::new(), rules.armies_differ().then(Vec::new));
-        for (number, line) in (1..).zip(text.lines()) {
-            if words::first_word(line.trim()).is_none() {
-                continue;
-            }
+        for (number, line) in setup_lines(text) {
             let on_line = |cause: String| Code::BadSetup.because(format_args!("line {number}: {cause}"));
             match (read_setup(rules, Side::Red, line), &mut blue) {
                 (Ok(setup), _) => red.push(setup),
@@ -94,8 +91,14 @@ impl Setups {
     }
 }
 
-fn read_setup(rules: &Rules, side: Side, line: &str) -> Result<Setup, Refusal> {
-    let setup = words::to_end(setup::setup_text, line.trim())?.resolve(rules, side)?;
+/// The lines of a list that are neither blank nor a comment, with their numbers.
+pub(crate) fn setup_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| words::first_word(line).is_some())
+}
+
+/// The whole army that one of the [`setup_lines`] gives a side.
+pub(crate) fn read_setup(rules: &Rules, side: Side, line: &str) -> Result<Setup, Refusal> {
+    let setup = words::to_end(setup::setup_text, line)?.resolve(rules, side)?;
     if setup.is_hidden() {
         return Err(Code::BadSetup.because("a player cannot be given a hidden setup"));
     }

@@ -4,8 +4,8 @@ use anyhow::ensure;
 use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
+use crate::arena::setups::{read_setup, setup_lines};
 use crate::game::{Game, Rules, Setup, Side};
-use crate::notation::words::first_word;
 use crate::player::setup::arrange;
 use crate::player::weights::Weights;
 
@@ -23,8 +23,8 @@ impl SetupList {
     /// Reads one setup a line, and skips blank lines and comments. Each must fit some of the rules.
     pub(crate) fn parse(text: &str, by_people: bool, rules: &[Rules]) -> anyhow::Result<Self> {
         let mut lines = Vec::new();
-        for (number, line) in (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| first_word(line).is_some()) {
-            let fits = rules.iter().any(|rules| read(rules, Side::Red, line).is_some());
+        for (number, line) in setup_lines(text) {
+            let fits = rules.iter().any(|rules| read_setup(rules, Side::Red, line).is_ok());
             ensure!(fits, "line {number} is no setup for any of the rules that are played");
             lines.push(line.to_owned());
         }
@@ -33,13 +33,8 @@ impl SetupList {
     }
 
     fn suits(&self, rules: &Rules) -> bool {
-        self.lines.iter().take(SAMPLED_LINES).any(|line| read(rules, Side::Red, line).is_some())
+        self.lines.iter().take(SAMPLED_LINES).any(|line| read_setup(rules, Side::Red, line).is_ok())
     }
-}
-
-/// The whole setup that a line gives, if it suits the rules.
-fn read(rules: &Rules, side: Side, line: &str) -> Option<Setup> {
-    Setup::from_rows(rules, side, line).ok().filter(|setup| !setup.is_hidden() && setup.check(rules).is_ok())
 }
 
 /// Who chose a setup.
@@ -88,7 +83,7 @@ impl Field {
             let lists = suiting.iter().map(|&list| &self.lists[list]);
             let list = lists.filter(|list| list.by_people == (lot < sources.people)).choose(rng);
             let drawn = list.filter(|_| lot < sources.people + sources.others).and_then(|list| {
-                let setup = read(rules, side, list.lines.choose(rng)?)?;
+                let setup = read_setup(rules, side, list.lines.choose(rng)?).ok()?;
                 Some((setup, if list.by_people { Author::Person } else { Author::Other }))
             });
             let (setup, author) = match drawn {
