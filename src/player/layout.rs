@@ -47,8 +47,8 @@ impl Place {
     pub(super) const FILES: usize = Self::LINES / 2;
 
     pub(super) fn of(rules: &Rules, side: Side, square: Square) -> Self {
-        let own = |line: u8, lines: u8| usize::from(if side == Side::Red { line } else { lines - 1 - line });
-        let (column, row) = (own(square.column(), rules.columns()), own(square.row(), rules.rows()));
+        let column = usize::from(as_seen_by(side, square.column(), rules.columns()));
+        let row = usize::from(rows_from_back(rules, side, square));
         Self {
             column: stretch(column, rules.columns().into(), Self::LINES),
             row: stretch(row, rules.rows().into(), Self::LINES),
@@ -60,6 +60,16 @@ impl Place {
     pub(super) fn file(self) -> usize {
         self.column.min(Self::LINES - 1 - self.column)
     }
+}
+
+/// How many rows lie between a square and the back row of `side`.
+pub(super) fn rows_from_back(rules: &Rules, side: Side, square: Square) -> u8 {
+    as_seen_by(side, square.row(), rules.rows())
+}
+
+/// One of so many rows or columns, counted from a side's own corner.
+fn as_seen_by(side: Side, line: u8, lines: u8) -> u8 {
+    if side == Side::Red { line } else { lines - 1 - line }
 }
 
 /// The nearest of `wanted` lines to one of `lines`.

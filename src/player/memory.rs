@@ -130,7 +130,7 @@ impl Memory {
 }
 
 /// The latest move of a side, if it was one of the last two plies.
-pub(super) fn last_move(view: &View<'_>, side: Side) -> Option<(Square, Square)> {
+pub(crate) fn last_move(view: &View<'_>, side: Side) -> Option<(Square, Square)> {
     match view.history().iter().rev().take(2).find(|ply| ply.side() == side)?.played() {
         Move::Piece { from, to } => Some((from, to)),
         Move::Pass => None,

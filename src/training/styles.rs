@@ -3,6 +3,7 @@
 use rand::{Rng, RngExt};
 
 use crate::game::{BattleResult, Bitboard, Move, Piece, Rank, Square, View};
+use crate::player::memory::last_move;
 
 /// What a sure win, a sure loss and an escape count for, beside the other motives of about one.
 const CAPTURE: f32 = 8.0;
@@ -78,7 +79,7 @@ impl Style {
     }
 
     fn score(&self, view: &View<'_>, foes: &[(Square, Piece)], from: Square, to: Square) -> f32 {
-        let Some(Piece { rank: Some(rank), face_up, moved, .. }) = view.piece_at(from) else { return BLUNDER };
+        let Some(Piece { side, rank: Some(rank), face_up, moved }) = view.piece_at(from) else { return BLUNDER };
         let rank = if self.is_heedless { Rank::Captain } else { rank };
         let strength = 1.0 - 2.0 * f32::from(rank as u8) / f32::from(Rank::Spy as u8);
         let boldness = if rank == Rank::Spy { 0.2 } else { 1.0 + self.pride * strength };
@@ -107,10 +108,9 @@ impl Style {
             };
             foes.iter().map(appeal).fold(0.0, f32::max)
         };
-        let last = view.history().iter().rev().nth(1).map(|ply| ply.played());
-        let habit = match last {
-            Some(played) if played == (Move::Piece { from: to, to: from }) => DITHERING,
-            Some(Move::Piece { to: same, .. }) if same == from => self.focus,
+        let habit = match last_move(view, side) {
+            Some(last) if last == (to, from) => DITHERING,
+            Some((_, reached)) if reached == from => self.focus,
             _ => 0.0,
         };
         let progress = (lure(to) - lure(from)).signum() * (0.5 + 2.0 * lure(to));

@@ -6,6 +6,7 @@ mod placements;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
+use super::layout::rows_from_back;
 use super::tables::{ByRank, BySquare};
 use crate::game::{Army, Bitboard, Rank, Rules, Setup, Side, Square};
 
@@ -56,11 +57,6 @@ pub(crate) fn arrange(placements: &Placements, rules: &Rules, given: &Setup, res
     let best = drafts.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(founded, |(_, draft)| draft);
     let best = if best.can_move() { best } else { start.with_opening(rng).map_or(best, |open| open.completed(rng)) };
     Setup::new(side, best.pieces())
-}
-
-/// How many rows lie between a square and the back row of `side`.
-fn rows_from_back(rules: &Rules, side: Side, square: Square) -> u8 {
-    if side == Side::Red { square.row() } else { rules.rows() - 1 - square.row() }
 }
 
 impl Draft<'_> {
