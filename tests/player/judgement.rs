@@ -74,9 +74,11 @@ fn walks_a_defuser_across_the_board() {
 
 #[test]
 fn corners_the_last_piece_with_two_hunters() {
-    for rules in ["ucc2012", "classic", "basic"] {
+    // The open board of `basic` takes a deeper search.
+    let deep = ["ucc2012", "classic", "basic"].map(|rules| (rules, 10_000));
+    for (rules, nodes) in [("ucc2012", 1000), ("classic", 1000)].into_iter().chain(deep) {
         let position = "a1=rF a2=rB b1=rB e2=r3+* j2=r4+* e8=b6+* j10=bF* i10=bB* j9=bB*";
         let script = format!("newgame {rules} maxplies=300\nsetposition red {position}");
-        assert_eq!(play_out(&mut session(&script), 10_000), "red no-moves", "{rules}");
+        assert_eq!(play_out(&mut session(&script), nodes), "red no-moves", "{rules} at {nodes} nodes");
     }
 }
