@@ -28,7 +28,7 @@ const USUAL_RULES: [(&str, usize); 8] = [
     ("quick", 1),
 ];
 const ROUNDS_PER_CHECKPOINT: u64 = 32;
-const HEAD: &str = "   games  plies  against plain  belief loss  value error  entropy";
+const HEAD: &str = "   games  plies  against plain  belief loss  formation loss  value error  entropy";
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Arguments {
@@ -140,8 +140,11 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-fn row(games: u64, Figures { plies, against_plain, belief_loss, value_error, entropy }: Figures) -> String {
-    let [plies, score, beliefs, value, entropy] =
-        [plies, against_plain, belief_loss, value_error, entropy].map(|mean| mean.get());
-    format!("{games:>8}  {plies:>5.0}  {score:>13.3}  {beliefs:>11.4}  {value:>11.4}  {entropy:>7.3}")
+fn row(games: u64, figures: Figures) -> String {
+    let Figures { plies, against_plain, belief_loss, formation_loss, value_error, entropy } = figures;
+    let [plies, score, beliefs, formation, value, entropy] =
+        [plies, against_plain, belief_loss, formation_loss, value_error, entropy].map(|mean| mean.get());
+    format!(
+        "{games:>8}  {plies:>5.0}  {score:>13.3}  {beliefs:>11.4}  {formation:>14.4}  {value:>11.4}  {entropy:>7.3}"
+    )
 }

@@ -45,7 +45,8 @@ impl View<'_> {
     /// ```
     pub fn deal(&self, by: Deal, seed: u64) -> Option<Game> {
         let mut rng = ChaCha12Rng::seed_from_u64(seed);
-        let hands: Vec<_> = Side::ALL.into_iter().filter_map(|side| Hand::new(self, side, by)).collect();
+        let hand = |side| Hand::new(self, side, || (by == Deal::ByBeliefs).then(|| beliefs::public(self, side)));
+        let hands: Vec<_> = Side::ALL.into_iter().filter_map(hand).collect();
         let mut unfinished = None;
         for _ in 0..ATTEMPTS {
             let (mut position, mut ranks) = (self.position(), BySquare::default());
@@ -79,7 +80,8 @@ pub(super) struct Hand {
 }
 
 impl Hand {
-    pub(super) fn new(view: &View<'_>, side: Side, by: Deal) -> Option<Self> {
+    /// There is none if the view knows all of the side's ranks. Without `beliefs`, it deals by the odds.
+    pub(super) fn new(view: &View<'_>, side: Side, beliefs: impl FnOnce() -> Option<BySquare<ByRank>>) -> Option<Self> {
         let mut unknown = view.position().pieces;
         unknown.retain(|(_, piece)| piece.side == side && piece.rank.is_none());
         if unknown.is_empty() {
@@ -89,8 +91,7 @@ impl Hand {
         let moved = unknown.partition_point(|(_, piece)| piece.moved);
         let squares: Vec<_> = unknown.into_iter().map(|(square, _)| square).collect();
         let ranks = view.unseen(side).ranks.pieces().collect();
-        let beliefs = (by == Deal::ByBeliefs).then(|| beliefs::public(view, side));
-        let weights = beliefs.map(|beliefs| squares.iter().map(|&square| beliefs[square]).collect());
+        let weights = beliefs().map(|beliefs| squares.iter().map(|&square| beliefs[square]).collect());
         Some(Self { squares, moved, ranks, weights })
     }
 

@@ -32,7 +32,7 @@ impl Terrain {
 
 /// A square as its owner sees it, stretched to a board of 10 by 10.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Place {
+pub(crate) struct Place {
     /// From 0 on the left to 9.
     pub(super) column: usize,
     /// From 0 at the back to 9 at the enemy's back.
@@ -42,8 +42,8 @@ pub(super) struct Place {
 }
 
 impl Place {
-    pub(super) const LINES: usize = 10;
-    pub(super) const HOME_ROWS: usize = 4;
+    pub(crate) const LINES: usize = 10;
+    pub(crate) const HOME_ROWS: usize = 4;
     pub(super) const FILES: usize = Self::LINES / 2;
 
     pub(super) fn of(rules: &Rules, side: Side, square: Square) -> Self {

@@ -14,7 +14,7 @@ mod deal;
 mod geometry;
 pub(crate) mod glance;
 mod knowledge;
-mod layout;
+pub(crate) mod layout;
 mod level;
 mod limits;
 pub(crate) mod maths;

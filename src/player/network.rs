@@ -108,6 +108,12 @@ impl<const OUTPUTS: usize> Default for Network<OUTPUTS> {
     }
 }
 
+impl<const OUTPUTS: usize> AsMut<[f32]> for Network<OUTPUTS> {
+    fn as_mut(&mut self) -> &mut [f32] {
+        self.rows.as_flattened_mut()
+    }
+}
+
 /// What a network works out for one item.
 #[derive(Clone, Debug)]
 pub(crate) struct Answer<const OUTPUTS: usize> {
@@ -130,9 +136,7 @@ fn forward<const OUTPUTS: usize>(rows: &[Row], query: &Query) -> Vec<Answer<OUTP
     let mut answers = Vec::with_capacity(query.starts.len());
     for item in query.items() {
         let mut hidden = accumulate(context, input_rows, item);
-        for unit in &mut hidden {
-            *unit = if *unit > 0.0 { *unit } else { 0.0 };
-        }
+        rectify(&mut hidden);
         let mut outputs = [0.0; OUTPUTS];
         for (output, row) in outputs.iter_mut().zip(output_rows) {
             *output = dot(&hidden, row);
@@ -158,7 +162,14 @@ pub(crate) fn add_scaled(sum: &mut Row, row: &Row, factor: f32) {
 }
 
 #[inline(always)]
-fn dot(left: &Row, right: &Row) -> f32 {
+pub(super) fn rectify(units: &mut Row) {
+    for unit in units {
+        *unit = if *unit > 0.0 { *unit } else { 0.0 };
+    }
+}
+
+#[inline(always)]
+pub(super) fn dot(left: &Row, right: &Row) -> f32 {
     let mut sums = [0.0; LANES];
     for (left, right) in left.as_chunks::<LANES>().0.iter().zip(right.as_chunks::<LANES>().0) {
         for lane in 0..LANES {

@@ -2,13 +2,14 @@
 
 use std::sync::OnceLock;
 
+use super::beliefs::formation::Formation;
 use super::network::Network;
 use super::setup::Placements;
 use super::tuning::Shifts;
 use crate::game::Rank;
 
 /// The number changes whenever the inputs or the layout do.
-const HEADER: &[u8] = b"stratego weights 1\n";
+const HEADER: &[u8] = b"stratego weights 2\n";
 
 static BUILT_IN: &[u8] = include_bytes!("weights.bin");
 /// Filled when the player is first needed, so that a session which only referees never pays for it.
@@ -28,6 +29,7 @@ pub(crate) struct Weights {
     pub(crate) value: Network<2>,
     pub(crate) placements: Placements,
     pub(crate) shifts: Shifts,
+    pub(crate) formation: Formation,
 }
 
 impl Weights {
@@ -43,9 +45,9 @@ impl Weights {
 
     /// Every number but the count of games, in the order of the file.
     pub(crate) fn numbers_mut(&mut self) -> impl Iterator<Item = &mut f32> {
-        let networks = [&mut self.beliefs.rows, &mut self.policy.rows, &mut self.value.rows];
-        let weights = networks.into_iter().flat_map(|rows| rows.as_flattened_mut());
-        weights.chain(self.placements.numbers_mut()).chain(self.shifts.0.as_flattened_mut())
+        let networks = [self.beliefs.as_mut(), self.policy.as_mut(), self.value.as_mut()];
+        let tables = self.placements.numbers_mut().chain(self.shifts.0.as_flattened_mut());
+        networks.into_iter().flatten().chain(tables).chain(self.formation.as_mut())
     }
 
     pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, NotWeights> {

@@ -43,26 +43,26 @@ pub(super) fn backward<const OUTPUTS: usize>(
 }
 
 /// A network with the optimiser's running means.
-pub(super) struct Adam<'a, const OUTPUTS: usize> {
-    pub(super) network: &'a mut Network<OUTPUTS>,
-    pub(super) mean: &'a mut Network<OUTPUTS>,
-    pub(super) square: &'a mut Network<OUTPUTS>,
+pub(super) struct Adam<'a, N> {
+    pub(super) network: &'a mut N,
+    pub(super) mean: &'a mut N,
+    pub(super) square: &'a mut N,
     /// About how many steps the means have seen.
     pub(super) steps: u64,
     pub(super) rate: f32,
 }
 
-impl<const OUTPUTS: usize> Adam<'_, OUTPUTS> {
+impl<N: Default + AsMut<[f32]>> Adam<'_, N> {
     /// Takes one step down the mean gradient of a batch. `teach` adds that of one lesson.
-    pub(super) fn step<L>(&mut self, batch: &[L], mut teach: impl FnMut(&L, &Network<OUTPUTS>, &mut Network<OUTPUTS>)) {
-        let mut gradient = Network::default();
+    pub(super) fn step<L>(&mut self, batch: &[L], mut teach: impl FnMut(&L, &N, &mut N)) {
+        let mut gradient = N::default();
         batch.iter().for_each(|lesson| teach(lesson, self.network, &mut gradient));
         self.steps += 1;
         let warmth = |kept| 1.0 - pow(kept, self.steps as f32);
         let rate = self.rate * warmth(MEMORY).sqrt() / warmth(MOMENTUM);
         let shrink = 1.0 - self.rate * DECAY;
-        let means = self.mean.rows.as_flattened_mut().iter_mut().zip(self.square.rows.as_flattened_mut());
-        let weights = self.network.rows.as_flattened_mut().iter_mut().zip(gradient.rows.as_flattened());
+        let means = self.mean.as_mut().iter_mut().zip(self.square.as_mut());
+        let weights = self.network.as_mut().iter_mut().zip(&*gradient.as_mut());
         for ((weight, sum), (mean, square)) in weights.zip(means) {
             let slope = sum / batch.len() as f32;
             *mean = flush(MOMENTUM * *mean + (1.0 - MOMENTUM) * slope);

@@ -6,6 +6,7 @@ use rand::{Rng, RngExt};
 
 use crate::arena::setups::{read_setup, setup_lines};
 use crate::game::{Game, Rules, Setup, Side};
+use crate::player::beliefs::formation;
 use crate::player::setup::arrange;
 use crate::player::weights::Weights;
 
@@ -52,9 +53,14 @@ pub(super) struct Sources {
     pub(super) others: f64,
 }
 
+/// A set of rules, with the numbers of the lists that suit it.
+struct Venue {
+    rules: Rules,
+    lists: Vec<usize>,
+}
+
 pub(crate) struct Field {
-    /// Each set of rules, with the lists that suit it.
-    games: Vec<(Rules, Vec<usize>)>,
+    venues: Vec<Venue>,
     lists: Vec<SetupList>,
 }
 
@@ -71,33 +77,44 @@ impl Field {
     /// Rules that are given twice are played twice as often. There must be some.
     pub(crate) fn new(rules: &[Rules], lists: Vec<SetupList>) -> Self {
         let suiting = |rules: &Rules| (0..lists.len()).filter(|&list| lists[list].suits(rules)).collect();
-        Self { games: rules.iter().map(|rules| (*rules, suiting(rules))).collect(), lists }
+        Self { venues: rules.iter().map(|&rules| Venue { rules, lists: suiting(&rules) }).collect(), lists }
     }
 
-    /// Draws rules and two setups. Where no list of a kind suits the rules, the player stands in for it.
+    /// Draws rules and two setups.
     pub(super) fn open(&self, weights: &Weights, sources: Sources, rng: &mut impl Rng) -> Opening {
-        let (rules, suiting) = &self.games[rng.random_range(0..self.games.len())];
-        let mut opening = Opening { game: Game::new(*rules), setups: Vec::new() };
+        let venue = &self.venues[rng.random_range(0..self.venues.len())];
+        let mut opening = Opening { game: Game::new(venue.rules), setups: Vec::new() };
         for side in Side::ALL {
-            let lot = rng.random::<f64>();
-            let lists = suiting.iter().map(|&list| &self.lists[list]);
-            let list = lists.filter(|list| list.by_people == (lot < sources.people)).choose(rng);
-            let drawn = list.filter(|_| lot < sources.people + sources.others).and_then(|list| {
-                let setup = read_setup(rules, side, list.lines.choose(rng)?).ok()?;
-                Some((setup, if list.by_people { Author::Person } else { Author::Other }))
-            });
-            let (setup, author) = match drawn {
-                _ if rng.random_bool(Self::SHUFFLED) => (shuffled(rules, side, rng), Author::Other),
-                Some(drawn) => drawn,
-                None => {
-                    let nothing = Setup::new(side, []);
-                    (arrange(&weights.placements, rules, &nothing, rules.army_of(side), rng), Author::Player)
-                }
-            };
+            let (setup, author) = self.draw(venue, side, weights, sources, rng);
             opening.game.set_up(setup.clone()).expect("a whole army on its home rows is a legal setup");
             opening.setups.push((setup, author));
         }
         opening
+    }
+
+    /// Draws a setup that the formation network can learn from, if any of the rules have such setups.
+    pub(super) fn full_setup(&self, weights: &Weights, sources: Sources, rng: &mut impl Rng) -> Option<(Rules, Setup)> {
+        let venue = self.venues.iter().filter(|venue| formation::is_full(&venue.rules, Side::Red)).choose(rng)?;
+        Some((venue.rules, self.draw(venue, Side::Red, weights, sources, rng).0))
+    }
+
+    /// Where no list of a kind suits the rules, the player stands in for it.
+    fn draw(&self, venue: &Venue, side: Side, weights: &Weights, from: Sources, rng: &mut impl Rng) -> (Setup, Author) {
+        let (rules, lot) = (&venue.rules, rng.random::<f64>());
+        let lists = venue.lists.iter().map(|&list| &self.lists[list]);
+        let list = lists.filter(|list| list.by_people == (lot < from.people)).choose(rng);
+        let drawn = list.filter(|_| lot < from.people + from.others).and_then(|list| {
+            let setup = read_setup(rules, side, list.lines.choose(rng)?).ok()?;
+            Some((setup, if list.by_people { Author::Person } else { Author::Other }))
+        });
+        match drawn {
+            _ if rng.random_bool(Self::SHUFFLED) => (shuffled(rules, side, rng), Author::Other),
+            Some(drawn) => drawn,
+            None => {
+                let nothing = Setup::new(side, []);
+                (arrange(&weights.placements, rules, &nothing, rules.army_of(side), rng), Author::Player)
+            }
+        }
     }
 }
 

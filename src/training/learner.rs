@@ -8,6 +8,7 @@ use super::ROUND;
 use super::adam::Adam;
 use super::lessons::{Figures, Lessons};
 use super::self_play::Cast;
+use crate::player::beliefs::formation;
 use crate::player::network::INPUTS;
 use crate::player::weights::{NotWeights, Weights};
 
@@ -21,6 +22,7 @@ struct Schedule {
 }
 
 const BELIEFS: Schedule = Schedule { rate: 3e-3, batches: 8, epochs: 1 };
+const FORMATION: Schedule = Schedule { rate: 3e-3, batches: 4, epochs: 1 };
 const VALUE: Schedule = Schedule { rate: 6e-4, batches: 6, epochs: 1 };
 const POLICY: Schedule = Schedule { rate: 1.2e-3, batches: 4, epochs: 2 };
 
@@ -49,9 +51,15 @@ impl Learner {
     pub(crate) fn untaught(seed: u64) -> Self {
         let mut rng = ChaCha12Rng::seed_from_u64(seed);
         let mut weights = Weights::default();
-        for rows in [&mut weights.beliefs.rows, &mut weights.policy.rows, &mut weights.value.rows] {
+        let networks = [
+            (weights.beliefs.rows.as_mut_slice(), INPUTS),
+            (weights.policy.rows.as_mut_slice(), INPUTS),
+            (weights.value.rows.as_mut_slice(), INPUTS),
+            (weights.formation.layers.as_flattened_mut(), formation::INPUTS * formation::BLOCKS),
+        ];
+        for (rows, input_rows) in networks {
             for (index, row) in rows.iter_mut().enumerate() {
-                let size = if index < INPUTS { FIRST_INPUT_WEIGHT } else { FIRST_OUTPUT_WEIGHT };
+                let size = if index < input_rows { FIRST_INPUT_WEIGHT } else { FIRST_OUTPUT_WEIGHT };
                 row.fill_with(|| rng.random_range(-size..size));
             }
         }
@@ -130,6 +138,7 @@ impl Learner {
         let squares = lessons.choices.iter().map(|choice| choice.advantage * choice.advantage);
         let spread = (squares.sum::<f32>() / lessons.choices.len().max(1) as f32).sqrt().max(1e-4);
         teach!(beliefs, BELIEFS, lessons.unmaskings, |it, net, sum| figures.belief_loss.add(it.teach(net, sum)));
+        teach!(formation, FORMATION, lessons.unveilings, |it, net, sum| figures.formation_loss.add(it.teach(net, sum)));
         teach!(value, VALUE, lessons.verdicts, |it, net, sum| figures.value_error.add(it.teach(net, sum)));
         teach!(policy, POLICY, lessons.choices, |it, net, sum| figures.entropy.add(it.teach(net, sum, spread)));
 

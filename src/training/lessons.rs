@@ -3,6 +3,7 @@
 use std::ops::AddAssign;
 
 use super::adam::backward;
+use super::glimpses::Unveiling;
 use super::probe::Probe;
 use crate::game::{Rank, Rules, Setup};
 use crate::player::beliefs::Suspects;
@@ -25,7 +26,7 @@ impl Unmasking {
     /// Returns the mean log-loss. The fit to the unseen ranks is taken as fixed.
     pub(super) fn teach(&self, network: &Network<{ Rank::COUNT }>, gradient: &mut Network<{ Rank::COUNT }>) -> f32 {
         let answers = network.answer(&self.suspects.query);
-        let shares = self.suspects.shares(&answers);
+        let shares = self.suspects.shares(answers.iter().map(|answer| answer.outputs));
         let pieces = || shares.iter().zip(&self.ranks);
         let slopes: Vec<_> =
             pieces().map(|(shares, &truth)| Rank::ALL.map(|rank| shares[rank] - f32::from(rank == truth))).collect();
@@ -123,6 +124,7 @@ pub(crate) struct Figures {
     /// The learner's result against the same player without a policy, and with the first guesses for its tuning.
     pub(crate) against_plain: Mean,
     pub(crate) belief_loss: Mean,
+    pub(crate) formation_loss: Mean,
     pub(crate) value_error: Mean,
     pub(crate) entropy: Mean,
 }
@@ -132,6 +134,7 @@ impl AddAssign for Figures {
         self.plies += other.plies;
         self.against_plain += other.against_plain;
         self.belief_loss += other.belief_loss;
+        self.formation_loss += other.formation_loss;
         self.value_error += other.value_error;
         self.entropy += other.entropy;
     }
@@ -141,6 +144,7 @@ impl AddAssign for Figures {
 #[derive(Default)]
 pub(super) struct Lessons {
     pub(super) unmaskings: Vec<Unmasking>,
+    pub(super) unveilings: Vec<Unveiling>,
     pub(super) verdicts: Vec<Verdict>,
     pub(super) choices: Vec<Choice>,
     /// Setups that people chose.
@@ -157,6 +161,7 @@ impl FromIterator<Self> for Lessons {
         let mut all = Self::default();
         for game in games {
             all.unmaskings.extend(game.unmaskings);
+            all.unveilings.extend(game.unveilings);
             all.verdicts.extend(game.verdicts);
             all.choices.extend(game.choices);
             all.habits.extend(game.habits);

@@ -6,6 +6,7 @@
 
 mod adam;
 mod field;
+mod glimpses;
 mod learner;
 mod lessons;
 mod probe;
@@ -31,7 +32,10 @@ pub(crate) fn train_round(learner: &mut Learner, field: &Field, seed: u64, round
     };
     let first = learner.games();
     let cast = learner.cast();
-    let play = |game| self_play::play(field, &cast, &mut rng(game, 0));
+    let play = |game| {
+        let played = self_play::play(field, &cast, &mut rng(game, 0));
+        [played, glimpses::show(field, &cast.learner, &mut rng(game, 2))]
+    };
     let games: Vec<_> = (first..first + ROUND).into_par_iter().map(play).collect();
-    learner.learn(games.into_iter().collect(), &mut rng(first, 1))
+    learner.learn(games.into_iter().flatten().collect(), &mut rng(first, 1))
 }

@@ -1,26 +1,32 @@
 //! What the player takes each face-down piece to be.
 //!
 //! A network gives each piece a weight for each rank, from where it started and how it has behaved.
-//! The weights are then fitted to the ranks that are still unseen.
+//! The [`formation`] network adds what the rest of the setup suggests. The weights are then fitted
+//! to the ranks that are still unseen.
 
 mod evidence;
+pub(crate) mod formation;
 
 use evidence::Evidence;
+use formation::{Glimpse, slot};
 
 use super::maths::exp;
 use super::memory::Memory;
-use super::network::{Answer, Query};
+use super::network::Query;
 use super::tables::{ByRank, BySquare};
 use super::weights::Weights;
 use crate::game::{Army, Bitboard, Rank, RankSet, Side, Square, View};
 
 /// The most that the network may say for or against a rank, in log-odds, so that no possible rank is ruled out.
 const STRONGEST_EVIDENCE: f32 = 9.0;
-/// The share of the network's evidence that goes into the public beliefs. The network has mostly met its
-/// own kind, and all of it would be too sure of people and of other programs.
+/// The share of the belief network's evidence that counts for an enemy of any kind. The network has mostly
+/// met its own kind, and all of it would be too sure of people and of other programs.
 const CAUTION: f32 = 0.75;
 /// How many times the weights are scaled toward the counts of the unseen ranks.
 const FITTING_ROUNDS: usize = 10;
+
+/// What a network says for or against each rank of one piece.
+pub(crate) type LogOdds = [f32; Rank::COUNT];
 
 impl View<'_> {
     /// As [`odds`](Self::odds), but weighing where the piece started and how it has behaved. It uses
@@ -60,10 +66,27 @@ fn shown(mut odds: Vec<(Rank, f64)>, believed: &ByRank) -> Vec<(Rank, f64)> {
 }
 
 /// What everyone may believe of a side's face-down pieces.
+///
+/// Where the formation network knows the shape of the setup, the evidence is the mean of both networks'.
 pub(super) fn public(view: &View<'_>, side: Side) -> BySquare<ByRank> {
-    let mut odds = BySquare::default();
-    Suspects::new(view, &Memory::recall(view), side).believe(Weights::in_use(), CAUTION, &mut odds);
-    odds
+    let (memory, weights) = (Memory::recall(view), Weights::in_use());
+    let Some(glimpse) = Glimpse::recall(view.rules(), &memory, side) else {
+        return cautious(view, &memory, side, weights);
+    };
+    let suspects = Suspects::new(view, &memory, side);
+    let hidden = weights.formation.hidden(&glimpse);
+    let mean = |(square, of_piece): (Square, LogOdds)| {
+        let of_setup = weights.formation.evidence(&hidden, slot(view.rules(), side, view.origin(square)));
+        std::array::from_fn(|rank| of_piece[rank].midpoint(of_setup[rank]))
+    };
+    suspects.believe(suspects.squares.into_iter().zip(suspects.evidence(weights)).map(mean), BySquare::default())
+}
+
+/// What the belief network alone makes of a side's face-down pieces, taken with [caution](CAUTION).
+pub(super) fn cautious(view: &View<'_>, memory: &Memory, side: Side, weights: &Weights) -> BySquare<ByRank> {
+    let suspects = Suspects::new(view, memory, side);
+    let evidence = suspects.evidence(weights).map(|evidence| evidence.map(|it| it * CAUTION));
+    suspects.believe(evidence, BySquare::default())
 }
 
 /// The chance of each rank for the piece on each square, to a player who sees its own. With no
@@ -78,10 +101,9 @@ pub(super) fn held(view: &View<'_>, memory: &Memory, me: Side, weights: Option<&
             None => {}
         }
     }
-    if let Some(weights) = weights {
-        Suspects::new(view, memory, me.other()).believe(weights, 1.0, &mut odds);
-    }
-    odds
+    let Some(weights) = weights else { return odds };
+    let suspects = Suspects::new(view, memory, me.other());
+    suspects.believe(suspects.evidence(weights), odds)
 }
 
 /// One side's face-down pieces, as a question to the network. All its lists are in board order.
@@ -108,28 +130,38 @@ impl Suspects {
         Self { squares, query, possible, unseen: unseen.ranks }
     }
 
-    fn believe(&self, weights: &Weights, trust: f32, odds: &mut BySquare<ByRank>) {
-        let mut answers = weights.beliefs.answer(&self.query);
-        answers.iter_mut().flat_map(|answer| &mut answer.outputs).for_each(|evidence| *evidence *= trust);
-        let shares = self.shares(&answers);
-        self.squares.into_iter().zip(shares).for_each(|(square, shares)| odds[square] = shares);
+    /// What the belief network says of each piece.
+    fn evidence(&self, weights: &Weights) -> impl Iterator<Item = LogOdds> {
+        weights.beliefs.answer(&self.query).into_iter().map(|answer| answer.outputs)
     }
 
-    /// The chance of each rank for each piece, given the network's answers.
-    pub(crate) fn shares(&self, answers: &[Answer<{ Rank::COUNT }>]) -> Vec<ByRank> {
-        let weigh = |(answer, possible): (&Answer<_>, &RankSet)| {
-            let mut weights = ByRank::default();
-            for rank in possible.iter() {
-                let evidence = answer.outputs[rank as usize].clamp(-STRONGEST_EVIDENCE, STRONGEST_EVIDENCE);
-                weights[rank] = self.unseen.count(rank) as f32 * exp(evidence);
-            }
-            weights.normalise();
-            weights
-        };
-        let mut shares: Vec<_> = answers.iter().zip(&self.possible).map(weigh).collect();
-        fit(&mut shares, &self.unseen);
-        shares
+    /// Fills in the pieces' squares of `odds`.
+    fn believe(&self, evidence: impl Iterator<Item = LogOdds>, mut odds: BySquare<ByRank>) -> BySquare<ByRank> {
+        let shares = self.shares(evidence);
+        self.squares.into_iter().zip(shares).for_each(|(square, shares)| odds[square] = shares);
+        odds
     }
+
+    /// The chance of each rank for each piece, given the evidence on each.
+    pub(crate) fn shares(&self, evidence: impl IntoIterator<Item = LogOdds>) -> Vec<ByRank> {
+        shares(evidence.into_iter().zip(self.possible.iter().copied()), &self.unseen)
+    }
+}
+
+/// The chance of each rank for pieces that share the `unseen` ranks, given the evidence on each and what it can be.
+pub(crate) fn shares(pieces: impl Iterator<Item = (LogOdds, RankSet)>, unseen: &Army) -> Vec<ByRank> {
+    let weigh = |(evidence, possible): (LogOdds, RankSet)| {
+        let mut weights = ByRank::default();
+        for rank in possible.iter() {
+            let evidence = evidence[rank as usize].clamp(-STRONGEST_EVIDENCE, STRONGEST_EVIDENCE);
+            weights[rank] = unseen.count(rank) as f32 * exp(evidence);
+        }
+        weights.normalise();
+        weights
+    };
+    let mut shares: Vec<_> = pieces.map(weigh).collect();
+    fit(&mut shares, unseen);
+    shares
 }
 
 /// Scales ranks and pieces in turn, until each piece is one rank and each rank is as common as it must be.

@@ -18,7 +18,7 @@ use super::deal::Hand;
 use super::glance::Mind;
 use super::search::{Listener, Report, RootMove, Search};
 use super::world::mix;
-use super::{Deal, Lines, Progress};
+use super::{Deal, Lines, Progress, beliefs};
 use crate::game::{Game, Move};
 use crate::host::{self, Threads};
 
@@ -41,14 +41,14 @@ pub(super) struct Playouts<'a> {
 impl Playouts<'_> {
     /// Goes on from the last report of the tactical search. The calling thread alone deals with the listener.
     pub(super) fn run(&self, tactics: &Report, threads: &Threads, listener: &mut dyn Listener) -> Move {
-        let Mind { view, me, seed, .. } = self.mind;
+        let Mind { view, me, memory, weights, seed, .. } = self.mind;
         let seed = mix(seed ^ view.history().len() as u64);
         let Some(game) = view.deal(Deal::ByOdds, seed) else { return tactics.progress.best };
         let team = Team {
             playouts: self,
             before: tactics.progress,
             game,
-            hand: Hand::new(view, me.other(), Deal::ByBeliefs),
+            hand: Hand::new(view, me.other(), || Some(beliefs::cautious(view, memory, me.other(), weights))),
             race: Mutex::new(Race::new(&tactics.scores, self.lines)),
             next_seed: AtomicU64::new(seed),
             nodes: AtomicU64::new(tactics.progress.nodes),

@@ -1,0 +1,138 @@
+//! The formation network's lessons: setups, of which a random part is shown.
+
+use multiversion::multiversion;
+use rand::{Rng, RngExt};
+
+use super::field::{Field, Sources};
+use super::lessons::Lessons;
+use crate::game::{Army, Rank, RankSet, Rules, Setup};
+use crate::player::beliefs::formation::{BLOCKS, Formation, Glimpse, Layer, SQUARES, Sight, add_layer, slot};
+use crate::player::beliefs::shares;
+use crate::player::layout::Place;
+use crate::player::maths::ln;
+use crate::player::network::WIDTH;
+use crate::player::weights::Weights;
+
+/// How many setups are shown beside each game, and where they come from.
+const SETUPS_PER_GAME: usize = 64;
+const SOURCES: Sources = Sources { people: 0.92, others: 0.04 };
+/// How much later a piece comes into play for each row behind the front, as a share of the whole game.
+const DELAY_PER_ROW: f32 = 0.2;
+/// The most that the pieces of one column come into play sooner or later than the rest.
+const COLUMN_SPREAD: f32 = 0.25;
+/// How often a piece that is in play has shown its rank.
+const MOVERS_SHOWN: f64 = 0.7;
+const BOMBS_SHOWN: f64 = 0.4;
+
+/// The lessons that go with one game.
+pub(super) fn show(field: &Field, weights: &Weights, rng: &mut impl Rng) -> Lessons {
+    let unveil = |_| {
+        let (rules, setup) = field.full_setup(weights, SOURCES, rng)?;
+        Some(Unveiling::random(&rules, &setup, rng))
+    };
+    Lessons { unveilings: (0..SETUPS_PER_GAME).map_while(unveil).collect(), ..Lessons::default() }
+}
+
+/// A setup, and what is shown of it.
+pub(super) struct Unveiling {
+    glimpse: Glimpse,
+    ranks: [Rank; SQUARES],
+}
+
+impl Unveiling {
+    /// Shows about what a game would have by some random ply. Half the setups are mirrored, to make more of them.
+    fn random(rules: &Rules, setup: &Setup, rng: &mut impl Rng) -> Self {
+        let mut ranks = [Rank::Flag; SQUARES];
+        for (square, piece) in setup.pieces() {
+            ranks[slot(rules, setup.side(), square)] = piece.rank.expect("training's setups have their ranks");
+        }
+        if rng.random() {
+            ranks.chunks_mut(Place::LINES).for_each(<[Rank]>::reverse);
+        }
+
+        let progress = rng.random_range(-COLUMN_SPREAD..1.0 + COLUMN_SPREAD);
+        let columns = [(); Place::LINES].map(|()| progress + rng.random_range(-COLUMN_SPREAD..COLUMN_SPREAD));
+        let sight = |slot: usize| {
+            let rows_behind = Place::HOME_ROWS - 1 - slot / Place::LINES;
+            let is_in_play = rng.random::<f32>() < columns[slot % Place::LINES] - DELAY_PER_ROW * rows_behind as f32;
+            match ranks[slot] {
+                rank @ Rank::Bomb if is_in_play && rng.random_bool(BOMBS_SHOWN) => Sight::Proved(rank),
+                rank if !is_in_play || !rank.can_move() => Sight::Nothing,
+                rank if rng.random_bool(MOVERS_SHOWN) => Sight::Proved(rank),
+                _ => Sight::Moved,
+            }
+        };
+        Self { glimpse: Glimpse(std::array::from_fn(sight)), ranks }
+    }
+
+    /// Returns the mean log-loss. The fit to the unseen ranks is taken as fixed.
+    pub(super) fn teach(&self, formation: &Formation, gradient: &mut Formation) -> f32 {
+        let slots: Vec<_> = (0..SQUARES).filter(|&slot| !matches!(self.glimpse.0[slot], Sight::Proved(_))).collect();
+        let unseen: Army = slots.iter().map(|&slot| self.ranks[slot]).collect();
+        let any: RankSet = unseen.pieces().collect();
+        let possible = |slot: usize| if self.glimpse.0[slot] == Sight::Moved { any.moving() } else { any };
+        let hidden = formation.hidden(&self.glimpse);
+        let shares = shares(slots.iter().map(|&slot| (formation.evidence(&hidden, slot), possible(slot))), &unseen);
+
+        let (mut slopes, mut loss) = (Vec::new(), 0.0);
+        for (&slot, shares) in slots.iter().zip(&shares) {
+            let truth = self.ranks[slot];
+            let slope = |rank| (Formation::output(slot, rank), shares[rank] - f32::from(rank == truth));
+            slopes.extend(possible(slot).iter().map(slope));
+            loss -= ln(shares[truth]);
+        }
+        backward(formation, &self.glimpse, &hidden, &slopes, gradient);
+        loss / slots.len() as f32
+    }
+}
+
+/// Adds to `gradient` that of a loss whose slope at some outputs is given.
+#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
+fn backward(network: &Formation, glimpse: &Glimpse, hidden: &Layer, slopes: &[(usize, f32)], gradient: &mut Formation) {
+    let mut at_hidden = [[0.0; WIDTH]; BLOCKS];
+    for &(output, slope) in slopes {
+        add_layer(&mut gradient.layers[output], hidden, slope);
+        add_layer(&mut at_hidden, &network.layers[output], slope);
+    }
+    for (slope, &unit) in at_hidden.as_flattened_mut().iter_mut().zip(hidden.as_flattened()) {
+        *slope = if unit > 0.0 { *slope } else { 0.0 };
+    }
+    for input in glimpse.inputs() {
+        add_layer(&mut gradient.layers[input], &at_hidden, 1.0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand_chacha::ChaCha12Rng;
+
+    use super::*;
+    use crate::game::{Ruleset, Side};
+    use crate::training::Learner;
+
+    /// The marshal stands at the front of the flag's column.
+    const ROWS: &str = "FB99999999/BBBBB88888/7777666655/155444332S";
+
+    #[test]
+    fn the_network_learns_what_one_square_says_of_another() {
+        let mut rng = ChaCha12Rng::seed_from_u64(1);
+        let rules = Rules::new(Ruleset::Classic);
+        let setup = Setup::from_rows(&rules, Side::Red, ROWS).unwrap();
+        let mut learner = Learner::untaught(1);
+        for _ in 0..30 {
+            let unveilings = (0..64).map(|_| Unveiling::random(&rules, &setup, &mut rng)).collect();
+            learner.learn(Lessons { unveilings, ..Lessons::default() }, &mut rng);
+        }
+
+        let formation = &learner.weights().formation;
+        let flag_on_left = |marshal: usize| {
+            let mut glimpse = Glimpse([Sight::Nothing; SQUARES]);
+            glimpse.0[marshal] = Sight::Proved(Rank::Marshal);
+            let [left, right] = [0, 9].map(|slot| formation.evidence(&formation.hidden(&glimpse), slot));
+            left[Rank::Flag as usize] - right[Rank::Flag as usize]
+        };
+        assert!(flag_on_left(30) > 1.0, "{}", flag_on_left(30));
+        assert!(flag_on_left(39) < -1.0, "{}", flag_on_left(39));
+    }
+}
