@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::outlook::calibrated;
 use super::search::Report;
 use super::{Agent, Computer, Deal, Level, Limits};
 use crate::game::{Game, Move, Status, View, Viewer};
@@ -133,7 +134,7 @@ impl<'a> Analyst<'a> {
                 self.lines.insert(played, line);
             }
             let pv = self.lines.get(&played).cloned().unwrap_or_else(|| vec![played]);
-            candidates.push(Candidate { played, score: f64::from(score), pv });
+            candidates.push(Candidate { played, score: calibrated(self.view.rules(), score), pv });
         }
         candidates
     }

@@ -6,7 +6,7 @@ use super::network::{Network, Query};
 use super::overview::{Exposure, Overview, band};
 use super::search::RootMove;
 use super::values::WIN;
-use crate::game::{Rank, View};
+use crate::game::{Rank, Rules, View};
 
 /// The share of all the material on the board that is about one unit of log-odds. The network refines it.
 const DECISIVE_SHARE: f32 = 0.1;
@@ -16,6 +16,8 @@ const LARGEST_EDGE: f32 = 10.0;
 const DECIDED: f32 = 0.4 * WIN;
 /// About how many plies it takes to turn a lead into a win.
 const PLIES_TO_WIN: f32 = 30.0;
+/// Where a side may pass, the odds against a win from a level position. It is fitted to whole games of self-play.
+const ODDS_AGAINST_WIN: f64 = 12.0;
 
 /// A position as a question to the value network.
 #[derive(Clone, Debug)]
@@ -102,5 +104,34 @@ impl Outlook {
         }
         let unhurried = logistic(logit(self.outputs, self.standing.edge(gain)));
         0.5 + self.time_to_win * (unhurried - 0.5)
+    }
+}
+
+/// An expected result as it is told to others. It keeps the order of any two scores.
+///
+/// Training cuts most games short, so the network overrates a small lead where the loser may pass and sit it out,
+/// and underrates a large one. This is an ordered logit, which leaves room for a draw between a win and a loss.
+pub(super) fn calibrated(rules: &Rules, score: f32) -> f64 {
+    let score = f64::from(score);
+    if !rules.passing() {
+        return score;
+    }
+    let win = |ours: f64, theirs: f64| ours * ours / (ours * ours + ODDS_AGAINST_WIN * theirs * theirs);
+    f64::midpoint(win(score, 1.0 - score), 1.0 - win(1.0 - score, score))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Ruleset;
+
+    #[test]
+    fn with_passing_a_small_lead_counts_for_less_and_a_large_one_for_more() {
+        let told = |score| calibrated(&Rules::new(Ruleset::Basic), score);
+        assert_eq!([0.0, 0.5, 1.0].map(told), [0.0, 0.5, 1.0]);
+        assert!((0..=100_u8).map(|step| told(f32::from(step) / 100.0)).is_sorted_by(|a, b| a < b));
+        assert!(told(0.625) < 0.6 && told(0.9375) > 0.96);
+        assert!((told(0.25) + told(0.75) - 1.0).abs() < 1e-9);
+        assert_eq!(calibrated(&Rules::new(Ruleset::Classic), 0.625), 0.625);
     }
 }
