@@ -105,14 +105,14 @@ fn backward(network: &Formation, glimpse: &Glimpse, hidden: &Layer, slopes: &[(u
 #[cfg(test)]
 mod tests {
     use rand::SeedableRng;
-    use rand_chacha::ChaCha12Rng;
+    use rand::rngs::ChaCha12Rng;
 
     use super::*;
     use crate::game::{Ruleset, Side};
     use crate::training::Learner;
 
     /// The marshal stands at the front of the flag's column.
-    const ROWS: &str = "FB99999999/BBBBB88888/7777666655/155444332S";
+    const ROWS: &str = "155444332S/7777666655/BBBBB88888/FB99999999";
 
     #[test]
     fn the_network_learns_what_one_square_says_of_another() {

@@ -154,7 +154,7 @@ mod tests {
 
     #[test]
     fn both_sides_are_glimpsed_from_their_own_back_left_and_only_in_what_they_have_shown() {
-        let rows = "FBBBBBB999/9999988888/7777666655/551444332S";
+        let rows = "551444332S/7777666655/9999988888/FBBBBBB999";
         let script = format!(
             "newgame classic\nsetup red {rows}\nsetup blue {rows}\n\
             move b4b5\nmove i7i6\nmove j4j5\nmove a7a6\nmove j5j6\nmove a6a5\nmove j6i6\nmove a5b5\n"
