@@ -69,8 +69,7 @@ impl Tally {
 fn a_session_in_memory_gives_the_golden_replies() {
     for (path, case) in transcript::golden_files() {
         // These need a folder or take long, and the binary runs them anyway.
-        let saves = case.exchanges.iter().any(|it| it.command.starts_with("save ") && it.reply == ["ok"]);
-        if saves || path.parent().unwrap().ends_with("files") || path.ends_with("perft.txt") {
+        if path.parent().unwrap().ends_with("files") || path.ends_with("perft.txt") {
             continue;
         }
         case.check(&serve(case.script())).unwrap_or_else(|difference| panic!("{}: {difference}", path.display()));
