@@ -48,7 +48,7 @@ impl<'a> Imagined<'a> {
         Self { real, game, tunings, seed: 0 }
     }
 
-    /// Begins a trial, with new ranks for the enemy's hidden pieces if it has any.
+    /// Enters the trial with this seed, which gives the ranks of the enemy's hidden pieces if it has any.
     pub(super) fn deal(&mut self, hand: Option<&Hand>, seed: u64) {
         self.seed = mix(seed);
         let mut rng = ChaCha12Rng::seed_from_u64(seed);

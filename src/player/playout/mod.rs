@@ -1,11 +1,12 @@
 //! Playouts, which judge the best few moves by how the game goes on after them.
 //!
 //! Each trial deals the enemy's hidden ranks by the beliefs, and plays every contender some way on in that game.
-//! The trials share nothing but their results, so more time and more threads both mean more of them.
+//! The playouts share nothing but their results, so more time and more threads both mean more trials.
 
 mod imagined;
 mod luck;
 mod race;
+mod trials;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
@@ -13,10 +14,11 @@ use std::sync::{Mutex, MutexGuard};
 
 use imagined::Imagined;
 use race::Race;
+use trials::{Playout, Trials};
 
 use super::deal::Hand;
 use super::glance::Mind;
-use super::search::{Listener, Report, RootMove, Search};
+use super::search::{Listener, Report, Search};
 use super::world::mix;
 use super::{Deal, Lines, Progress, beliefs};
 use crate::game::{Game, Move};
@@ -50,7 +52,7 @@ impl Playouts<'_> {
             game,
             hand: Hand::new(view, me.other(), || Some(beliefs::cautious(view, memory, me.other(), weights))),
             race: Mutex::new(Race::new(&tactics.scores, self.lines)),
-            next_seed: AtomicU64::new(seed),
+            trials: Mutex::new(Trials::new(seed)),
             nodes: AtomicU64::new(tactics.progress.nodes),
             done: AtomicBool::new(false),
         };
@@ -79,13 +81,13 @@ struct Team<'a> {
     /// The enemy's hidden pieces, if it has any.
     hand: Option<Hand>,
     race: Mutex<Race<'a>>,
-    next_seed: AtomicU64,
+    trials: Mutex<Trials>,
     nodes: AtomicU64,
     done: AtomicBool,
 }
 
 impl<'a> Team<'a> {
-    /// Runs trials until a limit is reached, or any thread's `should_stop` says so.
+    /// Runs playouts until a limit is reached, or any thread's `should_stop` says so.
     fn work(&self, mut should_stop: impl FnMut() -> bool) {
         let Playouts { mind, search, .. } = *self.playouts;
         let mut halt = || {
@@ -93,18 +95,29 @@ impl<'a> Team<'a> {
             self.done.load(Relaxed) || should_stop() || search.limits.are_reached(nodes, search.start)
         };
         let mut imagined = Imagined::new(mind, self.game.clone());
-        loop {
-            imagined.deal(self.hand.as_ref(), self.next_seed.fetch_add(1, Relaxed));
-            let runners = self.race().runners();
-            let try_move = |first: &RootMove| {
-                let luck = imagined.luck(&search.world, &search.outlook, first);
-                Some((first.played, imagined.play_out(first.played, luck, &mut halt)?))
-            };
-            let results = search.moves.iter().filter(|it| runners.contains(&it.played)).map(try_move);
-            let Some(results) = results.collect::<Option<Vec<_>>>() else { break };
-            self.race().record(&results);
+        let mut dealt = None;
+        while let Some(playout) = self.take() {
+            let Some(first) = search.moves.iter().find(|it| it.played == playout.first) else { break };
+            if dealt != Some(playout.seed) {
+                imagined.deal(self.hand.as_ref(), playout.seed);
+                dealt = Some(playout.seed);
+            }
+            let luck = imagined.luck(&search.world, &search.outlook, first);
+            let Some(result) = imagined.play_out(first.played, luck, &mut halt) else { break };
+            self.finish(playout, result);
         }
         self.done.store(true, Relaxed);
+    }
+
+    fn take(&self) -> Option<Playout> {
+        host::lock(&self.trials).take(|| self.race().runners())
+    }
+
+    fn finish(&self, playout: Playout, result: f32) {
+        let whole_trial = host::lock(&self.trials).finish(playout, result);
+        if let Some(results) = whole_trial {
+            self.race().record(&results);
+        }
     }
 
     fn report(&self) -> Report {
