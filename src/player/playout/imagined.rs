@@ -50,6 +50,10 @@ impl<'a> Imagined<'a> {
 
     /// Enters the trial with this seed, which gives the ranks of the enemy's hidden pieces if it has any.
     pub(super) fn deal(&mut self, hand: Option<&Hand>, seed: u64) {
+        let is_in_trial = self.seed == mix(seed);
+        if is_in_trial {
+            return;
+        }
         self.seed = mix(seed);
         let mut rng = ChaCha12Rng::seed_from_u64(seed);
         for (square, rank) in hand.into_iter().flat_map(|hand| hand.deal(&mut rng)) {

@@ -95,13 +95,9 @@ impl<'a> Team<'a> {
             self.done.load(Relaxed) || should_stop() || search.limits.are_reached(nodes, search.start)
         };
         let mut imagined = Imagined::new(mind, self.game.clone());
-        let mut dealt = None;
         while let Some(playout) = self.take() {
             let Some(first) = search.moves.iter().find(|it| it.played == playout.first) else { break };
-            if dealt != Some(playout.seed) {
-                imagined.deal(self.hand.as_ref(), playout.seed);
-                dealt = Some(playout.seed);
-            }
+            imagined.deal(self.hand.as_ref(), playout.seed);
             let luck = imagined.luck(&search.world, &search.outlook, first);
             let Some(result) = imagined.play_out(first.played, luck, &mut halt) else { break };
             self.finish(playout, result);
