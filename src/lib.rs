@@ -89,6 +89,6 @@ pub use game::*;
 #[cfg(any(target_os = "unknown", doc))]
 pub use host::{Host, set_host};
 pub use player::{Agent, Candidate, Computer, Deal, Level, Limits, Lines, Observer, Progress};
-pub use protocol::{Ahead, Session};
+pub use protocol::{Ahead, Queue, Session};
 pub use record::{Record, TimeControl};
 pub use refusal::Refusal;

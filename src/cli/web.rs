@@ -1,4 +1,4 @@
-//! The subcommands that host tables and the page, join a server, and export its games.
+//! The subcommands that host tables and the page, join a server, and copy its data.
 
 use std::fs;
 use std::io::{self, ErrorKind, IsTerminal, Write};
@@ -9,9 +9,10 @@ use std::process::ExitCode;
 use anyhow::{Context, anyhow, bail};
 
 use super::{complain, connect};
+use crate::arena::Monitor;
 use crate::notation::Quoted;
 use crate::record::file;
-use crate::web::{Base, Database, Origin, Port, Server, StorageError, default_folder};
+use crate::web::{Base, Database, Origin, Port, Server, Settings, StorageError, default_folder};
 
 /// Bookmarks and links hold the port, so the same one is tried every time.
 const USUAL_PORT: u16 = 7340;
@@ -24,12 +25,38 @@ pub(super) enum Tool {
     Connect(connect::Arguments),
     /// Write the finished games of a server's tables as records
     Export {
-        /// The server's data folder [default: as for `stratego web`]
-        #[arg(long, value_name = "DIR")]
-        data: Option<PathBuf>,
+        #[command(flatten)]
+        data: DataFolder,
         /// The folder to write to
         out: PathBuf,
     },
+    /// Copy all that a server has stored to one new file, also while it runs
+    Backup {
+        #[command(flatten)]
+        data: DataFolder,
+        /// The file to write
+        file: PathBuf,
+    },
+    /// Put a backup in place of what a stopped server has stored, which is kept beside it
+    Restore {
+        #[command(flatten)]
+        data: DataFolder,
+        /// A file that `stratego backup` wrote
+        file: PathBuf,
+    },
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct DataFolder {
+    /// The folder of the server's tables and token [default: stratego in your data folder]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+}
+
+impl DataFolder {
+    fn path(self) -> anyhow::Result<PathBuf> {
+        self.data.or_else(default_folder).context("this user has no data folder; name one with --data")
+    }
 }
 
 #[derive(Debug, clap::Args)]
@@ -43,9 +70,14 @@ pub(super) struct WebArguments {
     /// The server's public address behind a proxy, with which its links begin
     #[arg(long, value_name = "URL")]
     url: Option<Base>,
-    /// Keep the tables and the token in this folder [default: stratego in your data folder]
-    #[arg(long, value_name = "DIR")]
-    data: Option<PathBuf>,
+    #[command(flatten)]
+    data: DataFolder,
+    /// Store nothing, so that every game ends with the server
+    #[arg(long, conflicts_with = "data")]
+    in_memory: bool,
+    /// The memory that clients can make the server hold, in MiB
+    #[arg(long, value_name = "MIB", default_value_t = 768, value_parser = clap::value_parser!(u32).range(64..))]
+    max_memory: u32,
     /// Replace the token, so that the server's old address stops working. Tables and their links stay
     #[arg(long)]
     new_token: bool,
@@ -58,13 +90,15 @@ pub(super) fn run(tool: Tool) -> anyhow::Result<ExitCode> {
     match tool {
         Tool::Web(arguments) => serve(arguments)?,
         Tool::Connect(arguments) => return connect::run(&arguments),
-        Tool::Export { data, out } => return export(data, &out),
+        Tool::Export { data, out } => return export(&data.path()?, &out),
+        Tool::Backup { data, file } => back_up(&data.path()?, &file)?,
+        Tool::Restore { data, file } => restore(&data.path()?, &file)?,
     }
     Ok(ExitCode::SUCCESS)
 }
 
 fn serve(arguments: WebArguments) -> anyhow::Result<()> {
-    let WebArguments { port, listen, url, data, new_token, allow_origin } = arguments;
+    let WebArguments { port, listen, url, data, in_memory, max_memory, new_token, allow_origin } = arguments;
     let (ip, own_port) = listen.unwrap_or((Ipv4Addr::LOCALHOST.into(), None));
     if own_port.zip(port).is_some_and(|(one, other)| one != other) {
         bail!("--listen and --port name different ports");
@@ -72,11 +106,20 @@ fn serve(arguments: WebArguments) -> anyhow::Result<()> {
     // A limit on the size of files then refuses a write as a full disk does, and does not end the server.
     #[cfg(unix)]
     signal_hook::flag::register(signal_hook::consts::SIGXFSZ, std::sync::Arc::default())?;
+    let monitor = Monitor::on_signals()?;
     let port = bind(ip, own_port.or(port))?;
     let listening = port.address()?;
-    let database = open_data(data, new_token)?;
+    let mut memory = (max_memory as usize).saturating_mul(1 << 20);
+    let database = if in_memory {
+        let for_database = memory / 4;
+        memory -= for_database;
+        Database::in_memory(for_database)?
+    } else {
+        open_data(&data.path()?, new_token)?
+    };
     let is_behind_proxy = url.is_some();
-    let server = Server::new(port, database, url, allow_origin, |warning| complain(warning))?;
+    let server =
+        Server::new(port, database, Settings { url, origins: allow_origin, memory }, |warning| complain(warning))?;
     writeln!(io::stdout(), "{}", server.address())?;
     if is_behind_proxy {
         complain(format_args!("the proxy reaches this server at http://{listening}"));
@@ -84,8 +127,7 @@ fn serve(arguments: WebArguments) -> anyhow::Result<()> {
     if io::stderr().is_terminal() {
         complain("open that address in a browser; Ctrl-C stops the server");
     }
-    server.run();
-    Ok(())
+    server.run(|| monitor.is_stopped()).context("nothing is lost, but the database still needs the log beside it")
 }
 
 fn parse_listen(text: &str) -> Result<(IpAddr, Option<u16>), &'static str> {
@@ -114,34 +156,27 @@ fn bind(ip: IpAddr, port: Option<u16>) -> anyhow::Result<Port> {
     }
 }
 
-/// Only the default folder gives way to memory.
-fn open_data(named: Option<PathBuf>, new_token: bool) -> anyhow::Result<Database> {
-    let open = |folder: &Path| {
-        let opened = Database::open(folder).and_then(|database| {
-            if new_token {
-                database.renew_token()?;
-            }
-            Ok(database)
-        });
-        opened.with_context(|| format!("cannot keep tables in {}", shown(folder)))
-    };
-    if let Some(folder) = named {
-        return open(&folder);
+fn open_data(folder: &Path, new_token: bool) -> anyhow::Result<Database> {
+    let failed = || format!("cannot keep tables in {} (--data names another folder)", shown(folder));
+    let database = Database::open(folder).with_context(failed)?;
+    if new_token {
+        database.renew_token().with_context(failed)?;
     }
-    match usual_folder().and_then(|folder| open(&folder)) {
-        // The old token would stay good, and whoever asks for a new one must not think otherwise.
-        Err(error) if !new_token => {
-            complain(format_args!(
-                "{error:#}; running from memory, so tables end with this server (--data names a folder)"
-            ));
-            Ok(Database::in_memory()?)
-        }
-        opened => opened,
-    }
+    Ok(database)
 }
 
-fn usual_folder() -> anyhow::Result<PathBuf> {
-    default_folder().ok_or_else(|| anyhow!("this user has no data folder"))
+fn back_up(folder: &Path, file: &Path) -> anyhow::Result<()> {
+    let database = Database::read_only(folder).with_context(|| format!("cannot read {}", shown(folder)))?;
+    database.back_up(file).with_context(|| format!("cannot write {}", shown(file)))
+}
+
+fn restore(folder: &Path, file: &Path) -> anyhow::Result<()> {
+    let backup = Database::read_backup(file).with_context(|| format!("cannot restore {}", shown(file)))?;
+    let replaced = backup.restore_to(folder).with_context(|| format!("cannot restore to {}", shown(folder)))?;
+    if let Some(kept) = replaced {
+        writeln!(io::stdout(), "the database that was there is kept in {}", shown(&kept))?;
+    }
+    Ok(())
 }
 
 fn shown(path: &Path) -> String {
@@ -149,11 +184,10 @@ fn shown(path: &Path) -> String {
 }
 
 /// Writes each game that `out` does not have yet. No file is replaced.
-fn export(data: Option<PathBuf>, out: &Path) -> anyhow::Result<ExitCode> {
-    let folder = data.map_or_else(usual_folder, Ok)?;
+fn export(folder: &Path, out: &Path) -> anyhow::Result<ExitCode> {
     let unreadable =
-        |error: StorageError| anyhow!(error).context(format!("cannot read the games in {}", shown(&folder)));
-    let database = Database::read_only(&folder).map_err(unreadable)?;
+        |error: StorageError| anyhow!(error).context(format!("cannot read the games in {}", shown(folder)));
+    let database = Database::read_only(folder).map_err(unreadable)?;
     fs::create_dir_all(out).with_context(|| format!("cannot make the folder {}", shown(out)))?;
     let (mut written, mut present, mut in_the_way) = (0, 0, 0);
     database.for_each_game(|number, record| {

@@ -46,3 +46,8 @@ pub(crate) use rank_set::RankSet;
 pub(crate) use square::Direction;
 pub(crate) use start::Start;
 pub(crate) use two_square::Series;
+
+/// The bytes that a vector holds, used or not.
+pub(crate) const fn vec_memory<T>(items: &Vec<T>) -> usize {
+    items.capacity() * size_of::<T>()
+}

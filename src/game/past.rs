@@ -4,6 +4,7 @@ use std::num::NonZeroU32;
 
 use super::chase::Repeat;
 use super::trail::Trail;
+use super::vec_memory;
 
 /// The first plies of a chase are searched one by one, so that the usual short chase needs no index.
 const SCANNED: usize = 16;
@@ -24,6 +25,10 @@ impl Past {
     #[inline]
     pub(super) fn len(&self) -> usize {
         self.trails.len()
+    }
+
+    pub(super) const fn memory(&self) -> usize {
+        vec_memory(&self.trails) + vec_memory(&self.index.latest) + vec_memory(&self.index.sightings)
     }
 
     pub(super) fn reserve(&mut self, plies: usize) {

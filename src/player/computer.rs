@@ -15,7 +15,7 @@ use super::search::{self, Ending, Listener, Pursuit, Report, Search};
 use super::weights::Weights;
 use super::world::World;
 use super::{Agent, Candidate, Level, Limits, Lines, Observer, setup};
-use crate::game::{Move, Rules, Setup, SetupError, Side, Status, View};
+use crate::game::{Game, Move, Rules, Setup, SetupError, Side, Status, View};
 use crate::host::{self, Threads};
 
 /// The computer player. It remembers nothing between moves, so one can play any number of games at once.
@@ -102,6 +102,13 @@ impl Computer {
     /// Sets the most threads that a search uses. Zero counts as one, and WebAssembly always uses one.
     pub fn set_threads(&mut self, count: usize) {
         self.threads = Threads::new(count.max(1));
+    }
+
+    /// The most bytes that a search in this game takes.
+    pub(crate) fn search_memory(&self, game: &Game) -> usize {
+        const TRANSPOSITIONS: usize = 4 << 20;
+        const PER_THREAD: usize = 1 << 20;
+        TRANSPOSITIONS + game.memory() + self.threads() * (PER_THREAD + 3 * game.memory())
     }
 
     /// Keeps the pieces of `given` where they are, and places the rest of the army.

@@ -13,7 +13,6 @@ use nom::multi::{many_m_n, many0};
 use nom::sequence::{preceded, terminated};
 
 use super::command::{COMMANDS, Change, Command, Look, Query, Spec, TableText, command_names, find};
-use super::input::within_limit;
 use super::role::Seat;
 use super::search::{GoLimits, Wanted};
 use crate::game::{BySide, Side, Square, Viewer};
@@ -24,6 +23,12 @@ use crate::notation::{action, excerpt, nearest};
 use crate::player::Limits;
 use crate::refusal::{Code, Refusal};
 use crate::table::Offer;
+
+pub(super) const LONGEST_LINE: usize = 1 << 20;
+
+pub(super) fn is_too_long(line: &[u8]) -> bool {
+    line.strip_suffix(b"\r").unwrap_or(line).len() > LONGEST_LINE
+}
 
 /// The commands that `help` explains: the one named, or all.
 pub(super) fn help(name: Option<&str>) -> Result<&'static [Spec], Refusal> {
@@ -37,6 +42,9 @@ pub(super) fn name_of(line: &[u8]) -> Option<&'static str> {
 
 /// Reads one line, without its line break. A blank or comment line gives `None`.
 pub(super) fn parse(line: &[u8]) -> Result<Option<Command<'_>>, Refusal> {
+    if is_too_long(line) {
+        return Err(Code::LineTooLong.because("a line has at most 1 MiB; this one was skipped"));
+    }
     let line = trimmed(line);
     let text = str::from_utf8(line).map_err(|_| not_utf8(line))?;
     let Some((name, rest)) = words::first_word(text) else { return Ok(None) };
@@ -64,7 +72,7 @@ pub(crate) enum LineKind {
 }
 
 pub(crate) fn classify(line: &[u8]) -> LineKind {
-    match within_limit(line).and_then(parse) {
+    match parse(line) {
         Ok(None) => LineKind::Blank,
         Ok(Some(Command::Stop)) => LineKind::Stop,
         Ok(Some(Command::Quit)) => LineKind::Quit,
@@ -75,9 +83,7 @@ pub(crate) fn classify(line: &[u8]) -> LineKind {
 /// Whether a line asks for a search, even one that the game has no use for.
 #[cfg(feature = "web")]
 pub(crate) fn is_search(line: &[u8]) -> bool {
-    use super::command::{Change, Query};
-
-    let command = within_limit(line).and_then(parse).ok().flatten();
+    let command = parse(line).ok().flatten();
     matches!(
         command,
         Some(Command::Ask(Query::Go(_) | Query::Analyse(..) | Query::Perft(_), _) | Command::Change(Change::Play(_)))
@@ -111,7 +117,7 @@ pub(super) fn bare<'a, T: Clone>(command: T) -> impl FnMut(&'a str) -> Parsed<'a
 /// Whether a line may change a game.
 #[cfg(feature = "web")]
 pub(crate) fn is_change(line: &[u8]) -> bool {
-    matches!(within_limit(line).and_then(parse), Ok(Some(Command::Change(_))))
+    matches!(parse(line), Ok(Some(Command::Change(_))))
 }
 
 pub(super) fn count(input: &str) -> Parsed<'_, usize> {

@@ -5,9 +5,12 @@ mod command;
 mod embedding;
 mod grammar;
 mod input;
+#[cfg(feature = "web")]
+mod memory;
 mod options;
 mod patient;
 mod query;
+mod queue;
 pub(crate) mod reply;
 mod role;
 mod search;
@@ -23,11 +26,9 @@ mod vocabulary;
 pub(crate) use grammar::{LineKind, classify};
 #[cfg(feature = "web")]
 pub(crate) use grammar::{is_change, is_search};
-#[cfg(feature = "web")]
-pub(crate) use input::LONGEST_LINE;
+pub use queue::{Ahead, Queue};
 #[cfg(feature = "web")]
 pub(crate) use reply::Answer;
-pub use search::Ahead;
 #[cfg(feature = "web")]
 pub(crate) use search::{Client, Search};
 #[cfg(feature = "cli")]

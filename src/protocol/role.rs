@@ -210,6 +210,11 @@ impl MoversGame {
         Ok(Self { game: game.clone(), mover })
     }
 
+    #[cfg(feature = "web")]
+    pub(super) fn search_memory(&self, computer: &crate::player::Computer) -> usize {
+        computer.search_memory(&self.game)
+    }
+
     pub(super) const fn mover(&self) -> Side {
         self.mover
     }

@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use super::Session;
 use super::options::Format;
 use super::reply::{self, Answer, BestMove, Reply};
 use super::role::MoversGame;
+use super::{Ahead, Session};
 use crate::game::{BySide, Game, Move, Side};
 use crate::host;
 use crate::player::{Candidate, Limits, Lines, Observer, Progress};
@@ -15,18 +15,6 @@ use crate::table::Clocks;
 const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
 /// How often a command that has nothing to do but wait looks at its input.
 pub(super) const POLL: Duration = Duration::from_millis(2);
-
-/// What waits behind the search or `wait` that is running. [`Session::reply_with`] asks for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ahead {
-    /// More commands may come.
-    Open,
-    /// No `stop` can come: there is a `quit`, the end of input, or a full queue.
-    /// `go infinite` and `wait` end, and a search with a limit goes on.
-    Closed,
-    /// A `stop`, or a client that has gone. Everything ends.
-    Stop,
-}
 
 /// The client, as a running search sees it.
 pub(crate) trait Client {
@@ -101,6 +89,14 @@ impl Search {
     #[cfg(feature = "web")]
     pub(crate) fn makes_move(&self) -> bool {
         matches!(*self.0, Task::Play(..))
+    }
+
+    #[cfg(feature = "web")]
+    pub(crate) fn memory(&self, computer: &crate::player::Computer) -> usize {
+        match &*self.0 {
+            Task::Go(game, _) | Task::Play(game, _) | Task::Analyse(game, ..) => game.search_memory(computer),
+            Task::Perft(game, _) => computer.search_memory(game),
+        }
     }
 
     pub(super) fn go(game: MoversGame, limits: GoLimits, clocks: Option<Clocks>) -> Result<Self, Refusal> {

@@ -4,11 +4,12 @@ use std::io::{self, BufWriter, Read, Write};
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use super::Ahead;
 use super::grammar::{self, LineKind};
 use super::input::Input;
 use super::patient::Patient;
 use super::reply::{self, Answer};
-use super::search::{Ahead, Client, POLL};
+use super::search::{Client, POLL};
 use super::session::{Session, Step};
 use crate::game::Move;
 use crate::host;
@@ -67,31 +68,28 @@ impl Session {
         let mut input = Input::new(Patient(input));
         let mut output = BufWriter::with_capacity(OUTPUT_BUFFER, Patient(output));
         let echoes = supervisor.echoes();
-        let mut number = 0;
         loop {
-            let Some(line) = input.line() else {
+            let Some(line) = input.queue.pop() else {
                 output.flush()?;
                 if input.wait()? {
                     continue;
                 }
                 return Ok(());
             };
-            number += 1;
             if echoes {
-                echo(&mut output, line.as_deref().ok())?;
+                echo(&mut output, line)?;
             }
-            let step = match line {
-                Ok(line) if self.take_short_cut(line, &mut output)? => continue,
-                Ok(line) => self.step(line, None),
-                Err(refusal) => Step::Answer(Answer::refused(refusal)),
-            };
+            if self.take_short_cut(line, &mut output)? {
+                continue;
+            }
+            let step = self.step(line, None);
             let responded = self.finish(step, &mut output, || input.ahead())?;
             if let Some(warning) = self.take_warning() {
                 supervisor.warn(warning);
             }
             let flow = match responded {
                 Responded::Done => ControlFlow::Continue(()),
-                Responded::Refused(refusal) => supervisor.refused(number, &refusal),
+                Responded::Refused(refusal) => supervisor.refused(input.queue.line_number(), &refusal),
                 Responded::Quit => ControlFlow::Break(()),
             };
             if flow.is_break() {
@@ -211,11 +209,11 @@ impl Session {
 }
 
 /// Prints a command as a transcript has it, with the transcript's words for what cannot be printed.
-///
-/// A line that was too long to keep is `None`.
 #[cold]
-fn echo(out: &mut impl Write, line: Option<&[u8]>) -> io::Result<()> {
-    let Some(line) = line else { return writeln!(out, "> $MIB$MIB") };
+fn echo(out: &mut impl Write, line: &[u8]) -> io::Result<()> {
+    if grammar::is_too_long(line) {
+        return writeln!(out, "> $MIB$MIB");
+    }
     if grammar::classify(line) == LineKind::Blank {
         return Ok(());
     }

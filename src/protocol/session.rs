@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use super::command::{Command, Query, TableText};
 use super::grammar;
-use super::input::within_limit;
 use super::options::{Name, Options};
 use super::reply::{Answer, Reply};
 use super::role::{Role, Seat, Sight};
@@ -131,7 +130,7 @@ impl Session {
         {
             log::debug!("command {name}");
         }
-        let step = match within_limit(line).and_then(grammar::parse) {
+        let step = match grammar::parse(line) {
             Ok(Some(command)) => self.execute(command, visit),
             Ok(None) => Ok(Step::Nothing),
             Err(refusal) => Err(refusal),

@@ -6,10 +6,10 @@ use rand::rngs::ChaCha12Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::Session;
-use super::search::{Ahead, Client};
+use super::search::Client;
 use super::session::Step;
 use super::visit::Visit;
+use super::{Ahead, Session};
 use crate::game::Side;
 use crate::player::Level;
 use crate::table::{Entry, Guest, Place, Table};

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::TEXT_OVERHEAD;
 use crate::refusal::{Code, Refusal};
 
 const LONGEST_TEXT: usize = 16 << 10;
@@ -44,6 +45,10 @@ impl Comments {
     pub(super) fn restore(&mut self, ply: usize, text: String) {
         self.bytes += text.len();
         self.texts.insert(ply, text);
+    }
+
+    pub(super) fn memory(&self) -> usize {
+        self.bytes + self.texts.len() * TEXT_OVERHEAD
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (usize, &str)> {

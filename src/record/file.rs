@@ -117,11 +117,11 @@ fn keep_owner(file: &File, old: &Metadata) {
     }
 }
 
-fn folder(file: &Path) -> &Path {
+pub(crate) fn folder(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn sync_folder(file: &Path) {
+pub(crate) fn sync_folder(file: &Path) {
     // The file is in place by now, and not every system can sync a folder.
     if let Err(error) = File::open(folder(file)).and_then(|folder| folder.sync_all()) {
         log::debug!("could not sync the folder of a saved file: {error}");

@@ -30,6 +30,9 @@ use crate::notation::action::{self, MoveText};
 use crate::notation::{Action, words};
 use crate::refusal::{Code, Refusal};
 
+/// The bytes that keeping a tag or a comment takes beside its text.
+pub(crate) const TEXT_OVERHEAD: usize = 128;
+
 /// A game with its tags, comments and times. It displays as the script that replays it.
 ///
 /// ```
@@ -204,6 +207,16 @@ impl Record {
             timing.push(self.game.history(), spent);
         }
         Ok(ply)
+    }
+
+    /// The bytes that its tags and comments hold.
+    pub(crate) fn text_memory(&self) -> usize {
+        let tags: usize = self.tags().map(|(name, text)| name.len() + text.len() + TEXT_OVERHEAD).sum();
+        tags + self.comments.memory()
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        self.game.memory() + self.text_memory() + self.timing.as_ref().map_or(0, Timing::memory)
     }
 
     pub(crate) fn check_ply(&self, ply: usize) -> Result<(), Refusal> {

@@ -17,7 +17,7 @@ impl Tags {
             return Err(Code::Limit.because(format_args!("a tag's text has at most {LONGEST_TEXT} bytes")));
         }
         match self.0.iter().position(|(known, _)| known.eq_ignore_ascii_case(name)) {
-            Some(index) => text.clone_into(&mut self.0[index].1),
+            Some(index) => self.0[index].1 = text.to_owned(),
             None if self.0.len() < MOST_TAGS => self.0.push((name.to_owned(), text.to_owned())),
             None => return Err(Code::Limit.because(format_args!("a game has at most {MOST_TAGS} tags"))),
         }

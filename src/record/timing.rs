@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Ply, Side};
+use crate::game::{Ply, Side, vec_memory};
 use crate::notation::action::{ClockText, clock_text};
 use crate::notation::words;
 use crate::refusal::{Code, Refusal};
@@ -111,6 +111,10 @@ impl Timing {
 
     pub(crate) const fn control(&self) -> TimeControl {
         self.control
+    }
+
+    pub(super) const fn memory(&self) -> usize {
+        vec_memory(&self.turns)
     }
 
     /// A side's time after these plies, which are the first of the game.

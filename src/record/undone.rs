@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::{Record, Timing};
-use crate::game::{Move, Rank};
+use crate::game::{Move, Rank, vec_memory};
 use crate::refusal::Refusal;
 
 /// The plies that were taken back, the earliest last.
@@ -21,6 +21,11 @@ impl Undone {
     #[inline]
     pub(crate) const fn len(&self) -> usize {
         self.moves.len()
+    }
+
+    pub(crate) fn memory(&self) -> usize {
+        let texts: usize = self.comments.iter().map(|(_, text)| text.capacity()).sum();
+        vec_memory(&self.moves) + vec_memory(&self.times) + vec_memory(&self.comments) + texts
     }
 
     #[inline]

@@ -37,6 +37,10 @@ impl<F: FnMut() -> bool> Observer for Stopper<F> {
 }
 
 impl ComputerTask {
+    pub(crate) fn memory(&self) -> usize {
+        Computer::new().search_memory(&self.game)
+    }
+
     pub(crate) fn run(self, should_stop: impl FnMut() -> bool) -> ComputerMove {
         let view = self.game.view(Viewer::Player(self.side));
         let mut computer = Computer::new();

@@ -65,6 +65,11 @@ impl LiveGame {
         self.record.timing.is_some()
     }
 
+    pub(crate) fn memory(&self) -> usize {
+        let cursor = self.cursor.as_ref().map_or(0, |game| size_of::<Game>() + game.memory());
+        self.record.memory() + self.undone.memory() + cursor
+    }
+
     /// Carries out an action, or changes nothing. A move that gives no time of its own is charged what it took.
     pub(crate) fn apply(&mut self, mut action: Action<'_>, now: Duration) -> Result<Change, Refusal> {
         if let Action::Move(text) = &mut action
@@ -118,6 +123,10 @@ impl LiveGame {
             cursor.undo(beyond)?;
         }
         Ok(())
+    }
+
+    pub(crate) const fn plies_to_redo(&self) -> usize {
+        self.undone.len()
     }
 
     /// Plays again that many of the plies that were taken back.

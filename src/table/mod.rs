@@ -170,6 +170,10 @@ impl Table {
         self.live.game()
     }
 
+    pub(crate) fn memory(&self) -> usize {
+        self.live.memory() + crate::game::vec_memory(&self.log)
+    }
+
     pub(crate) const fn has_computer(&self) -> bool {
         matches!(self.invited, Occupant::Computer(_))
     }

@@ -3,9 +3,10 @@
 use std::fmt::Display;
 use std::sync::Arc;
 
-use axum::extract::{Query, Request, State};
-use axum::http::header::{self, HeaderMap, HeaderName, HeaderValue};
-use axum::http::{Method, StatusCode, Uri, Version};
+use axum::extract::ws::rejection::WebSocketUpgradeRejection;
+use axum::extract::{Query, Request, State, WebSocketUpgrade};
+use axum::http::header::{self, HeaderMap, HeaderValue};
+use axum::http::{Method, StatusCode, Uri};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
@@ -13,10 +14,10 @@ use axum::{Extension, Router};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use serde::Deserialize;
-use tungstenite::handshake::derive_accept_key;
 
 use super::gate::Access;
-use super::{Shared, page, shelf};
+use super::listener::Peer;
+use super::{Shared, conversation, page, shelf, socket};
 
 /// Every response has these. The address holds a secret, so it is never sent on as a referrer.
 const SAFETY_HEADERS: [(&str, &str); 5] = [
@@ -42,15 +43,8 @@ pub(super) struct Parameters {
     pub(super) game: Option<String>,
 }
 
-/// A handshake's response carries this to the connection, which then becomes a socket.
-#[derive(Clone)]
-pub(super) struct Upgrade {
-    pub(super) access: Access,
-    pub(super) parameters: Parameters,
-}
-
 pub(super) fn router(shared: Arc<Shared>) -> Router {
-    let inside = shelf::routes(Arc::clone(&shared)).route("/socket", any(handshake)).fallback(file);
+    let inside = shelf::routes().route("/socket", any(handshake)).fallback(file).with_state(Arc::clone(&shared));
     Router::new()
         .fallback_service(inside)
         .layer(middleware::from_fn_with_state(shared, admit))
@@ -106,49 +100,41 @@ async fn file(uri: Uri) -> Response {
     page::file(uri.path()).unwrap_or_else(|| text(StatusCode::NOT_FOUND, "there is no such file"))
 }
 
-/// The opening handshake of RFC 6455, section 4.2. axum's own lets HTTP/1.0 and any key through.
+/// Opens a socket. axum's upgrade alone lets HTTP/1.0 and any key through, which RFC 6455 forbids.
 async fn handshake(
+    State(shared): State<Arc<Shared>>,
     Extension(access): Extension<Access>,
+    Extension(peer): Extension<Peer>,
     Query(parameters): Query<Parameters>,
+    upgrade: Result<WebSocketUpgrade, WebSocketUpgradeRejection>,
     request: Request,
 ) -> Response {
-    const VERSION: &str = "13";
+    use WebSocketUpgradeRejection::{ConnectionNotUpgradable, InvalidConnectionHeader, WebSocketKeyHeaderMissing};
+
     let headers = request.headers();
-    let is_upgrade = request.method() == Method::GET && lists(headers, header::UPGRADE, "websocket");
-    if !is_upgrade || only(headers, header::SEC_WEBSOCKET_VERSION).is_none_or(|version| version != VERSION) {
-        let wanted = [(header::UPGRADE, "websocket"), (header::SEC_WEBSOCKET_VERSION, VERSION)];
-        return (wanted, text(StatusCode::UPGRADE_REQUIRED, "open this address as a WebSocket")).into_response();
-    }
-    if request.version() != Version::HTTP_11 {
-        return text(StatusCode::BAD_REQUEST, "a WebSocket handshake needs HTTP/1.1");
-    }
-    if !lists(headers, header::CONNECTION, "upgrade") {
-        return text(StatusCode::BAD_REQUEST, "a WebSocket handshake needs Connection: Upgrade");
-    }
-    let Some(key) = only(headers, header::SEC_WEBSOCKET_KEY).filter(|key| is_key(key)) else {
-        return text(StatusCode::BAD_REQUEST, "a WebSocket handshake needs one Sec-WebSocket-Key: 16 bytes in base64");
+    let lacking = match upgrade {
+        Ok(upgrade) if has_one_key(headers) && asks_to_upgrade(headers) => {
+            let serve = async move |frames| conversation::serve(&shared, frames, access, peer, parameters).await;
+            return socket::configure(upgrade).on_upgrade(serve);
+        }
+        Ok(_) if has_one_key(headers) => "Connection: Upgrade",
+        Err(InvalidConnectionHeader(_)) if headers.contains_key(header::UPGRADE) => "Connection: Upgrade",
+        Ok(_) | Err(WebSocketKeyHeaderMissing(_)) => "one Sec-WebSocket-Key: 16 bytes in base64",
+        Err(ConnectionNotUpgradable(_)) => "HTTP/1.1",
+        Err(_) => {
+            let wanted = [(header::UPGRADE, "websocket"), (header::SEC_WEBSOCKET_VERSION, "13")];
+            return (wanted, text(StatusCode::UPGRADE_REQUIRED, "open this address as a WebSocket")).into_response();
+        }
     };
-    let accepted = [
-        (header::CONNECTION, "Upgrade".to_owned()),
-        (header::UPGRADE, "websocket".to_owned()),
-        (header::SEC_WEBSOCKET_ACCEPT, derive_accept_key(key.as_bytes())),
-    ];
-    (StatusCode::SWITCHING_PROTOCOLS, accepted, Extension(Upgrade { access, parameters })).into_response()
+    text(StatusCode::BAD_REQUEST, format_args!("a WebSocket handshake needs {lacking}"))
 }
 
-fn is_key(key: &HeaderValue) -> bool {
-    const BYTES: usize = 16;
-    STANDARD.decode(key).is_ok_and(|bytes| bytes.len() == BYTES)
+fn has_one_key(headers: &HeaderMap) -> bool {
+    let keys: Vec<_> = headers.get_all(header::SEC_WEBSOCKET_KEY).iter().collect();
+    matches!(keys[..], [key] if STANDARD.decode(key).is_ok_and(|bytes| bytes.len() == 16))
 }
 
-/// The value of a header that is there exactly once.
-fn only(headers: &HeaderMap, name: HeaderName) -> Option<&HeaderValue> {
-    let mut values = headers.get_all(name).into_iter();
-    values.next().filter(|_| values.next().is_none())
-}
-
-/// Whether a word is in a header's list.
-fn lists(headers: &HeaderMap, name: HeaderName, word: &str) -> bool {
-    let lists = headers.get_all(name).into_iter().filter_map(|value| value.to_str().ok());
-    lists.flat_map(|list| list.split(',')).any(|item| item.trim().eq_ignore_ascii_case(word))
+fn asks_to_upgrade(headers: &HeaderMap) -> bool {
+    let lists = headers.get_all(header::CONNECTION).into_iter().filter_map(|value| value.to_str().ok());
+    lists.flat_map(|list| list.split(',')).any(|item| item.trim().eq_ignore_ascii_case("upgrade"))
 }

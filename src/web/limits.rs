@@ -9,6 +9,8 @@ pub(super) const LONGEST_HEAD: usize = 64 << 10;
 pub(super) const MOST_HEADERS: usize = 100;
 /// How long a client may take to send its request and to take the response.
 pub(super) const REQUEST_TIME: Duration = Duration::from_secs(20);
+/// How long a client may take to hear that its connection is closed.
+pub(super) const LINGER: Duration = Duration::from_secs(5);
 /// More than the longest line, so that a line which is a little too long gets the protocol's own error.
 pub(super) const LARGEST_MESSAGE: usize = 2 << 20;
 
@@ -42,6 +44,18 @@ pub(super) const TABLE_LIFETIME: Duration = DAY.saturating_mul(100);
 /// Games and setups on the shelf, and the size of the note that goes with each.
 pub(super) const SHELF_ITEMS: u32 = 100_000;
 pub(super) const LARGEST_NOTE: usize = 16 << 10;
+
+/// The most bytes that each of these holds before it grows, for the [budget](super::budget).
+pub(super) mod memory {
+    pub(in crate::web) const REQUEST: usize = 24 << 10;
+    pub(in crate::web) const SOCKET: usize = 28 << 10;
+    pub(in crate::web) const SESSION: usize = 8 << 10;
+    pub(in crate::web) const TABLE: usize = 8 << 10;
+    /// A socket's first charge pays for a reply of this size, and for as much waiting input.
+    pub(in crate::web) const SMALL_MESSAGE: usize = 4 << 10;
+    /// The buffers between the storage and a client that reads the shelf.
+    pub(in crate::web) const LISTING: usize = 384 << 10;
+}
 
 /// The limits that follow from how many files the system lets the server open.
 #[derive(Clone, Copy, Debug)]

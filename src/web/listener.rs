@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::convert::Infallible;
 use std::io;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::Router;
-use axum::http::StatusCode;
+use axum::http::{Request, StatusCode};
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::TokioIo;
@@ -18,15 +18,14 @@ use tokio::net::{TcpListener, TcpSocket, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio::time::{sleep, timeout};
 
-use super::http::{self, Upgrade};
-use super::limits::{CONNECTIONS_PER_ADDRESS, LONGEST_HEAD, MOST_HEADERS, REQUEST_TIME};
+use super::budget::{Charge, Payer};
+use super::limits::{CONNECTIONS_PER_ADDRESS, LINGER, LONGEST_HEAD, MOST_HEADERS, REQUEST_TIME, memory};
+use super::metered::{Meter, Metered};
 use super::quota::Quota;
-use super::socket::Socket;
-use super::{Shared, conversation};
+use super::{Shared, http};
 use crate::host::lock;
 
 const BACKLOG: u32 = 4096;
-const LINGER: Duration = Duration::from_secs(5);
 const RETRY: Duration = Duration::from_millis(100);
 
 pub(super) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
@@ -40,9 +39,9 @@ pub(super) fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 
 /// The connections that are not open sockets. When the server is full, the oldest of them has to go.
 #[derive(Default)]
-struct Doorway(Mutex<BTreeMap<u64, oneshot::Sender<Infallible>>>);
+struct Lobby(Mutex<BTreeMap<u64, oneshot::Sender<Infallible>>>);
 
-impl Doorway {
+impl Lobby {
     /// Runs a connection's work, unless its time runs out or it has to make room.
     async fn hold<T>(&self, number: u64, patience: Duration, work: impl Future<Output = T>) -> Option<T> {
         let (sender, evicted) = oneshot::channel();
@@ -61,40 +60,19 @@ impl Doorway {
     }
 }
 
-struct Listener {
-    shared: Arc<Shared>,
-    router: Router,
-    doorway: Doorway,
-    connections: Arc<Semaphore>,
-    addresses: Quota<IpAddr>,
+/// What the routes know of the connection that a request came by.
+#[derive(Clone)]
+pub(super) struct Peer {
+    pub(super) network: IpAddr,
+    pub(super) meter: Meter,
 }
 
-pub(super) async fn accept_all(socket: TcpListener, shared: Arc<Shared>) {
-    let listener = Arc::new(Listener {
-        router: http::router(Arc::clone(&shared)),
-        doorway: Doorway::default(),
-        connections: Arc::new(Semaphore::new(shared.capacity.connections)),
-        addresses: Quota::new(usize::MAX),
-        shared,
-    });
-    for number in 0.. {
-        match socket.accept().await {
-            Ok((stream, peer)) => {
-                let permit = listener.make_room().await;
-                let listener = Arc::clone(&listener);
-                tokio::spawn(async move {
-                    listener.serve(number, stream, network_of(peer.ip())).await;
-                    drop(permit);
-                });
-            }
-            Err(error) => {
-                // Most likely there are no file descriptors left, until a connection ends.
-                log::warn!("cannot accept: {error}");
-                listener.doorway.evict_oldest();
-                sleep(RETRY).await;
-            }
-        }
-    }
+pub(super) struct Listener {
+    shared: Arc<Shared>,
+    router: Router,
+    lobby: Lobby,
+    connections: Arc<Semaphore>,
+    addresses: Quota<IpAddr>,
 }
 
 /// One client has a whole block of IPv6 addresses to choose from.
@@ -107,33 +85,71 @@ fn network_of(peer: IpAddr) -> IpAddr {
 }
 
 impl Listener {
-    async fn make_room(&self) -> OwnedSemaphorePermit {
-        loop {
-            if self.connections.available_permits() == 0 {
-                self.doorway.evict_oldest();
-            }
-            if let Ok(Ok(permit)) = timeout(RETRY, Arc::clone(&self.connections).acquire_owned()).await {
-                return permit;
+    pub(super) fn new(shared: Arc<Shared>) -> Arc<Self> {
+        Arc::new(Self {
+            router: http::router(Arc::clone(&shared)),
+            lobby: Lobby::default(),
+            connections: Arc::new(Semaphore::new(shared.capacity.connections)),
+            addresses: Quota::new(usize::MAX),
+            shared,
+        })
+    }
+
+    pub(super) async fn accept_all(self: Arc<Self>, socket: TcpListener) {
+        for number in 0.. {
+            match socket.accept().await {
+                Ok((stream, address)) => {
+                    let (permit, charge) = self.make_room().await;
+                    let peer = Peer { network: network_of(address.ip()), meter: Meter::new(charge) };
+                    let listener = Arc::clone(&self);
+                    tokio::spawn(async move {
+                        listener.serve(number, stream, peer).await;
+                        drop(permit);
+                    });
+                }
+                Err(error) => {
+                    // Most likely there are no file descriptors left, until a connection ends.
+                    log::warn!("cannot accept: {error}");
+                    self.lobby.evict_oldest();
+                    sleep(RETRY).await;
+                }
             }
         }
     }
 
-    async fn serve(&self, number: u64, mut stream: TcpStream, peer: IpAddr) {
-        let _ = stream.set_nodelay(true);
-        let share = if peer.is_loopback() { usize::MAX } else { CONNECTIONS_PER_ADDRESS };
-        let permit = self.addresses.take(peer, share);
-        let router = if permit.is_ok() { self.router.clone() } else { turning_away() };
-        // On the heap, so that a socket which stays for days does not keep the room for it.
-        let exchange = Box::pin(exchange(&mut stream, router));
-        let Some(outcome) = self.doorway.hold(number, REQUEST_TIME, exchange).await else { return };
-        if let Some((upgrade, surplus)) = outcome {
-            let mut socket = Socket::new(&mut stream, surplus).await;
-            let farewell = conversation::serve(&self.shared, &mut socket, upgrade, peer).await;
-            if self.doorway.hold(number, LINGER, socket.close(farewell)).await.is_none() {
-                return;
+    /// Returns when every connection has ended.
+    pub(super) async fn drain(&self) {
+        let _ = self.connections.acquire_many(self.shared.capacity.connections as u32).await;
+    }
+
+    async fn make_room(&self) -> (OwnedSemaphorePermit, Charge) {
+        loop {
+            let permit = Arc::clone(&self.connections).try_acquire_owned().ok();
+            let charge = self.shared.budget.charge(Payer::Lobby, memory::REQUEST).ok();
+            if let Some(room) = permit.zip(charge) {
+                return room;
             }
+            self.lobby.evict_oldest();
+            sleep(Duration::from_millis(1)).await;
         }
-        self.doorway.hold(number, LINGER, Box::pin(hang_up(&mut stream))).await;
+    }
+
+    async fn serve(&self, number: u64, stream: TcpStream, peer: Peer) {
+        let _ = stream.set_nodelay(true);
+        let share = if peer.network.is_loopback() { usize::MAX } else { CONNECTIONS_PER_ADDRESS };
+        let permit = self.addresses.take(peer.network, share);
+        let router = if permit.is_ok() { self.router.clone() } else { turning_away() };
+        let (stream, returned) = Metered::lend(stream, peer.meter.clone());
+        // On the heap, so that a socket which stays for days does not keep the room for it.
+        let exchange = Box::pin(exchange(stream, router, &peer));
+        if self.lobby.hold(number, REQUEST_TIME, exchange).await.is_none() {
+            return;
+        }
+        // A request that opened a socket gives the stream back only when that closes.
+        let Ok(mut stream) = returned.await else { return };
+        let Ok(charge) = self.shared.budget.charge(Payer::Lobby, memory::REQUEST) else { return };
+        peer.meter.replace(charge);
+        self.lobby.hold(number, LINGER, Box::pin(hang_up(&mut stream))).await;
     }
 }
 
@@ -143,25 +159,19 @@ fn turning_away() -> Router {
     Router::new().fallback(async move || http::finish(http::text(StatusCode::SERVICE_UNAVAILABLE, cause)))
 }
 
-/// Answers one request. If that opened a socket, returns what it is for and what was read after the request.
-async fn exchange(stream: &mut TcpStream, router: Router) -> Option<(Upgrade, Vec<u8>)> {
-    let (router, upgrade) = (TowerToHyperService::new(router), OnceLock::new());
-    let service = service_fn(|request| {
-        let (response, upgrade) = (router.call(request), &upgrade);
-        Box::pin(async move {
-            let mut response = response.await?;
-            if let Some(accepted) = response.extensions_mut().remove::<Upgrade>() {
-                let _ = upgrade.set(accepted);
-            }
-            Ok::<_, Infallible>(response)
-        })
+/// Answers one request.
+async fn exchange(stream: Metered, router: Router, peer: &Peer) {
+    let router = TowerToHyperService::new(router);
+    let service = service_fn(|mut request: Request<_>| {
+        request.extensions_mut().insert(peer.clone());
+        router.call(request)
     });
     let mut builder = http1::Builder::new();
-    builder.title_case_headers(true).half_close(true).max_header_size(LONGEST_HEAD).max_headers(MOST_HEADERS);
-    let mut connection = builder.serve_connection(TokioIo::new(stream), service);
-    (&mut connection).await.inspect_err(|error| log::debug!("a request failed: {error}")).ok()?;
-    let surplus = connection.into_parts().read_buf.to_vec();
-    Some((upgrade.into_inner()?, surplus))
+    builder.title_case_headers(true).half_close(true).max_headers(MOST_HEADERS);
+    builder.max_header_size(LONGEST_HEAD).max_buf_size(2 * LONGEST_HEAD);
+    if let Err(error) = builder.serve_connection(TokioIo::new(stream), service).with_upgrades().await {
+        log::debug!("a request failed: {error}");
+    }
 }
 
 /// Closing a connection over unread input would reset it, and the client might lose our last words.

@@ -6,15 +6,16 @@
 //! [`connect`] is the other end of a socket, and numbers its commands as [`numbered`] describes.
 
 mod address;
+mod budget;
 pub(crate) mod connect;
 mod conversation;
 mod gate;
 mod http;
 mod limits;
 mod listener;
+mod metered;
 mod numbered;
 mod page;
-mod queue;
 mod quota;
 mod rooms;
 mod secret;
@@ -26,16 +27,21 @@ mod thinking;
 use std::io;
 use std::net::SocketAddr;
 use std::sync::{Arc, Once};
+use std::time::Duration;
 
 use tokio::net::TcpListener;
-use tokio::runtime::Runtime;
+use tokio::runtime::{self, Runtime};
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
 
 pub(crate) use address::{Base, Origin};
 pub(crate) use storage::{Database, Error as StorageError, default_folder};
 
+use budget::Budget;
 use conversation::{Openings, Sessions};
 use gate::{Access, Gate};
 use limits::Capacity;
+use listener::Listener;
 use quota::Quota;
 use rooms::Rooms;
 
@@ -49,6 +55,8 @@ struct Shared {
     sessions: Sessions,
     openings: Openings,
     capacity: Capacity,
+    budget: Arc<Budget>,
+    stopping: watch::Sender<bool>,
     sockets: Quota<Access>,
     searches: Quota<Access>,
     warn: Notify,
@@ -63,7 +71,12 @@ pub(crate) struct Port {
 
 impl Port {
     pub(crate) fn bind(address: SocketAddr) -> io::Result<Self> {
-        let runtime = Runtime::new()?;
+        /// Each thread may hold a long game's reply before that is charged, and the storage is the bottleneck anyway.
+        const MOST_THREADS: usize = 4;
+
+        budget::tune_allocator();
+        let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
+        let runtime = runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
         let listener = runtime.block_on(async { listener::bind(address) })?;
         Ok(Self { listener, runtime })
     }
@@ -78,22 +91,28 @@ pub(crate) struct Server {
     shared: Arc<Shared>,
 }
 
+/// What the operator has chosen.
+pub(crate) struct Settings {
+    /// The server's public address behind a proxy.
+    pub(crate) url: Option<Base>,
+    /// The other sites whose pages may use the server.
+    pub(crate) origins: Vec<Origin>,
+    /// The bytes that clients can make the server hold.
+    pub(crate) memory: usize,
+}
+
 impl Server {
-    /// `url` is the server's public address behind a proxy, and pages from `origins` may open sockets.
-    pub(crate) fn new(
-        port: Port,
-        database: Database,
-        url: Option<Base>,
-        origins: Vec<Origin>,
-        warn: Notify,
-    ) -> Result<Self, StorageError> {
-        let capacity = Capacity::claim();
+    pub(crate) fn new(port: Port, database: Database, settings: Settings, warn: Notify) -> Result<Self, StorageError> {
+        let Settings { url, origins, memory } = settings;
+        let (capacity, budget) = (Capacity::claim(), Arc::new(Budget::new(memory)));
         let shared = Shared {
             gate: Gate::new(port.address()?, url, database.token()?, origins),
-            rooms: Arc::new(Rooms::new(database)?),
+            rooms: Arc::new(Rooms::new(database, Arc::clone(&budget), warn)?),
             sessions: Sessions::new(),
             openings: Openings::new(),
             capacity,
+            budget,
+            stopping: watch::Sender::new(false),
             sockets: Quota::new(capacity.sockets),
             searches: Quota::new(limits::SEARCHES),
             warn,
@@ -107,11 +126,29 @@ impl Server {
         self.shared.gate.address()
     }
 
-    /// Serves until the process is ended, which is safe at any moment.
-    pub(crate) fn run(self) {
-        let Self { port: Port { listener, runtime }, shared } = self;
+    /// Serves until it `is_stopped`, and then leaves the database as one whole file. A kill loses nothing either.
+    pub(crate) fn run(self, is_stopped: impl Fn() -> bool) -> Result<(), StorageError> {
+        const POLL: Duration = Duration::from_millis(50);
+        /// How long the clients are given to hear that their sockets are closed.
+        const GRACE: Duration = Duration::from_secs(1);
+
+        let Self { port: Port { listener: socket, runtime }, shared } = self;
+        let listener = Listener::new(Arc::clone(&shared));
+        let accepting = runtime.spawn(Arc::clone(&listener).accept_all(socket));
         runtime.spawn(Arc::clone(&shared.rooms).look_after());
-        runtime.spawn(listener::accept_all(listener, Arc::clone(&shared)));
-        runtime.block_on(shared.sessions.look_after());
+        let sessions = Arc::clone(&shared);
+        runtime.spawn(async move { sessions.sessions.look_after().await });
+        let closed = runtime.block_on(async {
+            while !is_stopped() {
+                sleep(POLL).await;
+            }
+            accepting.abort();
+            shared.stopping.send_replace(true);
+            let closed = shared.rooms.storage().close().await;
+            let _ = timeout(GRACE, listener.drain()).await;
+            closed
+        });
+        runtime.shutdown_background();
+        closed
     }
 }

@@ -19,15 +19,7 @@ pub(super) enum Control<B = Bookmark> {
     /// The first message. `next` is the number of the command that comes next.
     Resume { next: u64, bookmark: Option<B> },
     /// What waits at the client behind the command, from now on.
-    Ahead(#[serde(with = "AheadWord")] Ahead),
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(remote = "Ahead", rename_all = "lowercase")]
-enum AheadWord {
-    Open,
-    Closed,
-    Stop,
+    Ahead(Ahead),
 }
 
 /// A message from the server. To the client, a bookmark is any JSON value.

@@ -1,4 +1,4 @@
-//! A cap on how many of something are in use at once, in all and by each user.
+//! A cap on how much of something is in use at once, in all and by each user.
 
 use std::collections::HashMap;
 use std::hash::Hash;
@@ -6,8 +6,9 @@ use std::sync::{Arc, Mutex};
 
 use crate::host::lock;
 
+#[derive(Clone)]
 pub(super) struct Quota<User> {
-    most: usize,
+    pub(super) most: usize,
     used: Arc<Mutex<Usage<User>>>,
 }
 
@@ -16,10 +17,11 @@ struct Usage<User> {
     by_user: HashMap<User, usize>,
 }
 
-/// One unit of a quota, which is free again when this is dropped.
-pub(super) struct Permit<User: Hash + Eq> {
+/// A part of a quota, which is free again when this is dropped.
+pub(super) struct Permit<User: Hash + Eq + Copy> {
     used: Arc<Mutex<Usage<User>>>,
-    user: User,
+    pub(super) user: User,
+    amount: usize,
 }
 
 impl<User: Hash + Eq + Copy> Quota<User> {
@@ -28,29 +30,48 @@ impl<User: Hash + Eq + Copy> Quota<User> {
         Self { most, used: Arc::new(Mutex::new(usage)) }
     }
 
-    /// Takes a unit for a user who may have `share` of them. The error is the cap that was met.
+    /// A permit for nothing so far.
+    pub(super) fn open(&self, user: User) -> Permit<User> {
+        Permit { used: Arc::clone(&self.used), user, amount: 0 }
+    }
+
+    /// Takes one unit for a user who may have `share` of them. The error is the cap that was met.
     pub(super) fn take(&self, user: User, share: usize) -> Result<Permit<User>, usize> {
-        let mut usage = lock(&self.used);
-        if usage.by_user.get(&user).is_some_and(|&count| count >= share) {
-            return Err(share);
-        }
-        if usage.in_all >= self.most {
-            return Err(self.most);
-        }
-        usage.in_all += 1;
-        *usage.by_user.entry(user).or_default() += 1;
-        Ok(Permit { used: Arc::clone(&self.used), user })
+        let mut permit = self.open(user);
+        permit.resize(1, share, self.most)?;
+        Ok(permit)
     }
 }
 
-impl<User: Hash + Eq> Drop for Permit<User> {
-    fn drop(&mut self) {
-        let mut usage = lock(&self.used);
-        usage.in_all -= 1;
-        match usage.by_user.get_mut(&self.user) {
-            Some(count @ 2..) => *count -= 1,
-            _ => drop(usage.by_user.remove(&self.user)),
+impl<User: Hash + Eq + Copy> Permit<User> {
+    pub(super) const fn amount(&self) -> usize {
+        self.amount
+    }
+
+    /// It grows only while its user stays within `share`, and all users within `most`. The error is the cap that was met.
+    pub(super) fn resize(&mut self, amount: usize, share: usize, most: usize) -> Result<(), usize> {
+        if amount == self.amount {
+            return Ok(());
         }
+        let mut usage = lock(&self.used);
+        let own = usage.by_user.get(&self.user).unwrap_or(&0) - self.amount + amount;
+        let in_all = usage.in_all - self.amount + amount;
+        if amount > self.amount && (own > share || in_all > most) {
+            return Err(if own > share { share } else { most });
+        }
+        match own {
+            0 => usage.by_user.remove(&self.user),
+            _ => usage.by_user.insert(self.user, own),
+        };
+        usage.in_all = in_all;
+        self.amount = amount;
+        Ok(())
+    }
+}
+
+impl<User: Hash + Eq + Copy> Drop for Permit<User> {
+    fn drop(&mut self) {
+        let _ = self.resize(0, 0, 0);
     }
 }
 

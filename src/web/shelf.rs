@@ -11,11 +11,13 @@ use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, put};
 use axum::{Extension, Router};
+use futures_util::{StreamExt, stream};
 use serde_json::{Map, Value, json};
 
 use super::Shared;
+use super::budget::{Charge, Payer};
 use super::gate::Access;
-use super::limits::{LARGEST_NOTE, SHELF_ITEMS};
+use super::limits::{LARGEST_NOTE, SHELF_ITEMS, memory};
 use super::secret::Secret;
 use super::storage::{Storage, shelf};
 use crate::refusal::{Code, Refusal};
@@ -23,12 +25,11 @@ use crate::refusal::{Code, Refusal};
 /// A status, and its cause for people.
 type Failure = (StatusCode, String);
 
-pub(super) fn routes(shared: Arc<Shared>) -> Router {
+pub(super) fn routes() -> Router<Arc<Shared>> {
     Router::new()
         .route("/about", get(about))
         .route("/shelf", get(list))
         .route("/shelf/{name}", put(keep).delete(remove))
-        .with_state(shared)
 }
 
 /// Whether a path is an item's. No other takes a method that changes anything.
@@ -45,14 +46,50 @@ pub(super) async fn check_room(storage: &Storage, name: Secret) -> Result<(), Re
 }
 
 async fn about(State(shared): State<Arc<Shared>>, Extension(access): Extension<Access>) -> Response {
-    as_json(&json!({ "access": access.choose("token", "link"), "base": shared.gate.base().to_string() }))
+    let about = json!({ "access": access.choose("token", "link"), "base": shared.gate.base().to_string() });
+    as_json(about.to_string().into())
 }
 
+/// All the notes may be far more than the server can hold, so they are read only as the client takes them.
 async fn list(State(shared): State<Arc<Shared>>, Extension(access): Extension<Access>) -> Result<Response, Failure> {
     check_access(access)?;
-    let notes = shared.rooms.storage().read(shelf::notes).await.map_err(unavailable)?;
-    let parsed = notes.into_iter().filter_map(|(name, note)| Some((name, serde_json::from_str(&note).ok()?)));
-    Ok(as_json(&parsed.collect::<Map<_, _>>().into()))
+    let charge = shared.budget.charge(Payer::Client(access), memory::LISTING);
+    let charge = charge.map_err(|refusal| (StatusCode::SERVICE_UNAVAILABLE, refusal.message))?;
+    let mut listing = Listing { shared, last_name: None, has_ended: false, _charge: charge };
+    // A storage that cannot be read at all can still be told by the status.
+    let first = listing.next_part().await.map_err(unavailable)?;
+    let rest = stream::try_unfold(listing, async |mut listing| {
+        Ok::<_, Refusal>(listing.next_part().await?.map(|part| (part, listing)))
+    });
+    Ok(as_json(Body::from_stream(stream::iter(first.map(Ok)).chain(rest))))
+}
+
+/// The JSON object of all notes, as far as it has been sent.
+struct Listing {
+    shared: Arc<Shared>,
+    last_name: Option<String>,
+    has_ended: bool,
+    _charge: Charge,
+}
+
+impl Listing {
+    async fn next_part(&mut self) -> Result<Option<String>, Refusal> {
+        const PART: usize = 32 << 10;
+        if self.has_ended {
+            return Ok(None);
+        }
+        let after = self.last_name.clone().unwrap_or_default();
+        let notes = self.shared.rooms.storage().read(move |db| shelf::notes(db, &after, PART)).await?;
+        self.has_ended = notes.is_empty();
+        let mut part = String::from(if self.last_name.is_none() { "{" } else { "" });
+        for (name, note) in notes {
+            let comma = if self.last_name.is_some() { "," } else { "" };
+            part += &format!("{comma}\"{name}\":{note}");
+            self.last_name = Some(name);
+        }
+        part.extend(self.has_ended.then_some('}'));
+        Ok(Some(part))
+    }
 }
 
 async fn keep(
@@ -101,7 +138,7 @@ fn unavailable(refusal: Refusal) -> Failure {
     (StatusCode::INSUFFICIENT_STORAGE, refusal.message().to_owned())
 }
 
-fn as_json(value: &Value) -> Response {
+fn as_json(body: Body) -> Response {
     let headers = [(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "no-store")];
-    (headers, value.to_string()).into_response()
+    (headers, body).into_response()
 }

@@ -3,21 +3,23 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::body::Bytes;
+use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade};
 use futures_util::{SinkExt, StreamExt};
-use tokio::net::TcpStream;
 use tokio::sync::Notify;
-use tokio_tungstenite::WebSocketStream;
-use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
-use tungstenite::{Bytes, Error, Message, Utf8Bytes};
+use tungstenite::Error;
 
-use super::limits::LARGEST_MESSAGE;
+use super::budget::Charge;
+use super::limits::memory::SMALL_MESSAGE;
+use super::limits::{LARGEST_MESSAGE, LINGER};
+use super::metered::Meter;
 use super::numbered::{Control, Report};
-use super::queue::Queue;
-use crate::protocol::Ahead;
+use crate::protocol::{Ahead, Queue};
+use crate::refusal::Refusal;
 
 /// Small, since every open socket has one.
 const READ_BUFFER: usize = 2 << 10;
-const WRITE_BUFFER: usize = 16 << 10;
+const WRITE_BUFFER: usize = 2 << 10;
 /// How often a client that is not being read is checked for having gone.
 const PROBE_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -28,6 +30,10 @@ pub(super) enum Farewell {
     Quit,
     #[error("goodbye")]
     Gone,
+    #[error("the server is stopping")]
+    Stopping,
+    #[error("limit: the server's memory has no room for this; try again later")]
+    NoMemory,
     #[error("this breaks the WebSocket protocol")]
     Garbled,
     #[error("a text message must be UTF-8")]
@@ -50,20 +56,23 @@ impl Farewell {
     pub(super) const fn code(self) -> u16 {
         match self {
             Self::Quit | Self::Gone => 1000,
+            Self::Stopping => 1001,
             Self::Garbled => 1002,
             Self::NotUtf8 => 1007,
             Self::TooLarge => 1009,
             Self::Failed => 1011,
-            Self::TooManySockets(_) | Self::TooManyGames(_) => 1013,
+            Self::TooManySockets(_) | Self::TooManyGames(_) | Self::NoMemory => 1013,
             Self::NoSuchSession => 4404,
             Self::Resumed => 4409,
         }
     }
 }
 
-impl From<Error> for Farewell {
-    fn from(error: Error) -> Self {
-        match error {
+impl From<axum::Error> for Farewell {
+    fn from(error: axum::Error) -> Self {
+        let Ok(error) = error.into_inner().downcast() else { return Self::Failed };
+        match *error {
+            Error::Io(error) if error.get_ref().is_some_and(|cause| cause.is::<Refusal>()) => Self::NoMemory,
             Error::Io(_) | Error::ConnectionClosed | Error::AlreadyClosed => Self::Gone,
             Error::Capacity(_) => Self::TooLarge,
             Error::Utf8(_) => Self::NotUtf8,
@@ -72,25 +81,38 @@ impl From<Error> for Farewell {
     }
 }
 
+pub(super) fn configure(upgrade: WebSocketUpgrade) -> WebSocketUpgrade {
+    let upgrade = upgrade.read_buffer_size(READ_BUFFER).write_buffer_size(WRITE_BUFFER);
+    upgrade.max_message_size(LARGEST_MESSAGE).max_frame_size(LARGEST_MESSAGE)
+}
+
 /// Nothing here waits for the client once another connection has asked for the session.
-pub(super) struct Socket<'a> {
-    frames: WebSocketStream<&'a mut TcpStream>,
+pub(super) struct Socket {
+    frames: WebSocket,
+    meter: Meter,
+    /// For the queue, and for the buffer of output, which stays as large as the longest message that it has held.
+    charge: Charge,
+    longest_sent: usize,
     queue: Queue,
     /// A client that numbers its commands keeps the queue itself, and says what is in it.
     told_ahead: Option<Ahead>,
     takeover: Arc<Notify>,
 }
 
-impl<'a> Socket<'a> {
-    /// `surplus` was read along with the handshake.
-    pub(super) async fn new(stream: &'a mut TcpStream, surplus: Vec<u8>) -> Self {
-        let config = WebSocketConfig::default()
-            .read_buffer_size(READ_BUFFER)
-            .write_buffer_size(WRITE_BUFFER)
-            .max_message_size(Some(LARGEST_MESSAGE))
-            .max_frame_size(Some(LARGEST_MESSAGE));
-        let frames = WebSocketStream::from_partially_read(stream, surplus, Role::Server, Some(config)).await;
-        Self { frames, queue: Queue::default(), told_ahead: None, takeover: Arc::default() }
+impl Socket {
+    pub(super) fn new(frames: WebSocket, meter: Meter, charge: Charge) -> Self {
+        let (queue, takeover) = Default::default();
+        Self { frames, meter, charge, longest_sent: 0, queue, told_ahead: None, takeover }
+    }
+
+    /// The bytes that it holds beyond those that any socket may.
+    fn extra_memory(&mut self) -> usize {
+        self.queue.memory().saturating_sub(SMALL_MESSAGE) + self.longest_sent.saturating_sub(SMALL_MESSAGE)
+    }
+
+    fn settle(&mut self) {
+        let bytes = self.extra_memory();
+        self.charge.settle(bytes);
     }
 
     /// Notifying this ends the socket with [`Farewell::Resumed`].
@@ -107,8 +129,9 @@ impl<'a> Socket<'a> {
     pub(super) async fn next_line(&mut self) -> Result<Bytes, Farewell> {
         loop {
             if let Some(line) = self.queue.pop() {
-                return Ok(line);
+                return Ok(Bytes::copy_from_slice(line));
             }
+            self.settle();
             self.flush().await?;
             self.receive().await?;
         }
@@ -135,41 +158,56 @@ impl<'a> Socket<'a> {
                 Ok(Control::Ahead(ahead)) => *told = ahead,
                 Ok(Control::Resume { .. }) | Err(_) => return Err(Farewell::Garbled),
             },
-            (lines, _) => self.queue.push(lines.into_data()),
+            (lines, _) => {
+                self.queue.push(&lines.into_data());
+                self.queue.finish_line();
+            }
         }
-        Ok(())
+        let bytes = self.extra_memory();
+        self.charge.resize(bytes).map_err(|_| Farewell::NoMemory)
     }
 
     /// The next text or binary message.
     async fn read(&mut self) -> Result<Message, Farewell> {
         loop {
-            let next = async { self.frames.next().await.unwrap_or(Err(Error::ConnectionClosed)) };
+            let next = async { self.frames.next().await.unwrap_or(Ok(Message::Close(None))) };
             match unless_resumed(&self.takeover, next).await? {
-                message @ (Message::Text(_) | Message::Binary(_)) => return Ok(message),
+                message @ (Message::Text(_) | Message::Binary(_)) => {
+                    self.meter.finish_message();
+                    return Ok(message);
+                }
                 Message::Close(_) => return Err(Farewell::Gone),
                 // A client that pings without reading the pongs is held back like any other.
-                Message::Ping(_) => self.flush().await?,
-                Message::Pong(_) | Message::Frame(_) => tokio::task::consume_budget().await,
+                Message::Ping(ping) => {
+                    self.meter.finish_control(ping.len());
+                    self.flush().await?;
+                }
+                Message::Pong(pong) => {
+                    self.meter.finish_control(pong.len());
+                    tokio::task::consume_budget().await;
+                }
             }
         }
     }
 
     /// Queues a message for each line.
     pub(super) async fn write_lines(&mut self, text: String) -> Result<(), Farewell> {
-        let text = Utf8Bytes::from(text);
-        for line in text.split_terminator('\n') {
-            let line = AsRef::<Bytes>::as_ref(&text).slice_ref(line.as_bytes());
-            self.write(Message::Text(line.try_into().map_err(|_| Farewell::Failed)?)).await?;
+        let text = Bytes::from(text);
+        for line in text.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()) {
+            self.write(text.slice_ref(line)).await?;
         }
         Ok(())
     }
 
     pub(super) async fn write_report(&mut self, report: &Report) -> Result<(), Farewell> {
         let json = serde_json::to_string(report).map_err(|_| Farewell::Failed)?;
-        self.write(Message::text(json)).await
+        self.write(json.into()).await
     }
 
-    async fn write(&mut self, message: Message) -> Result<(), Farewell> {
+    async fn write(&mut self, text: Bytes) -> Result<(), Farewell> {
+        self.longest_sent = self.longest_sent.max(text.len());
+        self.settle();
+        let message = Message::Text(text.try_into().map_err(|_| Farewell::Failed)?);
         unless_resumed(&self.takeover, self.frames.feed(message)).await
     }
 
@@ -178,14 +216,20 @@ impl<'a> Socket<'a> {
     }
 
     pub(super) async fn close(mut self, farewell: Farewell) {
-        let frame = CloseFrame { code: farewell.code().into(), reason: farewell.to_string().into() };
+        let frame = CloseFrame { code: farewell.code(), reason: farewell.to_string().into() };
         // If the client has closed first, the first of these fails and the second sends the answer.
-        let _ = self.frames.send(Message::Close(Some(frame))).await;
-        let _ = self.frames.flush().await;
+        let closing = async {
+            let _ = self.frames.send(Message::Close(Some(frame))).await;
+            self.frames.flush().await
+        };
+        let _ = tokio::time::timeout(LINGER, closing).await;
     }
 }
 
-async fn unless_resumed<T>(takeover: &Notify, work: impl Future<Output = Result<T, Error>>) -> Result<T, Farewell> {
+async fn unless_resumed<T>(
+    takeover: &Notify,
+    work: impl Future<Output = Result<T, axum::Error>>,
+) -> Result<T, Farewell> {
     tokio::select! {
         biased;
         done = work => Ok(done?),

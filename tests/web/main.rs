@@ -10,8 +10,14 @@ mod bots;
 mod caps;
 mod connect;
 mod crashes;
+#[cfg(target_os = "linux")]
+mod failing_disk;
+#[cfg(unix)]
+mod folders;
 mod gate;
 mod links;
+#[cfg(target_os = "linux")]
+mod memory;
 #[cfg(unix)]
 mod nginx;
 mod pipe;

@@ -89,6 +89,13 @@ impl Server {
         self.child.stderr.take().map(|stderr| std::io::read_to_string(stderr).unwrap()).unwrap_or_default()
     }
 
+    /// Stops it by a signal, as an operator does, and returns its exit status.
+    #[cfg(unix)]
+    pub fn stop(&mut self, signal: rustix::process::Signal) -> Option<i32> {
+        rustix::process::kill_process(rustix::process::Pid::from_child(&self.child), signal).unwrap();
+        self.child.wait().unwrap().code()
+    }
+
     /// Kills it, and starts another on its data.
     pub fn restart(&mut self, arguments: &[&str]) {
         self.kill();

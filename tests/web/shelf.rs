@@ -6,10 +6,10 @@ use crate::server::{START, Server, Talk, field, secret_of};
 
 const NAME: &str = "0123456789abcdef0123456789abcdef";
 
-/// The status and the body.
+/// The status and the body, which under HTTP/1.0 comes in no chunks.
 fn request(server: &Server, address: &str, method: &str, path: &str, body: &str) -> (u16, String) {
     let (secret, host, length) = (secret_of(address), &server.host, body.len());
-    let head = format!("{method} /{secret}/{path} HTTP/1.1\r\nHost: {host}\r\nContent-Length: {length}");
+    let head = format!("{method} /{secret}/{path} HTTP/1.0\r\nHost: {host}\r\nContent-Length: {length}");
     let response = server.exchange(format!("{head}\r\n\r\n{body}"));
     let (head, body) = response.split_once("\r\n\r\n").unwrap();
     (head.split(' ').nth(1).unwrap().parse().unwrap(), body.to_owned())
@@ -19,7 +19,7 @@ pub fn notes(server: &Server) -> Value {
     serde_json::from_str(&request(server, &server.address, "GET", "shelf", "").1).unwrap()
 }
 
-fn change(server: &Server, method: &str, name: &str, note: &str) -> u16 {
+pub fn change(server: &Server, method: &str, name: &str, note: &str) -> u16 {
     request(server, &server.address, method, &format!("shelf/{name}"), note).0
 }
 

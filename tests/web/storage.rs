@@ -2,8 +2,7 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::sync::Arc;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use rusqlite::Connection;
@@ -29,7 +28,7 @@ pub fn export(home: &TempDir) -> Vec<String> {
     paths.iter().map(|path| fs::read_to_string(path).unwrap()).collect()
 }
 
-fn database(home: &TempDir) -> Connection {
+pub fn database(home: &TempDir) -> Connection {
     Connection::open(home.path().join("data/tables.sqlite")).unwrap()
 }
 
@@ -138,47 +137,6 @@ fn a_full_disk_refuses_the_move_and_loses_nothing() {
     let mut red = returning(&server, &seats.red_key);
     assert_eq!(field(&red.ok("status"), "ply"), plies.to_string());
     red.ok("resign red");
-}
-
-#[test]
-fn a_named_folder_that_cannot_be_used_is_refused() {
-    let refusal = |home: &TempDir| {
-        let (code, stdout, stderr) = outcome(home, web(&[]));
-        assert_eq!((code, stdout.as_str()), (Some(1), ""));
-        stderr
-    };
-    let mut server = Server::start();
-    assert!(refusal(&server.home).contains("another server is using it"));
-    server.kill();
-    database(&server.home).pragma_update(None, "user_version", 2).unwrap();
-    assert!(refusal(&server.home).contains("install a newer stratego"));
-    database(&server.home).pragma_update(None, "user_version", 0).unwrap();
-    assert!(refusal(&server.home).contains("not made by stratego"));
-
-    let home = new_home();
-    fs::write(home.path().join("data"), "a file").unwrap();
-    assert!(refusal(&home).contains("cannot keep tables in \"data\""));
-}
-
-/// Only there does the environment choose the default folder.
-#[cfg(target_os = "linux")]
-#[test]
-fn the_default_folder_gives_way_to_memory() {
-    let start = |home: &Arc<TempDir>| {
-        let mut command = engine();
-        command.args(["web", "--port", "0"]).stderr(Stdio::piped());
-        Server::run(Arc::clone(home), command)
-    };
-    let (home, blocked) = (new_home(), new_home());
-    fs::write(blocked.path().join("stratego"), "a file").unwrap();
-    let mut first = start(&home);
-    for mut server in [start(&home), start(&blocked)] {
-        assert_ne!(server.token, first.token);
-        Seats::playing(&server).red.ok("move a4a5");
-        assert!(server.kill().contains("running from memory"));
-    }
-    assert_eq!(first.kill(), "");
-    assert!(home.path().join("stratego/tables.sqlite").exists());
 }
 
 #[test]

@@ -79,6 +79,11 @@ impl Game {
         }
     }
 
+    /// The bytes that its history holds, for a program that keeps many games within a budget.
+    pub const fn memory(&self) -> usize {
+        super::vec_memory(&self.plies) + self.past.memory()
+    }
+
     /// Makes this a [new](Self::new) game, but keeps the memory that its history had.
     pub fn restart(&mut self, rules: Rules) {
         let (mut plies, mut past) = (mem::take(&mut self.plies), mem::take(&mut self.past));

@@ -134,7 +134,7 @@ mod tests {
     async fn only_a_session_without_a_connection_expires() {
         let (sessions, [idle, busy]) = (Sessions::new(), [Secret::random(), Secret::random()]);
         let loan = sessions.add(Access::Token, idle, Arc::default()).await.unwrap();
-        loan.give_back(Client::new(Access::Token));
+        loan.give_back(Client::new(Access::Token, &crate::web::budget::Budget::new(1 << 20)).unwrap());
         let _busy = sessions.add(Access::Token, busy, Arc::default()).await.unwrap();
 
         sessions.expire(Instant::now() + SESSION_LIFETIME / 2);

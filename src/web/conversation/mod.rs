@@ -12,15 +12,18 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use axum::extract::ws::WebSocket;
 use tokio::sync::Semaphore;
 
 pub(super) use kept::Sessions;
 pub(super) use openings::Openings;
 
 use super::Shared;
+use super::budget::{Budget, Charge, Payer};
 use super::gate::Access;
-use super::http::Upgrade;
-use super::limits::{COMPUTER_MOVES_PER_SESSION, THREADS_FOR_LINK, THREADS_FOR_TOKEN};
+use super::http::Parameters;
+use super::limits::{COMPUTER_MOVES_PER_SESSION, THREADS_FOR_LINK, THREADS_FOR_TOKEN, memory};
+use super::listener::Peer;
 use super::numbered::Report;
 use super::rooms::Entered;
 use super::socket::{Farewell, Socket};
@@ -38,6 +41,9 @@ const STINT: Duration = Duration::from_millis(2);
 /// All that belongs to a session, and may outlive its connection.
 struct Client {
     session: Session,
+    charge: Charge,
+    /// For a reply that is on its way out.
+    reply_charge: Charge,
     seat: Option<Seat>,
     /// `table invite` has cancelled its key, and no `wait` has said so.
     was_put_off: bool,
@@ -48,15 +54,27 @@ struct Client {
 }
 
 impl Client {
-    fn new(access: Access) -> Box<Self> {
-        Box::new(Self {
+    fn new(access: Access, budget: &Budget) -> Result<Box<Self>, Refusal> {
+        Ok(Box::new(Self {
+            charge: budget.charge(Payer::Client(access), memory::SESSION)?,
+            reply_charge: budget.open(Payer::Client(access)),
             session: Session::confined(access.choose(THREADS_FOR_TOKEN, THREADS_FOR_LINK)),
             seat: None,
             was_put_off: false,
             opened: Vec::new(),
             computer_share: Arc::new(Semaphore::new(COMPUTER_MOVES_PER_SESSION)),
             numbering: None,
-        })
+        }))
+    }
+
+    /// Renders a reply that may be long, if there is room for it.
+    fn render_within_budget(&mut self, answer: &Answer) -> Result<String, Refusal> {
+        let mut length = Counter(0);
+        let _ = self.session.write(answer, &mut length);
+        if length.0 > memory::SMALL_MESSAGE {
+            self.reply_charge.resize(length.0 * if self.numbering.is_some() { 5 } else { 2 })?;
+        }
+        Ok(self.render(answer))
     }
 
     fn render(&self, answer: &Answer) -> String {
@@ -88,21 +106,41 @@ impl Client {
     }
 }
 
+struct Counter(usize);
+
+impl std::io::Write for Counter {
+    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
+        self.0 += bytes.len();
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> std::io::Result<()> {
+        Ok(())
+    }
+}
+
 /// Serves a socket after its handshake. Refusals are close frames, since a page cannot read an HTTP status.
-pub(super) async fn serve(shared: &Shared, socket: &mut Socket<'_>, upgrade: Upgrade, peer: IpAddr) -> Farewell {
-    let Err(farewell) = begin(shared, socket, upgrade, peer).await;
-    farewell
+pub(super) async fn serve(shared: &Shared, frames: WebSocket, access: Access, peer: Peer, parameters: Parameters) {
+    let mut socket = Socket::new(frames, peer.meter.clone(), shared.budget.open(Payer::Client(access)));
+    let mut stopping = shared.stopping.subscribe();
+    let farewell = tokio::select! {
+        biased;
+        _ = stopping.wait_for(|&is_stopping| is_stopping) => Farewell::Stopping,
+        Err(farewell) = begin(shared, &mut socket, access, peer, parameters) => farewell,
+    };
+    socket.close(farewell).await;
 }
 
 /// A conversation has no other end than a farewell.
 type Ended = Result<std::convert::Infallible, Farewell>;
 
-async fn begin(shared: &Shared, socket: &mut Socket<'_>, upgrade: Upgrade, peer: IpAddr) -> Ended {
-    let Upgrade { access, parameters } = upgrade;
+async fn begin(shared: &Shared, socket: &mut Socket, access: Access, peer: Peer, parameters: Parameters) -> Ended {
     let share = access.choose(shared.capacity.sockets_for_token(), shared.capacity.sockets_per_link());
     let _permit = shared.sockets.take(access, share).map_err(Farewell::TooManySockets)?;
+    peer.meter.replace(shared.budget.charge(Payer::Client(access), memory::SOCKET).map_err(|_| Farewell::NoMemory)?);
+    let client = Client::new(access, &shared.budget).map_err(|_| Farewell::NoMemory)?;
     let mut conversation =
-        Conversation { shared, socket, access, peer, client: Client::new(access), shelved: None, busy: Duration::ZERO };
+        Conversation { shared, socket, access, peer: peer.network, client, shelved: None, busy: Duration::ZERO };
     let mut loan = None;
     let Err(farewell): Ended = async {
         match (parameters.client, parameters.session, parameters.game) {
@@ -124,9 +162,9 @@ async fn begin(shared: &Shared, socket: &mut Socket<'_>, upgrade: Upgrade, peer:
     Err(farewell)
 }
 
-struct Conversation<'a, 'b> {
+struct Conversation<'a> {
     shared: &'a Shared,
-    socket: &'a mut Socket<'b>,
+    socket: &'a mut Socket,
     access: Access,
     peer: IpAddr,
     client: Box<Client>,
@@ -141,7 +179,7 @@ enum Next {
     Step(Step),
 }
 
-impl Conversation<'_, '_> {
+impl Conversation<'_> {
     async fn run(&mut self) -> Ended {
         loop {
             let line = self.socket.next_line().await?;
@@ -155,6 +193,8 @@ impl Conversation<'_, '_> {
                 Err(refusal) => self.client.refuse(refusal),
             };
             self.send(reply).await?;
+            self.client.reply_charge.settle(0);
+            self.client.charge.settle(memory::SESSION + self.client.session.memory());
             if self.busy > STINT {
                 self.socket.flush().await?;
                 tokio::time::sleep(std::mem::take(&mut self.busy)).await;
@@ -207,11 +247,15 @@ impl Conversation<'_, '_> {
         let room = self.client.room();
         let mut visited = self.client.enter(room.as_ref()).await?;
         let start = Instant::now();
+        if visited.is_none() {
+            let session = &self.client.session;
+            self.client.charge.resize(memory::SESSION + session.memory() + session.most_growth(line))?;
+        }
         let visit = visited.as_mut().map(|(entered, guest)| visit(entered, guest));
         let step = self.client.session.step(line, visit);
         let change = visited.as_mut().and_then(|(entered, _)| entered.take_change());
         let next = match step {
-            Step::Answer(answer) if !answer.is_refusal() => Next::Reply(self.client.render(&answer)),
+            Step::Answer(answer) if !answer.is_refusal() => Next::Reply(self.client.render_within_budget(&answer)?),
             step => Next::Step(step),
         };
         self.busy += start.elapsed();
@@ -220,7 +264,7 @@ impl Conversation<'_, '_> {
             (Some(change), Next::Reply(reply)) => self.client.commit(&mut entered, change, reply, &guest, None).await?,
             // The command only found that a side had run out of time.
             (Some(change), Next::Step(_)) => entered.commit(change).await?,
-            (None, _) => {}
+            (None, _) => entered.pay()?,
         }
         self.client.note_told(guest);
         Ok(next)

@@ -58,7 +58,7 @@ impl Client {
     }
 }
 
-impl<'a> Conversation<'a, '_> {
+impl<'a> Conversation<'a> {
     /// Serves `?session=new` or `?session=ID`.
     pub(super) async fn resume_kept(&mut self, id: &str, loan: &mut Option<Loan<'a>>) -> Result<(), Farewell> {
         let (sessions, takeover) = (&self.shared.sessions, self.socket.takeover());

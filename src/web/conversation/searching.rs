@@ -31,7 +31,7 @@ impl Client for Connection {
     }
 }
 
-impl Conversation<'_, '_> {
+impl Conversation<'_> {
     /// A link's holder gets no advice while its table's game is on, not even about a game of its own.
     pub(super) async fn check_may_search(&mut self) -> Result<(), Refusal> {
         let Access::Link { table, .. } = self.access else { return Ok(()) };
@@ -54,6 +54,11 @@ impl Conversation<'_, '_> {
                     Code::Limit.because(format_args!("this server runs {most} searches at a time; try again"))
                 ));
             }
+        };
+        let memory = search.memory(self.client.session.computer());
+        let _charge = match self.shared.budget.charge(crate::web::budget::Payer::Client(self.access), memory) {
+            Ok(charge) => charge,
+            Err(refusal) => return Ok(Err(refusal)),
         };
         self.socket.flush().await?;
         let makes_move = search.makes_move();

@@ -136,7 +136,7 @@ fn not_at_a_table() -> Refusal {
     Code::NoTable.because("you are at no table; send table open or table join")
 }
 
-impl Conversation<'_, '_> {
+impl Conversation<'_> {
     pub(super) async fn seat(&mut self, command: TableCommand) -> Result<String, Refusal> {
         match command {
             TableCommand::Open { side, rules } => self.open(side, rules).await,

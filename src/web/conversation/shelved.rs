@@ -17,7 +17,7 @@ pub(super) struct Shelved {
     record: String,
 }
 
-impl<'a> Conversation<'a, '_> {
+impl<'a> Conversation<'a> {
     /// Serves `?game=NAME`. A game has one connection at a time, or each would overwrite the other's moves.
     pub(super) async fn resume_shelved(&mut self, name: &str, loan: &mut Option<Loan<'a>>) -> Result<(), Farewell> {
         let name = name.parse::<Secret>().ok().filter(|_| self.access == Access::Token);

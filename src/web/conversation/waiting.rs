@@ -10,7 +10,7 @@ use crate::protocol::Ahead;
 use crate::refusal::{Code, Refusal};
 use crate::web::socket::Farewell;
 
-impl Conversation<'_, '_> {
+impl Conversation<'_> {
     pub(super) async fn wait(&mut self, longest: Option<Duration>) -> Result<Result<String, Refusal>, Farewell> {
         let end = longest.and_then(|longest| Instant::now().checked_add(longest));
         loop {
@@ -42,11 +42,12 @@ impl Conversation<'_, '_> {
         }
         let visit = visited.as_mut().map(|(entered, guest)| visit(entered, guest));
         let answer = self.client.session.news(visit, must_answer);
+        let reply = answer.map(|answer| self.client.render_within_budget(&answer)).transpose()?;
         if let Some((mut entered, guest)) = visited {
             entered.settle().await?;
             self.client.note_told(guest);
         }
-        Ok(answer.map(|answer| self.client.render(&answer)))
+        Ok(reply)
     }
 }
 

@@ -10,6 +10,7 @@ use tokio::time::sleep;
 use super::Room;
 use crate::refusal::{Code, Refusal};
 use crate::table::Table;
+use crate::web::budget::Payer;
 use crate::web::storage::RunningClock;
 use crate::web::thinking;
 
@@ -99,6 +100,7 @@ async fn play_move(room: &Arc<Room>, share: Option<&Semaphore>) -> Result<(), Re
     let now = entered.now;
     if let Some(task) = entered.table().computer_task(now) {
         drop(entered);
+        let _charge = room.rooms.budget.charge(Payer::Table(room.id), task.memory())?;
         let found = thinking::start(|| task.run(|| false)).await;
         let found = found.ok_or_else(|| Code::Io.because("the computer's search failed"))?;
         entered = room.enter().await?;

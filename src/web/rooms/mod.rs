@@ -12,6 +12,8 @@ use tokio::sync::Semaphore;
 
 pub(super) use room::{Entered, GuestNumber, Room, no_table};
 
+use super::Notify;
+use super::budget::Budget;
 use super::limits::{COMPUTER_MOVES, TABLE_LIFETIME};
 use super::storage::rows::{self, TableId};
 use super::storage::{Database, Error, Storage};
@@ -25,15 +27,20 @@ pub(super) struct Rooms {
     in_use: Mutex<HashMap<TableId, Weak<Room>>>,
     last_table: AtomicI64,
     computer_moves: Semaphore,
+    budget: Arc<Budget>,
+    /// Tables are charged only once they are loaded, so few are loaded at a time.
+    loads: Semaphore,
 }
 
 impl Rooms {
-    pub(super) fn new(database: Database) -> Result<Self, Error> {
+    pub(super) fn new(database: Database, budget: Arc<Budget>, warn: Notify) -> Result<Self, Error> {
         Ok(Self {
             last_table: AtomicI64::new(database.last_table()?),
-            storage: Storage::start(database)?,
+            storage: Storage::start(database, warn)?,
             in_use: Mutex::default(),
             computer_moves: Semaphore::new(COMPUTER_MOVES),
+            budget,
+            loads: Semaphore::new(2),
         })
     }
 

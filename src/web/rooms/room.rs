@@ -12,6 +12,8 @@ use super::errands::Errands;
 use crate::game::Status;
 use crate::refusal::{Code, Refusal};
 use crate::table::{Entry, Guest, Place, Table};
+use crate::web::budget::{Charge, Payer};
+use crate::web::limits::memory;
 use crate::web::storage::rows::{self, Change, Header, Phase, StoredTable, TableId};
 
 /// A table that was loaded stays at least this long, so that coming and going cannot keep the storage busy.
@@ -39,6 +41,7 @@ struct State {
 
 struct Loaded {
     table: Table,
+    charge: Charge,
     /// `None` for a table that is being opened.
     stored_header: Option<Header>,
     announced_revision: u64,
@@ -70,21 +73,23 @@ impl Room {
 
     /// Enters a new room with its table, which exists once it is committed.
     pub(crate) async fn open<'a>(self: &'a Arc<Self>, table: Table) -> Entered<'a> {
-        let loaded = Loaded { table, stored_header: None, announced_revision: 0 };
+        let charge = self.rooms.budget.open(Payer::Table(self.id));
+        let loaded = Loaded { table, charge, stored_header: None, announced_revision: 0 };
         Entered::new(self, self.state.lock().await, Box::new(loaded))
     }
 
     async fn load(self: &Arc<Self>) -> Result<Box<Loaded>, Refusal> {
-        let id = self.id;
+        let (id, _turn) = (self.id, self.rooms.loads.acquire().await);
         let stored = self.rooms.storage.read(move |db| rows::table(db, id)).await?;
         let StoredTable { header, changes } = stored.ok_or_else(no_table)?;
         let table = tokio::task::spawn_blocking(move || replay(&changes)).await.map_err(damaged)??;
+        let charge = self.rooms.budget.charge(Payer::Table(id), memory::TABLE + table.memory())?;
         let room = Arc::clone(self);
         tokio::spawn(async move {
             tokio::time::sleep(STAY).await;
             drop(room);
         });
-        Ok(Box::new(Loaded { announced_revision: table.revision(), table, stored_header: Some(header) }))
+        Ok(Box::new(Loaded { announced_revision: table.revision(), table, charge, stored_header: Some(header) }))
     }
 
     /// Completes when a `wait` may have news. Ask for it before letting go of the lock.
@@ -118,12 +123,11 @@ impl Drop for Room {
     }
 }
 
-fn replay(changes: &[String]) -> Result<Table, Refusal> {
-    let mut entries = Vec::with_capacity(changes.len());
-    for change in changes {
-        entries.extend(serde_json::from_str::<Vec<Entry>>(change).map_err(damaged)?);
-    }
-    Table::replay(entries).map_err(damaged)
+fn replay(changes: &str) -> Result<Table, Refusal> {
+    let mut fault = None;
+    let changes = serde_json::Deserializer::from_str(changes).into_iter::<Vec<Entry>>();
+    let table = Table::replay(changes.map_while(|change| change.map_err(|error| fault = Some(error)).ok()).flatten());
+    fault.map_or_else(|| table.map_err(damaged), |error| Err(damaged(error)))
 }
 
 /// The cause stays in the log, as it may quote a setup.
@@ -203,7 +207,14 @@ impl<'a> Entered<'a> {
         })
     }
 
+    /// Charges for what the table has grown by. If there is no room, it is thrown away with its growth.
+    pub(crate) fn pay(&mut self) -> Result<(), Refusal> {
+        let Loaded { table, charge, .. } = self.loaded();
+        charge.resize(memory::TABLE + table.memory()).inspect_err(|_| self.is_spoilt = true)
+    }
+
     pub(crate) async fn commit(&mut self, change: Change) -> Result<(), Refusal> {
+        self.pay()?;
         self.room.rooms.storage.write(move |db, now| rows::save(db, &change, now)).await?;
         self.is_spoilt = false;
         self.loaded().stored_header = Some(self.header);

@@ -1,18 +1,16 @@
-//! Opening the database: its folder, its lock and its version.
+//! Opening, copying and closing the database.
 
-use std::fs::{DirBuilder, File, OpenOptions, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags};
 
+use super::folder::{self, FILE, Folder, LOG_FILE};
 use super::rows::TableId;
 use crate::web::secret::Secret;
 
-const FILE: &str = "tables.sqlite";
-const LOCK_FILE: &str = "server.lock";
-const VERSION: i32 = 1;
+pub(super) const VERSION: i32 = 1;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -20,13 +18,25 @@ pub(crate) enum Error {
     InUse,
     #[error("it holds no {FILE}")]
     Missing,
-    #[error("its {FILE} has version {0} and this program reads version {VERSION}; install a newer stratego")]
+    #[error(
+        "the database is empty, so it was cut short or copied without its log; \
+         put a backup in its place with stratego restore, or start afresh in an empty folder"
+    )]
+    Empty,
+    #[error(
+        "{LOG_FILE} is the log of another database than {FILE}; \
+         put a backup in place with stratego restore, or move the log away"
+    )]
+    StrayLog,
+    #[error("the database has version {0} and this program reads version {VERSION}; install a newer stratego")]
     Newer(i32),
-    #[error("its {FILE} was not made by stratego")]
+    #[error("the database was not made by stratego")]
     Foreign,
+    #[error("the database is damaged: {0}")]
+    Damaged(String),
     #[error(transparent)]
     File(#[from] io::Error),
-    #[error("{FILE}: {0}")]
+    #[error("the database cannot be used: {0}")]
     Sqlite(rusqlite::Error),
 }
 
@@ -36,63 +46,98 @@ impl From<rusqlite::Error> for Error {
     }
 }
 
-/// Where the tables live unless a folder is named.
-pub(crate) fn default_folder() -> Option<PathBuf> {
-    dirs::data_local_dir().map(|folder| folder.join("stratego"))
-}
-
 pub(crate) struct Database {
     pub(super) connection: Connection,
-    /// The system lets go of it however the server ends.
-    _lock: Option<File>,
+    _folder: Option<Folder>,
 }
 
 impl Database {
     /// Opens or makes the database in a folder, for this server alone.
     pub(crate) fn open(folder: &Path) -> Result<Self, Error> {
-        make_private_folder(folder)?;
-        let lock = open_private_file(&folder.join(LOCK_FILE))?;
-        lock.try_lock().map_err(|error| match error {
-            TryLockError::WouldBlock => Error::InUse,
-            TryLockError::Error(error) => Error::File(error),
-        })?;
-        let path = folder.join(FILE);
-        open_private_file(&path)?;
+        let folder = Folder::lock(folder)?;
+        let path = match folder::find_database(folder.path()) {
+            Err(Error::Missing) => {
+                // It appears whole or not at all, so an empty database is always one that has lost its data.
+                let path = folder.path().join(FILE);
+                folder::put_new(Self::blank()?.copy_beside(&path)?, &path)?;
+                path
+            }
+            found => found?,
+        };
+        folder.make_private()?;
         let connection = Connection::open(path)?;
-        let is_new = is_new(&connection)?;
+        check_version(&connection)?;
         connection.execute_batch("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON")?;
-        let mut database = Self { connection, _lock: Some(lock) };
-        if is_new {
-            database.create()?;
-        }
+        Ok(Self { connection, _folder: Some(folder) })
+    }
+
+    /// A database that ends with the server, and that is full at `most_bytes`.
+    pub(crate) fn in_memory(most_bytes: usize) -> Result<Self, Error> {
+        let database = Self::blank()?;
+        let page_size: u32 = database.connection.pragma_query_value(None, "page_size", |row| row.get(0))?;
+        let most_pages = u32::try_from(most_bytes / page_size as usize).unwrap_or(u32::MAX);
+        database.connection.pragma_update(None, "max_page_count", most_pages)?;
         Ok(database)
     }
 
-    pub(crate) fn in_memory() -> Result<Self, Error> {
-        let mut database = Self { connection: Connection::open_in_memory()?, _lock: None };
-        database.create()?;
-        Ok(database)
+    fn blank() -> Result<Self, Error> {
+        let connection = Connection::open_in_memory()?;
+        connection.execute_batch(include_str!("schema.sql"))?;
+        connection.execute("INSERT INTO server (token, now) VALUES (?1, 0)", [Secret::random().to_string()])?;
+        connection.pragma_update(None, "user_version", VERSION)?;
+        Ok(Self { connection, _folder: None })
     }
 
-    /// Opens a database that a server may be using.
+    /// Opens the database in a folder that a server may be using.
     pub(crate) fn read_only(folder: &Path) -> Result<Self, Error> {
-        let path = folder.join(FILE);
-        if !path.try_exists()? {
-            return Err(Error::Missing);
-        }
-        let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
-        if is_new(&connection)? {
-            return Err(Error::Missing);
-        }
-        Ok(Self { connection, _lock: None })
+        Self::read_file(&folder::find_database(folder)?)
     }
 
-    fn create(&mut self) -> rusqlite::Result<()> {
-        let transaction = self.connection.transaction()?;
-        transaction.execute_batch(include_str!("schema.sql"))?;
-        transaction.execute("INSERT INTO server (token, now) VALUES (?1, 0)", [Secret::random().to_string()])?;
-        transaction.pragma_update(None, "user_version", VERSION)?;
-        transaction.commit()
+    /// Opens a backup, and reads all of it to see that it is whole.
+    pub(crate) fn read_backup(path: &Path) -> Result<Self, Error> {
+        crate::record::file::regular(path.metadata()?)?;
+        let backup = Self::read_file(path)?;
+        let verdict: String = backup.connection.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+        if verdict == "ok" { Ok(backup) } else { Err(Error::Damaged(verdict)) }
+    }
+
+    fn read_file(path: &Path) -> Result<Self, Error> {
+        let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        check_version(&connection)?;
+        Ok(Self { connection, _folder: None })
+    }
+
+    /// Writes all that is stored at one moment to a new file, which needs no log.
+    pub(crate) fn back_up(&self, path: &Path) -> Result<(), Error> {
+        if path.try_exists()? {
+            return Err(io::Error::other("there is such a file already, and a backup replaces none").into());
+        }
+        Ok(folder::put_new(self.copy_beside(path)?, path)?)
+    }
+
+    /// Makes this the database of a folder. Returns where the one that it had is kept, if there was one.
+    pub(crate) fn restore_to(&self, folder: &Path) -> Result<Option<PathBuf>, Error> {
+        let folder = Folder::lock(folder)?;
+        let copy = self.copy_beside(&folder.path().join(FILE))?;
+        Ok(folder.replace_database(copy)?)
+    }
+
+    fn copy_beside(&self, path: &Path) -> Result<tempfile::NamedTempFile, Error> {
+        let copy = folder::private_file_beside(path)?;
+        self.connection.execute("VACUUM INTO CAST(?1 AS TEXT)", [copy.path().as_os_str().as_encoded_bytes()])?;
+        copy.as_file().sync_all()?;
+        Ok(copy)
+    }
+
+    /// Moves the log into the database, which is then one whole file.
+    pub(super) fn close(self) -> Result<(), Error> {
+        let is_blocked = self.connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
+        if is_blocked {
+            return Err(io::Error::other("another program is using the database").into());
+        }
+        // This marks the file as one that has no log. It fails while another program has it open, which does no harm.
+        let _ = self.connection.execute_batch("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE");
+        self.connection.close().map_err(|(_, error)| error.into())
     }
 
     pub(crate) fn renew_token(&self) -> Result<(), Error> {
@@ -133,29 +178,14 @@ impl Database {
     }
 }
 
-/// Whether the database is still empty. One that is neither empty nor ours is refused untouched.
-fn is_new(connection: &Connection) -> Result<bool, Error> {
+/// A database that is not ours is refused untouched.
+fn check_version(connection: &Connection) -> Result<(), Error> {
     let version = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
     let is_empty = connection.query_row("SELECT count(*) = 0 FROM sqlite_schema", [], |row| row.get(0))?;
     match (version, is_empty) {
-        (0, true) => Ok(true),
-        (VERSION, false) => Ok(false),
+        (0, true) => Err(Error::Empty),
+        (VERSION, false) => Ok(()),
         (newer, _) if newer > VERSION => Err(Error::Newer(newer)),
         _ => Err(Error::Foreign),
     }
-}
-
-/// The database holds the token and every setup, so other users of the machine may not read it.
-fn make_private_folder(folder: &Path) -> io::Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
-}
-
-fn open_private_file(path: &Path) -> io::Result<File> {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create(true).truncate(false).open(path)
 }

@@ -1,33 +1,35 @@
 //! The tables in SQLite, behind one thread that commits all waiting changes together.
 
 mod database;
+mod folder;
 pub(super) mod rows;
 pub(super) mod shelf;
 mod timeline;
+mod writer;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::Duration;
 
 use rusqlite::Connection;
 use tokio::sync::oneshot;
 
-pub(crate) use database::{Database, Error, default_folder};
+pub(crate) use database::{Database, Error};
+pub(crate) use folder::default_folder;
 
+use super::Notify;
 use crate::refusal::{Code, Refusal};
 use timeline::Timeline;
-
-/// How often the time is stored while a clock runs. A crash gives a player back at most this much.
-const HEARTBEAT: Duration = Duration::from_millis(500);
-const LARGEST_BATCH: usize = 4096;
+use writer::Writer;
 
 type Statements = Box<dyn FnOnce(&Connection, Duration) -> rusqlite::Result<()> + Send>;
 
 enum Job {
     Read(Box<dyn FnOnce(&Connection) + Send>),
     Write(Statements, oneshot::Sender<Result<(), Refusal>>),
+    Close(oneshot::Sender<Result<(), Error>>),
 }
 
 pub(super) struct Storage {
@@ -50,11 +52,11 @@ impl Drop for RunningClock {
 }
 
 impl Storage {
-    pub(super) fn start(database: Database) -> Result<Self, Error> {
+    pub(super) fn start(database: Database, warn: Notify) -> Result<Self, Error> {
         let timeline = Timeline::starting_at(database.time()?);
         let time = Arc::new(Time { timeline, running_clocks: AtomicUsize::new(0) });
         let (jobs, queue) = mpsc::channel();
-        let writer = Writer { database, time: Arc::clone(&time) };
+        let writer = Writer::new(database, Arc::clone(&time), warn);
         thread::Builder::new().name("storage".to_owned()).spawn(move || writer.run(&queue))?;
         Ok(Self { jobs, time })
     }
@@ -87,69 +89,21 @@ impl Storage {
     ) -> Result<(), Refusal> {
         let (sender, answer) = oneshot::channel();
         self.jobs.send(Job::Write(Box::new(statements), sender)).map_err(|_| stopped())?;
-        answer.await.map_err(|_| stopped())?
+        match answer.await {
+            Ok(outcome) => outcome,
+            // The storage was closed with this change in doubt, and either answer might be false.
+            Err(_) => std::future::pending().await,
+        }
+    }
+
+    /// Finishes the jobs that wait, and leaves the database as one whole file.
+    pub(super) async fn close(&self) -> Result<(), Error> {
+        let (sender, answer) = oneshot::channel();
+        let _ = self.jobs.send(Job::Close(sender));
+        answer.await.map_err(|_| std::io::Error::other(stopped().message))?
     }
 }
 
 fn stopped() -> Refusal {
     Code::Io.because("the server's storage has stopped")
-}
-
-struct Writer {
-    database: Database,
-    time: Arc<Time>,
-}
-
-impl Writer {
-    fn run(mut self, queue: &Receiver<Job>) {
-        let mut stored = self.time.timeline.now();
-        loop {
-            let first = match queue.recv_timeout(HEARTBEAT / 2) {
-                Ok(job) => Some(job),
-                Err(RecvTimeoutError::Timeout) => None,
-                Err(RecvTimeoutError::Disconnected) => return,
-            };
-            let is_idle = first.is_none();
-            let (mut batch, mut waiting) = (Vec::new(), Vec::new());
-            for job in first.into_iter().chain(queue.try_iter()).take(LARGEST_BATCH) {
-                match job {
-                    Job::Read(query) => query(&self.database.connection),
-                    Job::Write(statements, sender) => {
-                        batch.push(statements);
-                        waiting.push(sender);
-                    }
-                }
-            }
-            let now = self.time.timeline.now();
-            let has_clocks = self.time.running_clocks.load(Ordering::Relaxed) > 0;
-            let is_time_stale = has_clocks && now >= stored + HEARTBEAT / 2;
-            let may_have_recovered = is_idle && !self.time.timeline.is_running();
-            if batch.is_empty() && !is_time_stale && !may_have_recovered {
-                continue;
-            }
-            let result = self.commit(batch, now).map_err(|error| self.failed(&error));
-            // No one is charged for time in which a move would be refused.
-            self.time.timeline.set_running(result.is_ok());
-            stored = now;
-            for sender in waiting {
-                let _ = sender.send(result.clone());
-            }
-        }
-    }
-
-    fn commit(&mut self, batch: Vec<Statements>, now: Duration) -> rusqlite::Result<()> {
-        let transaction = self.database.connection.transaction()?;
-        for statements in batch {
-            statements(&transaction, now)?;
-        }
-        rows::save_time(&transaction, now)?;
-        transaction.commit()
-    }
-
-    fn failed(&self, error: &rusqlite::Error) -> Refusal {
-        log::error!("cannot store a change: {error}");
-        // If the log can be moved into the database, its room is free for the next change.
-        let _ = self.database.connection.execute_batch("PRAGMA wal_checkpoint(PASSIVE)");
-        Code::Io.because(format_args!("the server cannot store this, so nothing has changed: {error}"))
-    }
 }

@@ -85,8 +85,8 @@ pub(crate) struct Change {
 
 pub(crate) struct StoredTable {
     pub(crate) header: Header,
-    /// The entries of each change, in order.
-    pub(crate) changes: Vec<String>,
+    /// The entries of each change, in order, as one JSON array after another.
+    pub(crate) changes: String,
 }
 
 /// It rounds up, so that the timeline never starts again before a moment that is in a journal.
@@ -138,7 +138,7 @@ pub(crate) fn table(db: &Connection, id: TableId) -> Result<Option<StoredTable>>
         |row: &rusqlite::Row<'_>| Ok(Header { phase: row.get(0)?, invitation: row.get(1)?, invited_key: row.get(2)? });
     let Some(header) = query.query_row([id], read).optional()? else { return Ok(None) };
     let mut query = db.prepare_cached(&format!("{CHAIN} SELECT entries FROM changes WHERE id IN chain ORDER BY id"))?;
-    let changes = query.query_map([id], |row| row.get(0))?.collect::<Result<_>>()?;
+    let changes = query.query_map([id], |row| row.get::<_, String>(0))?.collect::<Result<_>>()?;
     Ok(Some(StoredTable { header, changes }))
 }
 

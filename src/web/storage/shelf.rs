@@ -2,10 +2,19 @@
 
 use rusqlite::{Connection, OptionalExtension, Result, params};
 
-/// The name and the note of each item that has a note.
-pub(crate) fn notes(db: &Connection) -> Result<Vec<(String, String)>> {
-    let mut query = db.prepare_cached("SELECT name, note FROM shelf WHERE note IS NOT NULL")?;
-    query.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect()
+/// The names and notes of the items that come `after` a name, until they make up `bytes`.
+pub(crate) fn notes(db: &Connection, after: &str, bytes: usize) -> Result<Vec<(String, String)>> {
+    let query = "SELECT name, note FROM shelf WHERE name > ?1 AND note IS NOT NULL ORDER BY name";
+    let mut query = db.prepare_cached(query)?;
+    let (mut rows, mut notes, mut size) = (query.query([after])?, Vec::new(), 0);
+    while size < bytes
+        && let Some(row) = rows.next()?
+    {
+        let (name, note): (String, String) = (row.get(0)?, row.get(1)?);
+        size += name.len() + note.len();
+        notes.push((name, note));
+    }
+    Ok(notes)
 }
 
 /// Whether an item of this name exists, or could be added without making more than `most`.

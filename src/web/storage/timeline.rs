@@ -27,10 +27,6 @@ impl Timeline {
         lock(&self.0).now()
     }
 
-    pub(super) fn is_running(&self) -> bool {
-        lock(&self.0).running_since.is_some()
-    }
-
     pub(super) fn set_running(&self, running: bool) {
         let mut reading = lock(&self.0);
         if running != reading.running_since.is_some() {

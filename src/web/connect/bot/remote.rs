@@ -29,7 +29,7 @@ impl Remote {
     pub(super) fn ask(&mut self, command: &str) -> Result<String, Error> {
         if let Some(commands) = &self.commands {
             // If the relay has ended, no reply comes either.
-            let _ = commands.blocking_send(command.to_owned().into());
+            let _ = commands.blocking_send(format!("{command}\n").into());
         }
         self.replies.recv().or_else(|_| self.end().and(Err(io::Error::other("the session has ended").into())))
     }
