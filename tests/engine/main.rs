@@ -2,6 +2,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../common/frozen.rs"]
+mod frozen;
 #[path = "../common/transcript.rs"]
 mod transcript;
 
@@ -11,6 +13,7 @@ mod framing;
 mod golden;
 mod limits;
 mod manual;
+mod released;
 mod sample;
 mod schema;
 #[cfg(unix)]

@@ -4,6 +4,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../common/frozen.rs"]
+mod frozen;
 
 #[cfg(unix)]
 mod bots;
@@ -22,6 +24,7 @@ mod memory;
 mod nginx;
 mod pipe;
 mod proxy;
+mod released;
 mod seats;
 mod server;
 mod sessions;
