@@ -2,5 +2,5 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=tests/golden/contract");
-    println!("cargo::rerun-if-changed=src/web/page");
+    println!("cargo::rerun-if-changed=src/server/page");
 }

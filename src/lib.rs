@@ -58,17 +58,26 @@ mod protocol;
 #[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
 mod record;
 mod refusal;
+#[cfg(feature = "web")]
+mod server;
 #[forbid(unsafe_code)]
 #[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
-#[cfg_attr(not(feature = "web"), allow(dead_code, unused_imports))]
-mod table;
+#[doc(hidden)]
+pub mod table;
 #[cfg(feature = "cli")]
 #[forbid(unsafe_code)]
 mod training;
 #[cfg(feature = "cli")]
 mod transcript;
-#[cfg(feature = "web")]
-mod web;
+
+/// What the server and the terminal are built on, beside [`table`]. It may change in any release.
+#[doc(hidden)]
+pub mod hosting {
+    pub use crate::protocol::{
+        Admission, Answer, Context, Effects, Found, LineKind, Listener, Next, Saved, Search, Seating, Supervisor,
+        Vocabulary, memory_of_file, parse,
+    };
+}
 
 /// Entry points for the fuzz targets, which are no part of the library's API.
 #[cfg(fuzzing)]
@@ -88,7 +97,9 @@ struct Manual;
 pub use game::*;
 #[cfg(any(target_os = "unknown", doc))]
 pub use host::{Host, set_host};
+pub use notation::{Action, ClockText, MoveText, PositionText, RulesText, SetupText};
 pub use player::{Agent, Candidate, Computer, Deal, Level, Limits, Lines, Observer, Progress};
-pub use protocol::{Ahead, Queue, Session};
+pub use protocol::{Ahead, Command, GoLimits, Query, Queue, Seat, Session, TableCommand};
 pub use record::{Record, TimeControl};
 pub use refusal::Refusal;
+pub use table::Offer;

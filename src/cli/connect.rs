@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use super::complain;
 use super::engine::Options;
-use crate::web::connect::{self, Address};
+use crate::server::connect::{self, Address};
 
 #[derive(Debug, clap::Args)]
 #[group(skip)]
@@ -43,7 +43,7 @@ mod bot {
 
     use super::{Address, complain};
     use crate::arena::Entrant;
-    use crate::web::connect::bot::{Allowance, Remote, SeatedBot};
+    use crate::server::connect::bot::{Allowance, Remote, SeatedBot};
 
     #[derive(Debug, clap::Args)]
     #[group(skip)]

@@ -99,10 +99,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     }
     if let Some(side) = &arguments.seat {
         let casual = if arguments.casual { "casual" } else { "" };
-        session.configure(&format!("seat {side} {casual}"))?;
-    }
-    if let Some(warning) = session.take_warning() {
-        super::complain(warning);
+        session.configure(&format!("seat {side} {casual}"))?.inspect(|warning| super::complain(warning));
     }
     if arguments.is_for_a_person() {
         super::complain(GREETING);

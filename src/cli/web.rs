@@ -12,7 +12,7 @@ use super::{complain, connect};
 use crate::arena::Monitor;
 use crate::notation::Quoted;
 use crate::record::file;
-use crate::web::{Base, Database, Origin, Port, Server, Settings, StorageError, default_folder};
+use crate::server::{Base, Database, Origin, Port, Server, Settings, StorageError, default_folder};
 
 /// Bookmarks and links hold the port, so the same one is tried every time.
 const USUAL_PORT: u16 = 7340;
@@ -81,9 +81,12 @@ pub(super) struct WebArguments {
     /// Replace the token, so that the server's old address stops working. Tables and their links stay
     #[arg(long)]
     new_token: bool,
-    /// Let pages from ORIGIN, such as http://localhost:5173, use the socket. May be repeated
+    /// Let pages from ORIGIN, such as http://localhost:5173, use the socket and the shelf. May be repeated
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<Origin>,
+    /// For tests: time passes only by the milliseconds on each line of stdin, which is answered with ok
+    #[arg(long, hide = true)]
+    manual_clock: bool,
 }
 
 pub(super) fn run(tool: Tool) -> anyhow::Result<ExitCode> {
@@ -98,7 +101,8 @@ pub(super) fn run(tool: Tool) -> anyhow::Result<ExitCode> {
 }
 
 fn serve(arguments: WebArguments) -> anyhow::Result<()> {
-    let WebArguments { port, listen, url, data, in_memory, max_memory, new_token, allow_origin } = arguments;
+    let WebArguments { port, listen, url, data, in_memory, max_memory, new_token, allow_origin, manual_clock } =
+        arguments;
     let (ip, own_port) = listen.unwrap_or((Ipv4Addr::LOCALHOST.into(), None));
     if own_port.zip(port).is_some_and(|(one, other)| one != other) {
         bail!("--listen and --port name different ports");
@@ -118,9 +122,22 @@ fn serve(arguments: WebArguments) -> anyhow::Result<()> {
         open_data(&data.path()?, new_token)?
     };
     let is_behind_proxy = url.is_some();
-    let server =
-        Server::new(port, database, Settings { url, origins: allow_origin, memory }, |warning| complain(warning))?;
+    let server = Server::new(
+        port,
+        database,
+        Settings { url, origins: allow_origin, memory, has_manual_clock: manual_clock },
+        |warning| complain(warning),
+    )?;
     writeln!(io::stdout(), "{}", server.address())?;
+    if manual_clock {
+        let advance = server.clock_control();
+        crate::host::spawn("clock", move || {
+            for milliseconds in io::stdin().lines().map_while(|line| line.ok()?.trim().parse::<u32>().ok()) {
+                advance(std::time::Duration::from_millis(milliseconds.into()));
+                let _ = writeln!(io::stdout(), "ok");
+            }
+        })?;
+    }
     if is_behind_proxy {
         complain(format_args!("the proxy reaches this server at http://{listening}"));
     }

@@ -93,6 +93,10 @@ impl Threads {
         Self
     }
 
+    pub(crate) const fn lend(&self) -> Self {
+        Self
+    }
+
     pub(crate) const fn count(&self) -> usize {
         1
     }

@@ -1,6 +1,6 @@
 //! The threads that search.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -10,7 +10,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 #[derive(Debug)]
 pub(crate) struct Threads {
     count: usize,
-    helpers: OnceLock<Option<ThreadPool>>,
+    helpers: Arc<OnceLock<Option<ThreadPool>>>,
 }
 
 /// A copy has helpers of its own, so that two searches never wait for each other.
@@ -21,8 +21,14 @@ impl Clone for Threads {
 }
 
 impl Threads {
-    pub(crate) const fn new(count: usize) -> Self {
-        Self { count, helpers: OnceLock::new() }
+    pub(crate) fn new(count: usize) -> Self {
+        Self { count, helpers: Arc::default() }
+    }
+
+    /// The same helpers, or others if these are on loan already.
+    pub(crate) fn lend(&self) -> Self {
+        let is_lent = Arc::strong_count(&self.helpers) > 1;
+        if is_lent { self.clone() } else { Self { count: self.count, helpers: Arc::clone(&self.helpers) } }
     }
 
     pub(crate) const fn count(&self) -> usize {

@@ -1,6 +1,7 @@
 //! The lines that a record is made of. Each parser reads what follows the line's first word.
 
-use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
 use std::time::Duration;
 
 use nom::Parser;
@@ -14,29 +15,48 @@ use super::position::{PositionText, position_text};
 use super::rule_keys::{RulesText, rules_text};
 use super::setup::{SetupText, setup_text};
 use super::words::{self, Parsed, RankWord, argument, caseless, keyword};
-use crate::game::{Move, Outcome, Reason, Side};
+use super::{Quoted, Word, excerpt};
+use crate::game::{Move, Outcome, Position, Rank, Reason, Rules, Setup, Side};
+use crate::refusal::{Code, Refusal};
 
-/// A change to a game or to what is recorded with it, read from a line but not yet checked against the game.
-#[derive(Clone, Debug)]
-pub(crate) enum Action<'a> {
-    NewGame(RulesText<'a>),
-    Tag { name: &'a str, text: Cow<'a, str> },
-    Setup(Side, SetupText<'a>),
+/// A line of a record: a change to a game or to what is recorded with it. It is not yet checked against any game.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the fields are the words of each line")]
+pub enum Action {
+    NewGame(RulesText),
+    Tag {
+        name: String,
+        text: String,
+    },
+    Setup(Side, SetupText),
     SetPosition(PositionText),
     Move(MoveText),
-    Comment { ply: Option<usize>, text: Cow<'a, str> },
+    Comment {
+        ply: Option<usize>,
+        text: String,
+    },
     Clock(ClockText),
     Resign(Side),
+    /// `draw` or `adjudicate`.
     Declare(Outcome),
 }
 
 /// A move, with what a record may say beside it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct MoveText {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MoveText {
     pub(crate) played: Move,
     /// The attacker's rank and the defender's.
     pub(crate) ranks: Option<(RankWord, RankWord)>,
     pub(crate) spent: Option<Duration>,
+}
+
+impl MoveText {
+    /// A move with the attacker's and the defender's ranks, which a blind game needs, and with the time that it took.
+    pub fn new(played: Move, ranks: Option<(Rank, Rank)>, spent: Option<Duration>) -> Self {
+        let ranks = ranks.map(|(attacker, defender)| (RankWord::Plain(attacker), RankWord::Plain(defender)));
+        Self { played, ranks, spent }
+    }
 }
 
 impl From<Move> for MoveText {
@@ -45,21 +65,107 @@ impl From<Move> for MoveText {
     }
 }
 
-/// The words after `clock`, in milliseconds.
+/// The words after `clock`, which a [`TimeControl`](crate::TimeControl) converts to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct ClockText {
+pub struct ClockText {
     pub(crate) time: u64,
     pub(crate) inc: u64,
     pub(crate) delay: u64,
 }
 
-pub(crate) fn newgame(input: &str) -> Parsed<'_, Action<'_>> {
+impl fmt::Display for ClockText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.time)?;
+        let mut extras = [("inc", self.inc), ("delay", self.delay)].into_iter().filter(|&(_, ms)| ms > 0);
+        extras.try_for_each(|(word, ms)| write!(f, " {word} {ms}"))
+    }
+}
+
+impl Action {
+    /// The line that gives a setup, in rows.
+    pub fn setup(rules: &Rules, setup: &Setup) -> Self {
+        let rows = setup.to_rows(rules);
+        Self::Setup(setup.side(), if setup.is_hidden() { SetupText::Hidden(Some(rows)) } else { SetupText::Rows(rows) })
+    }
+}
+
+impl From<Move> for Action {
+    fn from(played: Move) -> Self {
+        Self::Move(played.into())
+    }
+}
+
+impl From<Rules> for Action {
+    fn from(rules: Rules) -> Self {
+        Self::NewGame(rules.into())
+    }
+}
+
+impl From<Position> for Action {
+    fn from(position: Position) -> Self {
+        Self::SetPosition(position.into())
+    }
+}
+
+impl fmt::Display for Action {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NewGame(rules) => write!(f, "newgame{rules}"),
+            Self::Tag { name, text } => write!(f, "tag {} {}", Word(name), Quoted(text)),
+            Self::Setup(side, text) => write!(f, "setup {side}{text}"),
+            Self::SetPosition(position) => write!(f, "setposition {position}"),
+            Self::Move(MoveText { played, ranks, spent }) => {
+                write!(f, "move {played}")?;
+                ranks.iter().try_for_each(|(attacker, defender)| write!(f, " {attacker} {defender}"))?;
+                spent.iter().try_for_each(|spent| write!(f, " time {}", spent.as_millis()))
+            }
+            Self::Comment { ply: Some(ply), text } => write!(f, "comment {ply} {}", Quoted(text)),
+            Self::Comment { ply: None, text } => write!(f, "comment {}", Quoted(text)),
+            Self::Clock(control) => write!(f, "clock {control}"),
+            Self::Resign(side) => write!(f, "resign {side}"),
+            Self::Declare(outcome) if *outcome == Outcome::draw(Reason::AGREEMENT) => f.write_str("draw"),
+            Self::Declare(outcome) => write!(f, "adjudicate {outcome}"),
+        }
+    }
+}
+
+impl FromStr for Action {
+    type Err = Refusal;
+
+    fn from_str(line: &str) -> Result<Self, Refusal> {
+        let (name, rest) = words::first_word(line).unwrap_or_default();
+        let unknown = || Code::UnknownCommand.because(format_args!("a record cannot hold {}", excerpt(name)));
+        words::to_end(parser_of(name).ok_or_else(unknown)?, rest)
+    }
+}
+
+type ActionParser = fn(&str) -> Parsed<'_, Action>;
+
+/// The parser of what follows a line's first word. No action can touch a file or start a search.
+pub(crate) fn parser_of(name: &str) -> Option<ActionParser> {
+    const LINES: [(&str, ActionParser); 11] = [
+        ("move", a_move),
+        ("pass", pass),
+        ("newgame", newgame),
+        ("tag", tag),
+        ("comment", comment),
+        ("clock", clock),
+        ("setup", setup),
+        ("setposition", setposition),
+        ("resign", resign),
+        ("draw", draw),
+        ("adjudicate", adjudicate),
+    ];
+    LINES.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, parser)| parser)
+}
+
+pub(crate) fn newgame(input: &str) -> Parsed<'_, Action> {
     rules_text.map(Action::NewGame).parse(input)
 }
 
-pub(crate) fn tag(input: &str) -> Parsed<'_, Action<'_>> {
-    let text = argument("text in double quotes", words::text);
-    (tag_name, text).map(|(name, text)| Action::Tag { name, text }).parse(input)
+pub(crate) fn tag(input: &str) -> Parsed<'_, Action> {
+    let text = argument("text in double quotes", words::text.map(String::from));
+    (tag_name, text).map(|(name, text)| Action::Tag { name: name.to_owned(), text }).parse(input)
 }
 
 pub(crate) fn tag_name(input: &str) -> Parsed<'_, &str> {
@@ -71,16 +177,16 @@ pub(crate) fn side(input: &str) -> Parsed<'_, Side> {
     argument("red or blue", words::side)(input)
 }
 
-pub(crate) fn setup(input: &str) -> Parsed<'_, Action<'_>> {
+pub(crate) fn setup(input: &str) -> Parsed<'_, Action> {
     (side, setup_text).map(|(side, text)| Action::Setup(side, text)).parse(input)
 }
 
-pub(crate) fn setposition(input: &str) -> Parsed<'_, Action<'_>> {
+pub(crate) fn setposition(input: &str) -> Parsed<'_, Action> {
     position_text.map(Action::SetPosition).parse(input)
 }
 
 #[inline]
-pub(crate) fn a_move(input: &str) -> Parsed<'_, Action<'_>> {
+pub(crate) fn a_move(input: &str) -> Parsed<'_, Action> {
     let (rest, played) = argument("a move such as e4e5", words::a_move)(input)?;
     if rest.is_empty() {
         return Ok((rest, Action::Move(played.into())));
@@ -108,17 +214,17 @@ fn move_time(input: &str) -> Parsed<'_, Option<Duration>> {
     opt(named_time("time").map(Duration::from_millis)).parse(input)
 }
 
-pub(crate) fn pass(input: &str) -> Parsed<'_, Action<'_>> {
+pub(crate) fn pass(input: &str) -> Parsed<'_, Action> {
     move_time.map(|spent| Action::Move(MoveText { spent, ..Move::Pass.into() })).parse(input)
 }
 
-pub(crate) fn comment(input: &str) -> Parsed<'_, Action<'_>> {
+pub(crate) fn comment(input: &str) -> Parsed<'_, Action> {
     let ply = opt(argument("a ply", words::count));
-    let text = argument("text in double quotes", words::text);
+    let text = argument("text in double quotes", words::text.map(String::from));
     (ply, text).map(|(ply, text)| Action::Comment { ply, text }).parse(input)
 }
 
-pub(crate) fn clock(input: &str) -> Parsed<'_, Action<'_>> {
+pub(crate) fn clock(input: &str) -> Parsed<'_, Action> {
     clock_text.map(Action::Clock).parse(input)
 }
 
@@ -141,15 +247,15 @@ fn named_time<'a>(name: &'static str) -> impl Parser<&'a str, Output = u64, Erro
     preceded(keyword(name), cut(milliseconds))
 }
 
-pub(crate) fn resign(input: &str) -> Parsed<'_, Action<'_>> {
+pub(crate) fn resign(input: &str) -> Parsed<'_, Action> {
     side.map(Action::Resign).parse(input)
 }
 
-pub(crate) fn draw(input: &str) -> Parsed<'_, Action<'_>> {
+pub(crate) fn draw(input: &str) -> Parsed<'_, Action> {
     Ok((input, Action::Declare(Outcome::draw(Reason::AGREEMENT))))
 }
 
-pub(crate) fn adjudicate(input: &str) -> Parsed<'_, Action<'_>> {
+pub(crate) fn adjudicate(input: &str) -> Parsed<'_, Action> {
     let winner = argument("red, blue or draw", alt((words::side.map(Some), value(None, caseless("draw")))));
     let reason = argument("a one-word reason such as timeout", words::text.map_opt(|word| Reason::new(&word)));
     (winner, reason).map(|(winner, reason)| Action::Declare(Outcome { winner, reason })).parse(input)

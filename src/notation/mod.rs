@@ -10,5 +10,8 @@ mod text;
 mod tokens;
 pub(crate) mod words;
 
-pub(crate) use action::Action;
-pub(crate) use text::{Quoted, excerpt, nearest};
+pub use action::{Action, ClockText, MoveText};
+pub use position::PositionText;
+pub use rule_keys::RulesText;
+pub use setup::SetupText;
+pub(crate) use text::{Quoted, Word, excerpt, nearest};

@@ -15,15 +15,15 @@ use super::words::{self, Parsed, RankWord, Token, argument, caseless, keyword, t
 use crate::game::{Piece, Position, Rank, Rules, Ruleset, Side, Square};
 use crate::refusal::{Code, Refusal};
 
-/// A position that has the right shape, but is not yet checked against the rules.
-#[derive(Clone, Debug)]
-pub(crate) struct PositionText {
+/// A position that has the right shape, but is not yet checked against the rules. A [`Position`] converts to it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PositionText {
     turn: Side,
     pieces: Vec<(Square, PieceText)>,
     lost: Vec<(Side, Vec<RankWord>)>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct PieceText {
     side: Side,
     rank: Option<RankWord>,
@@ -88,19 +88,43 @@ pub(crate) fn cell(piece: Piece) -> String {
     String::from_iter([side, piece.rank.map_or('?', Rank::glyph)])
 }
 
+impl From<Position> for PositionText {
+    fn from(position: Position) -> Self {
+        Self::from(&position)
+    }
+}
+
+impl From<&Position> for PositionText {
+    fn from(position: &Position) -> Self {
+        let piece =
+            |Piece { side, rank, moved, face_up }| PieceText { side, rank: rank.map(RankWord::Plain), moved, face_up };
+        let lost = |side| Some((side, position.lost(side)?.pieces().map(RankWord::Plain).collect()));
+        Self {
+            turn: position.turn,
+            pieces: position.pieces.iter().map(|&(square, placed)| (square, piece(placed))).collect(),
+            lost: Side::ALL.into_iter().filter_map(lost).collect(),
+        }
+    }
+}
+
+impl fmt::Display for PositionText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.turn)?;
+        for &(square, PieceText { side, rank, moved, face_up }) in &self.pieces {
+            let (side, glyph) = (&side.name()[..1], rank.map_or('?', RankWord::glyph));
+            write!(f, " {square}={side}{glyph}{}{}", if moved { "+" } else { "" }, if face_up { "*" } else { "" })?;
+        }
+        self.lost.iter().try_for_each(|(side, ranks)| {
+            let glyphs: String = ranks.iter().map(|rank| rank.glyph()).collect();
+            write!(f, " lost {side} {}", if glyphs.is_empty() { "none" } else { &glyphs })
+        })
+    }
+}
+
 /// The words after `position` and `setposition`.
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.turn)?;
-        self.pieces.iter().try_for_each(|&(square, piece)| {
-            let (moved, face_up) = (if piece.moved { "+" } else { "" }, if piece.face_up { "*" } else { "" });
-            write!(f, " {square}={}{moved}{face_up}", cell(piece))
-        })?;
-        Side::ALL.into_iter().try_for_each(|side| match self.lost(side) {
-            None => Ok(()),
-            Some(lost) if lost.size() == 0 => write!(f, " lost {side} none"),
-            Some(lost) => write!(f, " lost {side} {lost}"),
-        })
+        PositionText::from(self).fmt(f)
     }
 }
 

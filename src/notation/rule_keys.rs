@@ -15,22 +15,38 @@ use super::{excerpt, nearest};
 use crate::game::{Bitboard, Rule, Rules, Ruleset};
 use crate::refusal::{Code, Refusal};
 
-/// The words after `newgame`, which have the right shape but are not yet checked.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct RulesText<'a> {
-    ruleset: Option<&'a str>,
-    changes: &'a str,
+/// The words after `newgame`, which have the right shape but are not yet checked. [`Rules`] convert to them.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RulesText {
+    ruleset: Option<String>,
+    changes: String,
 }
 
-pub(crate) fn rules_text(input: &str) -> Parsed<'_, RulesText<'_>> {
+impl From<Rules> for RulesText {
+    fn from(rules: Rules) -> Self {
+        let changes = rules.changes().map(|rule| format!(" {rule}")).collect();
+        Self { ruleset: Some(rules.ruleset().to_string()), changes }
+    }
+}
+
+/// Each word has a space before it.
+impl fmt::Display for RulesText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.ruleset.iter().try_for_each(|ruleset| write!(f, " {ruleset}"))?;
+        f.write_str(&self.changes)
+    }
+}
+
+pub(crate) fn rules_text(input: &str) -> Parsed<'_, RulesText> {
     let ruleset = argument("a ruleset", preceded(not(assignment), words::word));
     let changes = recognize(many0_count(argument("key=value", assignment)));
-    (opt(ruleset), changes).map(|(ruleset, changes)| RulesText { ruleset, changes }).parse(input)
+    let words = (opt(ruleset.map(String::from)), changes.map(String::from));
+    words.map(|(ruleset, changes)| RulesText { ruleset, changes }).parse(input)
 }
 
-impl RulesText<'_> {
-    pub(crate) fn resolve(self) -> Result<Rules, Refusal> {
-        let ruleset = self.ruleset.map_or(Ok(Ruleset::default()), str::parse)?;
+impl RulesText {
+    pub(crate) fn resolve(&self) -> Result<Rules, Refusal> {
+        let ruleset = self.ruleset.as_deref().map_or(Ok(Ruleset::default()), str::parse)?;
         let pairs = self.changes.split([' ', '\t']).filter_map(|word| word.split_once('='));
         let changes = pairs.map(|(key, value)| rule(key, value)).collect::<Result<Vec<_>, _>>()?;
         Ok(Rules::custom(ruleset, changes)?)
@@ -135,8 +151,14 @@ impl FromStr for Rules {
 impl fmt::Display for Rules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.ruleset())?;
+        self.changes().try_for_each(|rule| write!(f, " {rule}"))
+    }
+}
+
+impl Rules {
+    /// The keys that differ from the ruleset.
+    fn changes(&self) -> impl Iterator<Item = Rule> {
         let usual = Self::new(self.ruleset());
-        let mut changes = self.keys().zip(usual.keys()).filter(|(rule, usual)| rule != usual);
-        changes.try_for_each(|(rule, _)| write!(f, " {rule}"))
+        self.keys().filter(move |rule| !usual.keys().any(|usual| usual == *rule))
     }
 }

@@ -18,29 +18,60 @@ use crate::refusal::{Code, Refusal};
 /// A piece whose rank is hidden.
 const UNKNOWN: &str = "?";
 
-/// A setup that has the right shape, but is not yet checked against the rules.
-#[derive(Clone, Debug)]
-pub(crate) enum SetupText<'a> {
-    Rows(&'a str),
-    Squares(Vec<(Square, &'a str)>),
-    Hidden(Option<&'a str>),
+/// A setup, or a part of one, that has the right shape but is not yet checked against the rules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SetupText {
+    /// The rows as their owner sees them.
+    #[non_exhaustive]
+    Rows(String),
+    /// A rank's name or glyph for each of some squares. Collect it from squares and ranks.
+    #[non_exhaustive]
+    Squares(Vec<(Square, String)>),
+    /// The rows of an army whose ranks are hidden, which may be left out if it fills them.
+    #[non_exhaustive]
+    Hidden(Option<String>),
 }
 
-pub(crate) fn setup_text(input: &str) -> Parsed<'_, SetupText<'_>> {
+impl Default for SetupText {
+    fn default() -> Self {
+        Self::Squares(Vec::new())
+    }
+}
+
+impl FromIterator<(Square, Rank)> for SetupText {
+    fn from_iter<I: IntoIterator<Item = (Square, Rank)>>(pieces: I) -> Self {
+        Self::Squares(pieces.into_iter().map(|(square, rank)| (square, rank.to_string())).collect())
+    }
+}
+
+/// Each word has a space before it.
+impl fmt::Display for SetupText {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Rows(rows) => write!(f, " {rows}"),
+            Self::Squares(pieces) => pieces.iter().try_for_each(|(square, rank)| write!(f, " {square}={rank}")),
+            Self::Hidden(Some(rows)) => write!(f, " hidden {rows}"),
+            Self::Hidden(None) => f.write_str(" hidden"),
+        }
+    }
+}
+
+pub(crate) fn setup_text(input: &str) -> Parsed<'_, SetupText> {
     alt((
-        preceded(keyword("hidden"), opt(rows_text)).map(SetupText::Hidden),
+        preceded(keyword("hidden"), opt(rows_text.map(String::from))).map(SetupText::Hidden),
         preceded(peek(placed), words::all_remaining(placed)).map(SetupText::Squares),
-        rows_text.map(SetupText::Rows),
+        rows_text.map(String::from).map(SetupText::Rows),
     ))
     .parse(input)
 }
 
 /// `a1=F` or `a1=flag`.
-pub(crate) fn placed(input: &str) -> Parsed<'_, (Square, &str)> {
-    argument("a square and a rank, such as a1=F", separated_pair(words::square, char('='), words::word))(input)
+pub(crate) fn placed(input: &str) -> Parsed<'_, (Square, String)> {
+    let rank = words::word.map(String::from);
+    argument("a square and a rank, such as a1=F", separated_pair(words::square, char('='), rank))(input)
 }
 
-impl SetupText<'_> {
+impl SetupText {
     /// The whole setup, checked. If it only fits the army with the ranks numbered the other way, the error says so.
     pub(crate) fn resolve(&self, rules: &Rules, side: Side) -> Result<Setup, Refusal> {
         let checked = |numbering| {
@@ -67,7 +98,7 @@ impl SetupText<'_> {
         let rank = |word: &str| numbering.rank(word).map(|rank| rank.under(rules, side)).ok_or_else(|| no_rank(word));
         match self {
             Self::Squares(pieces) => {
-                let pieces = pieces.iter().map(|&(square, word)| Ok((square, rank(word)?)));
+                let pieces = pieces.iter().map(|(square, word)| Ok((*square, rank(word)?)));
                 Ok(Setup::new(side, pieces.collect::<Result<Vec<_>, Refusal>>()?))
             }
             Self::Rows(text) if text.contains(TEN) && numbering == Numbering::MarshalIsOne => Err(no_rank(TEN)),
@@ -199,9 +230,9 @@ impl FromStr for Setup {
         let side = argument("red or blue", words::side);
         let mut line = (side, words::unless_at_end(setup_text));
         let (side, given) = to_end(|input| line.parse(input), text)?;
-        let given = given.unwrap_or(SetupText::Squares(Vec::new()));
+        let given = given.unwrap_or_default();
         let rules = match &given {
-            SetupText::Squares(pieces) if pieces.iter().all(|&(_, word)| word == UNKNOWN) => {
+            SetupText::Squares(pieces) if pieces.iter().all(|(_, word)| word == UNKNOWN) => {
                 return Ok(Self::hidden(side, pieces.iter().map(|&(square, _)| square)));
             }
             SetupText::Rows(rows) | SetupText::Hidden(Some(rows)) => full_board_for(rows),

@@ -29,6 +29,16 @@ impl fmt::Display for Quoted<'_> {
     }
 }
 
+/// Displays a name as it is, or quoted if it would not stay one word.
+pub(crate) struct Word<'a>(pub(crate) &'a str);
+
+impl fmt::Display for Word<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let is_plain = !self.0.is_empty() && !self.0.contains(|c| c == ' ' || c == '#' || is_unprintable(c));
+        if is_plain { f.write_str(self.0) } else { Quoted(self.0).fmt(f) }
+    }
+}
+
 /// Input as an error may show it: quoted, escaped, and without its middle if it is long.
 pub(crate) fn excerpt(input: &str) -> String {
     const KEPT: usize = 24;

@@ -10,8 +10,8 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 use serde::{Serialize, Serializer};
 
-use super::excerpt;
 use super::words::{self, argument, to_end};
+use super::{Action, excerpt};
 use crate::game::{Army, Move, Position, Rank, Rule, Rules, Ruleset, Setup, Side, Square};
 use crate::refusal::{Code, Refusal};
 
@@ -108,7 +108,7 @@ macro_rules! serialize_by_displaying {
     )*};
 }
 
-serialize_by_displaying!(Rank, Army, Ruleset, Rule, Rules, Setup, Position);
+serialize_by_displaying!(Rank, Army, Ruleset, Rule, Rules, Setup, Position, Action);
 
 struct Parse<T>(PhantomData<T>);
 
@@ -134,7 +134,7 @@ macro_rules! deserialize_by_parsing {
     )*};
 }
 
-deserialize_by_parsing!(Square, Move, Side, Rank, Army, Ruleset, Rule, Rules, Setup, Position);
+deserialize_by_parsing!(Square, Move, Side, Rank, Army, Ruleset, Rule, Rules, Setup, Position, Action);
 
 macro_rules! schemas {
     ($($type:ty: $name:literal => $schema:tt,)*) => {$(

@@ -4,6 +4,7 @@
 //! with the spaces before it, that can say what it expected.
 
 use std::borrow::Cow;
+use std::fmt;
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till1};
@@ -222,7 +223,23 @@ pub(crate) enum RankWord {
     Nine,
 }
 
+impl fmt::Display for RankWord {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Plain(rank) => rank.fmt(f),
+            Self::Nine => f.write_str("9"),
+        }
+    }
+}
+
 impl RankWord {
+    pub(crate) const fn glyph(self) -> char {
+        match self {
+            Self::Plain(rank) => rank.glyph(),
+            Self::Nine => '9',
+        }
+    }
+
     pub(crate) fn from_glyph(glyph: char) -> Option<Self> {
         match rank_of_glyph(glyph)? {
             Rank::Scout => Some(Self::Nine),

@@ -104,6 +104,20 @@ impl Computer {
         self.threads = Threads::new(count.max(1));
     }
 
+    /// A copy for one search to take along. It uses this one's threads, unless another search has them.
+    pub(crate) fn for_search(&self) -> Self {
+        Self { threads: self.threads.lend(), ..self.clone() }
+    }
+
+    /// How much has been drawn from the seed.
+    pub(crate) fn seed_position(&self) -> u64 {
+        self.setups.get_word_pos() as u64
+    }
+
+    pub(crate) fn set_seed_position(&mut self, position: u64) {
+        self.setups.set_word_pos(position.into());
+    }
+
     /// The most bytes that a search in this game takes.
     pub(crate) fn search_memory(&self, game: &Game) -> usize {
         const TRANSPOSITIONS: usize = 4 << 20;

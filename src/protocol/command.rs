@@ -1,217 +1,266 @@
-//! The one list of commands, from which come the grammar, `help` and the hints for typing slips.
+//! Every command as a value, and as the line that sends it.
 
-use std::borrow::Cow;
+use std::fmt;
+use std::time::Duration;
 
-use nom::Parser;
-use nom::branch::alt;
-use nom::combinator::opt;
+use base64::engine::general_purpose::STANDARD;
 
-use super::grammar::{
-    analysis, at, auto_setup, bare, content, count, file_name, go_limits, limits, offer, seat, set_option, square,
-    table, view,
-};
-use super::role::Seat;
-use super::search::{GoLimits, Wanted};
-use crate::game::{Side, Square, Viewer};
-use crate::notation::Action;
-use crate::notation::action::{self, milliseconds};
-use crate::notation::rule_keys::RulesText;
-use crate::notation::setup::{SetupText, setup_text};
-use crate::notation::words::{self, Parsed, argument, unless_at_end};
+use crate::game::{Move, Position, Rules, Side, Square, Viewer};
+use crate::notation::{Action, Quoted, RulesText, SetupText, Word};
 use crate::table::Offer;
 
-/// A command that has been read, but not yet checked against the game or the client's role.
-#[derive(Clone, Debug)]
-pub(super) enum Command<'a> {
+/// A command of the protocol. It displays as its line, and `str::parse` reads one.
+///
+/// ```
+/// use stratego::{Command, GoLimits, Move, Query};
+///
+/// let played: Move = "e4e5".parse()?;
+/// assert_eq!(Command::from(played).to_string(), "move e4e5");
+/// assert_eq!("AT 3 go nodes 100".parse(), Ok(Command::At(3, Query::Go(GoLimits::nodes(100)))));
+/// # Ok::<(), stratego::Refusal>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is named as in protocol.md, which explains it")]
+pub enum Command {
     Hello,
     IsReady,
-    Help(Option<&'a str>),
+    Help(Option<String>),
     SetOption {
-        name: &'a str,
-        value: Cow<'a, str>,
+        name: String,
+        value: String,
     },
+    Seat(Seat),
     Stop,
     Quit,
-    Table(TableText<'a>),
-    /// The longest wait, in milliseconds.
-    Wait(Option<u64>),
-    /// A question about the game now, or as it stood after a ply.
-    Ask(Query<'a>, Option<usize>),
-    Change(Change<'a>),
-}
-
-/// A question that changes nothing. It is answered from what the client's role lets it see.
-#[derive(Clone, Debug)]
-pub(super) enum Query<'a> {
-    Rules,
-    Battles,
-    Status,
-    Legal(Option<Square>),
-    Look(Look, Option<Viewer>),
-    Captured,
-    History,
-    Events(usize),
-    Odds(Square),
-    Beliefs(Square),
-    /// The seed of the deal.
-    Deal(u64),
-    Comments,
-    Clock,
-    CheckSetup(Side, SetupText<'a>),
-    Go(GoLimits),
-    Analyse(GoLimits, Wanted),
-    Perft(usize),
-}
-
-/// The queries that take a view.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Look {
-    Board,
-    Show,
-    Position,
-    Record,
-}
-
-/// A command that changes the game or the seat, or that reaches all of the game.
-#[derive(Clone, Debug)]
-pub(super) enum Change<'a> {
+    Wait(Option<Duration>),
+    /// A question about the game as it is.
+    Ask(Query),
+    /// A question about the game as it stood after a ply.
+    At(usize, Query),
     /// One of the lines that a record is made of.
-    Act(Action<'a>),
-    /// Fills up the pieces that are given.
-    AutoSetup(Side, SetupText<'a>),
+    Act(Action),
+    /// `setup SIDE auto`, which fills up the pieces that are given.
+    AutoSetup(Side, SetupText),
     Play(GoLimits),
     Undo(usize),
     Redo(usize),
-    Save(Cow<'a, str>),
-    Load(Cow<'a, str>),
+    Save(String),
+    Load(String),
+    /// A file's content.
     Import(Vec<u8>),
-    Seat(Seat),
+    Table(TableCommand),
     Offer(Offer),
     Accept,
     Decline,
 }
 
+/// A command that changes nothing. It is answered from what the client may see.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is named as in protocol.md, which explains it")]
+pub enum Query {
+    Rules,
+    Battles,
+    Status,
+    Legal(Option<Square>),
+    Board(Option<Viewer>),
+    Show(Option<Viewer>),
+    Position(Option<Viewer>),
+    Record(Option<Viewer>),
+    Captured,
+    History,
+    Events(usize),
+    Odds(Square),
+    Beliefs(Square),
+    Deal(u64),
+    Comments,
+    Clock,
+    CheckSetup(Side, SetupText),
+    Go(GoLimits),
+    Analyse { limits: GoLimits, lines: Option<usize>, moves: Vec<Move> },
+    Perft(usize),
+}
+
 /// The words after `table`.
-#[derive(Clone, Debug)]
-pub(super) enum TableText<'a> {
-    /// No side stands for `random`.
-    Open(Option<Side>, RulesText<'a>),
-    Join(Cow<'a, str>),
-    Computer(&'a str),
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TableCommand {
+    /// Opens a table. No side stands for `random`.
+    Open(Option<Side>, RulesText),
+    /// Comes to a table by a link or a key.
+    Join(String),
+    /// Seats the computer at a level, which is checked as the option `Level` is.
+    Computer(String),
+    /// Frees the other seat for a new invitation.
     Invite,
+    /// Goes back to the client's own game.
     Leave,
 }
 
-impl<'a> From<Action<'a>> for Command<'a> {
-    fn from(action: Action<'a>) -> Self {
-        Self::Change(Change::Act(action))
+/// A client's side in a game of its own, whose other side's ranks it is not to see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Seat {
+    /// The side that the client plays.
+    pub side: Side,
+    /// Its player is trusted to take moves back, end the game and use files.
+    pub casual: bool,
+}
+
+/// The LIMITS of `go`, `play` and `analyse`. The default is none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct GoLimits {
+    /// The longest time for this move.
+    pub movetime: Option<Duration>,
+    /// The most positions to visit.
+    pub nodes: Option<u64>,
+    /// What is left on red's clock and on blue's.
+    pub clocks: [Option<Duration>; 2],
+    /// What each move adds to red's clock and to blue's.
+    pub increments: [Option<Duration>; 2],
+    /// The search goes on until it is stopped, whatever the other limits.
+    pub infinite: bool,
+}
+
+impl GoLimits {
+    /// A fixed time for the move.
+    pub fn movetime(time: Duration) -> Self {
+        Self { movetime: Some(time), ..Self::default() }
+    }
+
+    /// A number of positions to visit.
+    pub fn nodes(nodes: u64) -> Self {
+        Self { nodes: Some(nodes), ..Self::default() }
+    }
+
+    /// No limit but `stop`.
+    pub fn infinite() -> Self {
+        Self { infinite: true, ..Self::default() }
     }
 }
 
-impl<'a> From<Change<'a>> for Command<'a> {
-    fn from(change: Change<'a>) -> Self {
-        Self::Change(change)
+impl Command {
+    /// Whether it asks the engine to think.
+    pub const fn is_search(&self) -> bool {
+        match self {
+            Self::Ask(query) | Self::At(_, query) => {
+                matches!(query, Query::Go(_) | Query::Analyse { .. } | Query::Perft(_))
+            }
+            command => matches!(command, Self::Play(_)),
+        }
     }
 }
 
-impl<'a> From<Query<'a>> for Command<'a> {
-    fn from(query: Query<'a>) -> Self {
-        Self::Ask(query, None)
+macro_rules! converts_from {
+    ($($source:ty => $variant:ident),*) => {$(
+        impl From<$source> for Command {
+            fn from(source: $source) -> Self {
+                Self::$variant(source.into())
+            }
+        }
+    )*};
+}
+
+converts_from!(Query => Ask, TableCommand => Table, Action => Act, Move => Act, Rules => Act, Position => Act);
+
+/// Displays an argument that may be left out, with the space before it.
+struct Optional<T>(Option<T>);
+
+impl<T: fmt::Display> fmt::Display for Optional<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|argument| write!(f, " {argument}"))
     }
 }
 
-#[derive(Debug, serde::Serialize, schemars::JsonSchema)]
-#[schemars(rename = "command", deny_unknown_fields)]
-pub(crate) struct Spec {
-    pub(super) name: &'static str,
-    pub(super) summary: &'static str,
-    /// The command with its arguments.
-    pub(super) usage: &'static str,
-    /// Reads what follows the name.
-    #[serde(skip)]
-    pub(super) parse: fn(&str) -> Parsed<'_, Command<'_>>,
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Hello => f.write_str("hello"),
+            Self::IsReady => f.write_str("isready"),
+            Self::Help(name) => write!(f, "help{}", Optional(name.as_deref().map(Word))),
+            Self::SetOption { name, value } => write!(f, "setoption {} {}", Word(name), Word(value)),
+            Self::Seat(Seat { side, casual }) => write!(f, "seat {side}{}", Optional(casual.then_some("casual"))),
+            Self::Stop => f.write_str("stop"),
+            Self::Quit => f.write_str("quit"),
+            Self::Wait(longest) => write!(f, "wait{}", Optional(longest.map(|time| time.as_millis()))),
+            Self::Ask(query) => query.fmt(f),
+            Self::At(ply, query) => write!(f, "at {ply} {query}"),
+            Self::Act(action) => action.fmt(f),
+            Self::AutoSetup(side, given) => write!(f, "setup {side}{given} auto"),
+            Self::Play(limits) => write!(f, "play{limits}"),
+            Self::Undo(steps) => write!(f, "undo {steps}"),
+            Self::Redo(plies) => write!(f, "redo {plies}"),
+            Self::Save(file) => write!(f, "save {}", Quoted(file)),
+            Self::Load(file) => write!(f, "load {}", Quoted(file)),
+            Self::Import(content) => {
+                write!(f, "import \"{}\"", base64::display::Base64Display::new(content, &STANDARD))
+            }
+            Self::Table(TableCommand::Open(side, rules)) => {
+                write!(f, "table open {}{rules}", side.map_or("random", Side::name))
+            }
+            Self::Table(TableCommand::Join(secret)) => write!(f, "table join {}", Word(secret)),
+            Self::Table(TableCommand::Computer(level)) => write!(f, "table computer {}", Word(level)),
+            Self::Table(TableCommand::Invite) => f.write_str("table invite"),
+            Self::Table(TableCommand::Leave) => f.write_str("table leave"),
+            Self::Offer(kind) => write!(f, "offer {}", kind.name()),
+            Self::Accept => f.write_str("accept"),
+            Self::Decline => f.write_str("decline"),
+        }
+    }
 }
 
-macro_rules! commands {
-    ($($name:literal $arguments:literal $summary:literal => $parser:expr;)*) => {
-        pub(super) static COMMANDS: &[Spec] = &[$(Spec {
-            name: $name,
-            usage: concat!($name, " ", $arguments).trim_ascii_end(),
-            summary: $summary,
-            parse: |input| $parser.map(Command::from).parse(input),
-        }),*];
-    };
+impl fmt::Display for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let view = |viewer: &Option<Viewer>| {
+            Optional(viewer.map(|viewer| match viewer {
+                Viewer::Player(side) => side.name(),
+                Viewer::Public => "public",
+                Viewer::All => "all",
+            }))
+        };
+        match self {
+            Self::Rules => f.write_str("rules"),
+            Self::Battles => f.write_str("battles"),
+            Self::Status => f.write_str("status"),
+            Self::Legal(square) => write!(f, "legal{}", Optional(*square)),
+            Self::Board(viewer) => write!(f, "board{}", view(viewer)),
+            Self::Show(viewer) => write!(f, "show{}", view(viewer)),
+            Self::Position(viewer) => write!(f, "position{}", view(viewer)),
+            Self::Record(viewer) => write!(f, "record{}", view(viewer)),
+            Self::Captured => f.write_str("captured"),
+            Self::History => f.write_str("history"),
+            Self::Events(after) => write!(f, "events {after}"),
+            Self::Odds(square) => write!(f, "odds {square}"),
+            Self::Beliefs(square) => write!(f, "beliefs {square}"),
+            Self::Deal(seed) => write!(f, "deal {seed}"),
+            Self::Comments => f.write_str("comments"),
+            Self::Clock => f.write_str("clock"),
+            Self::CheckSetup(side, text) => write!(f, "checksetup {side}{text}"),
+            Self::Go(limits) => write!(f, "go{limits}"),
+            Self::Analyse { limits, lines, moves } => {
+                write!(f, "analyse{limits}")?;
+                lines.iter().try_for_each(|lines| write!(f, " lines {lines}"))?;
+                f.write_str(if moves.is_empty() { "" } else { " moves" })?;
+                moves.iter().try_for_each(|played| write!(f, " {played}"))
+            }
+            Self::Perft(depth) => write!(f, "perft {depth}"),
+        }
+    }
 }
 
-commands! {
-    "move" "MOVE [ATTACKER DEFENDER]" "plays a move such as e4e5; a blind attack takes both ranks"
-        => action::a_move;
-    "pass" "" "passes the turn, where the rules allow it" => action::pass;
-    "newgame" "[RULESET] [key=value ...]" "starts a new game" => action::newgame;
-    "setup" "SIDE ROWS|a1=F ...|[a1=F ...] auto|hidden [ROWS]" "places a side's army"
-        => alt((auto_setup, action::setup.map(Change::Act)));
-    "checksetup" "SIDE ROWS|a1=F ..." "tells what a setup has too many and too few of, and how many pieces can move"
-        => (action::side, setup_text).map(|(side, text)| Query::CheckSetup(side, text));
-    "setposition" "SIDE a1=rF ... [lost SIDE GLYPHS|none]" "starts a game from a position" => action::setposition;
-    "undo" "[N]" "takes back plies" => unless_at_end(count).map(|steps| Change::Undo(steps.unwrap_or(1)));
-    "redo" "[N]" "plays again the plies that undo took back"
-        => unless_at_end(count).map(|plies| Change::Redo(plies.unwrap_or(1)));
-    "resign" "SIDE" "gives the game up" => action::resign;
-    "draw" "" "ends the game in an agreed draw" => action::draw;
-    "adjudicate" "red|blue|draw REASON" "ends the game with that result" => action::adjudicate;
-    "clock" "[MS [inc MS] [delay MS]]" "reads the clocks, or sets them before the first move"
-        => unless_at_end(action::clock).map(|set| set.map_or(Query::Clock.into(), Command::from));
-    "isready" "" "answers readyok" => bare(Command::IsReady);
-    "legal" "[SQUARE]" "lists the legal moves" => unless_at_end(square).map(Query::Legal);
-    "status" "" "gives the ply and whose turn it is, or the result" => bare(Query::Status);
-    "show" "[red|blue|public|all]" "draws the board and the captured pieces for a person" => view(Look::Show);
-    "board" "[red|blue|public|all]" "lists the board, row by row" => view(Look::Board);
-    "position" "[red|blue|public|all]" "lists the pieces on one line" => view(Look::Position);
-    "captured" "" "lists each side's losses" => bare(Query::Captured);
-    "history" "" "lists the moves so far" => bare(Query::History);
-    "events" "[PLY]" "repeats the events after that ply"
-        => unless_at_end(count).map(|ply| Query::Events(ply.unwrap_or(0)));
-    "rules" "" "lists the rules, the army and the board's features" => bare(Query::Rules);
-    "battles" "" "lists how each attack would end" => bare(Query::Battles);
-    "odds" "SQUARE" "gives the chance of each rank for a piece" => square.map(Query::Odds);
-    "beliefs" "SQUARE" "does as odds does, but weighs where the piece started and how it has behaved"
-        => square.map(Query::Beliefs);
-    "deal" "[N]" "lists the script of this game with a guess, numbered N, at every unknown rank"
-        => unless_at_end(count).map(|seed| Query::Deal(seed.unwrap_or(0) as u64));
-    "at" "PLY QUERY" "answers a query as it would have after that many plies" => at;
-    "go" "[movetime MS] [nodes N] [rtime MS btime MS [rinc MS binc MS]] [infinite]" "finds a move"
-        => go_limits.map(Query::Go);
-    "play" "[movetime MS] [nodes N] [rtime MS btime MS [rinc MS binc MS]]" "finds a move and plays it"
-        => limits.map(Change::Play);
-    "analyse" "[LIMITS] [lines N] [moves MOVE ...]"
-        "scores the best moves, or those given, within the limits that go takes" => analysis;
-    "analyze" "[LIMITS] [lines N] [moves MOVE ...]" "does as analyse does" => analysis;
-    "stop" "" "ends every search and wait sent before it" => bare(Command::Stop);
-    "perft" "DEPTH" "counts the move sequences of that length" => count.map(Query::Perft);
-    "tag" "NAME \"text\"" "names the players, the event or the date" => action::tag;
-    "comment" "[PLY] \"text\"" "attaches text to that ply, or to the last" => action::comment;
-    "comments" "" "lists the comments" => bare(Query::Comments);
-    "record" "[red|blue|public|all]" "lists the script that replays the game" => view(Look::Record);
-    "save" "FILE" "writes the record to a file" => file_name.map(Change::Save);
-    "load" "FILE" "opens a record, a UCC log or a Gravon file" => file_name.map(Change::Load);
-    "import" "BASE64" "does as load does, with a file's content" => content.map(Change::Import);
-    "seat" "SIDE [casual]" "hides the other side's ranks for good" => seat.map(Change::Seat);
-    "table" "open red|blue|random [RULESET] [key=value ...]|join LINK|join KEY|computer LEVEL|invite|leave"
-        "plays or watches a game that a server hosts" => table.map(Command::Table);
-    "wait" "[MS]" "waits for news of the game" => unless_at_end(milliseconds).map(Command::Wait);
-    "offer" "draw|undo|rematch" "makes the other player at a table an offer" => offer.map(Change::Offer);
-    "accept" "" "accepts the other player's offer" => bare(Change::Accept);
-    "decline" "" "declines the other player's offer" => bare(Change::Decline);
-    "setoption" "NAME VALUE" "sets an option that hello lists" => set_option;
-    "hello" "" "names the engine, its rulesets and its options" => bare(Command::Hello);
-    "help" "[COMMAND]" "explains the commands" => opt(argument("a command", words::word)).map(Command::Help);
-    "quit" "" "ends the session" => bare(Command::Quit);
-}
+/// The words of the limits that have a number, in the order in which they are written.
+pub(super) const LIMIT_NAMES: [&str; 6] = ["movetime", "nodes", "rtime", "btime", "rinc", "binc"];
 
-pub(crate) fn command_names() -> impl Iterator<Item = &'static str> {
-    COMMANDS.iter().map(|spec| spec.name)
-}
-
-pub(super) fn find(name: &str) -> Option<&'static Spec> {
-    COMMANDS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name))
+/// Each word has a space before it.
+impl fmt::Display for GoLimits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.infinite {
+            return f.write_str(" infinite");
+        }
+        let millis = |time: Option<Duration>| time.map(|time| time.as_millis());
+        let ([rtime, btime], [rinc, binc]) = (self.clocks.map(millis), self.increments.map(millis));
+        let numbers = [millis(self.movetime), self.nodes.map(u128::from), rtime, btime, rinc, binc];
+        let mut given = LIMIT_NAMES.into_iter().zip(numbers).filter_map(|(name, number)| Some((name, number?)));
+        given.try_for_each(|(name, number)| write!(f, " {name} {number}"))
+    }
 }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::grammar::{LineKind, classify};
+use super::grammar::LineKind;
+use super::queue::Ahead;
 use super::reply::Answer;
-use super::serve::Supervisor;
-use super::{Ahead, Session};
+use super::session::Session;
 use crate::refusal::Code;
 
 impl Ahead {
@@ -20,7 +20,7 @@ impl Ahead {
     /// assert_eq!(Ahead::of("stop it"), Ahead::Open);
     /// ```
     pub fn of(line: impl AsRef<[u8]>) -> Self {
-        match one_line(line.as_ref()).map(classify) {
+        match one_line(line.as_ref()).map(LineKind::of) {
             Some(LineKind::Stop) => Self::Stop,
             Some(LineKind::Quit) => Self::Closed,
             Some(LineKind::Blank | LineKind::Other) | None => Self::Open,
@@ -60,16 +60,13 @@ impl Session {
     ) -> String {
         let mut output = Output { unflushed: Vec::new(), info };
         let written = match one_line(line.as_ref()) {
-            Some(line) => self.respond(line, &mut output, ahead).map(drop),
+            Some(line) => self.respond(line, &mut output, ahead, &mut ()).map(drop),
             None => {
                 let refusal = Code::Syntax.because("this text has several lines; send them one at a time");
                 self.write(&Answer::refused(refusal), &mut output)
             }
         };
         debug_assert!(written.is_ok(), "writing to memory cannot fail");
-        if let Some(warning) = self.take_warning() {
-            ().warn(warning);
-        }
         String::from_utf8_lossy(&output.unflushed).into_owned()
     }
 }

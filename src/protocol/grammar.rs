@@ -1,6 +1,6 @@
-//! Reading a line, and the arguments that only commands have.
+//! The one list of commands, from which come the grammar, `help` and the hints for typing slips.
 
-use std::borrow::Cow;
+use std::str::FromStr;
 use std::time::Duration;
 
 use base64::Engine;
@@ -12,19 +12,112 @@ use nom::combinator::{cut, opt, value};
 use nom::multi::{many_m_n, many0};
 use nom::sequence::{preceded, terminated};
 
-use super::command::{COMMANDS, Change, Command, Look, Query, Spec, TableText, command_names, find};
-use super::role::Seat;
-use super::search::{GoLimits, Wanted};
-use crate::game::{BySide, Side, Square, Viewer};
+use super::command::{Command, GoLimits, LIMIT_NAMES, Query, Seat, TableCommand};
+use crate::game::{Square, Viewer};
 use crate::notation::rule_keys::rules_text;
-use crate::notation::setup::{SetupText, placed};
-use crate::notation::words::{self, Expected, Parsed, argument, caseless, keyword, unless_at_end};
+use crate::notation::setup::{SetupText, placed, setup_text};
+use crate::notation::words::{self, Parsed, argument, caseless, keyword, unless_at_end};
 use crate::notation::{action, excerpt, nearest};
-use crate::player::Limits;
 use crate::refusal::{Code, Refusal};
 use crate::table::Offer;
 
 pub(super) const LONGEST_LINE: usize = 1 << 20;
+
+#[derive(Debug, serde::Serialize, schemars::JsonSchema)]
+#[schemars(rename = "command", deny_unknown_fields)]
+pub(crate) struct Spec {
+    pub(super) name: &'static str,
+    pub(super) summary: &'static str,
+    /// The command with its arguments.
+    pub(super) usage: &'static str,
+    /// Reads what follows the name.
+    #[serde(skip)]
+    pub(super) parse: fn(&str) -> Parsed<'_, Command>,
+}
+
+macro_rules! commands {
+    ($($name:literal $arguments:literal $summary:literal => $parser:expr;)*) => {
+        pub(super) static COMMANDS: &[Spec] = &[$(Spec {
+            name: $name,
+            usage: concat!($name, " ", $arguments).trim_ascii_end(),
+            summary: $summary,
+            parse: |input| $parser.map(Command::from).parse(input),
+        }),*];
+    };
+}
+
+commands! {
+    "move" "MOVE [ATTACKER DEFENDER]" "plays a move such as e4e5; a blind attack takes both ranks"
+        => action::a_move;
+    "pass" "" "passes the turn, where the rules allow it" => action::pass;
+    "newgame" "[RULESET] [key=value ...]" "starts a new game" => action::newgame;
+    "setup" "SIDE ROWS|a1=F ...|[a1=F ...] auto|hidden [ROWS]" "places a side's army"
+        => alt((auto_setup, action::setup.map(Command::Act)));
+    "checksetup" "SIDE ROWS|a1=F ..." "tells what a setup has too many and too few of, and how many pieces can move"
+        => (action::side, setup_text).map(|(side, text)| Query::CheckSetup(side, text));
+    "setposition" "SIDE a1=rF ... [lost SIDE GLYPHS|none]" "starts a game from a position" => action::setposition;
+    "undo" "[N]" "takes back plies" => unless_at_end(count).map(|steps| Command::Undo(steps.unwrap_or(1)));
+    "redo" "[N]" "plays again the plies that undo took back"
+        => unless_at_end(count).map(|plies| Command::Redo(plies.unwrap_or(1)));
+    "resign" "SIDE" "gives the game up" => action::resign;
+    "draw" "" "ends the game in an agreed draw" => action::draw;
+    "adjudicate" "red|blue|draw REASON" "ends the game with that result" => action::adjudicate;
+    "clock" "[MS [inc MS] [delay MS]]" "reads the clocks, or sets them before the first move"
+        => unless_at_end(action::clock).map(|set| set.map_or(Query::Clock.into(), Command::from));
+    "isready" "" "answers readyok" => bare(Command::IsReady);
+    "legal" "[SQUARE]" "lists the legal moves" => unless_at_end(square).map(Query::Legal);
+    "status" "" "gives the ply and whose turn it is, or the result" => bare(Query::Status);
+    "show" "[red|blue|public|all]" "draws the board and the captured pieces for a person" => view.map(Query::Show);
+    "board" "[red|blue|public|all]" "lists the board, row by row" => view.map(Query::Board);
+    "position" "[red|blue|public|all]" "lists the pieces on one line" => view.map(Query::Position);
+    "captured" "" "lists each side's losses" => bare(Query::Captured);
+    "history" "" "lists the moves so far" => bare(Query::History);
+    "events" "[PLY]" "repeats the events after that ply"
+        => unless_at_end(count).map(|ply| Query::Events(ply.unwrap_or(0)));
+    "rules" "" "lists the rules, the army and the board's features" => bare(Query::Rules);
+    "battles" "" "lists how each attack would end" => bare(Query::Battles);
+    "odds" "SQUARE" "gives the chance of each rank for a piece" => square.map(Query::Odds);
+    "beliefs" "SQUARE" "does as odds does, but weighs where the piece started and how it has behaved"
+        => square.map(Query::Beliefs);
+    "deal" "[N]" "lists the script of this game with a guess, numbered N, at every unknown rank"
+        => unless_at_end(count).map(|seed| Query::Deal(seed.unwrap_or(0) as u64));
+    "at" "PLY QUERY" "answers a query as it would have after that many plies" => at;
+    "go" "[movetime MS] [nodes N] [rtime MS btime MS [rinc MS binc MS]] [infinite]" "finds a move"
+        => go_limits.map(Query::Go);
+    "play" "[movetime MS] [nodes N] [rtime MS btime MS [rinc MS binc MS]]" "finds a move and plays it"
+        => limits.map(Command::Play);
+    "analyse" "[LIMITS] [lines N] [moves MOVE ...]"
+        "scores the best moves, or those given, within the limits that go takes" => analysis;
+    "analyze" "[LIMITS] [lines N] [moves MOVE ...]" "does as analyse does" => analysis;
+    "stop" "" "ends every search and wait sent before it" => bare(Command::Stop);
+    "perft" "DEPTH" "counts the move sequences of that length" => count.map(Query::Perft);
+    "tag" "NAME \"text\"" "names the players, the event or the date" => action::tag;
+    "comment" "[PLY] \"text\"" "attaches text to that ply, or to the last" => action::comment;
+    "comments" "" "lists the comments" => bare(Query::Comments);
+    "record" "[red|blue|public|all]" "lists the script that replays the game" => view.map(Query::Record);
+    "save" "FILE" "writes the record to a file" => file_name.map(Command::Save);
+    "load" "FILE" "opens a record, a UCC log or a Gravon file" => file_name.map(Command::Load);
+    "import" "BASE64" "does as load does, with a file's content" => content.map(Command::Import);
+    "seat" "SIDE [casual]" "hides the other side's ranks for good" => seat.map(Command::Seat);
+    "table" "open red|blue|random [RULESET] [key=value ...]|join LINK|join KEY|computer LEVEL|invite|leave"
+        "plays or watches a game that a server hosts" => table.map(Command::Table);
+    "wait" "[MS]" "waits for news of the game" => unless_at_end(action::milliseconds.map(Duration::from_millis)).map(Command::Wait);
+    "offer" "draw|undo|rematch" "makes the other player at a table an offer" => offer.map(Command::Offer);
+    "accept" "" "accepts the other player's offer" => bare(Command::Accept);
+    "decline" "" "declines the other player's offer" => bare(Command::Decline);
+    "setoption" "NAME VALUE" "sets an option that hello lists" => set_option;
+    "hello" "" "names the engine, its rulesets and its options" => bare(Command::Hello);
+    "help" "[COMMAND]" "explains the commands" => opt(argument("a command", words::word.map(String::from))).map(Command::Help);
+    "quit" "" "ends the session" => bare(Command::Quit);
+}
+
+pub(super) fn command_names() -> impl Iterator<Item = &'static str> {
+    COMMANDS.iter().map(|spec| spec.name)
+}
+
+pub(super) fn find(name: &str) -> Option<&'static Spec> {
+    COMMANDS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name))
+}
 
 pub(super) fn is_too_long(line: &[u8]) -> bool {
     line.strip_suffix(b"\r").unwrap_or(line).len() > LONGEST_LINE
@@ -35,13 +128,27 @@ pub(super) fn help(name: Option<&str>) -> Result<&'static [Spec], Refusal> {
     name.map_or(Ok(COMMANDS), |name| find(name).map(std::slice::from_ref).ok_or_else(|| unknown(name, name)))
 }
 
-/// The name of a line's command, for the log. Its arguments stay out, as a setup's would give ranks away.
-pub(super) fn name_of(line: &[u8]) -> Option<&'static str> {
-    Some(find(words::first_word(str::from_utf8(line).ok()?.trim_end())?.0)?.name)
+impl FromStr for Command {
+    type Err = Refusal;
+
+    fn from_str(line: &str) -> Result<Self, Refusal> {
+        parse(line.as_bytes())?.ok_or_else(|| Code::Syntax.because("this line holds no command"))
+    }
 }
 
 /// Reads one line, without its line break. A blank or comment line gives `None`.
-pub(super) fn parse(line: &[u8]) -> Result<Option<Command<'_>>, Refusal> {
+///
+/// # Errors
+/// The line is too long, is not UTF-8, or does not fit the grammar.
+pub fn parse(line: &[u8]) -> Result<Option<Command>, Refusal> {
+    Ok(parse_named(line)?.map(|(name, command)| {
+        // The arguments stay out of the log, as a setup's would give ranks away.
+        log::debug!("command {name}");
+        command
+    }))
+}
+
+fn parse_named(line: &[u8]) -> Result<Option<(&'static str, Command)>, Refusal> {
     if is_too_long(line) {
         return Err(Code::LineTooLong.because("a line has at most 1 MiB; this one was skipped"));
     }
@@ -50,7 +157,7 @@ pub(super) fn parse(line: &[u8]) -> Result<Option<Command<'_>>, Refusal> {
     let Some((name, rest)) = words::first_word(text) else { return Ok(None) };
     let spec = find(name).ok_or_else(|| utf16(line).unwrap_or_else(|| unknown(name, text)))?;
     match words::to_end(spec.parse, rest) {
-        Ok(command) => Ok(Some(command)),
+        Ok(command) => Ok(Some((spec.name, command))),
         Err(_) if text.contains('\r') => Err(Code::Syntax.because("a lone CR ends no line; end lines with LF or CRLF")),
         Err(refusal) => Err(refusal.code.because(format_args!("{}; usage: {}", refusal.message, spec.usage))),
     }
@@ -63,31 +170,27 @@ pub(super) fn trimmed(line: &[u8]) -> &[u8] {
 
 /// What a line that is still in the queue means for the search or `wait` before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum LineKind {
+pub enum LineKind {
     /// It gets no reply.
     Blank,
+    /// It ends them.
     Stop,
+    /// No line counts after it.
     Quit,
+    /// It waits its turn.
     Other,
 }
 
-pub(crate) fn classify(line: &[u8]) -> LineKind {
-    match parse(line) {
-        Ok(None) => LineKind::Blank,
-        Ok(Some(Command::Stop)) => LineKind::Stop,
-        Ok(Some(Command::Quit)) => LineKind::Quit,
-        Ok(Some(_)) | Err(_) => LineKind::Other,
+impl LineKind {
+    /// The kind of a line, without its line break.
+    pub fn of(line: &[u8]) -> Self {
+        match parse_named(line) {
+            Ok(None) => Self::Blank,
+            Ok(Some((_, Command::Stop))) => Self::Stop,
+            Ok(Some((_, Command::Quit))) => Self::Quit,
+            Ok(Some(_)) | Err(_) => Self::Other,
+        }
     }
-}
-
-/// Whether a line asks for a search, even one that the game has no use for.
-#[cfg(feature = "web")]
-pub(crate) fn is_search(line: &[u8]) -> bool {
-    let command = parse(line).ok().flatten();
-    matches!(
-        command,
-        Some(Command::Ask(Query::Go(_) | Query::Analyse(..) | Query::Perft(_), _) | Command::Change(Change::Play(_)))
-    )
 }
 
 fn not_utf8(line: &[u8]) -> Refusal {
@@ -110,93 +213,87 @@ fn unknown(name: &str, line: &str) -> Refusal {
     Code::UnknownCommand.because(format_args!("there is no command {}; {advice}", excerpt(name)))
 }
 
-pub(super) fn bare<'a, T: Clone>(command: T) -> impl FnMut(&'a str) -> Parsed<'a, T> {
+fn bare<'a, T: Clone>(command: T) -> impl FnMut(&'a str) -> Parsed<'a, T> {
     move |input| Ok((input, command.clone()))
 }
 
-/// Whether a line may change a game.
-#[cfg(feature = "web")]
-pub(crate) fn is_change(line: &[u8]) -> bool {
-    matches!(parse(line), Ok(Some(Command::Change(_))))
-}
-
-pub(super) fn count(input: &str) -> Parsed<'_, usize> {
+fn count(input: &str) -> Parsed<'_, usize> {
     argument("a whole number", words::count)(input)
 }
 
-pub(super) fn square(input: &str) -> Parsed<'_, Square> {
+fn square(input: &str) -> Parsed<'_, Square> {
     argument("a square from a1 to j10", words::square)(input)
 }
 
-pub(super) fn view<'a>(look: Look) -> impl Parser<&'a str, Output = Query<'a>, Error = Expected<'a>> {
+fn view(input: &str) -> Parsed<'_, Option<Viewer>> {
     let player = words::side.map(Viewer::Player);
     let public = value(Viewer::Public, caseless("public"));
     let all = value(Viewer::All, caseless("all"));
     let viewer = argument("a view", alt((player, public, all)));
-    unless_at_end(viewer).map(move |viewer| Query::Look(look, viewer))
+    unless_at_end(viewer)(input)
 }
 
-pub(super) fn file_name(input: &str) -> Parsed<'_, Cow<'_, str>> {
-    argument("a file name", words::text)(input)
+fn file_name(input: &str) -> Parsed<'_, String> {
+    argument("a file name", words::text.map(String::from))(input)
 }
 
-pub(super) fn content(input: &str) -> Parsed<'_, Vec<u8>> {
+fn content(input: &str) -> Parsed<'_, Vec<u8>> {
     argument("a file's content in base64", words::text.map_opt(|text| STANDARD.decode(&*text).ok()))(input)
 }
 
-pub(super) fn auto_setup(input: &str) -> Parsed<'_, Change<'_>> {
+fn auto_setup(input: &str) -> Parsed<'_, Command> {
     terminated((action::side, many0(placed)), keyword("auto"))
-        .map(|(side, given)| Change::AutoSetup(side, SetupText::Squares(given)))
+        .map(|(side, given)| Command::AutoSetup(side, SetupText::Squares(given)))
         .parse(input)
 }
 
-pub(super) fn seat(input: &str) -> Parsed<'_, Seat> {
+fn seat(input: &str) -> Parsed<'_, Seat> {
     (action::side, opt(keyword("casual"))).map(|(side, casual)| Seat { side, casual: casual.is_some() }).parse(input)
 }
 
-pub(super) fn offer(input: &str) -> Parsed<'_, Offer> {
+fn offer(input: &str) -> Parsed<'_, Offer> {
     let named = |word: &str| Offer::ALL.into_iter().find(|offer| offer.name().eq_ignore_ascii_case(word));
     argument("draw, undo or rematch", words::word.map_opt(named))(input)
 }
 
-pub(super) fn table(input: &str) -> Parsed<'_, TableText<'_>> {
+fn table(input: &str) -> Parsed<'_, TableCommand> {
     let side = argument("red, blue or random", alt((words::side.map(Some), value(None, caseless("random")))));
-    let open = (side, rules_text).map(|(side, rules)| TableText::Open(side, rules));
-    let join = argument("a link or a key", words::text).map(TableText::Join);
-    let computer = argument("a level", words::word).map(TableText::Computer);
+    let open = (side, rules_text).map(|(side, rules)| TableCommand::Open(side, rules));
+    let join = argument("a link or a key", words::text.map(String::from)).map(TableCommand::Join);
+    let computer = argument("a level", words::word.map(String::from)).map(TableCommand::Computer);
     let leave = argument("open, join, computer, invite or leave", caseless("leave"));
     alt((
         preceded(keyword("open"), cut(open)),
         preceded(keyword("join"), cut(join)),
         preceded(keyword("computer"), cut(computer)),
-        value(TableText::Invite, keyword("invite")),
-        value(TableText::Leave, leave),
+        value(TableCommand::Invite, keyword("invite")),
+        value(TableCommand::Leave, leave),
     ))
     .parse(input)
 }
 
-pub(super) fn at(input: &str) -> Parsed<'_, Command<'_>> {
+fn at(input: &str) -> Parsed<'_, Command> {
     const WANTED: &str = "a query, such as status, board or go";
     let (query_text, ply) = count(input)?;
     // `at` itself is turned away unread, or a long line of them would overflow the stack.
     let command = words::word.map_opt(|name| find(name).filter(|spec| spec.name != "at"));
     let (arguments, spec) = argument(WANTED, command)(query_text)?;
     match (spec.parse)(arguments)? {
-        (rest, Command::Ask(query, _)) => Ok((rest, Command::Ask(query, Some(ply)))),
+        (rest, Command::Ask(query)) => Ok((rest, Command::At(ply, query))),
         _ => Err(words::expected(WANTED, query_text)),
     }
 }
 
-pub(super) fn set_option(input: &str) -> Parsed<'_, Command<'_>> {
+fn set_option(input: &str) -> Parsed<'_, Command> {
     let (name, value) = (|| argument("an option's name", words::word), || argument("a value", words::text));
     let (rest, uci) = opt(keyword("name")).parse(input)?;
     let (rest, name) = name()(rest)?;
     let (rest, value) = if uci.is_some() { preceded(keyword("value"), value()).parse(rest)? } else { value()(rest)? };
-    Ok((rest, Command::SetOption { name, value }))
+    Ok((rest, Command::SetOption { name: name.to_owned(), value: value.into_owned() }))
 }
 
 /// The words after `analyse`, of which `lines` may stand before or after the limits.
-pub(super) fn analysis(input: &str) -> Parsed<'_, Query<'_>> {
+fn analysis(input: &str) -> Parsed<'_, Query> {
     let lines = || {
         let count = argument("a number of lines from 1", words::count.map_opt(|count| (count > 0).then_some(count)));
         opt(preceded(keyword("lines"), cut(count)))
@@ -207,27 +304,26 @@ pub(super) fn analysis(input: &str) -> Parsed<'_, Query<'_>> {
     let (rest, lines) = if early.is_some() { (rest, early) } else { lines().parse(rest)? };
     let (rest, moves) = moves.parse(rest)?;
     let moves = moves.map(|(first, others)| [vec![first], others].concat()).unwrap_or_default();
-    Ok((rest, Query::Analyse(limits, Wanted { lines, moves })))
+    Ok((rest, Query::Analyse { limits, lines, moves }))
 }
 
-pub(super) fn go_limits(input: &str) -> Parsed<'_, GoLimits> {
+fn go_limits(input: &str) -> Parsed<'_, GoLimits> {
     alt((value(GoLimits::infinite(), keyword("infinite")), limits)).parse(input)
 }
 
 /// The limits of `go` and `play`, each at most once and in any order.
-pub(super) fn limits(input: &str) -> Parsed<'_, GoLimits> {
-    const NAMES: [&str; 6] = ["movetime", "nodes", "rtime", "btime", "rinc", "binc"];
+fn limits(input: &str) -> Parsed<'_, GoLimits> {
     let limit = |input| {
-        let name = words::word.map_opt(|word| NAMES.iter().position(|name| name.eq_ignore_ascii_case(word)));
+        let name = words::word.map_opt(|word| LIMIT_NAMES.iter().position(|name| name.eq_ignore_ascii_case(word)));
         let (rest, index) = argument("a limit", name)(input)?;
         // A GUI's clock goes below zero when a move comes late.
-        let may_be_negative = matches!(NAMES[index], "rtime" | "btime");
+        let may_be_negative = matches!(LIMIT_NAMES[index], "rtime" | "btime");
         let negative = preceded(char('-'), words::number).map_opt(|_| may_be_negative.then_some(0));
         let (rest, number) = cut(argument("a whole number", alt((words::number, negative)))).parse(rest)?;
         Ok((rest, (index, number)))
     };
-    let (rest, given) = many_m_n(0, NAMES.len(), limit).parse(input)?;
-    let mut values = [None; NAMES.len()];
+    let (rest, given) = many_m_n(0, LIMIT_NAMES.len(), limit).parse(input)?;
+    let mut values = [None; LIMIT_NAMES.len()];
     if given.into_iter().any(|(index, number)| values[index].replace(number).is_some()) {
         return Err(words::expected("each limit at most once", ""));
     }
@@ -236,14 +332,7 @@ pub(super) fn limits(input: &str) -> Parsed<'_, GoLimits> {
     if has_increment && red_time.is_none() && blue_time.is_none() {
         return Err(words::expected("rtime or btime with an increment", rest));
     }
-    let clock = |left: Option<u64>, increment: Option<u64>| {
-        let increment = Duration::from_millis(increment.unwrap_or(0));
-        Some(Limits::clock(Duration::from_millis(left?), increment))
-    };
-    let clocks = BySide::from_fn(|side| match side {
-        Side::Red => clock(red_time, red_increment),
-        Side::Blue => clock(blue_time, blue_increment),
-    });
-    let movetime = movetime.map(Duration::from_millis);
-    Ok((rest, GoLimits { movetime, nodes, clocks, infinite: false }))
+    let time = |millis: Option<u64>| millis.map(Duration::from_millis);
+    let (clocks, increments) = ([red_time, blue_time].map(time), [red_increment, blue_increment].map(time));
+    Ok((rest, GoLimits { movetime: time(movetime), nodes, clocks, increments, infinite: false }))
 }

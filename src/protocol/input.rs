@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::sync::mpsc::{self, Receiver, Sender};
 
-use super::{Ahead, Queue};
+use super::queue::{Ahead, Queue};
 use crate::host;
 
 const CHUNK: usize = 64 << 10;

@@ -1,42 +1,30 @@
-//! The line protocol: its grammar, its replies, and a session over any reader and writer.
+//! The line protocol. A line becomes a [`Command`] by the [`grammar`], passes the [`permission`] check, and is
+//! carried out by the [`session`], whose [`reply`] is written as text or JSON.
 
-mod changes;
 mod command;
 mod embedding;
 mod grammar;
 mod input;
-#[cfg(feature = "web")]
-mod memory;
+mod keeping;
 mod options;
 mod patient;
+mod permission;
 mod query;
 mod queue;
 pub(crate) mod reply;
-mod role;
 mod search;
 mod serve;
 mod session;
-#[cfg(test)]
-mod table_tests;
-mod visit;
-#[cfg(feature = "cli")]
+mod sight;
 mod vocabulary;
 
-#[cfg(feature = "cli")]
-pub(crate) use grammar::{LineKind, classify};
-#[cfg(feature = "web")]
-pub(crate) use grammar::{is_change, is_search};
+pub use command::{Command, GoLimits, Query, Seat, TableCommand};
+pub use grammar::{LineKind, parse};
+pub use keeping::{Saved, memory_of_file};
+pub use permission::Admission;
 pub use queue::{Ahead, Queue};
-#[cfg(feature = "web")]
-pub(crate) use reply::Answer;
-#[cfg(feature = "web")]
-pub(crate) use search::{Client, Search};
-#[cfg(feature = "cli")]
-pub(crate) use serve::{Responded, Supervisor};
-pub use session::Session;
-#[cfg(feature = "web")]
-pub(crate) use session::{Step, TableCommand};
-#[cfg(feature = "web")]
-pub(crate) use visit::Visit;
-#[cfg(feature = "cli")]
-pub(crate) use vocabulary::Vocabulary;
+pub use reply::Answer;
+pub use search::{Found, Listener, Search};
+pub use serve::Supervisor;
+pub use session::{Context, Effects, Next, Seating, Session};
+pub use vocabulary::Vocabulary;

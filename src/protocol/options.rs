@@ -1,6 +1,6 @@
 //! The options of `setoption`.
 
-use super::reply::{OptionKind, OptionSpec};
+use super::reply::{Format, OptionKind, OptionSpec};
 use crate::notation::{excerpt, nearest};
 use crate::player::{Computer, Level};
 use crate::refusal::{Code, Refusal};
@@ -43,12 +43,6 @@ impl Name {
             Self::Info => "Info",
         }
     }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Format {
-    Text,
-    Json,
 }
 
 #[derive(Debug)]
@@ -115,12 +109,15 @@ impl Options {
         Ok(())
     }
 
+    pub(super) const fn has_seed(&self) -> bool {
+        self.seed.is_some()
+    }
+
     pub(super) fn seed_can_be_guessed(&self) -> bool {
         self.seed.is_some_and(|seed| seed < SMALLEST_SAFE_SEED)
     }
 
     /// The commands that give a new session these options. A seated client must not be told the seed.
-    #[cfg(feature = "web")]
     pub(super) fn commands(&self, with_seed: bool) -> Vec<String> {
         let value = |name| match name {
             Name::Seed => self.seed.filter(|_| with_seed).map_or(UNSET.to_owned(), |seed| seed.to_string()),

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::grammar::{LONGEST_LINE, LineKind, classify};
+use super::grammar::{LONGEST_LINE, LineKind};
 
 /// Once this many commands or bytes wait, no more is taken until the running command ends.
 const MOST_COMMANDS: usize = 10_000;
@@ -147,7 +147,7 @@ impl Queue {
             && let Some(&length) = self.lengths.get(self.seen.0)
         {
             let (lines, bytes) = self.seen;
-            let kind = classify(&self.bytes[self.start + bytes..][..length as usize]);
+            let kind = LineKind::of(&self.bytes[self.start + bytes..][..length as usize]);
             self.seen = (lines + 1, bytes + length as usize + 1);
             let number = self.taken + lines as u64 + 1;
             match kind {

@@ -4,13 +4,14 @@ use std::io::{self, BufWriter, Read, Write};
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use super::Ahead;
+use super::command::Command;
 use super::grammar::{self, LineKind};
 use super::input::Input;
 use super::patient::Patient;
+use super::queue::Ahead;
 use super::reply::{self, Answer};
-use super::search::{Client, POLL};
-use super::session::{Session, Step};
+use super::search::{Listener, POLL};
+use super::session::{Context, Next, Session};
 use crate::game::Move;
 use crate::host;
 use crate::notation::action;
@@ -21,7 +22,7 @@ const NO_SERVER: &str = "tables need a server: start one with `stratego web`, an
                          in place of this engine";
 
 /// Whoever runs a session's loop, and what it wants of it beyond the replies.
-pub(crate) trait Supervisor {
+pub trait Supervisor {
     /// Whether to print each command before its reply.
     fn echoes(&self) -> bool {
         false
@@ -32,20 +33,13 @@ pub(crate) trait Supervisor {
         ControlFlow::Continue(())
     }
 
+    /// Hears what the person who runs the engine should know.
     fn warn(&mut self, warning: &str) {
         log::warn!("{warning}");
     }
 }
 
 impl Supervisor for () {}
-
-/// How a line was answered.
-#[derive(Debug)]
-pub(crate) enum Responded {
-    Done,
-    Refused(Refusal),
-    Quit,
-}
 
 impl Session {
     /// Answers each line of `input` on `output`, until `quit` or the end of input.
@@ -59,7 +53,8 @@ impl Session {
         self.serve_with(input, output, &mut ())
     }
 
-    pub(crate) fn serve_with(
+    #[doc(hidden)]
+    pub fn serve_with(
         &mut self,
         input: impl Read + Send + 'static,
         output: impl Write,
@@ -82,16 +77,8 @@ impl Session {
             if self.take_short_cut(line, &mut output)? {
                 continue;
             }
-            let step = self.step(line, None);
-            let responded = self.finish(step, &mut output, || input.ahead())?;
-            if let Some(warning) = self.take_warning() {
-                supervisor.warn(warning);
-            }
-            let flow = match responded {
-                Responded::Done => ControlFlow::Continue(()),
-                Responded::Refused(refusal) => supervisor.refused(input.queue.line_number(), &refusal),
-                Responded::Quit => ControlFlow::Break(()),
-            };
+            let (command, number) = (grammar::parse(line), input.queue.line_number());
+            let flow = self.carry_out(command, number, &mut output, || input.ahead(), supervisor)?;
             if flow.is_break() {
                 return output.flush();
             }
@@ -103,40 +90,33 @@ impl Session {
     /// Nothing can follow the line, so `go infinite` and `wait` answer at once.
     pub fn reply(&mut self, line: impl AsRef<[u8]>) -> String {
         let mut output = Vec::new();
-        let written = self.respond(line.as_ref(), &mut output, || Ahead::Closed);
+        let written = self.respond(line.as_ref(), &mut output, || Ahead::Closed, &mut ());
         debug_assert!(written.is_ok(), "writing to memory cannot fail");
-        if let Some(warning) = self.take_warning() {
-            ().warn(warning);
-        }
         String::from_utf8_lossy(&output).into_owned()
     }
 
-    /// Answers one line. A search or a `wait` asks `ahead` whether to go on.
-    pub(crate) fn respond(
+    /// Answers one line, and breaks at `quit`. A search or a `wait` asks `ahead` whether to go on.
+    #[doc(hidden)]
+    pub fn respond(
         &mut self,
         line: &[u8],
         out: &mut impl Write,
         ahead: impl FnMut() -> Ahead,
-    ) -> io::Result<Responded> {
+        supervisor: &mut impl Supervisor,
+    ) -> io::Result<ControlFlow<()>> {
         if self.take_short_cut(line, out)? {
-            return Ok(Responded::Done);
+            return Ok(ControlFlow::Continue(()));
         }
-        let step = self.step(line, None);
-        self.finish(step, out, ahead)
+        self.carry_out(grammar::parse(line), 1, out, ahead, supervisor)
     }
 
-    /// Carries out a line that needs no reply, such as one made from a command-line flag.
-    #[cfg(feature = "cli")]
-    pub(crate) fn configure(&mut self, line: &str) -> Result<(), Refusal> {
-        match self.step(line.as_bytes(), None) {
-            Step::Answer(answer) => answer.into_refusal().map_or(Ok(()), Err),
-            Step::Nothing | Step::Quit | Step::Search(_) | Step::Wait(_) | Step::Table(_) => Ok(()),
+    /// Carries out a line that needs no reply, such as one made from a command-line flag. Returns its warning.
+    #[doc(hidden)]
+    pub fn configure(&mut self, line: &str) -> Result<Option<&'static str>, Refusal> {
+        match self.step(line.parse()?, Context::alone(host::now())) {
+            (Next::Answer(answer), effects) => answer.into_refusal().map_or(Ok(effects.warning), Err),
+            (Next::Quit | Next::Search(_) | Next::Wait(_) | Next::Seating(_), _) => Ok(None),
         }
-    }
-
-    /// What the last command has to say to the person who runs the engine.
-    pub(crate) const fn take_warning(&mut self) -> Option<&'static str> {
-        self.warning.take()
     }
 
     /// A short cut for a legal `move e4e5` or `undo` in a game with no clock, which is nearly every line.
@@ -154,7 +134,7 @@ impl Session {
 
     #[inline(always)]
     fn play_bare_move(&mut self, played: Move, out: &mut impl Write) -> io::Result<bool> {
-        if self.seat.is_some() && self.role().check_turn(&self.own_status()).is_err() {
+        if self.seat.is_some() && self.role(&Context::alone(Duration::ZERO)).check_turn(&self.own_status()).is_err() {
             return Ok(false);
         }
         let Ok(ply) = self.game.play(played, Duration::ZERO) else { return Ok(false) };
@@ -169,38 +149,51 @@ impl Session {
             return Ok(false);
         }
         log::debug!("command undo");
-        self.write(&self.changed().into(), out)?;
+        self.write(&self.changed(&Context::alone(Duration::ZERO)).into(), out)?;
         Ok(true)
     }
 
-    /// Does what is left of a step, and writes its answer.
-    fn finish(&mut self, step: Step, out: &mut impl Write, mut ahead: impl FnMut() -> Ahead) -> io::Result<Responded> {
-        let answer = match step {
-            Step::Nothing => return Ok(Responded::Done),
-            Step::Quit => return self.write(&Answer::done(), out).map(|()| Responded::Quit),
-            Step::Answer(answer) => answer,
-            Step::Table(_) => Answer::refused(Code::NoTable.because(NO_SERVER)),
-            Step::Wait(longest) => {
+    /// Does all of a command, and writes its answer.
+    fn carry_out(
+        &mut self,
+        command: Result<Option<Command>, Refusal>,
+        line_number: u64,
+        out: &mut impl Write,
+        mut ahead: impl FnMut() -> Ahead,
+        supervisor: &mut impl Supervisor,
+    ) -> io::Result<ControlFlow<()>> {
+        let (next, effects) = match command {
+            Ok(Some(command)) => self.step(command, Context::alone(host::now())),
+            Ok(None) => return Ok(ControlFlow::Continue(())),
+            Err(refusal) => (refusal.into(), Default::default()),
+        };
+        let answer = match next {
+            Next::Quit => return self.write(&Answer::done(), out).map(ControlFlow::Break),
+            Next::Answer(answer) => answer,
+            Next::Seating(_) => Answer::refused(Code::NoTable.because(NO_SERVER)),
+            Next::Wait(longest) => {
                 out.flush()?;
                 self.wait(longest, &mut ahead)
             }
-            Step::Search(search) => {
+            Next::Search(search) => {
                 out.flush()?;
                 let mut client = Connection { out, ahead, written: Ok(()) };
-                let answer = self.search(search, &mut client);
+                let found = search.run(&mut client);
                 client.written?;
-                answer
+                self.conclude(found, host::now()).0
             }
         };
         self.write(&answer, out)?;
-        Ok(answer.into_refusal().map_or(Responded::Done, Responded::Refused))
+        effects.warning.inspect(|warning| supervisor.warn(warning));
+        Ok(answer.into_refusal().map_or(ControlFlow::Continue(()), |refusal| supervisor.refused(line_number, &refusal)))
     }
 
     fn wait(&mut self, longest: Option<Duration>, mut ahead: impl FnMut() -> Ahead) -> Answer {
         let start = host::now();
         loop {
             let timed_out = longest.is_some_and(|longest| host::now().saturating_sub(start) >= longest);
-            if let Some(answer) = self.news(None, timed_out || ahead() != Ahead::Open) {
+            let must_answer = timed_out || ahead() != Ahead::Open;
+            if let (Some(answer), _) = self.news(Context::alone(host::now()), must_answer) {
                 return answer;
             }
             host::sleep(POLL);
@@ -214,7 +207,7 @@ fn echo(out: &mut impl Write, line: &[u8]) -> io::Result<()> {
     if grammar::is_too_long(line) {
         return writeln!(out, "> $MIB$MIB");
     }
-    if grammar::classify(line) == LineKind::Blank {
+    if LineKind::of(line) == LineKind::Blank {
         return Ok(());
     }
     write!(out, "> ")?;
@@ -232,7 +225,7 @@ struct Connection<'a, W, A> {
     written: io::Result<()>,
 }
 
-impl<W: Write, A: FnMut() -> Ahead> Client for Connection<'_, W, A> {
+impl<W: Write, A: FnMut() -> Ahead> Listener for Connection<'_, W, A> {
     fn ahead(&mut self) -> Ahead {
         if self.written.is_ok() { (self.ahead)() } else { Ahead::Stop }
     }

@@ -1,20 +1,26 @@
-//! One client's state, and where each of its commands goes.
+//! One client's state, and what each of its commands does to it.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::time::Duration;
 
-use super::command::{Command, Query, TableText};
+use super::command::{Command, GoLimits, Query, Seat, TableCommand};
 use super::grammar;
 use super::options::{Name, Options};
+use super::permission::{Admission, Rights, Role};
+use super::query::Answered;
 use super::reply::{Answer, Reply};
-use super::role::{Role, Seat, Sight};
-use super::search::Search;
-use super::visit::Visit;
+use super::search::{Finding, Found, Search, Task};
+use super::sight::{MoversGame, Sight, check_known};
 use crate::game::{Rules, Side, Status};
-use crate::host;
-use crate::player::{Computer, Level};
-use crate::refusal::Refusal;
-use crate::table::LiveGame;
+use crate::notation::{Action, SetupText};
+use crate::player::Computer;
+use crate::record::{Applied, Record, file};
+use crate::refusal::{Code, Refusal};
+use crate::table::{Edit, Guest, LiveGame, Table, TimedEdit, loss_on_time};
+
+const GUESSABLE_SEED: &str = "a seat was taken under a Seed below 2^60, which its client can find in seconds, \
+                              and with it the other side's ranks; leave Seed unset, or draw it at random";
 
 /// One client's conversation with the engine, in the protocol of `protocol.md`.
 ///
@@ -29,65 +35,90 @@ pub struct Session {
     pub(super) game: LiveGame,
     pub(super) seat: Option<Seat>,
     pub(super) options: Options,
-    pub(super) may_use_files: bool,
+    may_use_files: bool,
     /// A clock in the client's own game has run out, and no `wait` has said so.
     pub(super) has_untold_timeout: bool,
-    /// For the person who runs the engine. It is no part of any reply.
-    pub(super) warning: Option<&'static str>,
+    /// Those of the step that is under way.
+    effects: Effects,
 }
 
-/// What a line calls for.
+/// When and where a command is carried out.
 #[derive(Debug)]
-pub(crate) enum Step {
-    /// It is blank, or a comment.
-    Nothing,
+pub struct Context<'a> {
+    /// A point on any timeline that never runs backwards.
+    pub now: Duration,
+    /// The table at which the client sits, lent for this one command.
+    pub table: Option<(&'a mut Table, &'a mut Guest)>,
+    /// How the client has come.
+    pub admission: Admission,
+}
+
+impl Context<'_> {
+    /// For a client that is at no table, and that has come by no link.
+    pub const fn alone(now: Duration) -> Self {
+        Self { now, table: None, admission: Admission::Full }
+    }
+}
+
+/// What is left to do for a command.
+#[derive(Debug)]
+pub enum Next {
+    /// Write this.
     Answer(Answer),
     /// Answer [`Answer::done`], and read no more.
     Quit,
-    /// Pass it to [`Session::search`].
+    /// Run it, and pass what it finds to [`Session::conclude`].
     Search(Search),
     /// Ask [`Session::news`] until it answers, for at most this long.
     Wait(Option<Duration>),
-    /// Only a server, which has the keys and the other tables, can carry it out.
-    Table(#[cfg_attr(not(feature = "web"), expect(dead_code))] TableCommand),
+    /// Only a server, which has the keys and the other tables, can do this.
+    Seating(Seating),
 }
 
-#[derive(Clone, Debug)]
-#[cfg_attr(not(feature = "web"), expect(dead_code))]
-pub(crate) enum TableCommand {
+/// The part of a `table` command that is a server's.
+#[derive(Debug)]
+pub enum Seating {
     /// With no side, the server draws one.
-    Open {
-        side: Option<Side>,
-        rules: Rules,
-    },
+    Open(Option<Side>, Box<Rules>),
     /// A link or a key.
     Join(String),
-    Computer(Level),
+    /// The other seat has been freed, and needs a new invitation.
     Invite,
+    /// The client goes back to its own game.
     Leave,
 }
 
-impl From<Reply> for Step {
+/// What a step has done to its session, which a server must store before it answers. A table has its own journal.
+#[derive(Debug, Default)]
+pub struct Effects {
+    /// The client's own game has begun anew, so that its journal must too.
+    pub is_new_game: bool,
+    /// Or else these belong at the end of that journal.
+    pub edits: Vec<TimedEdit>,
+    /// The [saved state](Session::saved) has changed in a way that must not be lost.
+    pub changed_state: bool,
+    /// An option has changed.
+    pub changed_options: bool,
+    /// For the person who runs the engine. It is no part of any reply.
+    pub warning: Option<&'static str>,
+}
+
+impl Effects {
+    /// Whether the reply must wait until these are stored.
+    pub const fn must_be_stored(&self) -> bool {
+        self.is_new_game || !self.edits.is_empty() || self.changed_state
+    }
+}
+
+impl From<Reply> for Next {
     fn from(reply: Reply) -> Self {
         Self::Answer(reply.into())
     }
 }
 
-impl From<Search> for Step {
-    fn from(search: Search) -> Self {
-        Self::Search(search)
-    }
-}
-
-impl TableText<'_> {
-    fn resolve(self) -> Result<TableCommand, Refusal> {
-        Ok(match self {
-            Self::Open(side, rules) => TableCommand::Open { side, rules: rules.resolve()? },
-            Self::Join(secret) => TableCommand::Join(secret.into_owned()),
-            Self::Computer(level) => TableCommand::Computer(level.parse()?),
-            Self::Invite => TableCommand::Invite,
-            Self::Leave => TableCommand::Leave,
-        })
+impl From<Refusal> for Next {
+    fn from(refusal: Refusal) -> Self {
+        Self::Answer(Answer::refused(refusal))
     }
 }
 
@@ -100,14 +131,8 @@ impl Default for Session {
 impl Session {
     /// A session as if after `newgame`.
     pub fn new() -> Self {
-        Self {
-            game: LiveGame::default(),
-            seat: None,
-            options: Options::new(),
-            may_use_files: true,
-            has_untold_timeout: false,
-            warning: None,
-        }
+        let (game, effects) = Default::default();
+        Self { game, seat: None, options: Options::new(), may_use_files: true, has_untold_timeout: false, effects }
     }
 
     /// A session for a client that is not trusted with this machine: `save` and `load` are
@@ -123,117 +148,266 @@ impl Session {
         &self.options.player
     }
 
-    /// Reads a line and does all of it that takes no time. `visit` is the table at which the client sits, if any.
-    pub(crate) fn step(&mut self, line: &[u8], visit: Option<Visit<'_>>) -> Step {
-        if log::log_enabled!(log::Level::Debug)
-            && let Some(name) = grammar::name_of(line)
-        {
-            log::debug!("command {name}");
-        }
-        let step = match grammar::parse(line) {
-            Ok(Some(command)) => self.execute(command, visit),
-            Ok(None) => Ok(Step::Nothing),
-            Err(refusal) => Err(refusal),
-        };
-        step.unwrap_or_else(|refusal| Step::Answer(Answer::refused(refusal)))
+    /// Does all of a command that takes no time.
+    #[doc(hidden)]
+    pub fn step(&mut self, command: Command, mut context: Context<'_>) -> (Next, Effects) {
+        self.tick(&mut context);
+        let allowed = self.rights(&context).check(&command);
+        let next = allowed.and_then(|()| self.execute(command, &mut context));
+        (next.unwrap_or_else(Next::from), self.take_effects())
     }
 
-    fn execute(&mut self, command: Command<'_>, visit: Option<Visit<'_>>) -> Result<Step, Refusal> {
-        Ok(match command {
-            Command::Hello => Reply::hello(self.options.specs()).into(),
-            Command::IsReady => Reply::Ready {}.into(),
-            Command::Help(name) => Reply::Help { commands: grammar::help(name)? }.into(),
-            Command::SetOption { name, value } => {
-                let role = visit.as_ref().map_or(self.role(), Visit::role);
-                let name = Name::find(name)?;
-                if name == Name::Seed && role != Role::Referee {
-                    return Err(role.forbid("set the seed"));
-                }
-                self.options.set(name, &value)?;
-                Reply::Done {}.into()
+    /// The answer to a search, which for `play` makes the move.
+    #[doc(hidden)]
+    pub fn conclude(&mut self, Found(found): Found, now: Duration) -> (Answer, Effects) {
+        let reply = found.and_then(|finding| match finding {
+            Finding::Reply(reply) => Ok(*reply),
+            Finding::MoveToPlay(chosen) => {
+                let chosen = chosen.ok_or_else(|| Code::GameOver.because("the side to move has no move"))?;
+                self.tick(&mut Context::alone(now));
+                let ply = self.game.play(chosen, now)?;
+                self.effects.edits.push(TimedEdit(now, Edit::Act(chosen.into())));
+                Ok(Reply::played(self.game.game().rules(), ply, &self.own_status()))
             }
-            // It did its work when it was read.
-            Command::Stop => Reply::Done {}.into(),
-            Command::Quit => Step::Quit,
-            Command::Table(text) => Step::Table(text.resolve()?),
-            Command::Wait(longest) => Step::Wait(longest.map(Duration::from_millis)),
-            Command::Ask(query, ply) => match visit {
-                Some(visit) => visit.ask(query, ply)?,
-                None => self.ask(query, ply)?,
-            },
-            Command::Change(change) => match visit {
-                Some(visit) => visit.change(change)?.into(),
-                None => self.change(change)?,
-            },
-        })
-    }
-
-    pub(super) fn role(&self) -> Role {
-        self.seat.map_or(Role::Referee, Role::Seat)
-    }
-
-    fn ask(&mut self, query: Query<'_>, ply: Option<usize>) -> Result<Step, Refusal> {
-        let (role, now) = (self.role(), self.tick());
-        let Some(ply) = ply else { return query.answer(&Sight::of_present(role, &self.game, now)) };
-        query.check_allowed(&Sight::of_past(role, self.game.record(), self.game.game()))?;
-        let (record, game) = self.game.at(ply)?;
-        query.answer(&Sight::of_past(role, record, game))
-    }
-
-    /// Reads the time, and ends the client's own game if the mover has none left.
-    pub(super) fn tick(&mut self) -> Duration {
-        let now = host::now();
-        if let Some(loser) = self.game.out_of_time(now) {
-            self.has_untold_timeout = self.game.lose_on_time(loser, now).is_ok();
-        }
-        now
+        });
+        (reply.into(), self.take_effects())
     }
 
     /// The answer to `wait`, if there is news or `must_answer` says that the wait is over.
-    pub(crate) fn news(&mut self, visit: Option<Visit<'_>>, must_answer: bool) -> Option<Answer> {
-        if let Some(visit) = visit {
-            return visit.news(must_answer).map(Answer::from);
-        }
-        // All else that happens in its own game, the client does itself.
-        self.tick();
-        let has_news = std::mem::take(&mut self.has_untold_timeout);
-        (has_news || must_answer).then(|| Reply::news(self.game.game().rules(), &[], &self.own_status()).into())
+    #[doc(hidden)]
+    pub fn news(&mut self, mut context: Context<'_>, must_answer: bool) -> (Option<Answer>, Effects) {
+        self.tick(&mut context);
+        let news = match &mut context.table {
+            Some((table, guest)) => table.news(guest),
+            None => {
+                // All else that happens in its own game, the client does itself.
+                self.effects.changed_state = std::mem::take(&mut self.has_untold_timeout);
+                self.effects.changed_state.then(Vec::new)
+            }
+        };
+        let game = self.live(&context).game();
+        let reply = news.or(must_answer.then(Vec::new)).map(|news| Reply::news(game.rules(), &news, &game.status()));
+        (reply.map(Answer::from), self.take_effects())
     }
 
     /// The status of the client's own game.
-    pub(crate) fn own_status(&self) -> Status {
+    #[doc(hidden)]
+    pub fn own_status(&self) -> Status {
         self.game.game().status()
     }
 
     /// Writes an answer as text or as JSON, as the option `Format` has it.
-    pub(crate) fn write(&self, answer: &Answer, out: &mut impl Write) -> io::Result<()> {
+    #[doc(hidden)]
+    pub fn write(&self, answer: &Answer, out: &mut impl Write) -> io::Result<()> {
         answer.write(self.options.format, out)
     }
-}
 
-#[cfg(feature = "web")]
-impl Session {
-    /// How long it is until a clock in the client's own game runs out.
-    pub(crate) fn time_to_flag(&self) -> Option<Duration> {
-        self.game.deadline().map(|deadline| deadline.saturating_sub(host::now()))
+    /// An answer as it is written.
+    #[doc(hidden)]
+    pub fn render(&self, answer: &Answer) -> String {
+        let mut text = Vec::new();
+        let written = self.write(answer, &mut text);
+        debug_assert!(written.is_ok(), "writing to memory cannot fail");
+        String::from_utf8(text).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
     }
 
-    /// The record of the client's own game, with every rank. It is for storage, and never for the client.
-    pub(crate) fn own_record(&self) -> String {
-        self.game.record().to_string()
+    fn take_effects(&mut self) -> Effects {
+        self.has_untold_timeout &= self.game.game().outcome().is_some();
+        std::mem::take(&mut self.effects)
     }
 
-    /// Replaces the client's own game with a stored one.
-    pub(crate) fn restore(&mut self, record: &str) -> Result<(), Refusal> {
-        self.open(record.as_bytes()).map(drop)
+    /// The game that the client's commands go to.
+    fn live<'a>(&'a self, context: &'a Context<'_>) -> &'a LiveGame {
+        context.table.as_ref().map_or(&self.game, |(table, _)| table.live())
     }
 
-    /// The commands that give a new session this one's options and seat.
-    pub(crate) fn settings(&self) -> Vec<String> {
-        let mut commands = self.options.commands(self.seat.is_none());
-        if let Some(Seat { side, casual }) = self.seat {
-            commands.push(format!("seat {side}{}", if casual { " casual" } else { "" }));
+    pub(super) fn role(&self, context: &Context<'_>) -> Role {
+        match &context.table {
+            Some((table, guest)) => Role::at(table, guest),
+            None => self.seat.map_or(Role::Referee, Role::Seat),
         }
-        commands
+    }
+
+    fn rights<'a>(&'a self, context: &'a Context<'_>) -> Rights<'a> {
+        Rights {
+            role: self.role(context),
+            admission: context.admission,
+            may_use_files: self.may_use_files,
+            game: self.live(context).game(),
+            table: context.table.as_ref().map(|(table, guest)| (&**table, &**guest)),
+        }
+    }
+
+    /// Ends the game if the mover has no time left.
+    fn tick(&mut self, context: &mut Context<'_>) {
+        if let Some((table, _)) = &mut context.table {
+            table.tick(context.now);
+        } else if let Some(loser) = self.game.out_of_time(context.now) {
+            self.has_untold_timeout = self.act(loss_on_time(loser), context).is_ok();
+        }
+    }
+
+    fn execute(&mut self, command: Command, context: &mut Context<'_>) -> Result<Next, Refusal> {
+        let now = context.now;
+        let reply = match command {
+            Command::Hello => Reply::hello(self.options.specs()),
+            Command::IsReady => Reply::Ready {},
+            Command::Help(name) => Reply::Help { commands: grammar::help(name.as_deref())? },
+            Command::SetOption { name, value } => {
+                self.options.set(Name::find(&name)?, &value)?;
+                self.effects.changed_options = true;
+                Reply::Done {}
+            }
+            Command::Seat(seat) => {
+                self.seat = Some(seat);
+                self.effects.changed_state = true;
+                self.effects.warning = self.options.seed_can_be_guessed().then_some(GUESSABLE_SEED);
+                Reply::Done {}
+            }
+            // It did its work when it was read.
+            Command::Stop => Reply::Done {},
+            Command::Quit => return Ok(Next::Quit),
+            Command::Wait(longest) => return Ok(Next::Wait(longest)),
+            Command::Ask(query) => return self.query(query, None, context),
+            Command::At(ply, query) => return self.query(query, Some(ply), context),
+            Command::Play(limits) => return self.prepare_play(limits, now).map(Next::Search),
+            Command::Act(action) => {
+                let applied = self.act(action, context)?;
+                self.reply_to(applied, context)
+            }
+            Command::AutoSetup(side, given) => {
+                self.auto_setup(side, &given, context)?;
+                self.reply_to(Applied::SetUp(side), context)
+            }
+            Command::Undo(steps) => {
+                self.game.undo(steps, now)?;
+                self.effects.edits.push(TimedEdit(now, Edit::Undo(steps)));
+                self.changed(context)
+            }
+            Command::Redo(plies) => {
+                let before = self.game.game().history().len();
+                self.game.redo(plies, now)?;
+                self.effects.edits.push(TimedEdit(now, Edit::Redo(plies)));
+                Reply::redo(self.game.game().rules(), self.game.game().history(), before, &self.own_status())
+            }
+            Command::Save(name) => self.game.record().save(name).map(|()| Reply::Done {})?,
+            Command::Load(name) => self.open(&file::read(Path::new(&name))?, context)?,
+            Command::Import(content) => self.open(&content, context)?,
+            Command::Table(command) => return self.seating(command, context),
+            Command::Offer(kind) => {
+                self.as_player(context, |table, guest, side| table.offer(guest, side, kind, now))?
+            }
+            Command::Accept => self.as_player(context, |table, guest, side| table.answer(guest, side, true, now))?,
+            Command::Decline => self.as_player(context, |table, guest, side| table.answer(guest, side, false, now))?,
+        };
+        Ok(reply.into())
+    }
+
+    fn query(&mut self, query: Query, ply: Option<usize>, context: &mut Context<'_>) -> Result<Next, Refusal> {
+        let role = self.role(context);
+        let sight = match (ply, &mut context.table) {
+            (None, Some((table, _))) => Sight::of_present(role, table.live(), context.now),
+            (None, None) => Sight::of_present(role, &self.game, context.now),
+            (Some(ply), Some((table, _))) => Sight::of_past(role, table.at(ply)?),
+            (Some(ply), None) => Sight::of_past(role, self.game.at(ply)?),
+        };
+        Ok(match query.answer(&sight, &self.options)? {
+            Answered::Now(reply) => reply.into(),
+            Answered::After(search) => Next::Search(search),
+        })
+    }
+
+    fn act(&mut self, action: Action, context: &mut Context<'_>) -> Result<Applied, Refusal> {
+        if let Some((table, guest)) = &mut context.table {
+            return table.act(guest, action, context.now);
+        }
+        let edit = TimedEdit(context.now, Edit::Act(action.clone()));
+        let applied = self.game.apply(action, context.now)?;
+        match applied {
+            Applied::Began | Applied::SetUp(_) => self.effects.is_new_game = true,
+            Applied::Played(_) | Applied::Noted | Applied::Ended => self.effects.edits.push(edit),
+        }
+        Ok(applied)
+    }
+
+    fn auto_setup(&mut self, side: Side, given: &SetupText, context: &mut Context<'_>) -> Result<(), Refusal> {
+        let rules = *self.live(context).game().rules();
+        if let Some((table, guest)) = &mut context.table {
+            table.check_setups_open()?;
+            // Never with the session's player, whose `Seed` the other side might guess.
+            let setup = Computer::new().complete_setup(&rules, &given.pieces(&rules, side)?)?;
+            return table.set_up(guest, setup, context.now);
+        }
+        self.game.game().check_setups_open()?;
+        let setup = self.options.player.complete_setup(&rules, &given.pieces(&rules, side)?)?;
+        self.game.set_up(setup, context.now)?;
+        self.effects.is_new_game = true;
+        Ok(())
+    }
+
+    fn reply_to(&self, applied: Applied, context: &Context<'_>) -> Reply {
+        let game = self.live(context).game();
+        match applied {
+            Applied::Played(ply) => Reply::moved(game.rules(), ply, &game.status()),
+            Applied::SetUp(side) => match game.setup(side).filter(|_| self.role(context).viewer().owns(side)) {
+                Some(setup) => Reply::setup(game.rules(), setup, &game.status()),
+                None => self.changed(context),
+            },
+            Applied::Noted => Reply::Done {},
+            Applied::Began | Applied::Ended => self.changed(context),
+        }
+    }
+
+    pub(super) fn changed(&self, context: &Context<'_>) -> Reply {
+        Reply::Changed { status: (&self.live(context).game().status()).into() }
+    }
+
+    fn prepare_play(&self, limits: GoLimits, now: Duration) -> Result<Search, Refusal> {
+        let game = MoversGame::new(self.game.game())?;
+        check_known(self.game.game(), game.mover().other())?;
+        let limits = limits.resolve(game.mover(), self.game.clocks(now))?;
+        let mut search = Search::new(Task::Play(limits, game), &self.options);
+        // Under a seat `play` moves for the other side, whose thinking would give its ranks away.
+        search.info.take_if(|_| self.seat.is_some());
+        Ok(search)
+    }
+
+    fn open(&mut self, content: &[u8], context: &Context<'_>) -> Result<Reply, Refusal> {
+        self.game = LiveGame::new(Record::read(content)?, context.now);
+        self.effects.is_new_game = true;
+        Ok(self.changed(context))
+    }
+
+    fn seating(&self, command: TableCommand, context: &mut Context<'_>) -> Result<Next, Refusal> {
+        let no_table = || Code::NoTable.because("you are at no table; send table open or table join");
+        Ok(Next::Seating(match command {
+            TableCommand::Open(side, rules) => Seating::Open(side, Box::new(rules.resolve()?)),
+            TableCommand::Join(secret) => Seating::Join(secret),
+            TableCommand::Leave => Seating::Leave,
+            TableCommand::Invite => {
+                let (table, guest) = context.table.as_mut().ok_or_else(no_table)?;
+                table.free_seat(guest, context.now)?;
+                Seating::Invite
+            }
+            TableCommand::Computer(level) => {
+                let level = level.parse()?;
+                let (table, guest) = context.table.as_mut().ok_or_else(no_table)?;
+                table.seat_computer(guest, level, context.now)?;
+                return Ok(self.changed(context).into());
+            }
+        }))
+    }
+
+    /// Makes a request that only a player at a table can.
+    fn as_player(
+        &self,
+        context: &mut Context<'_>,
+        request: impl FnOnce(&mut Table, &mut Guest, Side) -> Result<(), Refusal>,
+    ) -> Result<Reply, Refusal> {
+        let (Role::Player { side, .. }, Some((table, guest))) = (self.role(context), &mut context.table) else {
+            return Err(Code::NoTable.because("offers are for a table; here, send draw, undo or newgame"));
+        };
+        request(table, guest, side)?;
+        Ok(self.changed(context))
     }
 }

@@ -1,27 +1,29 @@
 //! The words that may come next in a command, for a person who presses Tab.
 
-use super::Session;
-use super::command::{command_names, find};
+use super::grammar::{command_names, find};
 use super::options::Name;
 use super::query::legal;
-use super::role::Sight;
+use super::session::{Context, Session};
+use super::sight::Sight;
 use crate::game::{Move, Rules, Ruleset, Side};
 use crate::host;
 
 /// What a session could be sent at one moment. It holds nothing that the session's seat may not see.
 #[derive(Debug, Default)]
-pub(crate) struct Vocabulary {
+pub struct Vocabulary {
     legal_moves: Vec<Move>,
 }
 
 impl Vocabulary {
-    pub(crate) fn of(session: &Session) -> Self {
-        let sight = Sight::of_present(session.role(), &session.game, host::now());
+    /// What this session could be sent now.
+    pub fn of(session: &Session) -> Self {
+        let now = host::now();
+        let sight = Sight::of_present(session.role(&Context::alone(now)), &session.game, now);
         Self { legal_moves: legal(&sight, None).unwrap_or_default() }
     }
 
     /// The words that may follow these, which are in lower case.
-    pub(crate) fn after(&self, typed: &[&str]) -> Vec<String> {
+    pub fn after(&self, typed: &[&str]) -> Vec<String> {
         match typed {
             [] | ["help"] | ["at", _] => texts(command_names()),
             ["at", _, query @ ..] => Self::default().after(query),

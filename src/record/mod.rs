@@ -60,7 +60,7 @@ pub struct Record {
 
 /// What an [`Action`] did.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Change {
+pub(crate) enum Applied {
     /// A tag or a comment was set, and the game is as it was.
     Noted,
     SetUp(Side),
@@ -228,42 +228,42 @@ impl Record {
 
     /// Carries out an action, or changes nothing.
     #[inline]
-    pub(crate) fn apply(&mut self, action: Action<'_>) -> Result<Change, Refusal> {
+    pub(crate) fn apply(&mut self, action: Action) -> Result<Applied, Refusal> {
         let rules = self.game.rules();
         match action {
-            Action::Move(text) => self.play_text(text).map(Change::Played),
+            Action::Move(text) => self.play_text(text).map(Applied::Played),
             Action::Setup(side, text) => {
                 self.game.check_setups_open()?;
                 self.game.set_up(text.resolve(rules, side)?)?;
-                Ok(Change::SetUp(side))
+                Ok(Applied::SetUp(side))
             }
-            Action::Tag { name, text } => self.tags.set(name, &text).map(|()| Change::Noted),
+            Action::Tag { name, text } => self.set_tag(&name, &text).map(|()| Applied::Noted),
             Action::Comment { ply, text } => {
                 self.set_comment(ply.unwrap_or(self.game.history().len()), &text)?;
-                Ok(Change::Noted)
+                Ok(Applied::Noted)
             }
             Action::Clock(text) => {
                 self.set_time_control(text.try_into()?)?;
-                Ok(Change::Began)
+                Ok(Applied::Began)
             }
             Action::NewGame(text) => {
                 *self = Game::new(text.resolve()?).into();
-                Ok(Change::Began)
+                Ok(Applied::Began)
             }
             Action::SetPosition(text) => {
                 self.game = Game::from_position(*rules, text.resolve(rules)?)?;
                 self.comments = Comments::default();
                 self.timing = self.time_control().map(Timing::new);
-                Ok(Change::Began)
+                Ok(Applied::Began)
             }
             Action::Resign(side) => self.declare(Outcome::win(side.other(), Reason::RESIGNATION)),
             Action::Declare(outcome) => self.declare(outcome),
         }
     }
 
-    fn declare(&mut self, outcome: Outcome) -> Result<Change, Refusal> {
+    fn declare(&mut self, outcome: Outcome) -> Result<Applied, Refusal> {
         self.game.declare(outcome)?;
-        Ok(Change::Ended)
+        Ok(Applied::Ended)
     }
 
     #[inline]

@@ -6,29 +6,12 @@ use std::time::Duration;
 use super::Record;
 use super::text::{self, Line, bad_line};
 use crate::game::{Game, Move, Outcome, Ply, Reason, Side, Start};
-use crate::notation::words::{self, Parsed};
+use crate::notation::words;
 use crate::notation::{Action, Quoted, action, excerpt, setup};
 use crate::refusal::Refusal;
 
 /// As in the protocol, which could not replay a longer one.
 const LONGEST_LINE: usize = 1 << 20;
-
-type ActionParser = fn(&str) -> Parsed<'_, Action<'_>>;
-
-/// All that a record may hold. An [`Action`] cannot touch a file or start a search, whatever the text says.
-const LINES: [(&str, ActionParser); 11] = [
-    ("move", action::a_move),
-    ("pass", action::pass),
-    ("newgame", action::newgame),
-    ("tag", action::tag),
-    ("comment", action::comment),
-    ("clock", action::clock),
-    ("setup", action::setup),
-    ("setposition", action::setposition),
-    ("resign", action::resign),
-    ("draw", action::draw),
-    ("adjudicate", action::adjudicate),
-];
 
 pub(super) fn read(text: &str) -> Result<Record, Refusal> {
     let mut record: Option<Record> = None;
@@ -41,7 +24,7 @@ pub(super) fn read(text: &str) -> Result<Record, Refusal> {
             continue;
         }
         let Some((name, rest)) = words::first_word(line) else { continue };
-        let Some(&(_, parser)) = LINES.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)) else {
+        let Some(parser) = action::parser_of(name) else {
             let cause = match record {
                 Some(_) => "a record cannot hold",
                 None => "this is no record, UCC log or Gravon file; a record begins with newgame, not",

@@ -80,13 +80,7 @@ impl FromStr for TimeControl {
 
 impl fmt::Display for TimeControl {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.0.time)?;
-        for (word, ms) in [("inc", self.0.inc), ("delay", self.0.delay)] {
-            if ms > 0 {
-                write!(f, " {word} {ms}")?;
-            }
-        }
-        Ok(())
+        self.0.fmt(f)
     }
 }
 

@@ -7,7 +7,7 @@ use crate::game::{Move, Rank, vec_memory};
 use crate::refusal::Refusal;
 
 /// The plies that were taken back, the earliest last.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Undone {
     /// Each move, with the ranks that met in it.
     moves: Vec<(Move, Option<(Rank, Rank)>)>,

@@ -5,7 +5,6 @@ use std::time::Duration;
 use super::journal::Change;
 use super::{Occupant, Offer, Table};
 use crate::game::{Game, Move, Side, Status, View, Viewer};
-use crate::notation::setup;
 use crate::player::{Agent, Computer, Level, Limits, Observer};
 
 /// A server is shared, so not even a long clock buys more.
@@ -13,7 +12,7 @@ const LONGEST_THOUGHT: Duration = Duration::from_secs(1);
 
 /// A move to be found, away from the table and its lock.
 #[derive(Debug)]
-pub(crate) struct ComputerTask {
+pub struct ComputerTask {
     game: Game,
     side: Side,
     level: Level,
@@ -23,7 +22,7 @@ pub(crate) struct ComputerTask {
 
 /// What a [`ComputerTask`] found.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct ComputerMove {
+pub struct ComputerMove {
     chosen: Option<Move>,
     turn: u64,
 }
@@ -37,11 +36,11 @@ impl<F: FnMut() -> bool> Observer for Stopper<F> {
 }
 
 impl ComputerTask {
-    pub(crate) fn memory(&self) -> usize {
+    pub fn memory(&self) -> usize {
         Computer::new().search_memory(&self.game)
     }
 
-    pub(crate) fn run(self, should_stop: impl FnMut() -> bool) -> ComputerMove {
+    pub fn run(self, should_stop: impl FnMut() -> bool) -> ComputerMove {
         let view = self.game.view(Viewer::Player(self.side));
         let mut computer = Computer::new();
         computer.set_level(self.level);
@@ -59,12 +58,12 @@ impl Table {
         }
     }
 
-    pub(crate) fn is_computers_turn(&self) -> bool {
+    pub fn is_computers_turn(&self) -> bool {
         self.computer().is_some_and(|(side, _)| self.status() == Status::Turn(side))
     }
 
     /// The search that is due, if it is the computer's turn.
-    pub(crate) fn computer_task(&self, now: Duration) -> Option<ComputerTask> {
+    pub fn computer_task(&self, now: Duration) -> Option<ComputerTask> {
         let (side, level) = self.computer().filter(|&(side, _)| self.status() == Status::Turn(side))?;
         let on_clock = self.live.clocks(now).and_then(|clocks| clocks.limits());
         let limits = Limits::time(LONGEST_THOUGHT).and(on_clock.unwrap_or(Limits::INFINITE));
@@ -72,7 +71,7 @@ impl Table {
     }
 
     /// Plays the computer's move, unless the game has changed since its task was made.
-    pub(crate) fn play_computer(&mut self, found: ComputerMove, now: Duration) {
+    pub fn play_computer(&mut self, found: ComputerMove, now: Duration) {
         self.tick(now);
         let Some((side, _)) = self.computer() else { return };
         if found.turn == self.turns && self.status() == Status::Turn(side) {
@@ -91,11 +90,9 @@ impl Table {
             self.commit_own(if agrees { Change::Accept(side) } else { Change::Decline(side) }, now);
         }
         if matches!(self.status(), Status::Waiting(sides) if sides.contains(&side)) {
-            let rules = self.game().rules();
             let mut computer = Computer::new();
             computer.set_level(level);
-            let rows = setup::rows(rules, &computer.choose_setup(rules, side));
-            self.commit_own(Change::Setup { side, rows }, now);
+            self.commit_own(Change::Army(computer.choose_setup(self.game().rules(), side)), now);
         }
     }
 }

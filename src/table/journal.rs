@@ -7,13 +7,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::{GuestId, Offer};
-use crate::game::{Move, Side};
+use crate::game::{Move, Position, Rules, Setup, Side};
 use crate::player::Level;
 use crate::record::TimeControl;
 
 /// One change, and when it was made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Entry {
+pub struct Entry {
     /// Milliseconds on the server's timeline.
     at: u64,
     /// The connection that made the change, which need not be told of it.
@@ -26,19 +26,21 @@ pub(crate) struct Entry {
 #[serde(rename_all = "snake_case")]
 pub(super) enum Change {
     Open {
-        rules: String,
+        rules: Rules,
         opener: Side,
     },
     SeatPerson,
     SeatComputer(Level),
     FreeSeat,
     Clock(TimeControl),
-    Setup {
+    Army(Setup),
+    /// A setup as a database of version 1 has it.
+    #[serde(rename = "setup")]
+    ArmyInRows {
         side: Side,
         rows: String,
     },
-    /// The words after `setposition`.
-    Position(String),
+    Position(Position),
     Move(Move),
     Resign(Side),
     Timeout(Side),

@@ -2,10 +2,12 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use crate::game::{BySide, Game, Move, Outcome, Ply, Reason, Setup, Side};
 use crate::notation::Action;
 use crate::player::Limits;
-use crate::record::{Change, Record, TimeControl, Undone};
+use crate::record::{Applied, Record, TimeControl, Undone};
 use crate::refusal::{Code, Refusal};
 
 /// Every change goes through here, so the clock, `redo` and `at` cannot fall out of step with the record.
@@ -19,6 +21,39 @@ pub(crate) struct LiveGame {
     undone: Undone,
     /// A copy of the game where `at` last looked, so that the next ply either way is one step.
     cursor: Option<Box<Game>>,
+}
+
+/// All of a [`LiveGame`], in the form in which a server stores it. Its fields may never be renamed.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Snapshot {
+    record: String,
+    turn_began: Duration,
+    #[serde(default)]
+    cut_short: Option<(Side, Duration)>,
+    #[serde(default)]
+    undone: Undone,
+}
+
+/// A change to a [`LiveGame`], and when it was made. A server stores these after a [`Snapshot`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TimedEdit(pub(crate) Duration, pub(crate) Edit);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Edit {
+    Act(Action),
+    Undo(usize),
+    Redo(usize),
+}
+
+impl TimedEdit {
+    /// How many plies it takes to make this change again.
+    pub const fn plies(&self) -> usize {
+        match self.1 {
+            Edit::Act(_) => 1,
+            Edit::Undo(plies) | Edit::Redo(plies) => plies,
+        }
+    }
 }
 
 /// What the clocks show.
@@ -50,6 +85,24 @@ impl LiveGame {
         Self { record, turn_began: now, cut_short: None, undone: Undone::default(), cursor: None }
     }
 
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        let Self { record, turn_began, cut_short, undone, cursor: _ } = self;
+        Snapshot { record: record.to_string(), turn_began: *turn_began, cut_short: *cut_short, undone: undone.clone() }
+    }
+
+    pub(crate) fn replay(snapshot: Snapshot, edits: impl IntoIterator<Item = TimedEdit>) -> Result<Self, Refusal> {
+        let Snapshot { record, turn_began, cut_short, undone } = snapshot;
+        let mut live = Self { cut_short, undone, ..Self::new(record.parse()?, turn_began) };
+        for TimedEdit(now, edit) in edits {
+            match edit {
+                Edit::Act(action) => live.apply(action, now).map(drop)?,
+                Edit::Undo(steps) => live.undo(steps, now)?,
+                Edit::Redo(plies) => live.redo(plies, now)?,
+            }
+        }
+        Ok(live)
+    }
+
     #[inline]
     pub(crate) const fn record(&self) -> &Record {
         &self.record
@@ -71,7 +124,7 @@ impl LiveGame {
     }
 
     /// Carries out an action, or changes nothing. A move that gives no time of its own is charged what it took.
-    pub(crate) fn apply(&mut self, mut action: Action<'_>, now: Duration) -> Result<Change, Refusal> {
+    pub(crate) fn apply(&mut self, mut action: Action, now: Duration) -> Result<Applied, Refusal> {
         if let Action::Move(text) = &mut action
             && self.has_clock()
         {
@@ -80,10 +133,10 @@ impl LiveGame {
         let turn = self.running_turn(now);
         let change = self.record.apply(action)?;
         match change {
-            Change::Noted => {}
-            Change::Played(_) => self.begin_turn(now),
-            Change::SetUp(_) | Change::Began => self.begin_game(now),
-            Change::Ended => {
+            Applied::Noted => {}
+            Applied::Played(_) => self.begin_turn(now),
+            Applied::SetUp(_) | Applied::Began => self.begin_game(now),
+            Applied::Ended => {
                 self.cut_short = turn;
                 self.undone.clear();
             }
@@ -193,10 +246,6 @@ impl LiveGame {
         self.game().mover().ok()
     }
 
-    pub(crate) fn lose_on_time(&mut self, loser: Side, now: Duration) -> Result<(), Refusal> {
-        self.declare(Outcome::win(loser.other(), Reason::TIMEOUT), now)
-    }
-
     /// The record, and its game as it stood after that many plies, before any result was declared.
     pub(crate) fn at(&mut self, ply: usize) -> Result<(&Record, &Game), Refusal> {
         self.record.check_ply(ply)?;
@@ -210,4 +259,8 @@ impl LiveGame {
         }
         Ok((&self.record, cursor))
     }
+}
+
+pub(crate) fn loss_on_time(loser: Side) -> Action {
+    Action::Declare(Outcome::win(loser.other(), Reason::TIMEOUT))
 }

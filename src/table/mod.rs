@@ -14,17 +14,18 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub(crate) use journal::Entry;
-pub(crate) use live::{Clocks, LiveGame};
-pub(crate) use news::{Guest, News};
-pub(crate) use offers::Offer;
+pub use computer::{ComputerMove, ComputerTask};
+pub use journal::Entry;
+pub(crate) use live::{Clocks, Edit, LiveGame, loss_on_time};
+pub use live::{Snapshot, TimedEdit};
+pub use news::Guest;
+pub(crate) use news::News;
+pub use offers::Offer;
 
-use crate::game::{BySide, Game, Move, PhaseError, Position, Rules, Setup, Side, Status};
-use crate::notation::position::position_text;
-use crate::notation::setup::{self, setup_text};
-use crate::notation::{Action, words};
+use crate::game::{BySide, Game, PhaseError, Rules, Setup, Side, Status};
+use crate::notation::Action;
 use crate::player::Level;
-use crate::record::{Record, TimeControl};
+use crate::record::{Applied, Record};
 use crate::refusal::{Code, Refusal};
 use journal::Change;
 use news::{GuestId, Notice};
@@ -36,7 +37,7 @@ const MOST_REQUESTS: usize = 1000;
 /// What a connection is at a table. Unlike a side, it stays the same in a rematch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Place {
+pub enum Place {
     Opener,
     Invited,
     Spectator,
@@ -60,22 +61,9 @@ enum Occupant {
     Computer(Level),
 }
 
-/// What a player may ask of a table, always for its own side.
-#[derive(Clone, Debug)]
-pub(crate) enum Request {
-    Clock(TimeControl),
-    Setup(Setup),
-    Position(Position),
-    Move(Move),
-    Resign,
-    Offer(Offer),
-    Accept,
-    Decline,
-}
-
 /// A game that several connections share.
 #[derive(Clone, Debug)]
-pub(crate) struct Table {
+pub struct Table {
     live: LiveGame,
     opener: Side,
     invited: Occupant,
@@ -95,8 +83,8 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub(crate) fn open(rules: Rules, opener: Side, now: Duration) -> Self {
-        let entry = Entry::new(Change::Open { rules: rules.to_string(), opener }, None, now);
+    pub fn open(rules: Rules, opener: Side, now: Duration) -> Self {
+        let entry = Entry::new(Change::Open { rules, opener }, None, now);
         Self { unsaved: vec![entry], ..Self::empty(rules, opener) }
     }
 
@@ -119,12 +107,11 @@ impl Table {
     }
 
     /// Rebuilds a table from all of its entries, with nobody connected.
-    pub(crate) fn replay(entries: impl IntoIterator<Item = Entry>) -> Result<Self, Refusal> {
+    pub fn replay(entries: impl IntoIterator<Item = Entry>) -> Result<Self, Refusal> {
         let mut entries = entries.into_iter();
         let Some(Change::Open { rules, opener }) = entries.next().map(|entry| entry.change) else {
             return Err(damaged("does not begin with its opening"));
         };
-        let rules = rules.parse()?;
         let mut table = Self::empty(rules, opener);
         for entry in entries {
             table.enact(&entry)?;
@@ -134,25 +121,25 @@ impl Table {
     }
 
     /// The changes since the last call. Make them durable before anyone sees the table again.
-    pub(crate) fn take_entries(&mut self) -> Vec<Entry> {
+    pub fn take_entries(&mut self) -> Vec<Entry> {
         mem::take(&mut self.unsaved)
     }
 
     /// The games that have ended since the last call.
-    pub(crate) fn take_finished(&mut self) -> Vec<Record> {
+    pub fn take_finished(&mut self) -> Vec<Record> {
         mem::take(&mut self.finished)
     }
 
     /// Changes whenever a `wait` may have news.
-    pub(crate) const fn revision(&self) -> u64 {
+    pub const fn revision(&self) -> u64 {
         self.revision
     }
 
-    pub(crate) const fn side_of(&self, place: Place) -> Option<Side> {
+    pub const fn side_of(&self, place: Place) -> Option<Side> {
         place.side(self.opener)
     }
 
-    pub(crate) fn status(&self) -> Status {
+    pub fn status(&self) -> Status {
         self.game().status()
     }
 
@@ -166,105 +153,119 @@ impl Table {
         self.live.at(ply)
     }
 
-    const fn game(&self) -> &Game {
+    pub const fn game(&self) -> &Game {
         self.live.game()
     }
 
-    pub(crate) fn memory(&self) -> usize {
+    pub fn memory(&self) -> usize {
         self.live.memory() + crate::game::vec_memory(&self.log)
     }
 
-    pub(crate) const fn has_computer(&self) -> bool {
+    pub const fn has_computer(&self) -> bool {
         matches!(self.invited, Occupant::Computer(_))
     }
 
     /// The moment at which [`tick`](Self::tick) will end the game, unless a move comes first.
-    pub(crate) fn deadline(&self) -> Option<Duration> {
+    pub fn deadline(&self) -> Option<Duration> {
         self.live.deadline()
     }
 
     /// Ends the game if the mover has run out of time.
-    pub(crate) fn tick(&mut self, now: Duration) {
+    pub fn tick(&mut self, now: Duration) {
         if let Some(loser) = self.live.out_of_time(now) {
             self.commit_own(Change::Timeout(loser), now);
         }
     }
 
     /// Gives the free seat to the person who came with the invitation.
-    pub(crate) fn seat_invited(&mut self, now: Duration) -> Result<(), Refusal> {
+    pub fn seat_invited(&mut self, now: Duration) -> Result<(), Refusal> {
         if self.invited != Occupant::Nobody {
             return Err(Code::NoTable.because("the seat of this invitation is taken"));
         }
         self.commit(Change::SeatPerson, None, now)
     }
 
+    pub(crate) fn has_free_seat(&self) -> bool {
+        self.invited == Occupant::Nobody
+    }
+
+    pub(crate) const fn invitation_is_final(&self) -> bool {
+        self.invitation_is_final
+    }
+
     /// Gives the free seat to the computer, which sets up at once.
-    pub(crate) fn seat_computer(&mut self, guest: &Guest, level: Level, now: Duration) -> Result<(), Refusal> {
-        self.check_opener_alone(guest, "seat the computer")?;
+    pub(crate) fn seat_computer(&mut self, guest: &mut Guest, level: Level, now: Duration) -> Result<(), Refusal> {
         if self.game().outcome().is_some() {
             return Err(PhaseError::GameOver.into());
         }
-        self.commit(Change::SeatComputer(level), Some(guest.id), now)?;
-        self.let_computer_answer(now);
-        Ok(())
+        self.request(guest, Change::SeatComputer(level), now)
     }
 
     /// Frees the other seat for a new invitation.
     pub(crate) fn free_seat(&mut self, guest: &Guest, now: Duration) -> Result<(), Refusal> {
-        if guest.place() != Place::Opener {
-            return Err(Code::Forbidden.because("only the table's opener may invite"));
-        }
-        if self.invitation_is_final {
-            return Err(Code::Forbidden.because("the other seat has given a setup or a move, and so is taken for good"));
-        }
         self.check_requests(self.opener)?;
         self.commit(Change::FreeSeat, Some(guest.id), now)
     }
 
-    /// Carries out a player's request, or changes nothing. The guest must then be given the status.
-    pub(crate) fn request(&mut self, guest: &mut Guest, request: Request, now: Duration) -> Result<(), Refusal> {
-        let Some(side) = self.side_of(guest.place()) else {
-            return Err(Code::Forbidden.because("a spectator may not change the game"));
-        };
-        let change = self.change_for(guest, side, request)?;
-        self.commit(change, Some(guest.id), now)?;
-        self.let_computer_answer(now);
-        self.told_status(guest);
-        Ok(())
-    }
-
-    fn change_for(&self, guest: &Guest, side: Side, request: Request) -> Result<Change, Refusal> {
-        Ok(match request {
-            Request::Clock(control) => {
-                self.check_opener_alone(guest, "set the clock")?;
-                self.check_requests(side)?;
-                Change::Clock(control)
+    /// Carries out an action that the guest is allowed, or changes nothing.
+    pub(crate) fn act(&mut self, guest: &mut Guest, action: Action, now: Duration) -> Result<Applied, Refusal> {
+        let (change, applied) = match action {
+            Action::Move(text) => {
+                self.request(guest, Change::Move(text.played), now)?;
+                return Ok(self.game().history().last().map_or(Applied::Noted, |&ply| Applied::Played(ply)));
             }
-            Request::Setup(placed) if placed.side() == side && !placed.is_hidden() => {
+            Action::Setup(side, text) => {
                 self.check_setups_open()?;
-                self.check_requests(side)?;
-                Change::Setup { side, rows: setup::rows(self.game().rules(), &placed) }
+                return self
+                    .set_up(guest, text.resolve(self.game().rules(), side)?, now)
+                    .map(|()| Applied::SetUp(side));
             }
-            Request::Position(position) => {
-                self.check_opener_alone(guest, "set a position")?;
+            Action::SetPosition(text) => {
+                let position = text.resolve(self.game().rules())?;
                 self.check_setups_open()?;
                 if position.pieces.iter().any(|(_, piece)| piece.rank.is_none()) {
                     return Err(Code::UnknownRanks.because("a table must know every rank; deal can guess the others"));
                 }
-                Change::Position(position.to_string())
+                (Change::Position(position), Applied::Began)
             }
-            Request::Move(played) if self.game().mover()? == side => Change::Move(played),
-            Request::Setup(_) | Request::Move(_) => {
-                return Err(Code::Forbidden.because(format_args!("the {side} seat may play only its own side")));
+            Action::Clock(text) => {
+                self.check_requests(self.opener)?;
+                (Change::Clock(text.try_into()?), Applied::Began)
             }
-            Request::Resign => Change::Resign(side),
-            Request::Offer(kind) => {
-                self.check_requests(side)?;
-                Change::Offer { side, kind }
+            Action::Resign(side) => (Change::Resign(side), Applied::Ended),
+            Action::NewGame(_) | Action::Tag { .. } | Action::Comment { .. } | Action::Declare(_) => {
+                return Err(Code::Forbidden.because("a table does not take this command"));
             }
-            Request::Accept => Change::Accept(side),
-            Request::Decline => Change::Decline(side),
-        })
+        };
+        self.request(guest, change, now).map(|()| applied)
+    }
+
+    pub(crate) fn set_up(&mut self, guest: &mut Guest, setup: Setup, now: Duration) -> Result<(), Refusal> {
+        self.check_requests(setup.side())?;
+        self.request(guest, Change::Army(setup), now)
+    }
+
+    pub(crate) fn offer(&mut self, guest: &mut Guest, side: Side, kind: Offer, now: Duration) -> Result<(), Refusal> {
+        self.check_requests(side)?;
+        self.request(guest, Change::Offer { side, kind }, now)
+    }
+
+    pub(crate) fn answer(
+        &mut self,
+        guest: &mut Guest,
+        side: Side,
+        accepts: bool,
+        now: Duration,
+    ) -> Result<(), Refusal> {
+        self.request(guest, if accepts { Change::Accept(side) } else { Change::Decline(side) }, now)
+    }
+
+    /// Makes a guest's change, or changes nothing. The guest must then be given the status.
+    fn request(&mut self, guest: &mut Guest, change: Change, now: Duration) -> Result<(), Refusal> {
+        self.commit(change, Some(guest.id), now)?;
+        self.let_computer_answer(now);
+        self.told_status(guest);
+        Ok(())
     }
 
     /// Once both setups are in, each side has seen the other's squares, so both are final.
@@ -274,13 +275,6 @@ impl Table {
             Status::Waiting(_) => Ok(()),
             _ => Err(Code::AlreadyStarted.because("both setups are in, and at a table they are then final")),
         }
-    }
-
-    fn check_opener_alone(&self, guest: &Guest, what: &str) -> Result<(), Refusal> {
-        if guest.place() == Place::Opener && self.invited == Occupant::Nobody {
-            return Ok(());
-        }
-        Err(Code::Forbidden.because(format_args!("only the opener may {what}, and only while the other seat is free")))
     }
 
     fn check_requests(&self, side: Side) -> Result<(), Refusal> {
@@ -340,14 +334,15 @@ impl Table {
                 self.live.apply(Action::Clock(control.into()), now)?;
                 self.requests[self.opener] += 1;
             }
-            Change::Setup { side, ref rows } => {
-                self.live.apply(Action::Setup(side, words::to_end(setup_text, rows)?), now)?;
-                self.invitation_is_final |= side != self.opener;
-                self.requests[side] += 1;
+            Change::Army(ref setup) => {
+                self.live.set_up(setup.clone(), now)?;
+                self.invitation_is_final |= setup.side() != self.opener;
+                self.requests[setup.side()] += 1;
             }
-            Change::Position(ref text) => {
-                self.live.apply(Action::SetPosition(words::to_end(position_text, text)?), now)?;
+            Change::ArmyInRows { side, ref rows } => {
+                self.apply(&Change::Army(Setup::from_rows(self.game().rules(), side, rows)?), by, now)?;
             }
+            Change::Position(ref position) => self.live.apply(position.clone().into(), now).map(drop)?,
             Change::Move(played) => {
                 let ply = self.live.play(played, now)?;
                 self.invitation_is_final |= ply.side() != self.opener;
@@ -356,7 +351,7 @@ impl Table {
                 self.log.push(Notice::News(News::Ply { number: self.game().history().len(), ply }, by));
             }
             Change::Resign(side) => self.live.apply(Action::Resign(side), now).map(drop)?,
-            Change::Timeout(side) => self.live.lose_on_time(side, now)?,
+            Change::Timeout(side) => self.live.apply(loss_on_time(side), now).map(drop)?,
             Change::Offer { side, kind } => {
                 self.make_offer(side, kind, by)?;
                 self.requests[side] += 1;

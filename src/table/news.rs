@@ -13,7 +13,7 @@ pub(crate) struct GuestId(u32);
 
 /// One connection at a table. It stays valid when the table is rebuilt from its journal.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Guest {
+pub struct Guest {
     place: Place,
     pub(super) id: GuestId,
     /// The number of notices that the table had when it was last told news, or else when it came.
@@ -26,7 +26,7 @@ pub(crate) struct Guest {
 }
 
 impl Guest {
-    pub(crate) const fn place(&self) -> Place {
+    pub const fn place(&self) -> Place {
         self.place
     }
 }
@@ -71,7 +71,7 @@ pub(super) enum Notice {
 
 impl Table {
     /// Admits a connection that has shown its right to the place.
-    pub(crate) fn arrive(&mut self, place: Place) -> Guest {
+    pub fn arrive(&mut self, place: Place) -> Guest {
         let told = self.log.len();
         let id = GuestId(host::rng().random());
         let guest = Guest { place, id, told, told_status: told, is_new: true, told_presence: Presence::default() };
@@ -79,12 +79,12 @@ impl Table {
         guest
     }
 
-    pub(crate) fn come_back(&mut self, guest: &Guest) {
+    pub fn come_back(&mut self, guest: &Guest) {
         self.connections[guest.place as usize] += 1;
         self.revision += 1;
     }
 
-    pub(crate) fn depart(&mut self, guest: &Guest) {
+    pub fn depart(&mut self, guest: &Guest) {
         let connections = &mut self.connections[guest.place as usize];
         *connections = connections.saturating_sub(1);
         self.revision += 1;

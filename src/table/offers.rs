@@ -15,7 +15,7 @@ const MOST_GAMES: usize = 1000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[schemars(rename = "offerKind")]
-pub(crate) enum Offer {
+pub enum Offer {
     Draw,
     Undo,
     Rematch,

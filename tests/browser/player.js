@@ -14,7 +14,7 @@ async function serveFromDisk(context) {
   await context.grantPermissions(["local-network-access"]);
   await context.route(/\/([0-9a-f]{32}\/|.*\.(js|css|svg))$/, (route) => {
     const name = new URL(route.request().url()).pathname.split("/").slice(2).join("/");
-    return route.fulfill({ path: join(import.meta.dirname, "../../src/web/page", name || "index.html") });
+    return route.fulfill({ path: join(import.meta.dirname, "../../src/server/page", name || "index.html") });
   });
 }
 

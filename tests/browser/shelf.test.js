@@ -67,7 +67,7 @@ scene("setups that version 0.1 kept in the browser move to the server", async (p
 
 scene("with no server, the browser keeps the game, and there are no links", async (player, page) => {
   await page.route("**/transport.js", async (route) => {
-    const source = readFileSync(new URL("../../src/web/page/js/transport.js", import.meta.url), "utf8");
+    const source = readFileSync(new URL("../../src/server/page/js/transport.js", import.meta.url), "utf8");
     const body = source.replace("HAS_SERVER = true", "HAS_SERVER = false").replace("socket?${query}", "socket");
     await route.fulfill({ contentType: "text/javascript", body });
   });

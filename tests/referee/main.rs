@@ -5,6 +5,7 @@ mod transcript;
 
 mod against_model;
 mod blind;
+mod commands;
 mod deal;
 mod library;
 mod model;
@@ -13,6 +14,7 @@ mod odds;
 mod playouts;
 mod properties;
 mod seats;
+mod tables;
 
 use std::collections::BTreeMap;
 use std::io::Cursor;

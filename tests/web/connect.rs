@@ -125,14 +125,34 @@ fn a_command_whose_reply_is_lost_is_carried_out_once() {
 }
 
 #[test]
-fn its_own_game_outlasts_a_lost_connection() {
-    let proxied = Proxied::start();
+fn its_own_game_outlasts_a_lost_connection_and_a_restart() {
+    for restarts in [false, true] {
+        let mut proxied = Proxied::start();
+        let mut pipe = Pipe::to(&proxied.server.address);
+        pipe.ok(&format!("seat red\n{START}"));
+        proxied.lose_reply("bestmove", || pipe.send("play nodes 10"));
+        if restarts {
+            proxied.restart(&[])
+        } else {
+            proxied.mend()
+        }
+        assert!(pipe.reply().ends_with("turn blue\nok"));
+        assert_eq!(pipe.ask("status"), "ply 1\nturn blue\nok");
+        pipe.refused("position all", "forbidden");
+    }
+}
+
+#[test]
+fn it_does_not_go_on_without_its_own_game() {
+    let mut proxied = Proxied::start();
     let mut pipe = Pipe::to(&proxied.server.address);
     pipe.ok(START);
-    proxied.lose_reply("bestmove", || pipe.send("play nodes 10"));
-    proxied.mend();
-    assert!(pipe.reply().ends_with("turn blue\nok"));
-    assert_eq!(pipe.ask("status"), "ply 1\nturn blue\nok");
+    proxied.kill();
+    crate::storage::database(&proxied.server.home).execute("DELETE FROM sessions", []).unwrap();
+    proxied.restart(&[]);
+    pipe.send("status");
+    let (code, stderr) = pipe.end();
+    assert!(code == Some(1) && stderr.contains("no such session"), "{stderr}");
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn every_file_of_the_page_is_served_with_the_policy() {
     }
     let server = Server::start();
     assert_response(&server.get("/"), 200, "Content-Type: text/html");
-    check(&server, &Path::new(env!("CARGO_MANIFEST_DIR")).join("src/web/page"), "");
+    check(&server, &Path::new(env!("CARGO_MANIFEST_DIR")).join("src/server/page"), "");
 }
 
 #[test]

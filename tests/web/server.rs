@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -14,10 +14,12 @@ use crate::common::engine;
 
 /// Only a test that fails waits this long.
 pub const PATIENCE: Duration = Duration::from_secs(120);
+pub const MANUAL_CLOCK: &[&str] = &["--manual-clock"];
 pub const START: &str = "newgame barrage\nsetup red auto\nsetup blue auto";
 
 pub struct Server {
     pub child: Child,
+    stdout: BufReader<ChildStdout>,
     /// What it printed.
     pub address: String,
     /// `127.0.0.1:PORT`
@@ -75,11 +77,18 @@ impl Server {
         if has_url {
             command.stderr(Stdio::piped());
         }
-        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
-        let address = first_line(child.stdout.take().unwrap());
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut stdout = BufReader::new(child.stdout.take().unwrap());
+        let address = first_line(&mut stdout);
         let direct = if has_url { first_line(child.stderr.take().unwrap()) } else { address.clone() };
         let host = direct.split_once("http://").unwrap().1.split('/').next().unwrap().to_owned();
-        Self { child, host, token: secret_of(&address).to_owned(), address, home }
+        Self { child, stdout, host, token: secret_of(&address).to_owned(), address, home }
+    }
+
+    /// Moves on the clock of a server that was started with [`MANUAL_CLOCK`].
+    pub fn advance(&mut self, milliseconds: u32) {
+        writeln!(self.child.stdin.as_ref().unwrap(), "{milliseconds}").unwrap();
+        assert_eq!(first_line(&mut self.stdout), "ok");
     }
 
     /// Ends it as `kill -9` does, and returns what it wrote to a stderr that was piped.

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::server::{START, Server, Talk, field, secret_of};
+use crate::server::{Client, MANUAL_CLOCK, START, Server, Talk, assert_response, eventually, field, secret_of};
+use crate::storage::{database, stored_time};
 
 const NAME: &str = "0123456789abcdef0123456789abcdef";
 
@@ -83,4 +84,97 @@ fn a_move_that_cannot_be_stored_is_taken_back() {
     prlimit(Some(Pid::from_child(&server.child)), Resource::Fsize, full).unwrap();
     client.refused("resign red", "io");
     assert_eq!(client.ok("status"), "ply 0\nturn red\nok");
+}
+
+fn game(server: &Server) -> Client {
+    server.socket(&format!("?game={NAME}"))
+}
+
+#[test]
+fn reconnecting_gives_back_no_time_and_undoes_no_loss() {
+    let mut server = Server::with(MANUAL_CLOCK);
+    game(&server).ok(&format!("{START}\nclock 1000"));
+    server.advance(400);
+    assert_eq!(field(&game(&server).ok("clock"), "clock red"), "600");
+    server.advance(600);
+    assert_eq!(game(&server).ok("status"), "ply 0\nresult blue timeout\nok");
+    server.restart(MANUAL_CLOCK);
+    assert_eq!(game(&server).ok("wait"), "result blue timeout\nok");
+}
+
+#[test]
+fn the_time_of_a_running_turn_is_stored_with_no_command() {
+    let server = Server::start();
+    game(&server).ok(&format!("{START}\nclock 1000000"));
+    let at_start = stored_time(&server);
+    eventually("the time is stored", || stored_time(&server) > at_start + 300);
+    assert!(stored_time(&server) < at_start + 60_000, "an idle server stores the time once a minute");
+}
+
+#[test]
+fn the_seat_is_kept_and_may_be_named_again_but_not_changed() {
+    let mut server = Server::start();
+    game(&server).ok(&format!("seat red\n{START}"));
+    server.restart(&[]);
+    let mut client = game(&server);
+    client.refused("position all", "forbidden");
+    client.refused("seat red casual", "forbidden");
+    client.refused("seat blue", "forbidden");
+    client.ok("seat red");
+}
+
+#[test]
+fn a_move_stores_little_and_a_journal_stays_in_proportion_to_its_game() {
+    let server = Server::start();
+    let stored = || -> i64 {
+        database(&server.home).query_row("SELECT sum(length(entries)) FROM changes", [], |row| row.get(0)).unwrap()
+    };
+    let newest = || -> i64 {
+        let query = "SELECT length(entries) FROM changes ORDER BY id DESC";
+        database(&server.home).query_row(query, [], |row| row.get(0)).unwrap()
+    };
+    let (mut client, text) = (game(&server), "x".repeat(16_000));
+    client.ok("setup red auto\nsetup blue auto");
+    client.ok(&format!("tag Event {text}\npass"));
+    assert!(newest() < 100, "{}", newest());
+    client.ok(&format!("tag Event {text}\n").repeat(40));
+    assert!(stored() < 120_000, "{}", stored());
+    assert_eq!(game(&server).ok("history"), "history pass\nok");
+}
+
+#[test]
+fn a_kept_sessions_id_is_no_name_on_the_shelf() {
+    let server = Server::start();
+    let (mut kept, id) = server.session("new");
+    kept.ok(START);
+    assert_eq!(server.socket(&format!("?game={id}")).ok("newgame\nstatus"), "ply 0\nwaiting red blue\nok");
+    assert_eq!(kept.ok("status"), "ply 0\nturn red\nok");
+    assert_eq!(server.session(&id).0.ok("status"), "ply 0\nturn red\nok");
+}
+
+#[test]
+fn a_game_that_is_deleted_while_it_is_open_is_stored_whole_at_its_next_change() {
+    let server = Server::start();
+    let mut client = game(&server);
+    client.ok(START);
+    assert_eq!(change(&server, "DELETE", NAME, ""), 204);
+    let record = client.ok("resign red\nrecord");
+    assert_eq!(game(&server).ok("record"), record);
+}
+
+#[test]
+fn an_allowed_origin_may_use_the_shelf_and_no_other_may() {
+    let server = Server::with(&["--allow-origin", "http://localhost:5173"]);
+    let from = |origin: &str, method: &str, path: &str| {
+        let head = format!("{method} /{}/{path} HTTP/1.1\r\nHost: {}\r\nOrigin: {origin}", server.token, server.host);
+        server.exchange(format!("{head}\r\nAccess-Control-Request-Method: PUT\r\n\r\n"))
+    };
+    let (item, welcome) = (format!("shelf/{NAME}"), "Access-Control-Allow-Origin: http://localhost:5173");
+    let preflight = from("http://localhost:5173", "OPTIONS", &item);
+    assert_response(&preflight, 200, welcome);
+    assert_response(&preflight, 200, "Access-Control-Allow-Methods: GET,PUT,DELETE");
+    assert_response(&from("http://localhost:5173", "GET", "shelf"), 200, welcome);
+    assert_response(&from("http://localhost:5173", "PUT", &item), 400, welcome);
+    let refusal = from("http://localhost:5174", "OPTIONS", &item);
+    assert!(refusal.starts_with("HTTP/1.1 403") && !refusal.contains("Access-Control"), "{refusal}");
 }

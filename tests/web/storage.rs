@@ -3,14 +3,14 @@
 use std::fs;
 use std::path::Path;
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rusqlite::Connection;
 use tempfile::TempDir;
 
 use crate::common::{engine, replies};
 use crate::seats::{ROWS, Seats, returning};
-use crate::server::{Server, Talk, eventually, field, new_home, outcome, secret_of, web};
+use crate::server::{MANUAL_CLOCK, Server, Talk, eventually, field, new_home, outcome, secret_of, web};
 
 fn export_command() -> Command {
     let mut command = engine();
@@ -30,6 +30,10 @@ pub fn export(home: &TempDir) -> Vec<String> {
 
 pub fn database(home: &TempDir) -> Connection {
     Connection::open(home.path().join("data/tables.sqlite")).unwrap()
+}
+
+pub fn stored_time(server: &Server) -> i64 {
+    database(&server.home).query_row("SELECT now FROM server", [], |row| row.get(0)).unwrap()
 }
 
 #[test]
@@ -67,29 +71,24 @@ fn offers_invitations_and_the_computer_outlast_a_restart() {
 
 #[test]
 fn time_during_which_the_server_was_down_is_charged_to_nobody() {
-    const CLOCK: u128 = 1_000_000;
-    let mut server = Server::start();
-    let began = Instant::now();
-    let seats = Seats::seated(&server, &CLOCK.to_string()).set_up();
-    // With no command to prompt it, the server must store the time that the turn has taken.
-    let stored = || database(&server.home).query_row("SELECT now FROM server", [], |row| row.get::<_, i64>(0)).unwrap();
-    let at_setup = stored();
-    eventually("the time is stored", || stored() > at_setup + 300);
-    server.kill();
-    let killed = Instant::now();
-    std::thread::sleep(Duration::from_secs(2));
-    let downtime = killed.elapsed();
+    let mut server = Server::with(MANUAL_CLOCK);
+    let seats = Seats::seated(&server, "1000000").set_up();
     server.restart(&[]);
-    let left: u128 = field(&returning(&server, &seats.red_key).ok("clock"), "clock red").parse().unwrap();
-    let uptime = began.elapsed() - downtime;
-    assert!((300..uptime.as_millis() + 10).contains(&(CLOCK - left)), "{left} left after {uptime:?}");
+    // With no command to prompt it, the server must store the time that the turn has taken.
+    eventually("the time is stored", || stored_time(&server) > 300);
+    server.kill();
+    let left = 1_000_000 - stored_time(&server);
+    server.restart(MANUAL_CLOCK);
+    assert_eq!(field(&returning(&server, &seats.red_key).ok("clock"), "clock red"), left.to_string());
 }
 
 #[test]
 fn a_clock_runs_out_after_a_restart_though_nobody_comes_back() {
-    let mut server = Server::start();
+    let mut server = Server::with(MANUAL_CLOCK);
     let _seats = Seats::seated(&server, "1500").set_up();
-    server.restart(&[]);
+    server.restart(MANUAL_CLOCK);
+    assert!(export(&server.home).is_empty());
+    server.advance(1500);
     eventually("the game is finished", || !export(&server.home).is_empty());
     assert!(export(&server.home)[0].contains("adjudicate blue timeout"));
 }

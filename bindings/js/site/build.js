@@ -24,6 +24,6 @@ if (!isFree && !existsSync(join(folder, "lib/stratego.wasm"))) {
 
 await import("../build.js");
 cpSync(source("../lib"), join(folder, "lib"), { recursive: true, filter: isForBrowser });
-cpSync(source("../../../src/web/page"), folder, { recursive: true });
+cpSync(source("../../../src/server/page"), folder, { recursive: true });
 cpSync(source("transport.js"), join(folder, "js/transport.js"));
 console.log(`The page is in ${folder}. Serve that folder with any web server.`);

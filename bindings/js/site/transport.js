@@ -3,7 +3,7 @@
 
 import { startEngine } from "../lib/browser.js";
 
-/** @import * as Served from "../../../src/web/page/js/transport.js" */
+/** @import * as Served from "../../../src/server/page/js/transport.js" */
 
 /** The code with which a WebSocket closes at a fault of the server. */
 const FAULT = 1011;

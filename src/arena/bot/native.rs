@@ -60,7 +60,7 @@ impl NativeBot {
         let line = self.ask_for(command, &["setup", side], deadline)?;
         let rows = preceded((keyword("setup"), keyword(side)), argument("rows", words::word)).parse(&line);
         let (_, rows) = rows.map_err(|_| Failure::wrong(&line, "the rows are missing"))?;
-        let setup = SetupText::Rows(rows).resolve(&self.rules, self.side);
+        let setup = SetupText::Rows(rows.to_owned()).resolve(&self.rules, self.side);
         let setup = setup.map_err(|refusal| Failure::wrong(&line, refusal.message))?;
         Ok((setup, line))
     }

@@ -1,6 +1,5 @@
 //! The lines that a person types. They are edited on a thread of their own, so that `stop` can be typed in a search.
 
-use std::collections::VecDeque;
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -15,7 +14,7 @@ use rustyline::{CompletionType, Config, Editor};
 use super::PROMPT;
 use super::completion::Completion;
 use crate::host;
-use crate::protocol::{Ahead, LineKind, Vocabulary, classify};
+use crate::protocol::{Ahead, Queue, Vocabulary};
 
 const HISTORY_LINES: usize = 1000;
 
@@ -27,7 +26,7 @@ pub(super) struct Keyboard {
     /// While this holds, the terminal is in raw mode. So no prompt is asked for once the session is sure to end.
     is_prompting: bool,
     /// What was pasted, or typed during a search.
-    waiting: VecDeque<(String, LineKind)>,
+    waiting: Queue,
     /// Ctrl-C is a key at the prompt, and a signal at any other time.
     interrupted: Arc<AtomicBool>,
     end: Option<rustyline::Result<()>>,
@@ -63,7 +62,7 @@ impl Keyboard {
             entries,
             completion,
             is_prompting: false,
-            waiting: VecDeque::new(),
+            waiting: Queue::default(),
             interrupted,
             end: None,
         })
@@ -72,14 +71,16 @@ impl Keyboard {
     /// Waits for a line, which is blank if Ctrl-C threw it away. Returns `None` after Ctrl-D.
     pub(super) fn next_line(&mut self, vocabulary: Vocabulary) -> anyhow::Result<Option<String>> {
         self.completion.offer(vocabulary);
-        if self.waiting.is_empty() && self.end.is_none() {
+        let mut line = self.next_waiting();
+        if line.is_none() && self.end.is_none() {
             self.prompt();
             let entry = self.entries.recv().context("the line editor has failed")?;
             self.take(entry);
+            line = self.next_waiting();
         }
         self.interrupted.store(false, Relaxed);
-        if let Some((line, _)) = self.waiting.pop_front() {
-            return Ok(Some(line));
+        if line.is_some() {
+            return Ok(line);
         }
         match self.end.take() {
             Some(end) => end.map(|()| None).context("cannot read from the terminal"),
@@ -91,18 +92,21 @@ impl Keyboard {
     pub(super) fn ahead(&mut self) -> Ahead {
         self.collect();
         if self.interrupted.load(Relaxed) {
-            self.waiting.clear();
+            self.waiting = Queue::default();
             return Ahead::Stop;
         }
-        let mut kinds = self.waiting.iter().map(|&(_, kind)| kind);
-        match kinds.find(|kind| matches!(kind, LineKind::Stop | LineKind::Quit)) {
-            Some(LineKind::Stop) => Ahead::Stop,
-            None if self.end.is_none() => {
+        match self.waiting.ahead() {
+            Ahead::Open if self.end.is_some() => Ahead::Closed,
+            Ahead::Open => {
                 self.prompt();
                 Ahead::Open
             }
-            _ => Ahead::Closed,
+            ahead => ahead,
         }
+    }
+
+    fn next_waiting(&mut self) -> Option<String> {
+        self.waiting.pop().map(|line| String::from_utf8_lossy(line).into_owned())
     }
 
     pub(super) fn is_prompting(&mut self) -> bool {
@@ -125,7 +129,7 @@ impl Keyboard {
     fn take(&mut self, entry: rustyline::Result<String>) {
         self.is_prompting = false;
         match entry {
-            Ok(text) => self.waiting.extend(text.lines().map(|line| (line.to_owned(), classify(line.as_bytes())))),
+            Ok(text) => text.lines().for_each(|line| self.waiting.push_line(line.as_bytes())),
             Err(ReadlineError::Interrupted) => self.interrupted.store(true, Relaxed),
             Err(ReadlineError::Eof) => self.end = Some(Ok(())),
             Err(error) => self.end = Some(Err(error)),

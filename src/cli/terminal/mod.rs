@@ -12,7 +12,7 @@ use keyboard::Keyboard;
 use screen::Screen;
 
 use crate::Session;
-use crate::protocol::{Responded, Vocabulary};
+use crate::protocol::{Supervisor, Vocabulary};
 
 const PROMPT: &str = "stratego> ";
 /// The values of `TERM` under which rustyline does no editing, as the cursor cannot be moved.
@@ -31,13 +31,18 @@ pub(super) fn run(session: &mut Session) -> anyhow::Result<()> {
     let mut screen = Screen::new(|| keyboard.borrow_mut().is_prompting());
     loop {
         let Some(line) = keyboard.borrow_mut().next_line(Vocabulary::of(session))? else { return Ok(()) };
-        let responded = session.respond(line.as_bytes(), &mut screen, || keyboard.borrow_mut().ahead())?;
+        let flow = session.respond(line.as_bytes(), &mut screen, || keyboard.borrow_mut().ahead(), &mut Person)?;
         screen.flush()?;
-        if let Some(warning) = session.take_warning() {
-            super::complain(warning);
-        }
-        if matches!(responded, Responded::Quit) {
+        if flow.is_break() {
             return Ok(());
         }
+    }
+}
+
+struct Person;
+
+impl Supervisor for Person {
+    fn warn(&mut self, warning: &str) {
+        super::complain(warning);
     }
 }

@@ -15,7 +15,7 @@ use super::picture::picture;
 use super::settings::{ArmyEntry, Homes, OptionSpec, RuleKeys};
 use crate::game::{Army, Move, Ply, Rank, Rules, Ruleset, Setup, Side, Square, Status, View};
 use crate::player::{Candidate, Progress};
-use crate::protocol::command::Spec;
+use crate::protocol::grammar::Spec;
 use crate::refusal::{Code, Refusal};
 use crate::table::{Clocks, News};
 
@@ -30,7 +30,6 @@ pub(super) struct OkLine<'a> {
 
 #[derive(Debug, Serialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "lowercase", deny_unknown_fields)]
-#[cfg_attr(not(feature = "web"), expect(dead_code, reason = "only a server opens and joins tables"))]
 pub(crate) enum Reply {
     /// A command that has nothing to tell.
     Done {},

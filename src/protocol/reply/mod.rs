@@ -21,14 +21,19 @@ pub(super) use settings::{OptionKind, OptionSpec};
 #[cfg(feature = "cli")]
 pub(crate) use {parts::Plies, settings::RuleKeys};
 
-use super::options::Format;
-use crate::game::{Game, Ply};
+use crate::game::{Game, Ply, Side, Status};
 use crate::player::{Candidate, Progress};
 use crate::refusal::Refusal;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Format {
+    Text,
+    Json,
+}
+
 /// A command's reply, or its refusal, before it is written in either format.
 #[derive(Debug)]
-pub(crate) struct Answer(Result<Reply, Refusal>);
+pub struct Answer(Result<Reply, Refusal>);
 
 impl From<Reply> for Answer {
     fn from(reply: Reply) -> Self {
@@ -43,16 +48,19 @@ impl From<Result<Reply, Refusal>> for Answer {
 }
 
 impl Answer {
-    pub(crate) fn done() -> Self {
+    /// A bare `ok`.
+    pub fn done() -> Self {
         Reply::Done {}.into()
     }
 
-    pub(crate) fn refused(refusal: Refusal) -> Self {
+    /// An `error`.
+    pub fn refused(refusal: Refusal) -> Self {
         log::info!("refused a command: {}", refusal.code());
         Self(Err(refusal))
     }
 
-    pub(crate) fn into_refusal(self) -> Option<Refusal> {
+    /// The `error`, if it is one.
+    pub fn into_refusal(self) -> Option<Refusal> {
         self.0.err()
     }
 
@@ -67,33 +75,25 @@ impl Answer {
 }
 
 /// The answers that only a server can give.
-#[cfg(feature = "web")]
-mod of_servers {
-    use super::parts::SeatName;
-    use super::{Answer, Reply};
-    use crate::game::{Side, Status};
+impl Answer {
+    /// The reply to `table leave`.
+    pub fn changed(status: &Status) -> Self {
+        Reply::Changed { status: status.into() }.into()
+    }
 
-    impl Answer {
-        pub(crate) const fn is_refusal(&self) -> bool {
-            self.0.is_err()
-        }
+    /// The reply to `table open`.
+    pub fn opened(seat: Side, key: String, invite: String, watch: String, status: &Status) -> Self {
+        Reply::Open { invite, key, seat, status: status.into(), watch }.into()
+    }
 
-        pub(crate) fn changed(status: &Status) -> Self {
-            Reply::Changed { status: status.into() }.into()
-        }
+    /// The reply to `table join`. A spectator has no side and no key.
+    pub fn joined(seat: Option<Side>, key: Option<String>, status: &Status) -> Self {
+        Reply::Join { key, seat: seat.into(), status: status.into() }.into()
+    }
 
-        pub(crate) fn opened(seat: Side, key: String, invite: String, watch: String, status: &Status) -> Self {
-            Reply::Open { invite, key, seat, status: status.into(), watch }.into()
-        }
-
-        /// A spectator has no side and no key.
-        pub(crate) fn joined(seat: Option<Side>, key: Option<String>, status: &Status) -> Self {
-            Reply::Join { key, seat: SeatName::from(seat), status: status.into() }.into()
-        }
-
-        pub(crate) fn invited(invite: String) -> Self {
-            Reply::Invite { invite }.into()
-        }
+    /// The reply to `table invite`.
+    pub fn invited(invite: String) -> Self {
+        Reply::Invite { invite }.into()
     }
 }
 

@@ -1,0 +1,265 @@
+//! Who may do what. Every `forbidden` of the protocol comes from here.
+
+use super::command::{Command, Query, Seat, TableCommand};
+use crate::game::{Game, Side, Start, Status, Viewer};
+use crate::notation::{Action, MoveText, SetupText};
+use crate::refusal::{Code, Refusal};
+use crate::table::{Guest, Place, Table};
+
+/// How a client has come to its session.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Admission {
+    /// By a pipe, or by a server's own address.
+    Full,
+    /// By the link of a table.
+    Link {
+        /// The game at that table has its result. It matters only to a search.
+        game_is_over: bool,
+    },
+}
+
+/// What a client is to the game that its commands go to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// It sees everything, and moves both sides.
+    Referee,
+    Seat(Seat),
+    /// It has a seat at a table.
+    Player {
+        side: Side,
+        against_computer: bool,
+    },
+    Spectator,
+}
+
+/// All that decides what a client may send.
+pub(super) struct Rights<'a> {
+    pub(super) role: Role,
+    pub(super) admission: Admission,
+    pub(super) may_use_files: bool,
+    pub(super) game: &'a Game,
+    pub(super) table: Option<(&'a Table, &'a Guest)>,
+}
+
+/// What a role may not do, in words that follow "may not".
+type Ban = Option<&'static str>;
+
+const ANYTHING: &str = "use this command";
+
+const fn unless(is_allowed: bool, ban: &'static str) -> Ban {
+    if is_allowed { None } else { Some(ban) }
+}
+
+impl Rights<'_> {
+    pub(super) fn check(&self, command: &Command) -> Result<(), Refusal> {
+        self.check_admission(command)?;
+        let ban = match (command, self.role) {
+            (Command::Ask(query), _) => return self.check_query(query, false),
+            (Command::At(_, query), _) => return self.check_query(query, true),
+            (Command::Table(command), _) => return self.check_seating(command),
+            (Command::SetOption { name, .. }, role) => {
+                unless(role == Role::Referee || !name.eq_ignore_ascii_case("Seed"), "set the seed")
+            }
+            (
+                Command::Hello | Command::IsReady | Command::Help(_) | Command::Stop | Command::Quit | Command::Wait(_),
+                _,
+            )
+            | (_, Role::Referee) => None,
+            (_, Role::Seat(seat)) => self.ban_for_seat(seat, command),
+            (_, Role::Player { side, .. }) => ban_for_player(side, command),
+            (_, Role::Spectator) => Some(ANYTHING),
+        };
+        if let Some(ban) = ban {
+            return Err(self.role.forbid(ban));
+        }
+        match command {
+            Command::Act(Action::Move(_)) => self.role.check_turn(&self.game.status()),
+            Command::Act(Action::Clock(_)) => self.check_opener_alone("set the clock"),
+            Command::Act(Action::SetPosition(_)) => self.check_opener_alone("set a position"),
+            Command::Save(_) | Command::Load(_) if !self.may_use_files => {
+                Err(Role::Referee.forbid("use files; send record and import instead"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn check_admission(&self, command: &Command) -> Result<(), Refusal> {
+        let cause = match (self.admission, command) {
+            (Admission::Link { .. }, Command::Table(TableCommand::Open(..))) => {
+                "a link reaches its own table only; opening one takes the server's address"
+            }
+            // Not even about a game of its own, which may be a copy of the table's.
+            (Admission::Link { game_is_over: false }, _) if command.is_search() => {
+                "a link's holder may not search until its table's game is over"
+            }
+            _ => return Ok(()),
+        };
+        Err(Code::Forbidden.because(cause))
+    }
+
+    /// Refuses what is forbidden at every ply. Whose turn it is, only a sight of that ply can tell.
+    fn check_query(&self, query: &Query, is_past: bool) -> Result<(), Refusal> {
+        let is_over = self.game.outcome().is_some();
+        match query {
+            Query::Board(asked) | Query::Show(asked) | Query::Position(asked) | Query::Record(asked) => {
+                self.role.grant_view(*asked, is_over).map(drop)
+            }
+            Query::Go(_) | Query::Analyse { .. } | Query::Beliefs(_) | Query::Deal(_) => {
+                self.role.check_advice(is_over)
+            }
+            Query::Perft(_) => self.role.check_all_ranks(is_past && is_over),
+            Query::Rules
+            | Query::Battles
+            | Query::Status
+            | Query::Legal(_)
+            | Query::Captured
+            | Query::History
+            | Query::Events(_)
+            | Query::Odds(_)
+            | Query::Comments
+            | Query::Clock
+            | Query::CheckSetup(..) => Ok(()),
+        }
+    }
+
+    fn check_seating(&self, command: &TableCommand) -> Result<(), Refusal> {
+        let cause = match (command, self.table) {
+            (TableCommand::Computer(_), _) => return self.check_opener_alone("seat the computer"),
+            (TableCommand::Invite, Some((_, guest))) if guest.place() != Place::Opener => {
+                "only the table's opener may invite"
+            }
+            (TableCommand::Invite, Some((table, _))) if table.invitation_is_final() => {
+                "the other seat has given a setup or a move, and so is taken for good"
+            }
+            (TableCommand::Invite | TableCommand::Open(..) | TableCommand::Join(_) | TableCommand::Leave, _) => {
+                return Ok(());
+            }
+        };
+        Err(Code::Forbidden.because(cause))
+    }
+
+    fn check_opener_alone(&self, what: &str) -> Result<(), Refusal> {
+        if self.table.is_none_or(|(table, guest)| guest.place() == Place::Opener && table.has_free_seat()) {
+            return Ok(());
+        }
+        Err(Code::Forbidden.because(format_args!("only the opener may {what}, and only while the other seat is free")))
+    }
+
+    /// Bans each change that could tell a seat the other side's ranks, or that is not its to make.
+    fn ban_for_seat(&self, seat: Seat, command: &Command) -> Ban {
+        match command {
+            Command::Act(Action::NewGame(_) | Action::Tag { .. } | Action::Comment { .. } | Action::Clock(_))
+            | Command::Play(_)
+            | Command::Offer(_)
+            | Command::Accept
+            | Command::Decline => None,
+            Command::Act(Action::Move(MoveText { ranks: Some(_), .. })) => Some("give ranks with a move"),
+            Command::Act(Action::Move(MoveText { spent, .. })) => unless(spent.is_none(), "give a time with a move"),
+            Command::Act(Action::Resign(side)) => unless(*side == seat.side, "resign for the other side"),
+            Command::Act(Action::Setup(_, SetupText::Hidden(_))) => Some(ANYTHING),
+            Command::Act(Action::Setup(side, _)) => {
+                unless(*side == seat.side, "choose the other side's setup; send auto for it")
+            }
+            Command::AutoSetup(side, given) => {
+                let is_missing = matches!(self.game.start(), Start::Setups(setups) if setups[*side].is_none());
+                let is_unguided = *given == SetupText::default();
+                unless(*side == seat.side || (is_unguided && is_missing), "guide or replace the other side's setup")
+            }
+            Command::Act(Action::Declare(_))
+            | Command::Undo(_)
+            | Command::Redo(_)
+            | Command::Save(_)
+            | Command::Load(_)
+            | Command::Import(_) => unless(seat.casual, ANYTHING),
+            // A command that is not named here is banned, so that a new one cannot leak.
+            _ => Some(ANYTHING),
+        }
+    }
+}
+
+fn ban_for_player(own: Side, command: &Command) -> Ban {
+    match command {
+        Command::Act(
+            Action::Move(MoveText { ranks: None, spent: None, .. }) | Action::SetPosition(_) | Action::Clock(_),
+        )
+        | Command::Offer(_)
+        | Command::Accept
+        | Command::Decline => None,
+        Command::Act(Action::Move(_)) => Some("give ranks or a time with a move"),
+        Command::Act(Action::Setup(_, SetupText::Hidden(_))) => Some("hide its setup from the referee"),
+        Command::Act(Action::Setup(side, _)) | Command::AutoSetup(side, _) => {
+            unless(*side == own, "set up the other side")
+        }
+        Command::Act(Action::Resign(side)) => unless(*side == own, "resign for the other side"),
+        Command::Undo(_) | Command::Redo(_) => Some("take a move back by itself; send offer undo"),
+        Command::Act(Action::Declare(_)) => Some("end the game by itself; send resign or offer draw"),
+        Command::Act(Action::NewGame(_)) => Some("start another game; send offer rematch or table leave"),
+        _ => Some(ANYTHING),
+    }
+}
+
+impl Role {
+    pub(super) const fn at(table: &Table, guest: &Guest) -> Self {
+        match table.side_of(guest.place()) {
+            Some(side) => Self::Player { side, against_computer: table.has_computer() },
+            None => Self::Spectator,
+        }
+    }
+
+    /// The view that the client may always have.
+    pub(super) const fn viewer(self) -> Viewer {
+        match self {
+            Self::Referee => Viewer::All,
+            Self::Seat(Seat { side, .. }) | Self::Player { side, .. } => Viewer::Player(side),
+            Self::Spectator => Viewer::Public,
+        }
+    }
+
+    fn forbid(self, what: &str) -> Refusal {
+        Code::Forbidden.because(match self {
+            Self::Referee => format!("this session may not {what}"),
+            Self::Seat(Seat { side, .. }) => format!("the {side} seat may not {what}"),
+            Self::Player { side, .. } => format!("at a table, the {side} seat may not {what}"),
+            Self::Spectator => format!("a spectator may not {what}"),
+        })
+    }
+
+    /// The viewer that was asked for, if the client may be it, or else the one that it always is.
+    pub(super) fn grant_view(self, asked: Option<Viewer>, is_over: bool) -> Result<Viewer, Refusal> {
+        let own = self.viewer();
+        let viewer = asked.unwrap_or(own);
+        let shows_more = Side::ALL.into_iter().any(|side| viewer.owns(side) && !own.owns(side));
+        if shows_more && !is_over {
+            let whose = if self == Self::Spectator { "a player's" } else { "the other side's" };
+            return Err(self.forbid(&format!("see {whose} ranks until the game is over")));
+        }
+        Ok(viewer)
+    }
+
+    /// Refuses what only the mover may do, on a turn that is not the client's.
+    pub(super) fn check_turn(self, status: &Status) -> Result<(), Refusal> {
+        match (status, self) {
+            (&Status::Turn(mover), _) if self.viewer().owns(mover) => Ok(()),
+            (Status::Turn(_), Self::Seat(_)) => {
+                Err(self.forbid("do that on the other side's turn; send play to have it move"))
+            }
+            (Status::Turn(_), Self::Player { .. }) => Err(self.forbid("do that on the other side's turn; send wait")),
+            (Status::Turn(_), Self::Referee | Self::Spectator) => Err(self.forbid("do that until the game is over")),
+            (Status::Waiting(_) | Status::Over(_), _) => Ok(()),
+        }
+    }
+
+    /// Refuses the computer's advice to anyone who could pass it to a person's opponent.
+    pub(super) fn check_advice(self, is_over: bool) -> Result<(), Refusal> {
+        match self {
+            Self::Referee | Self::Seat(_) | Self::Player { against_computer: true, .. } => Ok(()),
+            Self::Player { .. } | Self::Spectator if is_over => Ok(()),
+            Self::Player { .. } | Self::Spectator => Err(self.forbid("ask the computer until the game is over")),
+        }
+    }
+
+    /// Refuses an answer that hangs on the ranks of both sides, unless it looks back on a game that is over.
+    pub(super) fn check_all_ranks(self, looks_back_from_result: bool) -> Result<(), Refusal> {
+        if self == Self::Referee || looks_back_from_result { Ok(()) } else { Err(self.forbid(ANYTHING)) }
+    }
+}

@@ -1,0 +1,57 @@
+//! The commands that the client's own user has sent, and that have not yet had their turn.
+
+use std::io::{self, Read};
+use std::thread;
+
+use tokio::sync::mpsc::{self, Receiver};
+use tungstenite::Bytes;
+
+use crate::protocol::{Ahead, LineKind, Queue};
+
+pub(super) struct Input {
+    source: Receiver<Bytes>,
+    queue: Queue,
+}
+
+impl Input {
+    pub(super) fn new(source: Receiver<Bytes>) -> Self {
+        Self { source, queue: Queue::default() }
+    }
+
+    /// Reads on a thread of its own, which may still be blocked when the program ends.
+    pub(super) fn from_reader(mut reader: impl Read + Send + 'static) -> io::Result<Self> {
+        let (sender, source) = mpsc::channel(1);
+        thread::Builder::new().name("input".to_owned()).spawn(move || {
+            let mut chunk = vec![0; 64 << 10];
+            while let Ok(count @ 1..) = reader.read(&mut chunk)
+                && sender.blocking_send(Bytes::copy_from_slice(&chunk[..count])).is_ok()
+            {}
+        })?;
+        Ok(Self::new(source))
+    }
+
+    pub(super) fn next_command(&mut self) -> Option<Bytes> {
+        let mut lines = std::iter::from_fn(|| self.queue.pop().map(Bytes::copy_from_slice));
+        lines.find(|line| LineKind::of(line) != LineKind::Blank)
+    }
+
+    /// Takes in more lines. It never completes if none can come or the queue is full, and is safe to cancel.
+    pub(super) async fn receive(&mut self) {
+        if self.queue.is_closed() {
+            return std::future::pending().await;
+        }
+        match self.source.recv().await {
+            Some(bytes) => self.queue.push(&bytes),
+            None => self.queue.end(),
+        }
+    }
+
+    pub(super) fn ahead(&mut self) -> Ahead {
+        self.queue.ahead()
+    }
+
+    /// Whether the user will send nothing more.
+    pub(super) fn has_ended(&mut self) -> bool {
+        self.queue.has_ended()
+    }
+}

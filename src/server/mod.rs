@@ -1,0 +1,169 @@
+//! The server that hosts tables and the page, and the client that joins a pipe to it.
+//!
+//! The [`listener`] takes a connection, whose request passes the [`gate`] to the routes in [`http`].
+//! It gets a file of the [`page`], or becomes a [`socket`] that carries a [`conversation`]. Tables
+//! that are in use live in [`rooms`], and the [`sessions`] that outlast a socket likewise put each change in [`storage`]
+//! before anyone sees it.
+//! [`connect`] is the other end of a socket, and numbers its commands as [`numbered`] describes.
+
+mod address;
+mod budget;
+pub(crate) mod connect;
+mod conversation;
+mod gate;
+mod http;
+mod limits;
+mod listener;
+mod metered;
+mod numbered;
+mod openings;
+mod page;
+mod quota;
+mod rooms;
+mod seating;
+mod secret;
+mod sessions;
+mod shelf;
+mod socket;
+mod storage;
+mod thinking;
+
+use std::io;
+use std::net::SocketAddr;
+use std::sync::{Arc, Once};
+use std::time::Duration;
+
+use tokio::net::TcpListener;
+use tokio::runtime::{self, Runtime};
+use tokio::sync::watch;
+use tokio::time::{sleep, timeout};
+
+pub(crate) use address::{Base, Origin};
+pub(crate) use storage::{Database, Error as StorageError, default_folder};
+
+use budget::Budget;
+use gate::{Access, Gate};
+use limits::Capacity;
+use listener::Listener;
+use openings::Openings;
+use quota::Quota;
+use rooms::Rooms;
+use sessions::Connected;
+use storage::Timeline;
+
+/// Hears what the person who runs the program should know.
+pub(crate) type Notify = fn(&str);
+
+/// What all connections share.
+struct Shared {
+    gate: Gate,
+    rooms: Arc<Rooms>,
+    connected: Connected,
+    openings: Openings,
+    capacity: Capacity,
+    budget: Arc<Budget>,
+    stopping: watch::Sender<bool>,
+    sockets: Quota<Access>,
+    searches: Quota<Access>,
+    warn: Notify,
+    warned: Once,
+}
+
+/// A port that has been taken, and is not yet served.
+pub(crate) struct Port {
+    listener: TcpListener,
+    runtime: Runtime,
+}
+
+impl Port {
+    pub(crate) fn bind(address: SocketAddr) -> io::Result<Self> {
+        /// Each thread may hold a long game's reply before that is charged, and the storage is the bottleneck anyway.
+        const MOST_THREADS: usize = 4;
+
+        budget::tune_allocator();
+        let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
+        let runtime = runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
+        let listener = runtime.block_on(async { listener::bind(address) })?;
+        Ok(Self { listener, runtime })
+    }
+
+    pub(crate) fn address(&self) -> io::Result<SocketAddr> {
+        self.listener.local_addr()
+    }
+}
+
+pub(crate) struct Server {
+    port: Port,
+    shared: Arc<Shared>,
+}
+
+/// What the operator has chosen.
+pub(crate) struct Settings {
+    /// The server's public address behind a proxy.
+    pub(crate) url: Option<Base>,
+    /// The other sites whose pages may use the server.
+    pub(crate) origins: Vec<Origin>,
+    /// The bytes that clients can make the server hold.
+    pub(crate) memory: usize,
+    /// Time passes only by [`Server::clock_control`].
+    pub(crate) has_manual_clock: bool,
+}
+
+impl Server {
+    pub(crate) fn new(port: Port, database: Database, settings: Settings, warn: Notify) -> Result<Self, StorageError> {
+        let Settings { url, origins, memory, has_manual_clock } = settings;
+        let timeline = Timeline::starting_at(database.time()?, has_manual_clock);
+        let (capacity, budget) = (Capacity::claim(), Arc::new(Budget::new(memory)));
+        let shared = Shared {
+            gate: Gate::new(port.address()?, url, database.token()?, origins),
+            rooms: Arc::new(Rooms::new(database, timeline, Arc::clone(&budget), warn)?),
+            connected: Connected::default(),
+            openings: Openings::new(),
+            capacity,
+            budget,
+            stopping: watch::Sender::new(false),
+            sockets: Quota::new(capacity.sockets),
+            searches: Quota::new(limits::SEARCHES),
+            warn,
+            warned: Once::new(),
+        };
+        Ok(Self { port, shared: Arc::new(shared) })
+    }
+
+    /// The page's address, which holds the token.
+    pub(crate) fn address(&self) -> String {
+        self.shared.gate.address()
+    }
+
+    /// What moves a manual clock on, and returns once the new time is stored.
+    pub(crate) fn clock_control(&self) -> impl Fn(Duration) + Send + use<> {
+        let (shared, runtime) = (Arc::clone(&self.shared), self.port.runtime.handle().clone());
+        move |by| {
+            shared.rooms.storage().timeline().advance(by);
+            let _ = runtime.block_on(shared.rooms.storage().write(|_, _| Ok(())));
+        }
+    }
+
+    /// Serves until it `is_stopped`, and then leaves the database as one whole file. A kill loses nothing either.
+    pub(crate) fn run(self, is_stopped: impl Fn() -> bool) -> Result<(), StorageError> {
+        const POLL: Duration = Duration::from_millis(50);
+        /// How long the clients are given to hear that their sockets are closed.
+        const GRACE: Duration = Duration::from_secs(1);
+
+        let Self { port: Port { listener: socket, runtime }, shared } = self;
+        let listener = Listener::new(Arc::clone(&shared));
+        let accepting = runtime.spawn(Arc::clone(&listener).accept_all(socket));
+        runtime.spawn(Arc::clone(&shared.rooms).look_after());
+        let closed = runtime.block_on(async {
+            while !is_stopped() {
+                sleep(POLL).await;
+            }
+            accepting.abort();
+            shared.stopping.send_replace(true);
+            let _ = timeout(GRACE, listener.drain()).await;
+            shared.rooms.storage().close().await
+        });
+        runtime.shutdown_background();
+        closed
+    }
+}

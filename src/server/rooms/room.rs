@@ -1,0 +1,282 @@
+//! One table behind its lock. The lock is held until a change is durable, so nobody sees it sooner.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::futures::Notified;
+use tokio::sync::{Mutex, MutexGuard, Notify, Semaphore};
+
+use super::Rooms;
+use super::tasks::Tasks;
+use crate::game::Status;
+use crate::refusal::{Code, Refusal};
+use crate::server::budget::{Charge, Payer};
+use crate::server::limits::memory;
+use crate::server::secret::{Digest, Secret};
+use crate::server::storage::rows::{self, Header, Kind, Phase, StoredTable, TableId, TableUpdate};
+use crate::server::storage::sessions::LastReply;
+use crate::server::storage::to_json;
+use crate::table::{Entry, Guest, Place, Table};
+
+/// A table that was loaded stays at least this long, so that coming and going cannot keep the storage busy.
+const STAY: Duration = Duration::from_secs(30);
+
+/// Tells the guests of one room apart.
+pub(crate) type GuestNumber = u64;
+
+pub(crate) struct Room {
+    pub(crate) id: TableId,
+    pub(super) rooms: Arc<Rooms>,
+    state: Mutex<State>,
+    changed: Notify,
+}
+
+#[derive(Default)]
+struct State {
+    /// `None` until the table is wanted, and after a change that could not be stored.
+    loaded: Option<Box<Loaded>>,
+    /// Those who are connected, whom a table that is loaded anew must hear of.
+    guests: BTreeMap<GuestNumber, Guest>,
+    guests_so_far: GuestNumber,
+    tasks: Tasks,
+}
+
+struct Loaded {
+    table: Table,
+    charge: Charge,
+    /// `None` for a table that is being opened.
+    stored_header: Option<Header>,
+    announced_revision: u64,
+}
+
+pub(crate) fn no_table() -> Refusal {
+    Code::NoTable.because("this link or key is wrong, spent or expired")
+}
+
+impl Room {
+    pub(super) fn new(id: TableId, rooms: Arc<Rooms>) -> Self {
+        Self { id, rooms, state: Mutex::default(), changed: Notify::new() }
+    }
+
+    /// Takes the lock, and loads the table if need be.
+    pub(crate) async fn enter<'a>(self: &'a Arc<Self>) -> Result<Entered<'a>, Refusal> {
+        let mut state = self.state.lock().await;
+        if let Some(loaded) = state.loaded.take() {
+            return Ok(Entered::new(self, state, loaded));
+        }
+        let mut loaded = Box::pin(self.load()).await?;
+        for guest in state.guests.values() {
+            loaded.table.come_back(guest);
+        }
+        let mut entered = Entered::new(self, state, loaded);
+        entered.plan_tasks();
+        Ok(entered)
+    }
+
+    /// Enters a new room with its table, which exists once it is committed.
+    pub(crate) async fn open<'a>(self: &'a Arc<Self>, table: Table) -> Entered<'a> {
+        let charge = self.rooms.budget.open(Payer::Table(self.id));
+        let loaded = Loaded { table, charge, stored_header: None, announced_revision: 0 };
+        Entered::new(self, self.state.lock().await, Box::new(loaded))
+    }
+
+    async fn load(self: &Arc<Self>) -> Result<Box<Loaded>, Refusal> {
+        let (id, _turn) = (self.id, self.rooms.loads.acquire().await);
+        let stored = self.rooms.storage.read(move |db| rows::table(db, id)).await?;
+        let StoredTable { header, changes } = stored.ok_or_else(no_table)?;
+        let table = tokio::task::spawn_blocking(move || replay(&changes)).await.map_err(damaged)??;
+        let charge = self.rooms.budget.charge(Payer::Table(id), memory::TABLE + table.memory())?;
+        let room = Arc::clone(self);
+        tokio::spawn(async move {
+            tokio::time::sleep(STAY).await;
+            drop(room);
+        });
+        Ok(Box::new(Loaded { announced_revision: table.revision(), table, charge, stored_header: Some(header) }))
+    }
+
+    /// Completes when a `wait` may have news. Ask for it before letting go of the lock.
+    pub(crate) fn changed(&self) -> Notified<'_> {
+        self.changed.notified()
+    }
+
+    pub(crate) async fn depart(&self, number: GuestNumber) {
+        let mut state = self.state.lock().await;
+        let Some(guest) = state.guests.remove(&number) else { return };
+        if let Some(loaded) = &mut state.loaded {
+            loaded.table.depart(&guest);
+            loaded.announced_revision = loaded.table.revision();
+        }
+        self.changed.notify_waiters();
+    }
+
+    /// Deletes the table if nobody is using it and it has not changed since `cutoff`.
+    pub(super) async fn expire(&self, cutoff: Duration) -> Result<(), Refusal> {
+        let (id, state) = (self.id, self.state.lock().await);
+        if state.loaded.is_some() {
+            return Ok(());
+        }
+        self.rooms.storage.write(move |db, _| rows::expire_table(db, id, cutoff)).await
+    }
+}
+
+impl Drop for Room {
+    fn drop(&mut self) {
+        self.rooms.forget(self.id);
+    }
+}
+
+fn replay(changes: &str) -> Result<Table, Refusal> {
+    let mut fault = None;
+    let changes = serde_json::Deserializer::from_str(changes).into_iter::<Vec<Entry>>();
+    let table = Table::replay(changes.map_while(|change| change.map_err(|error| fault = Some(error)).ok()).flatten());
+    fault.map_or_else(|| table.map_err(damaged), |error| Err(damaged(error)))
+}
+
+/// The cause stays in the log, as it may quote a setup.
+fn damaged(cause: impl std::fmt::Display) -> Refusal {
+    log::error!("cannot load a table: {cause}");
+    Code::Io.because("what the server has stored of this table is damaged")
+}
+
+/// A room's lock, with its table. If the table has changes that were not stored when this is
+/// dropped, it is thrown away, and the next to enter gets it from storage.
+pub(crate) struct Entered<'a> {
+    room: &'a Arc<Room>,
+    state: MutexGuard<'a, State>,
+    /// Always `Some`, until the drop.
+    loaded: Option<Box<Loaded>>,
+    /// Stored by the next commit.
+    pub(crate) header: Header,
+    pub(crate) now: Duration,
+    tickets: Vec<(Digest, Kind)>,
+    is_spoilt: bool,
+}
+
+impl<'a> Entered<'a> {
+    fn new(room: &'a Arc<Room>, state: MutexGuard<'a, State>, loaded: Box<Loaded>) -> Self {
+        let header = loaded.stored_header.unwrap_or_default();
+        Self {
+            room,
+            state,
+            loaded: Some(loaded),
+            header,
+            now: room.rooms.storage.now(),
+            tickets: Vec::new(),
+            is_spoilt: false,
+        }
+    }
+
+    fn loaded(&mut self) -> &mut Loaded {
+        self.loaded.as_mut().expect("the table is there until the drop")
+    }
+
+    pub(crate) fn table(&mut self) -> &mut Table {
+        &mut self.loaded().table
+    }
+
+    /// Notes a guest that the table has admitted, until it departs.
+    pub(crate) fn register(&mut self, guest: &Guest) -> GuestNumber {
+        self.state.guests_so_far += 1;
+        let number = self.state.guests_so_far;
+        self.state.guests.insert(number, guest.clone());
+        number
+    }
+
+    /// Makes a link or a key valid from the next commit on, in place of any that it cancels.
+    pub(crate) fn hand_out(&mut self, secret: Secret, kind: Kind) {
+        let digest = secret.digest();
+        self.tickets.push((digest, kind));
+        match kind {
+            Kind::Invitation => (self.header.invitation, self.header.invited_key) = (Some(digest), None),
+            Kind::InvitedKey => (self.header.invitation, self.header.invited_key) = (None, Some(digest)),
+            Kind::OpenerKey | Kind::Watch => {}
+        }
+    }
+
+    fn put_off_invited(&mut self) {
+        let invited = self.state.guests.extract_if(.., |_, guest| guest.place() == Place::Invited);
+        for (_, guest) in invited.collect::<Vec<_>>() {
+            self.table().depart(&guest);
+        }
+    }
+
+    /// The computer's moves here take turns with those at the other tables that have this share.
+    pub(crate) fn set_computer_share(&mut self, share: &Arc<Semaphore>) {
+        self.state.tasks.computer_share = Some(Arc::clone(share));
+    }
+
+    fn take_update(&mut self) -> Option<TableUpdate> {
+        let entries = self.table().take_entries();
+        if entries.is_empty() {
+            return None;
+        }
+        self.is_spoilt = true;
+        let table = self.table();
+        let records = table.take_finished().iter().map(ToString::to_string).collect();
+        self.header.phase = match (table.status(), table.deadline()) {
+            (Status::Over(_), _) => Phase::Finished,
+            (_, Some(_)) => Phase::Timed,
+            (_, None) => Phase::Open,
+        };
+        let header = Some(self.header);
+        Some(TableUpdate {
+            table: self.room.id,
+            entries: to_json(&entries),
+            header: header.filter(|_| header != self.loaded().stored_header),
+            records,
+            tickets: std::mem::take(&mut self.tickets),
+        })
+    }
+
+    /// Charges for what the table has grown by. If there is no room, it is thrown away with its growth.
+    fn pay(&mut self) -> Result<(), Refusal> {
+        let Loaded { table, charge, .. } = self.loaded();
+        charge.resize(memory::TABLE + table.memory()).inspect_err(|_| self.is_spoilt = true)
+    }
+
+    /// Stores what has changed, if anything has, along with the reply that a client may ask for again.
+    pub(crate) async fn commit(&mut self, last_reply: impl FnOnce() -> Option<LastReply>) -> Result<(), Refusal> {
+        self.pay()?;
+        let Some(update) = self.take_update() else { return Ok(()) };
+        let last_reply = last_reply();
+        let statements = move |db: &rusqlite::Connection, now| {
+            rows::save(db, &update, now)?;
+            last_reply.iter().try_for_each(|reply| reply.save(db))
+        };
+        self.room.rooms.storage.write(statements).await?;
+        self.is_spoilt = false;
+        let header = self.header;
+        let before = self.loaded().stored_header.replace(header);
+        if before.is_some_and(|before| before.invited_key.is_some()) && self.header.invited_key.is_none() {
+            self.put_off_invited();
+        }
+        self.plan_tasks();
+        Ok(())
+    }
+
+    pub(super) fn tasks(&mut self) -> &mut Tasks {
+        &mut self.state.tasks
+    }
+
+    pub(super) fn plan_tasks(&mut self) {
+        if let Some(loaded) = &self.loaded {
+            self.state.tasks.plan(self.room, &loaded.table);
+        }
+    }
+}
+
+impl Drop for Entered<'_> {
+    fn drop(&mut self) {
+        let Some(mut loaded) = self.loaded.take() else { return };
+        let is_stored = !self.is_spoilt && loaded.table.take_entries().is_empty();
+        if !is_stored || std::thread::panicking() {
+            return;
+        }
+        let revision = loaded.table.revision();
+        if std::mem::replace(&mut loaded.announced_revision, revision) != revision {
+            self.room.changed.notify_waiters();
+        }
+        self.state.loaded = Some(loaded);
+    }
+}

@@ -1,0 +1,98 @@
+//! The tables in SQLite, behind one thread that commits all waiting changes together.
+
+mod database;
+mod folder;
+pub(super) mod rows;
+pub(super) mod sessions;
+pub(super) mod shelf;
+mod timeline;
+mod writer;
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, Sender};
+use std::thread;
+use std::time::Duration;
+
+use rusqlite::Connection;
+use tokio::sync::oneshot;
+
+pub(crate) use database::{Database, Error};
+pub(crate) use folder::default_folder;
+pub(super) use timeline::Timeline;
+
+use super::Notify;
+use crate::refusal::{Code, Refusal};
+use writer::Writer;
+
+type Statements = Box<dyn FnOnce(&Connection, Duration) -> rusqlite::Result<()> + Send>;
+
+enum Job {
+    Read(Box<dyn FnOnce(&Connection) + Send>),
+    Write(Statements, oneshot::Sender<Result<(), Refusal>>),
+    Close(oneshot::Sender<Result<(), Error>>),
+}
+
+pub(super) struct Storage {
+    jobs: Sender<Job>,
+    timeline: Arc<Timeline>,
+}
+
+pub(super) fn to_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("what is stored holds nothing that JSON cannot")
+}
+
+impl Storage {
+    pub(super) fn start(database: Database, timeline: Timeline, warn: Notify) -> Result<Self, Error> {
+        let (timeline, (jobs, queue)) = (Arc::new(timeline), mpsc::channel());
+        let writer = Writer::new(database, Arc::clone(&timeline), warn);
+        thread::Builder::new().name("storage".to_owned()).spawn(move || writer.run(&queue))?;
+        Ok(Self { jobs, timeline })
+    }
+
+    pub(super) fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    pub(super) fn now(&self) -> Duration {
+        self.timeline.now()
+    }
+
+    /// Runs a query, which sees only what is durable.
+    pub(super) async fn read<T: Send + 'static>(
+        &self,
+        query: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let (sender, answer) = oneshot::channel();
+        let job = Job::Read(Box::new(move |db| drop(sender.send(query(db)))));
+        self.jobs.send(job).map_err(|_| stopped())?;
+        let result = answer.await.map_err(|_| stopped())?;
+        result.map_err(|error| Code::Io.because(format_args!("the server cannot read its storage: {error}")))
+    }
+
+    /// Runs statements, which are told the time, and returns once they are durable or undone.
+    pub(super) async fn write<T: Send + 'static>(
+        &self,
+        statements: impl FnOnce(&Connection, Duration) -> rusqlite::Result<T> + Send + 'static,
+    ) -> Result<T, Refusal> {
+        let ((sender, answer), (result_sender, result)) = (oneshot::channel(), oneshot::channel());
+        let statements = move |db: &Connection, now| statements(db, now).map(|result| drop(result_sender.send(result)));
+        self.jobs.send(Job::Write(Box::new(statements), sender)).map_err(|_| stopped())?;
+        match answer.await {
+            Ok(outcome) => outcome?,
+            // The storage was closed with this change in doubt, and either answer might be false.
+            Err(_) => std::future::pending().await,
+        }
+        result.await.map_err(|_| stopped())
+    }
+
+    /// Finishes the jobs that wait, and leaves the database as one whole file.
+    pub(super) async fn close(&self) -> Result<(), Error> {
+        let (sender, answer) = oneshot::channel();
+        let _ = self.jobs.send(Job::Close(sender));
+        answer.await.map_err(|_| std::io::Error::other(stopped().message))?
+    }
+}
+
+fn stopped() -> Refusal {
+    Code::Io.because("the server's storage has stopped")
+}

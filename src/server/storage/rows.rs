@@ -1,0 +1,173 @@
+//! What is stored of a table, and the statements that read and write it.
+
+use std::time::Duration;
+
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
+use rusqlite::{Connection, OptionalExtension, Result, ToSql, params};
+
+use crate::server::secret::Digest;
+
+pub(crate) type TableId = i64;
+
+/// Stores an enum's variants as words, which must never change.
+macro_rules! stored_as_words {
+    ($type:ty { $($variant:ident = $word:literal),* }) => {
+        impl ToSql for $type {
+            fn to_sql(&self, parameter: Assign) -> Result<()> {
+                match self {
+                    $(Self::$variant => $word.to_sql(parameter),)*
+                }
+            }
+        }
+
+        impl FromSql for $type {
+            fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+                match value.as_str()? {
+                    $($word => Ok(Self::$variant),)*
+                    _ => Err(FromSqlError::InvalidType),
+                }
+            }
+        }
+    };
+}
+
+stored_as_words!(Phase { Open = "open", Timed = "timed", Finished = "finished" });
+stored_as_words!(Kind { OpenerKey = "opener key", InvitedKey = "invited key", Invitation = "invitation", Watch = "watch" });
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Phase {
+    #[default]
+    Open,
+    /// A clock runs, so the table must be woken after a restart.
+    Timed,
+    Finished,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    OpenerKey,
+    InvitedKey,
+    Invitation,
+    Watch,
+}
+
+/// A link or a key.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ticket {
+    pub(crate) digest: Digest,
+    pub(crate) table: TableId,
+    pub(crate) kind: Kind,
+}
+
+/// What is known of a table beside its journal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Header {
+    pub(crate) phase: Phase,
+    /// The invitation that may still be taken.
+    pub(crate) invitation: Option<Digest>,
+    /// The key that the invitation gave, unless it has been cancelled.
+    pub(crate) invited_key: Option<Digest>,
+}
+
+/// All that one command did to a table. It is stored whole or not at all.
+pub(crate) struct TableUpdate {
+    pub(crate) table: TableId,
+    /// The table's new journal entries, as a JSON array.
+    pub(crate) entries: String,
+    /// The header, if it has changed.
+    pub(crate) header: Option<Header>,
+    pub(crate) tickets: Vec<(Digest, Kind)>,
+    pub(crate) records: Vec<String>,
+}
+
+pub(crate) struct StoredTable {
+    pub(crate) header: Header,
+    /// The entries of each change, in order, as one JSON array after another.
+    pub(crate) changes: String,
+}
+
+/// It rounds up, so that the timeline never starts again before a moment that is in a journal.
+pub(super) fn millis(time: Duration) -> i64 {
+    time.as_millis() as i64 + 1
+}
+
+pub(super) fn execute(db: &Connection, statement: &str, values: &[&dyn ToSql]) -> Result<()> {
+    db.prepare_cached(statement)?.execute(values).map(drop)
+}
+
+pub(super) fn save_time(db: &Connection, now: Duration) -> Result<()> {
+    execute(db, "UPDATE server SET now = ?1", params![millis(now)])
+}
+
+pub(crate) fn save(db: &Connection, change: &TableUpdate, now: Duration) -> Result<()> {
+    let (table, now) = (change.table, millis(now));
+    if let Some(Header { phase, invitation, invited_key }) = change.header {
+        let upsert = "INSERT INTO tables (id, phase, invitation, invited_key, changed_at) VALUES (?1, ?2, ?3, ?4, ?5)
+                      ON CONFLICT DO UPDATE SET phase = ?2, invitation = ?3, invited_key = ?4";
+        execute(db, upsert, params![table, phase, invitation, invited_key, now])?;
+    }
+    let append = "INSERT INTO changes (previous, entries) VALUES ((SELECT last_change FROM tables WHERE id = ?1), ?2)";
+    execute(db, append, params![table, change.entries])?;
+    let link = "UPDATE tables SET last_change = ?2, changed_at = ?3 WHERE id = ?1";
+    execute(db, link, params![table, db.last_insert_rowid(), now])?;
+    for (digest, kind) in &change.tickets {
+        execute(db, "INSERT INTO tickets (digest, table_id, kind) VALUES (?1, ?2, ?3)", params![digest, table, kind])?;
+    }
+    for record in &change.records {
+        execute(db, "INSERT INTO games (table_id, record) VALUES (?1, ?2)", params![table, record])?;
+    }
+    Ok(())
+}
+
+/// Names change `?1` and those before it as `chain`.
+pub(super) const CHAIN: &str = "WITH RECURSIVE chain (id) AS (
+    SELECT ?1
+    UNION ALL SELECT previous FROM changes JOIN chain USING (id)
+)";
+
+pub(crate) fn table(db: &Connection, id: TableId) -> Result<Option<StoredTable>> {
+    let mut query =
+        db.prepare_cached("SELECT phase, invitation, invited_key, last_change FROM tables WHERE id = ?1")?;
+    let found: Option<(_, _, _, i64)> = query.query_row([id], |row| row.try_into()).optional()?;
+    let Some((phase, invitation, invited_key, last_change)) = found else { return Ok(None) };
+    let header = Header { phase, invitation, invited_key };
+    let mut query = db.prepare_cached(&format!("{CHAIN} SELECT entries FROM changes WHERE id IN chain ORDER BY id"))?;
+    let changes = query.query_map([last_change], |row| row.get::<_, String>(0))?.collect::<Result<_>>()?;
+    Ok(Some(StoredTable { header, changes }))
+}
+
+pub(crate) fn ticket(db: &Connection, digest: Digest) -> Result<Option<Ticket>> {
+    let mut query = db.prepare_cached("SELECT table_id, kind FROM tickets WHERE digest = ?1")?;
+    query.query_row([digest], |row| Ok(Ticket { digest, table: row.get(0)?, kind: row.get(1)? })).optional()
+}
+
+/// Whether any clock, at a table or in a session's own game, was still running at this time.
+pub(super) fn has_running_clock(db: &Connection, time: Duration) -> Result<bool> {
+    let query = "SELECT 1 FROM tables WHERE phase = 'timed' UNION ALL SELECT 1 FROM sessions WHERE deadline >= ?1";
+    db.prepare_cached(query)?.exists([millis(time)])
+}
+
+pub(crate) fn timed_tables(db: &Connection) -> Result<Vec<TableId>> {
+    db.prepare("SELECT id FROM tables WHERE phase = 'timed'")?.query_map([], |row| row.get(0))?.collect()
+}
+
+/// Those of the tables whose game has no result.
+pub(crate) fn unfinished(db: &Connection, tables: &[TableId]) -> Result<Vec<TableId>> {
+    let query = "SELECT tables.id FROM json_each(?1) JOIN tables ON tables.id = value WHERE phase != 'finished'";
+    let tables = serde_json::Value::from(tables).to_string();
+    db.prepare_cached(query)?.query_map([tables], |row| row.get(0))?.collect()
+}
+
+pub(crate) fn tables_unchanged_since(db: &Connection, time: Duration) -> Result<Vec<TableId>> {
+    db.prepare("SELECT id FROM tables WHERE changed_at < ?1")?.query_map([millis(time)], |row| row.get(0))?.collect()
+}
+
+/// Deletes a table with its links and keys, unless it has changed since then. Its finished games stay.
+pub(crate) fn expire_table(db: &Connection, id: TableId, time: Duration) -> Result<()> {
+    let mut delete = db.prepare_cached("DELETE FROM tables WHERE id = ?1 AND changed_at < ?2 RETURNING last_change")?;
+    let Some(last_change) = delete.query_row([id, millis(time)], |row| row.get::<_, i64>(0)).optional()? else {
+        return Ok(());
+    };
+    execute(db, &format!("{CHAIN} DELETE FROM changes WHERE id IN chain"), params![last_change])?;
+    execute(db, "DELETE FROM tickets WHERE table_id = ?1", params![id])
+}

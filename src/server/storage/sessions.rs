@@ -1,0 +1,215 @@
+//! What is stored of a session, and the statements that read and write it.
+
+use std::time::Duration;
+
+use rusqlite::{Connection, OptionalExtension, Result, ToSql, params};
+
+use super::rows::{CHAIN, execute, millis};
+use super::shelf;
+use crate::server::gate::Access;
+use crate::server::limits::{
+    KEPT_SESSIONS, KEPT_SESSIONS_FOR_TOKEN, KEPT_SESSIONS_PER_LINK, SESSION_LIFETIME, TABLE_LIFETIME,
+};
+use crate::server::secret::{Digest, Secret};
+
+const TOKEN: Digest = [0; 32];
+/// Finds a session by its [`Name`]. An owner that is not known fits any.
+const NAMED: &str = "door = ?1 AND name = ?2 AND owner IN (?3, x'')";
+
+/// The parameter of a socket's address that leads to a session.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Door {
+    Session,
+    Game,
+    Client,
+}
+
+/// A session is found only through the address by which it was made, so resuming grants nothing new.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Name {
+    pub(crate) door: Door,
+    /// The shelf lists the names of games, so those are no secret, and stand in the first half.
+    name: Digest,
+    owner: Digest,
+}
+
+impl Name {
+    pub(in crate::server) fn new(door: Door, access: Access, secret: Secret) -> Self {
+        let owner = match access {
+            Access::Token => TOKEN,
+            Access::Link { link, .. } => link,
+        };
+        let mut name = secret.digest();
+        if door == Door::Game {
+            name[..16].copy_from_slice(&secret.to_bytes());
+        }
+        Self { door, name, owner }
+    }
+
+    fn with<T>(self, more: &[&dyn ToSql], run: impl FnOnce(&[&dyn ToSql]) -> Result<T>) -> Result<T> {
+        let (door, name) = match self.door {
+            Door::Session => ("session", &self.name[..]),
+            Door::Game => ("game", &self.name[..16]),
+            Door::Client => ("client", &self.name[..]),
+        };
+        run(&[params![door, name, self.owner], more].concat())
+    }
+
+    /// Runs a statement whose first three parameters are this name.
+    fn execute(self, db: &Connection, statement: &str, more: &[&dyn ToSql]) -> Result<()> {
+        self.with(more, |values| execute(db, statement, values))
+    }
+
+    fn select<T>(
+        self,
+        db: &Connection,
+        columns: &str,
+        read: impl FnOnce(&rusqlite::Row<'_>) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let query = format!("SELECT {columns} FROM sessions WHERE {NAMED} ORDER BY owner DESC");
+        self.with(&[], |values| db.prepare_cached(&query)?.query_row(values, read).optional())
+    }
+
+    const fn share(self) -> usize {
+        if matches!(self.owner, TOKEN) { KEPT_SESSIONS_FOR_TOKEN } else { KEPT_SESSIONS_PER_LINK }
+    }
+}
+
+pub(crate) struct Row {
+    pub(crate) state: String,
+    pub(crate) last_reply: Option<String>,
+    /// A snapshot and the edits of each later step, or nothing.
+    pub(crate) journal: Vec<String>,
+}
+
+#[derive(Clone)]
+pub(crate) struct LastReply {
+    pub(crate) name: Name,
+    pub(crate) json: String,
+}
+
+impl LastReply {
+    pub(crate) fn save(&self, db: &Connection) -> Result<()> {
+        let upsert = "INSERT INTO sessions (door, name, owner, last_reply) VALUES (?1, ?2, ?3, ?4)
+                      ON CONFLICT DO UPDATE SET last_reply = ?4";
+        self.name.execute(db, upsert, params![self.json])
+    }
+}
+
+pub(crate) enum Journal {
+    Begin(String),
+    Append(String),
+}
+
+pub(crate) enum Outcome {
+    Saved,
+    /// It has been deleted from the shelf meanwhile.
+    NoJournal,
+    ShelfIsFull,
+}
+
+/// The error is the cap that was met.
+pub(crate) fn create(db: &Connection, name: Name) -> Result<std::result::Result<(), usize>> {
+    let count = "SELECT count(*), count(*) FILTER (owner = ?1) FROM sessions WHERE door = 'session'";
+    let (in_all, own): (u32, u32) = db.prepare_cached(count)?.query_row([name.owner], |row| row.try_into())?;
+    for (count, most) in [(own, name.share()), (in_all, KEPT_SESSIONS)] {
+        if count as usize >= most {
+            return Ok(Err(most));
+        }
+    }
+    name.execute(db, "INSERT INTO sessions (door, name, owner) VALUES (?1, ?2, ?3)", &[]).map(Ok)
+}
+
+/// The bytes of a session's [`Row`].
+pub(crate) fn size(db: &Connection, name: Name) -> Result<Option<usize>> {
+    let size = name.select(db, "journal_bytes + coalesce(octet_length(last_reply), 0)", |row| row.get::<_, u32>(0))?;
+    Ok(size.map(|size| size as usize))
+}
+
+pub(crate) fn row(db: &Connection, name: Name) -> Result<Option<Row>> {
+    let found = name.select(db, "state, last_reply, last_change", |row| row.try_into())?;
+    let Some((state, last_reply, last_change)): Option<(_, _, Option<i64>)> = found else { return Ok(None) };
+    let mut query = db.prepare_cached(&format!("{CHAIN} SELECT entries FROM changes WHERE id IN chain ORDER BY id"))?;
+    let journal = query.query_map([last_change], |row| row.get(0))?.collect::<Result<_>>()?;
+    Ok(Some(Row { state, last_reply, journal }))
+}
+
+pub(crate) fn save(
+    db: &Connection,
+    name: Name,
+    state: &str,
+    journal: &Journal,
+    deadline: Option<Duration>,
+    last_reply: Option<&LastReply>,
+) -> Result<Outcome> {
+    let last_change: Option<i64> = name.select(db, "last_change", |row| row.get(0))?.flatten();
+    let (previous, entries) = match (journal, last_change) {
+        (Journal::Append(_), None) => return Ok(Outcome::NoJournal),
+        (Journal::Append(edits), previous) => (previous, edits),
+        (Journal::Begin(snapshot), Some(last_change)) => {
+            execute(db, &format!("{CHAIN} DELETE FROM changes WHERE id IN chain"), params![last_change])?;
+            (None, snapshot)
+        }
+        (Journal::Begin(snapshot), None) if make_room(db, name)? => (None, snapshot),
+        (Journal::Begin(_), None) => return Ok(Outcome::ShelfIsFull),
+    };
+    execute(db, "INSERT INTO changes (previous, entries) VALUES (?1, ?2)", params![previous, entries])?;
+    let upsert = "INSERT INTO sessions (door, name, owner, state, last_change, journal_bytes, deadline)
+                  VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE
+                  SET state = ?4, last_change = ?5, journal_bytes = ?6 + iif(?8, journal_bytes, 0), deadline = ?7";
+    let (change, bytes) = (db.last_insert_rowid(), entries.len() as i64);
+    name.execute(db, upsert, params![state, change, bytes, deadline.map(millis), previous.is_some()])?;
+    last_reply.iter().try_for_each(|reply| reply.save(db))?;
+    Ok(Outcome::Saved)
+}
+
+/// Finds a place for a session's first game, if there is one to be had.
+fn make_room(db: &Connection, name: Name) -> Result<bool> {
+    match name.door {
+        Door::Session => Ok(true),
+        Door::Game => shelf::save(db, Secret::from_bytes(std::array::from_fn(|index| name.name[index])), None),
+        // Nobody can come back for the game of a client that was killed, so the oldest of those give way.
+        Door::Client => {
+            let oldest = "rowid IN (
+                SELECT rowid FROM sessions WHERE door = 'client' AND owner = ?1 AND last_change IS NOT NULL
+                AND left_at IS NOT NULL ORDER BY left_at DESC LIMIT -1 OFFSET ?2
+            )";
+            remove_where(db, oldest, params![name.owner, name.share() as u32]).map(|()| true)
+        }
+    }
+}
+
+/// `left_at` is when its connection ended, unless it still has one.
+pub(crate) fn save_state(db: &Connection, name: Name, state: &str, left_at: Option<Duration>) -> Result<()> {
+    let update = format!("UPDATE sessions SET state = ?4, left_at = ?5 WHERE {NAMED}");
+    name.execute(db, &update, params![state, left_at.map(millis)])
+}
+
+pub(crate) fn note_connected(db: &Connection, name: Name) -> Result<()> {
+    name.execute(db, &format!("UPDATE sessions SET left_at = NULL WHERE {NAMED}"), &[])
+}
+
+/// A server that starts has no connections.
+pub(super) fn note_all_left(db: &Connection) -> Result<()> {
+    execute(db, "UPDATE sessions SET left_at = (SELECT now FROM server) WHERE left_at IS NULL", &[])
+}
+
+pub(crate) fn remove(db: &Connection, name: Name) -> Result<()> {
+    name.with(&[], |values| remove_where(db, NAMED, values))
+}
+
+pub(crate) fn expire(db: &Connection, now: Duration) -> Result<()> {
+    let [sessions, clients] = [SESSION_LIFETIME, TABLE_LIFETIME].map(|lifetime| millis(now) - millis(lifetime));
+    remove_where(
+        db,
+        "door = 'session' AND left_at < ?1 OR door = 'client' AND left_at < ?2",
+        params![sessions, clients],
+    )
+}
+
+fn remove_where(db: &Connection, condition: &str, values: &[&dyn ToSql]) -> Result<()> {
+    let mut delete = db.prepare_cached(&format!("DELETE FROM sessions WHERE {condition} RETURNING last_change"))?;
+    let journals: Vec<Option<i64>> = delete.query_map(values, |row| row.get(0))?.collect::<Result<_>>()?;
+    let delete = format!("{CHAIN} DELETE FROM changes WHERE id IN chain");
+    journals.into_iter().flatten().try_for_each(|last_change| execute(db, &delete, params![last_change]))
+}
