@@ -110,7 +110,7 @@ pub(crate) enum Outcome {
 
 /// The error is the cap that was met.
 pub(crate) fn create(db: &Connection, name: Name) -> Result<std::result::Result<(), usize>> {
-    let count = "SELECT count(*), count(*) FILTER (owner = ?1) FROM sessions WHERE door = 'session'";
+    let count = "SELECT count(*), count(*) FILTER (WHERE owner = ?1) FROM sessions WHERE door = 'session'";
     let (in_all, own): (u32, u32) = db.prepare_cached(count)?.query_row([name.owner], |row| row.try_into())?;
     for (count, most) in [(own, name.share()), (in_all, KEPT_SESSIONS)] {
         if count as usize >= most {

@@ -6,12 +6,10 @@ DROP TABLE receipts;
 
 CREATE TEMP TABLE snapshots AS
 SELECT
-    (SELECT coalesce(max(id), 0) FROM changes) + rowid AS id,
+    (SELECT coalesce(max(id), 0) FROM changes) + shelf.rowid AS id,
     name,
-    json_object('record', record, 'turn_began', (
-        SELECT json_object('secs', now / 1000, 'nanos', now % 1000 * 1000000) FROM server
-    )) AS snapshot
-FROM shelf WHERE record IS NOT NULL;
+    json_object('record', record, 'turn_began', json_object('secs', now / 1000, 'nanos', now % 1000 * 1000000)) AS snapshot
+FROM shelf, server WHERE record IS NOT NULL;
 INSERT INTO changes (id, entries) SELECT id, snapshot FROM snapshots;
 INSERT INTO sessions (door, name, owner, last_change, journal_bytes)
 SELECT 'game', unhex(name), zeroblob(32), id, octet_length(snapshot) FROM snapshots;
