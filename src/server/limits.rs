@@ -1,4 +1,4 @@
-//! The server's limits, which `protocol.md` lists.
+//! The server's limits, which `docs/server.md` lists.
 
 use std::time::Duration;
 

@@ -1,8 +1,10 @@
-//! The examples in `docs/scripting.md` print what the page says they print.
+//! The examples in `docs/scripting.md` and `docs/transcripts.md` print what the pages say they print.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::{env, iter};
+
+use tempfile::TempDir;
 
 use crate::manual::page;
 
@@ -26,10 +28,10 @@ fn fits(expected: &str, printed: &str) -> bool {
     expected.strip_suffix(" ...").map_or(expected == printed, |start| printed.starts_with(start))
 }
 
-#[test]
-fn each_example_prints_what_follows_it() {
-    let page = page("docs/scripting.md");
-    let (jobs, examples): (Vec<_>, Vec<_>) = blocks(&page).into_iter().partition(|&(language, _)| language == "yaml");
+/// Runs a page's scripts in order in one folder, which it returns.
+fn run_examples(page: &str) -> TempDir {
+    let mut examples = blocks(page);
+    examples.retain(|(language, _)| !["yaml", "transcript"].contains(language));
     assert!(!examples.is_empty());
     let folder = tempfile::tempdir().unwrap();
     for example in examples.chunks(2) {
@@ -39,8 +41,19 @@ fn each_example_prints_what_follows_it() {
         let all_fit = iter::zip(expected.lines(), printed.lines()).all(|(expected, printed)| fits(expected, printed));
         assert!(is_as_long && all_fit, "{script}\nshould print\n{expected}\nbut prints\n{printed}");
     }
+    folder
+}
 
-    let mut steps = jobs.iter().flat_map(|(_, job)| job.lines()).filter_map(|line| line.trim().strip_prefix("- "));
-    let test_step = steps.next_back().unwrap();
+#[test]
+fn each_script_prints_what_follows_it() {
+    run_examples(&page("docs/scripting.md"));
+}
+
+#[test]
+fn the_suite_of_golden_files_is_made_as_shown_and_passes_in_the_ci_job() {
+    let page = page("docs/transcripts.md");
+    let folder = run_examples(&page);
+    let (_, job) = blocks(&page).into_iter().find(|&(language, _)| language == "yaml").unwrap();
+    let test_step = job.lines().filter_map(|line| line.trim().strip_prefix("- ")).next_back().unwrap();
     assert!(shell(test_step, folder.path()).ends_with("2 passed, 0 failed\n"));
 }

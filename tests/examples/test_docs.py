@@ -43,7 +43,7 @@ class Matches(Case):
 
     def test_the_commands_run(self):
         commands = [code for code in self.commands if "parallel" not in code]
-        self.assertEqual(len(commands), 6)
+        self.assertEqual(len(commands), 4)
         for code in commands:
             self.output("sh", "-ec", code)
 
@@ -56,7 +56,9 @@ class Matches(Case):
         hosts = self.folder / "hosts"
         # The stand-in is also first on the PATH, so that nothing can reach a real ssh.
         variables = {"PARALLEL_SSH": str(ssh), "PATH": f"{self.folder}:{os.environ['PATH']}", "HOSTS": str(hosts)}
-        local, remote = (code for code in self.commands if "parallel" in code)
+        (remote,) = (code for code in self.commands if "parallel" in code)
+        # As the page says to for one machine.
+        local = re.sub(r"--(sshlogin|return) \S+ ", "", remote).replace("shard-", "local-")
         for code, prefix in [(local, "local"), (remote, "shard")]:
             self.assertIn("8 of 8 games", self.output("sh", "-ec", code, PARALLEL_HOME=str(self.folder), **variables))
             games = sorted(path.name for path in self.folder.glob(f"{prefix}-*/game-*"))

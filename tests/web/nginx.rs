@@ -18,7 +18,7 @@ struct Nginx(Child);
 impl Nginx {
     /// Only the ports, the name and the certificate's files differ from the manual.
     fn start(folder: &Path, port: u16, upstream: &str) -> Self {
-        let manual = include_str!("../../docs/tables.md");
+        let manual = include_str!("../../docs/server.md");
         let mut site = manual.split_once("```nginx\n").unwrap().1.split_once("```").unwrap().0.to_owned();
         for (theirs, ours) in [
             ("listen 443", format!("listen 127.0.0.1:{port}").as_str()),
