@@ -75,7 +75,7 @@ mod transcript;
 pub mod hosting {
     pub use crate::protocol::{
         Admission, Answer, Context, Effects, Found, LineKind, Listener, Next, Saved, Search, Seating, Supervisor,
-        Vocabulary, memory_of_file, parse,
+        Vocabulary, echo, memory_of_file, parse,
     };
 }
 
@@ -99,6 +99,7 @@ pub use game::*;
 pub use host::{Host, set_host};
 pub use notation::{Action, ClockText, MoveText, PositionText, RulesText, SetupText};
 pub use player::{Agent, Candidate, Computer, Deal, Level, Limits, Lines, Observer, Progress};
+pub use protocol::reply::{self, Format, Reply};
 pub use protocol::{Ahead, Command, GoLimits, Query, Queue, Seat, Session, TableCommand};
 pub use record::{Record, TimeControl};
 pub use refusal::Refusal;

@@ -9,18 +9,20 @@ macro_rules! codes {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum Code {
             $($variant,)*
-            IllegalMove(IllegalMove),
+            /// The reason is missing if another engine gave one that this version does not know.
+            IllegalMove(Option<IllegalMove>),
+            Unknown,
         }
 
         impl Code {
             /// Every code that has no reason after it.
-            #[cfg(test)]
-            pub(crate) const NAMES: &[&str] = &[$($name),*];
+            pub(crate) const PLAIN: &[Self] = &[$(Self::$variant),*];
 
             pub(crate) const fn name(self) -> &'static str {
                 match self {
                     $(Self::$variant => $name,)*
                     Self::IllegalMove(_) => "illegal-move",
+                    Self::Unknown => "unknown",
                 }
             }
         }
@@ -54,18 +56,10 @@ codes! {
 }
 
 impl Code {
-    /// The second fixed word, which only `illegal-move` has.
-    pub(crate) const fn reason(self) -> Option<&'static str> {
-        match self {
-            Self::IllegalMove(reason) => Some(reason.name()),
-            _ => None,
-        }
-    }
-
     /// A refusal with this code. Input must go through [`excerpt`](crate::notation::excerpt) first.
     #[cold]
     pub(crate) fn because(self, message: impl fmt::Display) -> Refusal {
-        Refusal { code: self, message: message.to_string() }
+        Refusal { code: self, message: message.to_string(), unknown: None }
     }
 }
 
@@ -74,10 +68,32 @@ impl Code {
 pub struct Refusal {
     pub(crate) code: Code,
     pub(crate) message: String,
+    unknown: Option<Box<str>>,
 }
 
 impl Refusal {
-    /// The protocol's error code, such as `syntax` or `bad-record`.
+    /// The refusal that an engine has sent. Only `illegal-move` has a reason.
+    pub(crate) fn received(code: &str, reason: &str, message: &str) -> Self {
+        let (code, unknown) = if code == Code::IllegalMove(None).name() {
+            let known = IllegalMove::ALL.iter().copied().find(|known| known.name() == reason);
+            (Code::IllegalMove(known), known.is_none().then_some(reason))
+        } else {
+            let known = Code::PLAIN.iter().find(|known| known.name() == code);
+            known.map_or((Code::Unknown, Some(code)), |&known| (known, None))
+        };
+        Self { code, message: message.to_owned(), unknown: unknown.map(Box::from) }
+    }
+
+    /// The code and the reason as they are sent, also where this version does not know them.
+    pub fn words(&self) -> (&str, Option<&str>) {
+        match (self.code, self.unknown.as_deref()) {
+            (Code::IllegalMove(known), unknown) => (self.code(), known.map(IllegalMove::name).or(unknown)),
+            (_, unknown) => (unknown.unwrap_or(self.code()), None),
+        }
+    }
+
+    /// The protocol's error code, such as `syntax` or `bad-record`. It is `unknown` for one that only a
+    /// later version has, which [`words`](Self::words) gives.
     pub const fn code(&self) -> &'static str {
         self.code.name()
     }
@@ -90,9 +106,9 @@ impl Refusal {
 
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.code.reason() {
-            Some(reason) => write!(f, "{} {reason} {}", self.code.name(), self.message),
-            None => write!(f, "{} {}", self.code.name(), self.message),
+        match self.words() {
+            (code, Some(reason)) => write!(f, "{code} {reason} {}", self.message),
+            (code, None) => write!(f, "{code} {}", self.message),
         }
     }
 }
@@ -115,7 +131,7 @@ impl From<MoveError> for Refusal {
     fn from(error: MoveError) -> Self {
         match error {
             MoveError::Phase(phase) => phase.into(),
-            MoveError::Illegal(reason) => Code::IllegalMove(reason).because(error),
+            MoveError::Illegal(reason) => Code::IllegalMove(Some(reason)).because(error),
             MoveError::RanksNeeded => Code::RanksNeeded.because(error),
             MoveError::NoBattle | MoveError::Contradiction(_) => Code::Contradiction.because(error),
         }

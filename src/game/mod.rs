@@ -42,6 +42,7 @@ pub use view::{View, Viewer};
 
 pub(crate) use perft::PerftError;
 pub(crate) use piece::BySide;
+pub(crate) use ply::{Battle, Marks, Step};
 pub(crate) use rank_set::RankSet;
 pub(crate) use square::Direction;
 pub(crate) use start::Start;

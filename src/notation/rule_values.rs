@@ -11,7 +11,7 @@ use super::words::{self, whole};
 use crate::game::{Army, Bitboard, Bombs, Defuser, Side, Size, Square, Tie};
 
 /// The value of a rule key.
-#[derive(Clone, Debug, serde::Serialize, schemars::JsonSchema)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 #[serde(untagged)]
 pub(crate) enum Value {
     Bool(bool),

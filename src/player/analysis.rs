@@ -54,15 +54,17 @@ impl Default for Lines {
 }
 
 /// A move, as an [analysis](Computer::analyse) judges it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+#[schemars(rename = "candidate", description = "A move, as an analysis judges it.", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Candidate {
     /// The move.
+    #[serde(rename = "move")]
     pub played: Move,
-    /// The mover's expected result, from 0 for a loss to 1 for a win, with a draw as a half.
-    pub score: f64,
     /// A likely line that starts with the move. It ends at the first battle whose result the mover cannot know.
     pub pv: Vec<Move>,
+    /// The mover's expected result, from 0 for a loss to 1 for a win, with a draw as a half.
+    pub score: f64,
 }
 
 impl Computer {

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use super::grammar::LineKind;
 use super::queue::Ahead;
-use super::reply::Answer;
 use super::session::Session;
 use crate::refusal::Code;
 
@@ -63,7 +62,7 @@ impl Session {
             Some(line) => self.respond(line, &mut output, ahead, &mut ()).map(drop),
             None => {
                 let refusal = Code::Syntax.because("this text has several lines; send them one at a time");
-                self.write(&Answer::refused(refusal), &mut output)
+                self.write(&Err(refusal), &mut output)
             }
         };
         debug_assert!(written.is_ok(), "writing to memory cannot fail");

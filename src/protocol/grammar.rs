@@ -23,15 +23,12 @@ use crate::table::Offer;
 
 pub(super) const LONGEST_LINE: usize = 1 << 20;
 
-#[derive(Debug, serde::Serialize, schemars::JsonSchema)]
-#[schemars(rename = "command", deny_unknown_fields)]
 pub(crate) struct Spec {
     pub(super) name: &'static str,
     pub(super) summary: &'static str,
     /// The command with its arguments.
     pub(super) usage: &'static str,
     /// Reads what follows the name.
-    #[serde(skip)]
     pub(super) parse: fn(&str) -> Parsed<'_, Command>,
 }
 
@@ -251,7 +248,7 @@ fn seat(input: &str) -> Parsed<'_, Seat> {
     (action::side, opt(keyword("casual"))).map(|(side, casual)| Seat { side, casual: casual.is_some() }).parse(input)
 }
 
-fn offer(input: &str) -> Parsed<'_, Offer> {
+pub(super) fn offer(input: &str) -> Parsed<'_, Offer> {
     let named = |word: &str| Offer::ALL.into_iter().find(|offer| offer.name().eq_ignore_ascii_case(word));
     argument("draw, undo or rematch", words::word.map_opt(named))(input)
 }

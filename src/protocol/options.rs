@@ -68,19 +68,19 @@ impl Options {
         let strongest = u64::from(Level::STRONGEST.number());
         let kind = match name {
             // A 64-bit number is more than a client's spin box may hold.
-            Name::Seed => OptionKind::String { default: UNSET },
+            Name::Seed => OptionKind::String { default: UNSET.to_owned() },
             Name::Level => OptionKind::Spin { default: strongest, min: 1, max: strongest },
             Name::Threads => OptionKind::Spin { default: 1, min: 1, max: self.most_threads },
-            Name::Format => OptionKind::Combo { default: "text", values: &["text", "json"] },
-            Name::Info => OptionKind::Combo { default: "on", values: &["on", "off"] },
+            Name::Format => OptionKind::combo(["text", "json"]),
+            Name::Info => OptionKind::combo(["on", "off"]),
         };
-        OptionSpec { name: name.as_str(), kind }
+        OptionSpec { name: name.as_str().to_owned(), kind }
     }
 
     pub(super) fn set(&mut self, name: Name, value: &str) -> Result<(), Refusal> {
         let kind = self.spec(name).kind;
         let refusal = || {
-            let wanted = match kind {
+            let wanted = match &kind {
                 OptionKind::String { .. } => format!("a whole number from 0 to {}", u64::MAX),
                 OptionKind::Spin { min, max, .. } => format!("a whole number from {min} to {max}"),
                 OptionKind::Combo { values, .. } => values.join(" or "),

@@ -35,7 +35,7 @@ impl Query {
             Self::Perft(depth) => return search(Task::Perft(sight.with_all_ranks()?, depth)),
             Self::Rules => Reply::rules(rules),
             Self::Battles => Reply::battles(rules),
-            Self::Status => Reply::Status { ply: sight.own_view().history().len(), status: sight.status().into() },
+            Self::Status => Reply::Status { ply: sight.own_view().history().len(), status: sight.status().clone() },
             Self::Legal(square) => Reply::Legal { moves: legal(sight, square)? },
             Self::Board(asked) => Reply::board(&sight.view(asked)?),
             Self::Show(asked) => Reply::show(&sight.view(asked)?, sight.status()),

@@ -9,7 +9,7 @@ use super::grammar::{self, LineKind};
 use super::input::Input;
 use super::patient::Patient;
 use super::queue::Ahead;
-use super::reply::{self, Answer};
+use super::reply::{self, Answer, Reply};
 use super::search::{Listener, POLL};
 use super::session::{Context, Next, Session};
 use crate::game::Move;
@@ -95,6 +95,32 @@ impl Session {
         String::from_utf8_lossy(&output).into_owned()
     }
 
+    /// Carries out a command, with no text in between. As with [`reply`](Self::reply), nothing can follow it.
+    ///
+    /// ```
+    /// use stratego::{Query, Reply, Session};
+    ///
+    /// let reply = Session::new().ask(&Query::History.into())?;
+    /// assert_eq!(reply, Reply::History { moves: Vec::new() });
+    /// # Ok::<(), stratego::Refusal>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The command was refused, and has changed nothing.
+    pub fn ask(&mut self, command: &Command) -> Result<Reply, Refusal> {
+        let ahead = || Ahead::Closed;
+        match self.step(command.clone(), Context::alone(host::now())).0 {
+            Next::Answer(answer) => answer,
+            Next::Quit => Ok(Reply::Done {}),
+            Next::Seating(_) => Err(Code::NoTable.because(NO_SERVER)),
+            Next::Wait(longest) => self.wait(longest, ahead),
+            Next::Search(search) => {
+                let found = search.run(&mut Connection { out: &mut io::sink(), ahead, written: Ok(()) });
+                self.conclude(found, host::now()).0
+            }
+        }
+    }
+
     /// Answers one line, and breaks at `quit`. A search or a `wait` asks `ahead` whether to go on.
     #[doc(hidden)]
     pub fn respond(
@@ -114,7 +140,7 @@ impl Session {
     #[doc(hidden)]
     pub fn configure(&mut self, line: &str) -> Result<Option<&'static str>, Refusal> {
         match self.step(line.parse()?, Context::alone(host::now())) {
-            (Next::Answer(answer), effects) => answer.into_refusal().map_or(Ok(effects.warning), Err),
+            (Next::Answer(answer), effects) => answer.map(|_| effects.warning),
             (Next::Quit | Next::Search(_) | Next::Wait(_) | Next::Seating(_), _) => Ok(None),
         }
     }
@@ -149,7 +175,7 @@ impl Session {
             return Ok(false);
         }
         log::debug!("command undo");
-        self.write(&self.changed(&Context::alone(Duration::ZERO)).into(), out)?;
+        self.write(&Ok(self.changed(&Context::alone(Duration::ZERO))), out)?;
         Ok(true)
     }
 
@@ -168,9 +194,9 @@ impl Session {
             Err(refusal) => (refusal.into(), Default::default()),
         };
         let answer = match next {
-            Next::Quit => return self.write(&Answer::done(), out).map(ControlFlow::Break),
+            Next::Quit => return self.write(&Ok(Reply::Done {}), out).map(ControlFlow::Break),
             Next::Answer(answer) => answer,
-            Next::Seating(_) => Answer::refused(Code::NoTable.because(NO_SERVER)),
+            Next::Seating(_) => Err(Code::NoTable.because(NO_SERVER)),
             Next::Wait(longest) => {
                 out.flush()?;
                 self.wait(longest, &mut ahead)
@@ -185,7 +211,7 @@ impl Session {
         };
         self.write(&answer, out)?;
         effects.warning.inspect(|warning| supervisor.warn(warning));
-        Ok(answer.into_refusal().map_or(ControlFlow::Continue(()), |refusal| supervisor.refused(line_number, &refusal)))
+        Ok(answer.err().map_or(ControlFlow::Continue(()), |refusal| supervisor.refused(line_number, &refusal)))
     }
 
     fn wait(&mut self, longest: Option<Duration>, mut ahead: impl FnMut() -> Ahead) -> Answer {
@@ -203,7 +229,7 @@ impl Session {
 
 /// Prints a command as a transcript has it, with the transcript's words for what cannot be printed.
 #[cold]
-fn echo(out: &mut impl Write, line: &[u8]) -> io::Result<()> {
+pub fn echo(out: &mut impl Write, line: &[u8]) -> io::Result<()> {
     if grammar::is_too_long(line) {
         return writeln!(out, "> $MIB$MIB");
     }

@@ -9,7 +9,7 @@ use super::grammar;
 use super::options::{Name, Options};
 use super::permission::{Admission, Rights, Role};
 use super::query::Answered;
-use super::reply::{Answer, Reply};
+use super::reply::{self, Answer, Reply};
 use super::search::{Finding, Found, Search, Task};
 use super::sight::{MoversGame, Sight, check_known};
 use crate::game::{Rules, Side, Status};
@@ -65,7 +65,7 @@ impl Context<'_> {
 pub enum Next {
     /// Write this.
     Answer(Answer),
-    /// Answer [`Answer::done`], and read no more.
+    /// Answer [`Reply::Done`], and read no more.
     Quit,
     /// Run it, and pass what it finds to [`Session::conclude`].
     Search(Search),
@@ -112,13 +112,13 @@ impl Effects {
 
 impl From<Reply> for Next {
     fn from(reply: Reply) -> Self {
-        Self::Answer(reply.into())
+        Self::Answer(Ok(reply))
     }
 }
 
 impl From<Refusal> for Next {
     fn from(refusal: Refusal) -> Self {
-        Self::Answer(Answer::refused(refusal))
+        Self::Answer(Err(refusal))
     }
 }
 
@@ -170,7 +170,7 @@ impl Session {
                 Ok(Reply::played(self.game.game().rules(), ply, &self.own_status()))
             }
         });
-        (reply.into(), self.take_effects())
+        (reply, self.take_effects())
     }
 
     /// The answer to `wait`, if there is news or `must_answer` says that the wait is over.
@@ -187,7 +187,7 @@ impl Session {
         };
         let game = self.live(&context).game();
         let reply = news.or(must_answer.then(Vec::new)).map(|news| Reply::news(game.rules(), &news, &game.status()));
-        (reply.map(Answer::from), self.take_effects())
+        (reply.map(Ok), self.take_effects())
     }
 
     /// The status of the client's own game.
@@ -199,16 +199,16 @@ impl Session {
     /// Writes an answer as text or as JSON, as the option `Format` has it.
     #[doc(hidden)]
     pub fn write(&self, answer: &Answer, out: &mut impl Write) -> io::Result<()> {
-        answer.write(self.options.format, out)
+        if let Err(refusal) = answer {
+            log::info!("refused a command: {}", refusal.code());
+        }
+        self.options.format.write(answer, out)
     }
 
     /// An answer as it is written.
     #[doc(hidden)]
     pub fn render(&self, answer: &Answer) -> String {
-        let mut text = Vec::new();
-        let written = self.write(answer, &mut text);
-        debug_assert!(written.is_ok(), "writing to memory cannot fail");
-        String::from_utf8(text).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+        reply::in_memory(|out| self.write(answer, out))
     }
 
     fn take_effects(&mut self) -> Effects {
@@ -252,7 +252,7 @@ impl Session {
         let reply = match command {
             Command::Hello => Reply::hello(self.options.specs()),
             Command::IsReady => Reply::Ready {},
-            Command::Help(name) => Reply::Help { commands: grammar::help(name.as_deref())? },
+            Command::Help(name) => Reply::help(grammar::help(name.as_deref())?),
             Command::SetOption { name, value } => {
                 self.options.set(Name::find(&name)?, &value)?;
                 self.effects.changed_options = true;
@@ -359,7 +359,7 @@ impl Session {
     }
 
     pub(super) fn changed(&self, context: &Context<'_>) -> Reply {
-        Reply::Changed { status: (&self.live(context).game().status()).into() }
+        Reply::Changed { status: self.live(context).game().status() }
     }
 
     fn prepare_play(&self, limits: GoLimits, now: Duration) -> Result<Search, Refusal> {

@@ -18,6 +18,7 @@ use super::sessions::{State, Stored};
 use super::socket::{CloseReason, Socket};
 use super::storage::sessions::Door;
 use super::{Shared, thinking};
+use crate::Reply;
 use crate::game::Status;
 use crate::hosting::{self, Admission, Answer, Context, Effects, Listener, Next, Search, Seating};
 use crate::refusal::{Code, Refusal};
@@ -204,7 +205,7 @@ impl<'a> Conversation<'a> {
             };
             match reply {
                 Ok(reply) => self.send(reply).await?,
-                Err(Failure::Refused(refusal)) => self.send(self.session.render(&Answer::refused(refusal))).await?,
+                Err(Failure::Refused(refusal)) => self.send(self.session.render(&Err(refusal))).await?,
                 Err(Failure::Closed(reason)) => return Err(reason),
             }
             self.reply_charge.settle(0);
@@ -236,7 +237,7 @@ impl<'a> Conversation<'a> {
             Some(Command::Seat(seat))
                 if self.session.seat() == Some(seat) && std::mem::take(&mut self.may_repeat_seat) =>
             {
-                Stepped::Continue(Next::Answer(Answer::done()))
+                Stepped::Continue(Next::Answer(Ok(Reply::Done {})))
             }
             Some(command) => {
                 let (admission, growth) = (self.admission(&command).await?, self.session.most_growth(&command));
@@ -247,7 +248,7 @@ impl<'a> Conversation<'a> {
             Stepped::Break(reply) => Ok(reply),
             Stepped::Continue(Next::Answer(answer)) => Ok(self.session.render(&answer)),
             Stepped::Continue(Next::Quit) => {
-                self.send(self.session.render(&Answer::done())).await?;
+                self.send(self.session.render(&Ok(Reply::Done {}))).await?;
                 Err(CloseReason::Quit.into())
             }
             Stepped::Continue(Next::Search(search)) => Box::pin(self.search(search)).await,

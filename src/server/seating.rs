@@ -21,7 +21,7 @@ use crate::game::{Rules, Side};
 use crate::hosting::{Answer, Seating};
 use crate::refusal::Refusal;
 use crate::table::{Guest, Place, Table};
-use crate::{Session, host};
+use crate::{Reply, Session, host};
 
 /// Where a client sits, if anywhere.
 pub(super) struct Presence {
@@ -146,7 +146,7 @@ impl Presence {
     ) -> (Answer, NewSecrets) {
         let secrets = new_secrets(numbering, false);
         entered.hand_out(secrets.invitation, Kind::Invitation);
-        (Answer::invited(shared.gate.link(secrets.invitation)), secrets)
+        (Ok(Reply::Invite { invite: shared.gate.link(secrets.invitation) }), secrets)
     }
 
     /// Goes to another table, or to none, and returns the reply.
@@ -175,7 +175,7 @@ impl Presence {
             }
             Seating::Leave | Seating::Invite => {
                 self.leave().await;
-                return Ok(session.render(&Answer::changed(&session.own_status())));
+                return Ok(session.render(&Ok(Reply::Changed { status: session.own_status() })));
             }
         };
         let reply = session.render(&answer);
@@ -211,8 +211,9 @@ async fn open<'a>(
     entered.hand_out(secrets.invitation, Kind::Invitation);
     entered.hand_out(secrets.watch, Kind::Watch);
     let guest = entered.table().arrive(Place::Opener);
-    let [invitation, watch] = [secrets.invitation, secrets.watch].map(|secret| shared.gate.link(secret));
-    let answer = Answer::opened(side, secrets.key.to_string(), invitation, watch, &entered.table().status());
+    let [invite, watch] = [secrets.invitation, secrets.watch].map(|secret| shared.gate.link(secret));
+    let answer =
+        Ok(Reply::Open { invite, key: secrets.key.to_string(), seat: side, status: entered.table().status(), watch });
     (entered, secrets.key, guest, answer)
 }
 
@@ -236,6 +237,6 @@ async fn join<'a>(
     };
     let (table, place) = (entered.table(), place_of(ticket.kind).unwrap_or(Place::Invited));
     let (guest, side) = (table.arrive(place), table.side_of(place));
-    let answer = Answer::joined(side, side.map(|_| key.to_string()), &table.status());
+    let answer = Ok(Reply::Join { key: side.map(|_| key.to_string()), seat: side.into(), status: table.status() });
     Ok((entered, key, guest, answer))
 }

@@ -13,6 +13,7 @@ mod notation;
 mod odds;
 mod playouts;
 mod properties;
+mod replies;
 mod seats;
 mod tables;
 

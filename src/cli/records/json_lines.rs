@@ -3,7 +3,7 @@
 use serde::{Serialize, Serializer};
 
 use crate::game::{Position, Ruleset, Side};
-use crate::protocol::reply::{Plies, RuleKeys};
+use crate::protocol::reply::{NumberedPly, RuleKeys};
 use crate::record::json_lines::{Comment, Setups, StatedResult, VERSION};
 use crate::record::{Record, TimeControl};
 
@@ -20,7 +20,7 @@ struct Line<'a> {
     position: Option<&'a Position>,
     plies: usize,
     result: Option<StatedResult>,
-    moves: Plies,
+    moves: Vec<NumberedPly>,
     #[serde(skip_serializing_if = "Option::is_none")]
     clock: Option<TimeControl>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,13 +41,13 @@ pub(super) fn line(file: &str, record: &Record) -> serde_json::Result<Vec<u8>> {
         version: VERSION,
         file,
         ruleset: rules.ruleset(),
-        rules: RuleKeys(*rules),
+        rules: rules.into(),
         tags: record,
         setups: position.is_none().then(|| Setups { red: rows(Side::Red), blue: rows(Side::Blue) }),
         position,
         plies: game.history().len(),
         result: game.outcome().map(StatedResult::from),
-        moves: Plies::new(rules, game.history(), 0),
+        moves: NumberedPly::all(rules, game.history(), 0),
         clock,
         times: clock.map(|_| record.times().map(|spent| spent.as_millis()).collect()),
         comments: record.comments().map(|(ply, text)| Comment { ply, text: text.to_owned() }).collect(),

@@ -5,19 +5,18 @@
 use std::time::Duration;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::parts::{
-    BattlePart, BestMove, CandidatePart, Comment, Events, NewsItem, PieceAt, Plies, RankName, RankShare, SeatName,
-    StatusPart, TimeControlPart,
-};
+use super::events::{Events, News, NumberedPly};
+use super::parts::{Battle, BestMove, ClockSettings, Comment, PieceAt, RankName, RankShare, TableSeat};
 use super::picture::picture;
-use super::settings::{ArmyEntry, Homes, OptionSpec, RuleKeys};
+use super::read::known;
+use super::settings::{ArmyEntry, CommandHelp, Homes, OptionSpec, RuleKeys};
 use crate::game::{Army, Move, Ply, Rank, Rules, Ruleset, Setup, Side, Square, Status, View};
 use crate::player::{Candidate, Progress};
 use crate::protocol::grammar::Spec;
-use crate::refusal::{Code, Refusal};
-use crate::table::{Clocks, News};
+use crate::refusal::Refusal;
+use crate::table::{self, Clocks};
 
 const PROTOCOL_VERSION: u32 = 1;
 
@@ -28,23 +27,38 @@ pub(super) struct OkLine<'a> {
     pub(super) reply: &'a Reply,
 }
 
-#[derive(Debug, Serialize, JsonSchema)]
-#[serde(tag = "type", rename_all = "lowercase", deny_unknown_fields)]
-pub(crate) enum Reply {
+/// The reply to a command that was not refused. Each kind is described by the commands that get it.
+///
+/// ```
+/// use stratego::{Format, Query, Reply, Side, Status};
+///
+/// let answer = Reply::read(&Query::Status.into(), "ply 3\nturn blue\nok\n")?;
+/// assert_eq!(answer, Ok(Reply::Status { ply: 3, status: Status::Turn(Side::Blue) }));
+/// assert!(Format::Json.render(&answer).starts_with(r#"{"ok":true,"type":"status","ply":3,"#));
+/// # Ok::<(), stratego::reply::Unreadable>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "lowercase")]
+#[schemars(deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Reply {
     /// A command that has nothing to tell.
     Done {},
     /// `isready`.
     Ready {},
     /// `hello`.
     Hello {
-        name: &'static str,
+        name: String,
+        #[serde(deserialize_with = "known")]
         options: Vec<OptionSpec>,
         protocol: u32,
-        rulesets: Vec<&'static str>,
-        version: &'static str,
+        #[serde(deserialize_with = "known")]
+        #[schemars(with = "Vec<String>")]
+        rulesets: Vec<Ruleset>,
+        version: String,
     },
     /// `help`.
-    Help { commands: &'static [Spec] },
+    Help { commands: Vec<CommandHelp> },
     /// `rules`. Where both sides have the same army, `bluearmy` is null.
     Rules {
         army: Vec<ArmyEntry>,
@@ -52,34 +66,40 @@ pub(crate) enum Reply {
         home: Homes,
         lakes: Vec<Square>,
         rules: RuleKeys,
-        ruleset: &'static str,
+        #[schemars(with = "String")]
+        ruleset: Ruleset,
     },
     /// `battles`.
-    Battles { battles: Vec<BattlePart> },
+    Battles { battles: Vec<Battle> },
     /// A command that changed the game, and has only the status to tell.
-    Changed { status: StatusPart },
+    Changed { status: Status },
     /// `setup`.
-    Setup { hidden: bool, rows: String, side: Side, status: StatusPart },
+    Setup { hidden: bool, rows: String, side: Side, status: Status },
     /// `checksetup`.
     CheckSetup { openings: usize, toofew: Vec<RankName>, toomany: Vec<RankName> },
     /// `move` and `pass`.
-    Move { events: Events, r#move: Move, status: StatusPart },
+    Move {
+        events: Events,
+        #[serde(rename = "move")]
+        played: Move,
+        status: Status,
+    },
     /// `play`.
-    Play { bestmove: Move, events: Events, status: StatusPart },
+    Play { bestmove: Move, events: Events, status: Status },
     /// `go`.
     Go { bestmove: BestMove },
     /// `analyse`, with the best candidate first.
-    Analyse { candidates: Vec<CandidatePart> },
+    Analyse { candidates: Vec<Candidate> },
     /// `redo`.
-    Redo { plies: Plies, status: StatusPart },
+    Redo { plies: Vec<NumberedPly>, status: Status },
     /// `status`.
-    Status { ply: usize, status: StatusPart },
+    Status { ply: usize, status: Status },
     /// `legal`.
     Legal { moves: Vec<Move> },
     /// `history`.
     History { moves: Vec<Move> },
     /// `events`.
-    Events { plies: Plies },
+    Events { plies: Vec<NumberedPly> },
     /// `board`. The rows run from the last down to row 1, and each from column a.
     Board { lakes: Vec<Square>, rows: Vec<Vec<Option<PieceAt>>> },
     /// `position`.
@@ -99,22 +119,29 @@ pub(crate) enum Reply {
     /// `comments`.
     Comments { comments: Vec<Comment> },
     /// `clock`, in milliseconds. In a game with no clock, every field is null.
-    Clock { blue: Option<u64>, control: Option<TimeControlPart>, red: Option<u64>, running: Option<Side> },
+    Clock { blue: Option<u64>, control: Option<ClockSettings>, red: Option<u64>, running: Option<Side> },
     /// `wait`.
-    Wait { news: Vec<NewsItem>, status: StatusPart },
+    Wait {
+        #[serde(deserialize_with = "known")]
+        news: Vec<News>,
+        status: Status,
+    },
     /// `table open`.
-    Open { invite: String, key: String, seat: Side, status: StatusPart, watch: String },
+    Open { invite: String, key: String, seat: Side, status: Status, watch: String },
     /// `table join`. A spectator's key is null.
-    Join { key: Option<String>, seat: SeatName, status: StatusPart },
+    Join { key: Option<String>, seat: TableSeat, status: Status },
     /// `table invite`.
     Invite { invite: String },
 }
 
 impl Reply {
     pub(crate) fn hello(options: Vec<OptionSpec>) -> Self {
-        let rulesets = Ruleset::ALL.iter().map(|ruleset| ruleset.name()).collect();
-        let version = env!("CARGO_PKG_VERSION");
-        Self::Hello { name: "stratego", options, protocol: PROTOCOL_VERSION, rulesets, version }
+        let (name, version) = ("stratego".to_owned(), env!("CARGO_PKG_VERSION").to_owned());
+        Self::Hello { name, options, protocol: PROTOCOL_VERSION, rulesets: Ruleset::ALL.to_vec(), version }
+    }
+
+    pub(crate) fn help(commands: &[Spec]) -> Self {
+        Self::Help { commands: commands.iter().map(|spec| CommandHelp::new(spec.usage, spec.summary)).collect() }
     }
 
     pub(crate) fn rules(rules: &Rules) -> Self {
@@ -125,8 +152,8 @@ impl Reply {
             bluearmy: rules.armies_differ().then(|| army(Side::Blue)),
             home: Homes::new(rules),
             lakes: rules.lakes().into_iter().collect(),
-            rules: RuleKeys(*rules),
-            ruleset: rules.ruleset().name(),
+            rules: rules.into(),
+            ruleset: rules.ruleset(),
         }
     }
 
@@ -134,12 +161,17 @@ impl Reply {
     pub(crate) fn battles(rules: &Rules) -> Self {
         let is_fielded = |rank: &Rank| Side::ALL.into_iter().any(|side| rules.army_of(side).count(*rank) > 0);
         let ranks = || Rank::ALL.into_iter().filter(is_fielded);
-        let attacks = |attacker| ranks().map(move |defender| BattlePart::new(rules, attacker, defender));
+        let attacks = |attacker| ranks().map(move |defender| Battle::new(rules, attacker, defender));
         Self::Battles { battles: ranks().filter(|rank| rank.can_move()).flat_map(attacks).collect() }
     }
 
     pub(crate) fn setup(rules: &Rules, setup: &Setup, status: &Status) -> Self {
-        Self::Setup { hidden: setup.is_hidden(), rows: setup.to_rows(rules), side: setup.side(), status: status.into() }
+        Self::Setup {
+            hidden: setup.is_hidden(),
+            rows: setup.to_rows(rules),
+            side: setup.side(),
+            status: status.clone(),
+        }
     }
 
     pub(crate) fn check_setup(rules: &Rules, setup: &Setup) -> Result<Self, Refusal> {
@@ -150,19 +182,19 @@ impl Reply {
 
     #[inline]
     pub(crate) fn moved(rules: &Rules, ply: Ply, status: &Status) -> Self {
-        Self::Move { events: Events::new(rules, ply), r#move: ply.played(), status: status.into() }
+        Self::Move { events: Events::new(rules, ply), played: ply.played(), status: status.clone() }
     }
 
     pub(crate) fn played(rules: &Rules, ply: Ply, status: &Status) -> Self {
-        Self::Play { bestmove: ply.played(), events: Events::new(rules, ply), status: status.into() }
+        Self::Play { bestmove: ply.played(), events: Events::new(rules, ply), status: status.clone() }
     }
 
     pub(crate) fn redo(rules: &Rules, history: &[Ply], after: usize, status: &Status) -> Self {
-        Self::Redo { plies: Plies::new(rules, history, after), status: status.into() }
+        Self::Redo { plies: NumberedPly::all(rules, history, after), status: status.clone() }
     }
 
     pub(crate) fn events(rules: &Rules, history: &[Ply], after: usize) -> Self {
-        Self::Events { plies: Plies::new(rules, history, after) }
+        Self::Events { plies: NumberedPly::all(rules, history, after) }
     }
 
     pub(crate) fn board(view: &View<'_>) -> Self {
@@ -196,7 +228,7 @@ impl Reply {
     }
 
     pub(crate) fn analysis(candidates: &[Candidate]) -> Self {
-        Self::Analyse { candidates: candidates.iter().map(CandidatePart::from).collect() }
+        Self::Analyse { candidates: candidates.to_vec() }
     }
 
     pub(crate) fn record(script: &str) -> Self {
@@ -217,8 +249,8 @@ impl Reply {
         }
     }
 
-    pub(crate) fn news(rules: &Rules, news: &[News], status: &Status) -> Self {
-        Self::Wait { news: news.iter().map(|&news| NewsItem::new(rules, news)).collect(), status: status.into() }
+    pub(crate) fn news(rules: &Rules, news: &[table::News], status: &Status) -> Self {
+        Self::Wait { news: news.iter().map(|&news| News::new(rules, news)).collect(), status: status.clone() }
     }
 }
 
@@ -241,7 +273,7 @@ pub(super) enum ErrorLine<'a> {
         #[schemars(extend("const" = "error"))]
         r#type: &'static str,
         #[schemars(extend("$ref" = "#/$defs/code"))]
-        code: &'static str,
+        code: &'a str,
         message: &'a str,
     },
     IllegalMove {
@@ -250,41 +282,40 @@ pub(super) enum ErrorLine<'a> {
         #[schemars(extend("const" = "error"))]
         r#type: &'static str,
         #[schemars(extend("const" = "illegal-move"))]
-        code: &'static str,
+        code: &'a str,
         message: &'a str,
         #[schemars(extend("$ref" = "#/$defs/reason"))]
-        reason: &'static str,
+        reason: &'a str,
     },
 }
 
 impl<'a> From<&'a Refusal> for ErrorLine<'a> {
     fn from(refusal: &'a Refusal) -> Self {
-        let (ok, r#type, code, message) = (false, "error", refusal.code(), refusal.message());
-        match Code::reason(refusal.code) {
-            Some(reason) => Self::IllegalMove { ok, r#type, code, message, reason },
-            None => Self::Plain { ok, r#type, code, message },
+        let (ok, r#type, message) = (false, "error", refusal.message());
+        match refusal.words() {
+            (code, Some(reason)) => Self::IllegalMove { ok, r#type, code, message, reason },
+            (code, None) => Self::Plain { ok, r#type, code, message },
         }
     }
 }
 
 /// How far a search has come. It is no reply, so it has no `ok`.
-#[derive(Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename = "info")]
 #[schemars(rename = "infoLine", deny_unknown_fields)]
-pub(super) struct InfoLine {
-    #[schemars(extend("const" = "info"))]
-    r#type: &'static str,
+#[non_exhaustive]
+pub struct Info {
     /// Empty, except under `analyse`.
-    pub(super) candidates: Vec<CandidatePart>,
-    pub(super) depth: u32,
-    pub(super) nodes: u64,
-    pub(super) pv: Vec<Move>,
-    pub(super) score: i32,
-    pub(super) time: u64,
+    pub candidates: Vec<Candidate>,
+    pub depth: u32,
+    pub nodes: u64,
+    pub pv: Vec<Move>,
+    pub score: i32,
+    pub time: u64,
 }
 
-impl InfoLine {
+impl Info {
     pub(super) fn new(&Progress { depth, nodes, time, score, best }: &Progress, candidates: &[Candidate]) -> Self {
-        let candidates = candidates.iter().map(CandidatePart::from).collect();
-        Self { r#type: "info", candidates, depth, nodes, pv: vec![best], score, time: milliseconds(time) }
+        Self { candidates: candidates.to_vec(), depth, nodes, pv: vec![best], score, time: milliseconds(time) }
     }
 }

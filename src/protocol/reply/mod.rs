@@ -1,99 +1,69 @@
-//! Replies: one set of types, from which come the text, the JSON and its schema.
+//! Replies: one set of types, from which come the text, the JSON and its schema, and into which both read back.
+//!
+//! Fields are named as in the table of JSON replies in `protocol.md`, except that `move` is `played`.
 
+#![expect(missing_docs, reason = "each type is described, and protocol.md explains its fields under the same names")]
+
+mod events;
 mod lines;
 mod parts;
 mod picture;
 mod quiet_move;
+pub(crate) mod read;
 #[cfg(test)]
 mod schema;
 mod settings;
 mod text;
 
+use std::fmt;
 use std::io::{self, Write};
 
 use serde::Serialize;
 
-pub(super) use lines::Reply;
-use lines::{ErrorLine, InfoLine, OkLine};
-pub(super) use parts::BestMove;
+pub use events::{Events, News, NumberedPly};
+use lines::{ErrorLine, OkLine};
+pub use lines::{Info, Reply};
+pub use parts::{Battle, BestMove, ClockSettings, Comment, PieceAt, RankName, RankShare, TableSeat};
 use quiet_move::QuietMove;
-pub(super) use settings::{OptionKind, OptionSpec};
-#[cfg(feature = "cli")]
-pub(crate) use {parts::Plies, settings::RuleKeys};
+pub use read::Unreadable;
+pub use settings::{ArmyEntry, CommandHelp, Corners, Homes, OptionKind, OptionSpec, RuleKeys};
 
-use crate::game::{Game, Ply, Side, Status};
+use crate::game::{Game, Ply};
 use crate::player::{Candidate, Progress};
 use crate::refusal::Refusal;
 
+/// What a command gets: its reply, or its refusal.
+pub type Answer = Result<Reply, Refusal>;
+
+/// The form of replies, as the option `Format` chooses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Format {
+pub enum Format {
+    /// Data lines and then `ok`, or one line that begins with `error`.
     Text,
+    /// One object on one line.
     Json,
 }
 
-/// A command's reply, or its refusal, before it is written in either format.
-#[derive(Debug)]
-pub struct Answer(Result<Reply, Refusal>);
-
-impl From<Reply> for Answer {
-    fn from(reply: Reply) -> Self {
-        Self(Ok(reply))
-    }
-}
-
-impl From<Result<Reply, Refusal>> for Answer {
-    fn from(result: Result<Reply, Refusal>) -> Self {
-        result.map_or_else(Self::refused, Self::from)
-    }
-}
-
-impl Answer {
-    /// A bare `ok`.
-    pub fn done() -> Self {
-        Reply::Done {}.into()
+impl Format {
+    /// An answer as the engine writes it, with its last line feed. [`Reply::read`] reads it back.
+    pub fn render(self, answer: &Answer) -> String {
+        in_memory(|out| self.write(answer, out))
     }
 
-    /// An `error`.
-    pub fn refused(refusal: Refusal) -> Self {
-        log::info!("refused a command: {}", refusal.code());
-        Self(Err(refusal))
-    }
-
-    /// The `error`, if it is one.
-    pub fn into_refusal(self) -> Option<Refusal> {
-        self.0.err()
-    }
-
-    pub(super) fn write(&self, format: Format, out: &mut impl Write) -> io::Result<()> {
-        match (&self.0, format) {
-            (Ok(reply), Format::Text) => text::reply(out, reply),
-            (Ok(reply), Format::Json) => json_line(out, &OkLine { ok: true, reply }),
-            (Err(refusal), Format::Text) => writeln!(out, "error {refusal}"),
-            (Err(refusal), Format::Json) => json_line(out, &ErrorLine::from(refusal)),
+    pub(super) fn write(self, answer: &Answer, out: &mut impl Write) -> io::Result<()> {
+        match (answer, self) {
+            (Ok(reply), Self::Text) => text::reply(out, reply),
+            (Ok(reply), Self::Json) => json_line(out, &OkLine { ok: true, reply }),
+            (Err(refusal), Self::Text) => writeln!(out, "error {refusal}"),
+            (Err(refusal), Self::Json) => json_line(out, &ErrorLine::from(refusal)),
         }
     }
 }
 
-/// The answers that only a server can give.
-impl Answer {
-    /// The reply to `table leave`.
-    pub fn changed(status: &Status) -> Self {
-        Reply::Changed { status: status.into() }.into()
-    }
-
-    /// The reply to `table open`.
-    pub fn opened(seat: Side, key: String, invite: String, watch: String, status: &Status) -> Self {
-        Reply::Open { invite, key, seat, status: status.into(), watch }.into()
-    }
-
-    /// The reply to `table join`. A spectator has no side and no key.
-    pub fn joined(seat: Option<Side>, key: Option<String>, status: &Status) -> Self {
-        Reply::Join { key, seat: seat.into(), status: status.into() }.into()
-    }
-
-    /// The reply to `table invite`.
-    pub fn invited(invite: String) -> Self {
-        Reply::Invite { invite }.into()
+/// Its lines in text, up to and with `ok` and its line feed.
+impl fmt::Display for Reply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&in_memory(|out| text::reply(out, self)))
     }
 }
 
@@ -101,23 +71,29 @@ impl Answer {
 #[inline(always)]
 pub(super) fn write_move(format: Format, game: &Game, ply: Ply, out: &mut impl Write) -> io::Result<()> {
     match format {
-        Format::Text => text::moved(out, game.rules(), &ply, &game.status()),
+        Format::Text => text::moved(out, &Events::new(game.rules(), ply), &game.status()),
         Format::Json => match QuietMove::new(ply, &game.status()) {
             Some(quiet) => quiet.write_json(out),
-            None => Answer::from(Reply::moved(game.rules(), ply, &game.status())).write(format, out),
+            None => format.write(&Ok(Reply::moved(game.rules(), ply, &game.status())), out),
         },
     }
 }
 
 /// The `info` lines of one report, with their line breaks. Only an analysis has candidates.
 pub(super) fn info(format: Format, progress: &Progress, candidates: &[Candidate]) -> Vec<u8> {
-    let (mut line, info) = (Vec::new(), InfoLine::new(progress, candidates));
-    let written = match format {
-        Format::Text => text::info(&mut line, &info),
-        Format::Json => json_line(&mut line, &info),
-    };
+    let info = Info::new(progress, candidates);
+    let lines = in_memory(|out| match format {
+        Format::Text => text::info(out, &info),
+        Format::Json => json_line(out, &info),
+    });
+    lines.into_bytes()
+}
+
+pub(super) fn in_memory(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {
+    let mut text = Vec::new();
+    let written = write(&mut text);
     debug_assert!(written.is_ok(), "writing to memory cannot fail");
-    line
+    String::from_utf8(text).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }
 
 fn json_line(out: &mut impl Write, line: &impl Serialize) -> io::Result<()> {

@@ -1,46 +1,146 @@
 //! The parts of replies about a game. Fields are in alphabetical order, which is their order in JSON.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::str::FromStr;
 
-use schemars::JsonSchema;
-use serde::ser::SerializeSeq;
-use serde::{Serialize, Serializer};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::lines::milliseconds;
-use crate::game::{Event, Move, Piece, Ply, Rank, Rules, Ruleset, Side, Square, Status};
-use crate::player::Candidate;
+use crate::game::{BattleResult, Move, Outcome, Piece, Rank, Reason, Rules, Side, Square, Status};
 use crate::record::TimeControl;
-use crate::table::{News, Offer};
+use crate::refusal::{Code, Refusal};
+
+const SOLDIER: &str = "soldier";
 
 /// A rank's name. Rank 8 is the miner or the soldier, by the rules.
-#[derive(Clone, Copy, Debug, Serialize, JsonSchema)]
-#[schemars(rename = "rank", extend("enum" = RankName::every()))]
-pub(crate) struct RankName(pub(super) &'static str);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
+#[schemars(rename = "rank", with = "String", extend("enum" = RankName::every()))]
+pub struct RankName {
+    pub rank: Rank,
+    pub(super) is_soldier: bool,
+}
 
 impl RankName {
     #[inline]
-    pub(super) const fn new(rules: &Rules, rank: Rank) -> Self {
-        Self(rules.rank_name(rank))
+    pub(super) fn new(rules: &Rules, rank: Rank) -> Self {
+        Self { rank, is_soldier: rules.rank_name(rank) == SOLDIER }
+    }
+
+    /// The name, as the protocol has it.
+    #[inline]
+    pub const fn as_str(self) -> &'static str {
+        if self.is_soldier { SOLDIER } else { self.rank.classic_name() }
     }
 
     fn every() -> Vec<&'static str> {
-        let mut names = Rank::ALL.map(Rank::classic_name).to_vec();
-        names.push(Rules::new(Ruleset::Basic).rank_name(Rank::Miner));
-        names
+        Rank::ALL.map(Rank::classic_name).into_iter().chain([SOLDIER]).collect()
     }
 }
 
 impl fmt::Display for RankName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.0)
+        f.write_str(self.as_str())
     }
 }
 
+impl FromStr for RankName {
+    type Err = Refusal;
+    fn from_str(word: &str) -> Result<Self, Refusal> {
+        Ok(Self { rank: word.parse()?, is_soldier: word == SOLDIER })
+    }
+}
+
+/// A move, or `resign`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
+#[schemars(rename = "bestmove", with = "String")]
+pub struct BestMove(pub Option<Move>);
+
+impl fmt::Display for BestMove {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Some(best) => best.fmt(f),
+            None => f.write_str("resign"),
+        }
+    }
+}
+
+impl FromStr for BestMove {
+    type Err = Refusal;
+    fn from_str(word: &str) -> Result<Self, Refusal> {
+        Ok(Self(if word == "resign" { None } else { Some(word.parse()?) }))
+    }
+}
+
+/// A side, or `public` for a spectator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
+#[schemars(rename = "seat", with = "String", extend("enum" = ["red", "blue", "public"]))]
+#[non_exhaustive]
+pub enum TableSeat {
+    Player(Side),
+    Spectator,
+}
+
+impl From<Option<Side>> for TableSeat {
+    fn from(side: Option<Side>) -> Self {
+        side.map_or(Self::Spectator, Self::Player)
+    }
+}
+
+impl fmt::Display for TableSeat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Player(side) => side.fmt(f),
+            Self::Spectator => f.write_str("public"),
+        }
+    }
+}
+
+impl FromStr for TableSeat {
+    type Err = Refusal;
+    fn from_str(word: &str) -> Result<Self, Refusal> {
+        if word == "public" { Ok(Self::Spectator) } else { word.parse().map(Self::Player) }
+    }
+}
+
+impl fmt::Display for BattleResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+impl FromStr for BattleResult {
+    type Err = Refusal;
+    fn from_str(word: &str) -> Result<Self, Refusal> {
+        let result = [Self::Win, Self::Loss, Self::Tie].into_iter().find(|result| result.name() == word);
+        result.ok_or_else(|| Code::Syntax.because("expected win, loss or tie"))
+    }
+}
+
+/// In JSON, each of these is a string with the word that it is in text.
+macro_rules! words {
+    ($($type:ty),*) => {$(
+        impl Serialize for $type {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $type {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+            }
+        }
+    )*};
+}
+
+words!(RankName, BestMove, TableSeat, BattleResult);
+
 /// Where the game stands.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Serialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields)]
-#[schemars(rename = "status")]
-pub(crate) enum StatusPart {
+enum StatusFields<'a> {
     Waiting {
         sides: &'static [Side],
         #[schemars(extend("const" = "waiting"))]
@@ -52,7 +152,7 @@ pub(crate) enum StatusPart {
         state: &'static str,
     },
     Result {
-        reason: String,
+        reason: &'a str,
         #[schemars(extend("const" = "result"))]
         state: &'static str,
         #[schemars(extend("enum" = ["red", "blue", "draw"]))]
@@ -60,164 +160,91 @@ pub(crate) enum StatusPart {
     },
 }
 
-impl From<&Status> for StatusPart {
+impl Serialize for Status {
     #[inline]
-    fn from(status: &Status) -> Self {
-        match status {
-            Status::Waiting(sides) => Self::Waiting { sides, state: "waiting" },
-            &Status::Turn(side) => Self::Turn { side, state: "turn" },
-            Status::Over(outcome) => {
-                Self::Result { reason: outcome.reason.to_string(), state: "result", winner: outcome.winner_name() }
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let fields = match self {
+            Self::Waiting(sides) => StatusFields::Waiting { sides, state: "waiting" },
+            &Self::Turn(side) => StatusFields::Turn { side, state: "turn" },
+            Self::Over(outcome) => {
+                StatusFields::Result { reason: outcome.reason.as_str(), state: "result", winner: outcome.winner_name() }
+            }
+        };
+        fields.serialize(serializer)
+    }
+}
+
+impl JsonSchema for Status {
+    fn schema_name() -> Cow<'static, str> {
+        "status".into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        StatusFields::json_schema(generator)
+    }
+}
+
+/// A status as it is read, before it is checked.
+#[derive(Deserialize)]
+#[serde(tag = "state", rename_all = "lowercase")]
+pub(super) enum SentStatus {
+    Waiting { sides: Vec<Side> },
+    Turn { side: Side },
+    Result { winner: String, reason: String },
+}
+
+impl SentStatus {
+    pub(super) fn checked(self) -> Option<Status> {
+        const WAITING: [&[Side]; 3] = [&[Side::Red], &[Side::Blue], &Side::ALL];
+        match self {
+            Self::Waiting { sides } => WAITING.into_iter().find(|&known| known == sides).map(Status::Waiting),
+            Self::Turn { side } => Some(Status::Turn(side)),
+            Self::Result { winner, reason } => {
+                let winner = if winner == "draw" { None } else { Some(winner.parse().ok()?) };
+                Some(Status::Over(Outcome { winner, reason: Reason::new(&reason)? }))
             }
         }
     }
 }
 
-/// Something that a move did.
-#[derive(Serialize, JsonSchema)]
-#[serde(untagged, deny_unknown_fields)]
-#[schemars(rename = "event")]
-enum EventPart {
-    Attack {
-        attacker: RankName,
-        defender: RankName,
-        from: Square,
-        #[schemars(extend("enum" = ["win", "loss", "tie"]))]
-        result: &'static str,
-        side: Side,
-        to: Square,
-        #[schemars(extend("const" = "attack"))]
-        r#type: &'static str,
-    },
-    OnSquare {
-        rank: RankName,
-        side: Side,
-        square: Square,
-        #[schemars(extend("enum" = ["reveal", "remove"]))]
-        r#type: &'static str,
-    },
-    Moved {
-        from: Square,
-        side: Side,
-        to: Square,
-        #[schemars(extend("const" = "moved"))]
-        r#type: &'static str,
-    },
-    Passed {
-        side: Side,
-        #[schemars(extend("const" = "passed"))]
-        r#type: &'static str,
-    },
-}
-
-impl EventPart {
-    #[inline(always)]
-    fn new(rules: &Rules, event: Event) -> Self {
-        let name = |rank| RankName::new(rules, rank);
-        match event {
-            Event::Attack { side, from, to, attacker, defender, result } => {
-                let (attacker, defender) = (name(attacker), name(defender));
-                Self::Attack { attacker, defender, from, result: result.name(), side, to, r#type: "attack" }
-            }
-            Event::Reveal { side, square, rank } => Self::OnSquare { rank: name(rank), side, square, r#type: "reveal" },
-            Event::Remove { side, square, rank } => Self::OnSquare { rank: name(rank), side, square, r#type: "remove" },
-            Event::Moved { side, from, to } => Self::Moved { from, side, to, r#type: "moved" },
-            Event::Passed { side } => Self::Passed { side, r#type: "passed" },
-        }
-    }
-}
-
-/// The events of one ply, in order. They are worked out as they are written.
-#[derive(Debug, JsonSchema)]
-#[schemars(rename = "events", with = "Vec<EventPart>")]
-pub(crate) struct Events {
-    pub(super) rules: Rules,
-    pub(super) ply: Ply,
-}
-
-impl Events {
-    pub(super) const fn new(rules: &Rules, ply: Ply) -> Self {
-        Self { rules: *rules, ply }
-    }
-}
-
-impl Serialize for Events {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut events = serializer.serialize_seq(None)?;
-        self.ply.try_for_each_event(|event| events.serialize_element(&EventPart::new(&self.rules, event)))?;
-        events.end()
-    }
-}
-
-/// A ply with its number, counted from 1.
-#[derive(Debug, Serialize, JsonSchema)]
-#[schemars(rename = "ply", deny_unknown_fields)]
-pub(crate) struct NumberedPly {
-    pub(super) events: Events,
-    r#move: Move,
-    pub(super) ply: usize,
-    side: Side,
-}
-
-impl NumberedPly {
-    pub(crate) const fn new(rules: &Rules, number: usize, ply: Ply) -> Self {
-        Self { events: Events::new(rules, ply), r#move: ply.played(), ply: number, side: ply.side() }
-    }
-}
-
-/// Plies in the order in which they were played. There may be as many as the game is long.
-#[derive(Debug, JsonSchema)]
-#[schemars(rename = "plies", with = "Vec<NumberedPly>")]
-pub(crate) struct Plies {
-    rules: Rules,
-    after: usize,
-    plies: Vec<Ply>,
-}
-
-impl Plies {
-    /// Those of a game's plies that come after a number.
-    pub(crate) fn new(rules: &Rules, history: &[Ply], after: usize) -> Self {
-        Self { rules: *rules, after, plies: history.get(after..).unwrap_or_default().to_vec() }
-    }
-
-    pub(super) fn iter(&self) -> impl Iterator<Item = NumberedPly> {
-        self.plies.iter().enumerate().map(|(index, &ply)| NumberedPly::new(&self.rules, self.after + index + 1, ply))
-    }
-}
-
-impl Serialize for Plies {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.iter())
+impl<'de> Deserialize<'de> for Status {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        SentStatus::deserialize(deserializer)?.checked().ok_or_else(|| de::Error::custom("no game has this status"))
     }
 }
 
 /// A piece on the board. A rank that the view may not know is null.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "piece", deny_unknown_fields)]
-pub(crate) struct PieceAt {
-    moved: bool,
-    rank: Option<RankName>,
-    revealed: bool,
-    side: Side,
-    pub(super) square: Square,
-    #[serde(skip)]
-    pub(super) piece: Piece,
+#[non_exhaustive]
+pub struct PieceAt {
+    pub moved: bool,
+    pub rank: Option<RankName>,
+    pub revealed: bool,
+    pub side: Side,
+    pub square: Square,
 }
 
 impl PieceAt {
     pub(super) fn new(rules: &Rules, square: Square, piece: Piece) -> Self {
         let rank = piece.rank.map(|rank| RankName::new(rules, rank));
-        Self { moved: piece.moved, rank, revealed: piece.face_up, side: piece.side, square, piece }
+        Self { moved: piece.moved, rank, revealed: piece.face_up, side: piece.side, square }
+    }
+
+    /// The piece, as a [`Position`](crate::Position) holds it.
+    pub fn piece(&self) -> Piece {
+        Piece { side: self.side, rank: self.rank.map(|name| name.rank), moved: self.moved, face_up: self.revealed }
     }
 }
 
 /// The chance that a piece has a rank.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "share", deny_unknown_fields)]
-pub(crate) struct RankShare {
-    pub(super) rank: RankName,
+#[non_exhaustive]
+pub struct RankShare {
+    pub rank: RankName,
     #[schemars(range(min = 0, max = 1))]
-    pub(super) share: f64,
+    pub share: f64,
 }
 
 impl RankShare {
@@ -226,121 +253,46 @@ impl RankShare {
     }
 }
 
-/// A move, or `resign`.
-#[derive(Debug, JsonSchema)]
-#[schemars(rename = "bestmove", with = "String")]
-pub(crate) struct BestMove(pub(crate) Option<Move>);
-
-impl fmt::Display for BestMove {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.0 {
-            Some(best) => best.fmt(f),
-            None => f.write_str("resign"),
-        }
-    }
-}
-
-impl Serialize for BestMove {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
-    }
-}
-
 /// Text that is attached to a ply.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "comment", deny_unknown_fields)]
-pub(crate) struct Comment {
-    pub(crate) ply: usize,
-    pub(crate) text: String,
+#[non_exhaustive]
+pub struct Comment {
+    pub ply: usize,
+    pub text: String,
 }
 
 /// How an attack would end for the attacker.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "battle", deny_unknown_fields)]
-pub(crate) struct BattlePart {
-    pub(super) attacker: RankName,
-    pub(super) defender: RankName,
-    #[schemars(extend("enum" = ["win", "loss", "tie"]))]
-    pub(super) result: &'static str,
+#[non_exhaustive]
+pub struct Battle {
+    pub attacker: RankName,
+    pub defender: RankName,
+    #[schemars(with = "String", extend("enum" = ["win", "loss", "tie"]))]
+    pub result: BattleResult,
 }
 
-impl BattlePart {
+impl Battle {
     pub(super) fn new(rules: &Rules, attacker: Rank, defender: Rank) -> Self {
-        let result = rules.battle(attacker, defender).name();
+        let result = rules.battle(attacker, defender);
         Self { attacker: RankName::new(rules, attacker), defender: RankName::new(rules, defender), result }
     }
 }
 
 /// A time control, in milliseconds.
-#[derive(Debug, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "timeControl", deny_unknown_fields)]
-pub(crate) struct TimeControlPart {
-    delay: u64,
-    inc: u64,
-    time: u64,
+#[non_exhaustive]
+pub struct ClockSettings {
+    pub delay: u64,
+    pub inc: u64,
+    pub time: u64,
 }
 
-impl From<TimeControl> for TimeControlPart {
+impl From<TimeControl> for ClockSettings {
     fn from(control: TimeControl) -> Self {
         let [delay, inc, time] = [control.delay(), control.increment(), control.initial()].map(milliseconds);
         Self { delay, inc, time }
-    }
-}
-
-/// A side, or `public` for a spectator.
-#[derive(Debug, Serialize, JsonSchema)]
-#[schemars(rename = "seat", extend("enum" = ["red", "blue", "public"]))]
-pub(crate) struct SeatName(pub(super) &'static str);
-
-impl From<Option<Side>> for SeatName {
-    fn from(side: Option<Side>) -> Self {
-        Self(side.map_or("public", Side::name))
-    }
-}
-
-/// Something that happened at a table.
-#[derive(Debug, Serialize, JsonSchema)]
-#[serde(tag = "type", rename_all = "lowercase", deny_unknown_fields)]
-#[schemars(rename = "news")]
-pub(crate) enum NewsItem {
-    Ply { events: Events, r#move: Move, ply: usize, side: Side },
-    Undone { ply: usize },
-    Offer { kind: Offer, side: Side },
-    Declined { side: Side },
-    Rematch { seat: SeatName },
-    Present { side: Side },
-    Absent { side: Side },
-    Spectators { count: usize },
-}
-
-impl NewsItem {
-    pub(super) fn new(rules: &Rules, news: News) -> Self {
-        match news {
-            News::Ply { number, ply } => {
-                Self::Ply { events: Events::new(rules, ply), r#move: ply.played(), ply: number, side: ply.side() }
-            }
-            News::Undone(ply) => Self::Undone { ply },
-            News::Offer(side, kind) => Self::Offer { kind, side },
-            News::Declined(side) => Self::Declined { side },
-            News::Rematch(side) => Self::Rematch { seat: side.into() },
-            News::Present(side) => Self::Present { side },
-            News::Absent(side) => Self::Absent { side },
-            News::Spectators(count) => Self::Spectators { count },
-        }
-    }
-}
-
-/// A move, with the mover's expected result from 0 to 1 and a likely line that starts with it.
-#[derive(Debug, Serialize, JsonSchema)]
-#[schemars(rename = "candidate", deny_unknown_fields)]
-pub(crate) struct CandidatePart {
-    pub(super) r#move: Move,
-    pub(super) pv: Vec<Move>,
-    pub(super) score: f64,
-}
-
-impl From<&Candidate> for CandidatePart {
-    fn from(candidate: &Candidate) -> Self {
-        Self { r#move: candidate.played, pv: candidate.pv.clone(), score: candidate.score }
     }
 }

@@ -45,7 +45,7 @@ mod tests {
     use rand::rngs::ChaCha12Rng;
     use rand::seq::IndexedRandom;
 
-    use super::super::{Answer, Format, Reply, write_move};
+    use super::super::{Format, Reply, write_move};
     use super::*;
     use crate::game::{Game, Rules, Ruleset};
     use crate::player::{Agent, Computer};
@@ -62,7 +62,7 @@ mod tests {
                 let ply = game.play(played).unwrap();
                 let (mut quick, mut typed) = (Vec::new(), Vec::new());
                 write_move(Format::Json, &game, ply, &mut quick).unwrap();
-                Answer::from(Reply::moved(game.rules(), ply, &game.status())).write(Format::Json, &mut typed).unwrap();
+                Format::Json.write(&Ok(Reply::moved(game.rules(), ply, &game.status())), &mut typed).unwrap();
                 assert_eq!(String::from_utf8(quick), String::from_utf8(typed));
                 taken += usize::from(QuietMove::new(ply, &game.status()).is_some());
             }

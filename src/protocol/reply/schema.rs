@@ -5,7 +5,7 @@ use std::{env, fs};
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
-use super::lines::{ErrorLine, InfoLine, Reply};
+use super::lines::{ErrorLine, Info, Reply};
 use crate::game::IllegalMove;
 use crate::refusal::Code;
 
@@ -13,7 +13,7 @@ const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reply.schema.json"
 
 fn schema() -> Value {
     let mut generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
-    let others = [generator.subschema_for::<ErrorLine>(), generator.subschema_for::<InfoLine>()];
+    let others = [generator.subschema_for::<ErrorLine>(), generator.subschema_for::<Info>()];
     generator.subschema_for::<Reply>();
     let mut definitions = generator.take_definitions(true);
 
@@ -28,8 +28,13 @@ fn schema() -> Value {
     }
     lines.extend(others.map(Value::from));
 
+    // The schema of a struct leaves out the tag that serde writes.
+    definitions["infoLine"]["properties"]["type"] = json!({ "const": "info", "type": "string" });
+    definitions["infoLine"]["required"].as_array_mut().unwrap().insert(0, json!("type"));
+
+    let codes: Vec<_> = Code::PLAIN.iter().map(|code| code.name()).collect();
     let reasons: Vec<_> = IllegalMove::ALL.iter().map(|reason| reason.name()).collect();
-    definitions.insert("code".to_owned(), json!({ "enum": Code::NAMES }));
+    definitions.insert("code".to_owned(), json!({ "enum": codes }));
     definitions.insert("reason".to_owned(), json!({ "enum": reasons }));
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",

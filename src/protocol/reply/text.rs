@@ -3,21 +3,20 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use super::lines::{InfoLine, Reply};
-use super::parts::{CandidatePart, Events, NewsItem, PieceAt, Plies, RankShare, StatusPart};
 use super::picture::shown;
-use super::settings::{ArmyEntry, OptionKind, OptionSpec};
-use crate::game::{Event, Ply, Position, Rules, Side, Square, Status};
+use super::{ArmyEntry, Events, Info, News, NumberedPly, OptionKind, OptionSpec, PieceAt, RankShare, Reply};
+use crate::game::{Event, Position, Side, Square, Status};
 use crate::notation::{Quoted, rule_keys};
+use crate::player::Candidate;
 
-pub(super) fn info(out: &mut impl Write, info: &InfoLine) -> io::Result<()> {
-    let InfoLine { depth, nodes, time, score, pv, candidates, .. } = info;
+pub(super) fn info(out: &mut impl Write, info: &Info) -> io::Result<()> {
+    let Info { depth, nodes, time, score, pv, candidates } = info;
     list(out, format_args!("info depth {depth} nodes {nodes} time {time} score {score} pv"), pv)?;
     candidate_lines(out, "info candidate", candidates)
 }
 
-fn candidate_lines(out: &mut impl Write, head: &str, candidates: &[CandidatePart]) -> io::Result<()> {
-    candidates.iter().try_for_each(|it| list(out, format_args!("{head} {} {:.4} pv", it.r#move, it.score), &it.pv))
+fn candidate_lines(out: &mut impl Write, head: &str, candidates: &[Candidate]) -> io::Result<()> {
+    candidates.iter().try_for_each(|it| list(out, format_args!("{head} {} {:.4} pv", it.played, it.score), &it.pv))
 }
 
 pub(super) fn reply(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
@@ -39,7 +38,7 @@ fn data_lines(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
         }
         Reply::Rules { army, bluearmy, home, lakes, rules, ruleset } => {
             writeln!(out, "ruleset {ruleset}")?;
-            for rule in rules.0.keys() {
+            for &rule in &rules.0 {
                 writeln!(out, "rule {} {}", rule.key(), rule_keys::value(rule))?;
             }
             army_lines(out, "army", army)?;
@@ -61,13 +60,13 @@ fn data_lines(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
             list(out, "toofew", toofew)?;
             writeln!(out, "openings {openings}")
         }
-        Reply::Move { events, r#move: _, status } => {
-            event_lines(out, &events.rules, &events.ply)?;
+        Reply::Move { events, played: _, status } => {
+            event_lines(out, events)?;
             status_line(out, status)
         }
         Reply::Play { bestmove, events, status } => {
             writeln!(out, "bestmove {bestmove}")?;
-            event_lines(out, &events.rules, &events.ply)?;
+            event_lines(out, events)?;
             status_line(out, status)
         }
         Reply::Go { bestmove } => writeln!(out, "bestmove {bestmove}"),
@@ -85,7 +84,7 @@ fn data_lines(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
         Reply::Events { plies } => all_plies(out, plies),
         Reply::Board { lakes, rows } => board_lines(out, rows, lakes),
         Reply::Position { pieces, turn } => {
-            let position = Position::new(*turn, pieces.iter().map(|at| (at.square, at.piece)));
+            let position = Position::new(*turn, pieces.iter().map(|at| (at.square, at.piece())));
             writeln!(out, "position {position}")
         }
         Reply::Show { lines } => each(out, "show", lines),
@@ -114,7 +113,7 @@ fn data_lines(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
             status_line(out, status)
         }
         Reply::Join { key, seat, status } => {
-            writeln!(out, "seat {}", seat.0)?;
+            writeln!(out, "seat {seat}")?;
             each(out, "key", key)?;
             status_line(out, status)
         }
@@ -134,12 +133,11 @@ fn each(out: &mut impl Write, head: &str, items: impl IntoIterator<Item: Display
     items.into_iter().try_for_each(|item| writeln!(out, "{head} {item}"))
 }
 
-fn status_line(out: &mut impl Write, status: &StatusPart) -> io::Result<()> {
+fn status_line(out: &mut impl Write, status: &Status) -> io::Result<()> {
     match status {
-        StatusPart::Waiting { sides, state } => list(out, state, *sides),
-        StatusPart::Turn { side: Side::Red, .. } => out.write_all(b"turn red\n"),
-        StatusPart::Turn { side: Side::Blue, .. } => out.write_all(b"turn blue\n"),
-        StatusPart::Result { reason, state, winner } => writeln!(out, "{state} {winner} {reason}"),
+        Status::Turn(Side::Red) => out.write_all(b"turn red\n"),
+        Status::Turn(Side::Blue) => out.write_all(b"turn blue\n"),
+        _ => writeln!(out, "{status}"),
     }
 }
 
@@ -163,39 +161,39 @@ fn share_lines(out: &mut impl Write, head: &str, shares: &[RankShare]) -> io::Re
 fn board_lines(out: &mut impl Write, rows: &[Vec<Option<PieceAt>>], lakes: &[Square]) -> io::Result<()> {
     for (row, cells) in (0..rows.len() as u8).rev().zip(rows) {
         let is_lake = |column| Square::new(column, row).is_some_and(|square| lakes.contains(&square));
-        let cells = (0..).zip(cells).map(|(column, cell)| shown(cell.as_ref().map(|at| at.piece), is_lake(column)));
+        let cells = (0..).zip(cells).map(|(column, cell)| shown(cell.as_ref().map(PieceAt::piece), is_lake(column)));
         list(out, format_args!("row {}", row + 1), cells)?;
     }
     Ok(())
 }
 
-fn all_plies(out: &mut impl Write, plies: &Plies) -> io::Result<()> {
+fn all_plies(out: &mut impl Write, plies: &[NumberedPly]) -> io::Result<()> {
     plies.iter().try_for_each(|ply| ply_lines(out, ply.ply, &ply.events))
 }
 
 fn ply_lines(out: &mut impl Write, number: usize, events: &Events) -> io::Result<()> {
     writeln!(out, "ply {number}")?;
-    event_lines(out, &events.rules, &events.ply)
+    event_lines(out, events)
 }
 
-fn news_lines(out: &mut impl Write, item: &NewsItem) -> io::Result<()> {
+fn news_lines(out: &mut impl Write, item: &News) -> io::Result<()> {
     match item {
-        NewsItem::Ply { events, ply, .. } => ply_lines(out, *ply, events),
-        NewsItem::Undone { ply } => writeln!(out, "undone {ply}"),
-        NewsItem::Offer { kind, side } => writeln!(out, "offer {side} {}", kind.name()),
-        NewsItem::Declined { side } => writeln!(out, "declined {side}"),
-        NewsItem::Rematch { seat } => writeln!(out, "rematch\nseat {}", seat.0),
-        NewsItem::Present { side } => writeln!(out, "present {side}"),
-        NewsItem::Absent { side } => writeln!(out, "absent {side}"),
-        NewsItem::Spectators { count } => writeln!(out, "spectators {count}"),
+        News::Ply { events, ply, .. } => ply_lines(out, *ply, events),
+        News::Undone { ply } => writeln!(out, "undone {ply}"),
+        News::Offer { kind, side } => writeln!(out, "offer {side} {}", kind.name()),
+        News::Declined { side } => writeln!(out, "declined {side}"),
+        News::Rematch { seat } => writeln!(out, "rematch\nseat {seat}"),
+        News::Present { side } => writeln!(out, "present {side}"),
+        News::Absent { side } => writeln!(out, "absent {side}"),
+        News::Spectators { count } => writeln!(out, "spectators {count}"),
     }
 }
 
 // Nearly all output is events and turns, so these bypass the formatting machinery.
 
 #[inline(always)]
-pub(super) fn moved(out: &mut impl Write, rules: &Rules, ply: &Ply, now: &Status) -> io::Result<()> {
-    event_lines(out, rules, ply)?;
+pub(super) fn moved(out: &mut impl Write, events: &Events, now: &Status) -> io::Result<()> {
+    event_lines(out, events)?;
     match now {
         Status::Turn(Side::Red) => out.write_all(b"turn red\nok\n"),
         Status::Turn(Side::Blue) => out.write_all(b"turn blue\nok\n"),
@@ -204,9 +202,9 @@ pub(super) fn moved(out: &mut impl Write, rules: &Rules, ply: &Ply, now: &Status
 }
 
 #[inline]
-fn event_lines(out: &mut impl Write, rules: &Rules, ply: &Ply) -> io::Result<()> {
-    let name = |rank| rules.rank_name(rank);
-    ply.try_for_each_event(
+fn event_lines(out: &mut impl Write, events: &Events) -> io::Result<()> {
+    let name = |rank| events.name(rank).as_str();
+    events.ply.try_for_each_event(
         #[inline(always)]
         |event| match event {
             Event::Moved { side, from, to } => event_line(out, b"moved ", side, [from, to], []),
