@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use rand::SeedableRng;
-use rand::rngs::ChaCha12Rng;
+use rand::rngs::{ChaCha12Rng, SysRng};
 
 /// The time since some fixed moment. It never goes back.
 pub(crate) fn now() -> Duration {
@@ -14,8 +14,10 @@ pub(crate) fn now() -> Duration {
 }
 
 /// A cryptographic generator with a new, secret seed.
+///
+/// The system is asked each time, as forked processes would all draw the same from a generator that we kept.
 pub(crate) fn rng() -> ChaCha12Rng {
-    ChaCha12Rng::from_rng(&mut rand::rng())
+    ChaCha12Rng::try_from_rng(&mut SysRng).expect("the operating system gives random bytes")
 }
 
 pub(crate) fn sleep(duration: Duration) {

@@ -117,6 +117,14 @@ impl Options {
         self.seed.is_some_and(|seed| seed < SMALLEST_SAFE_SEED)
     }
 
+    /// The player, for choosing a setup. Without a `Seed` it draws anew, so that forked copies of a session differ.
+    pub(super) fn player_for_setup(&mut self) -> &mut Computer {
+        if self.seed.is_none() {
+            self.player.set_seed(None);
+        }
+        &mut self.player
+    }
+
     /// The commands that give a new session these options. A seated client must not be told the seed.
     pub(super) fn commands(&self, with_seed: bool) -> Vec<String> {
         let value = |name| match name {

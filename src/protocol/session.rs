@@ -339,7 +339,7 @@ impl Session {
             return table.set_up(guest, setup, context.now);
         }
         self.game.game().check_setups_open()?;
-        let setup = self.options.player.complete_setup(&rules, &given.pieces(&rules, side)?)?;
+        let setup = self.options.player_for_setup().complete_setup(&rules, &given.pieces(&rules, side)?)?;
         self.game.set_up(setup, context.now)?;
         self.effects.is_new_game = true;
         Ok(())

@@ -159,10 +159,11 @@ impl Batch {
         Ok(Self { terms, episodes, workers: Workers::new(threads)?, games_per_job })
     }
 
-    fn reset(&mut self, py: Python<'_>, seed: Option<u64>, mut arrays: Arrays<'_>) -> PyResult<()> {
-        if let Some(seed) = seed {
-            self.episodes.iter_mut().zip(dice(seed)).for_each(|(episode, dice)| episode.reseed(dice));
-        }
+    fn reseed(&mut self, seed: u64) {
+        self.episodes.iter_mut().zip(dice(seed)).for_each(|(episode, dice)| episode.reseed(dice));
+    }
+
+    fn reset(&mut self, py: Python<'_>, mut arrays: Arrays<'_>) -> PyResult<()> {
         let rows = Rows::all(&mut arrays)?;
         py.detach(|| self.fill(rows, |terms, _, episode| episode.restart(terms).map(|()| None)))
     }

@@ -32,7 +32,8 @@ class Env(AECEnv[str, Observation, SupportsIndex | None]):
         """The referee's game, with every rank. It is there to be read."""
         self._rules, self._given_setups = rules, setups
         self._read_rules()
-        self._seeds = random.Random()
+        # Until it is seeded it keeps no generator, from which its forked or pickled copies would all draw the same.
+        self._seeds: random.Random | None = None
         self.possible_agents = list(SIDES)
         self.agents = []
         self.observation_spaces = {side: self._observation_space() for side in SIDES}
@@ -62,8 +63,9 @@ class Env(AECEnv[str, Observation, SupportsIndex | None]):
         """Begins a game. `options["setups"]` gives the setups for this one game."""
         setups = read_setups(self._rules, options["setups"]) if options and "setups" in options else self._setups
         if seed is not None:
-            self._seeds.seed(int(seed))
-        self.game = Game._of(setups.start(self._seeds.getrandbits(64)))
+            self._seeds = random.Random(int(seed))
+        seeds = self._seeds or random.SystemRandom()
+        self.game = Game._of(setups.start(seeds.getrandbits(64)))
         self.agents = list(SIDES)
         self.agent_selection = self.game.turn
         self.rewards = dict.fromkeys(SIDES, 0.0)

@@ -66,6 +66,8 @@ class Batch:
         self._kept = None if copy else self._new_arrays()
         self._has_begun = False
         sides = [side or SIDES[index % 2] for index in range(size)]
+        # The process that drew the seed, if none was given.
+        self._drawn_in = os.getpid() if seed is None else None
         seed = secrets.randbits(64) if seed is None else seed
         self._native = _native.Batch(read_setups(rules, setups), sides, enemy, nodes, min(threads, size), seed)
 
@@ -74,8 +76,12 @@ class Batch:
 
     def reset(self, seed: int | None = None) -> Step:
         """Begins a new game in every place. The same seed gives the same games on any number of threads."""
+        if seed is not None:
+            self._native.reseed(seed)
+            self._drawn_in = None
+        self._draw_anew_if_forked()
         step = self._kept or self._new_arrays()
-        self._native.reset(seed, _for_native(step))
+        self._native.reset(_for_native(step))
         self._has_begun = True
         return step
 
@@ -86,6 +92,7 @@ class Batch:
         given = np.asarray(actions)
         if given.shape != (self._size,) or given.dtype.kind not in "iu":
             raise ValueError(f"the actions are {self._size} integers, not {given.dtype} of shape {given.shape}")
+        self._draw_anew_if_forked()
         step = self._kept or self._new_arrays()
         # This is a copy, so the actions may be in one of the arrays that the step writes.
         self._native.step(given.astype(np.int64), _for_native(step))
@@ -94,6 +101,12 @@ class Batch:
     def game(self, index: int) -> Game:
         """A copy of the game in one place, with every rank."""
         return Game._of(self._native.game(range(self._size)[index]))
+
+    def _draw_anew_if_forked(self) -> None:
+        """Keeps the forked copies of an unseeded batch from all playing the same games."""
+        if self._drawn_in not in (None, os.getpid()):
+            self._native.reseed(secrets.randbits(64))
+            self._drawn_in = os.getpid()
 
     def _new_arrays(self) -> Step:
         size, layout = self._size, self._layout
