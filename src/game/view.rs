@@ -148,6 +148,12 @@ impl<'a> View<'a> {
         Unseen::new(self.rules, &public, side)
     }
 
+    /// The side's pieces whose ranks this viewer does not know. In a blind game they may be fewer than the
+    /// [unseen](Self::unseen) ones, as the rank of a face-down piece can be given or can follow.
+    pub(crate) fn unknown(&self, side: Side) -> Unseen {
+        Unseen::new(self.rules, &self.board, side)
+    }
+
     /// The square on which the piece now on `square` started.
     pub(crate) fn origin(&self, square: Square) -> Square {
         self.board.origin(square)

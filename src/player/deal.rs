@@ -90,7 +90,7 @@ impl Hand {
         unknown.sort_by_key(|(_, piece)| !piece.moved);
         let moved = unknown.partition_point(|(_, piece)| piece.moved);
         let squares: Vec<_> = unknown.into_iter().map(|(square, _)| square).collect();
-        let ranks = view.unseen(side).ranks.pieces().collect();
+        let ranks = view.unknown(side).ranks.pieces().collect();
         let weights = beliefs().map(|beliefs| squares.iter().map(|&square| beliefs[square]).collect());
         Some(Self { squares, moved, ranks, weights })
     }

@@ -5,6 +5,7 @@ mod common;
 #[path = "../common/transcript.rs"]
 mod transcript;
 
+mod deals;
 mod files;
 mod free_setups;
 mod moves;

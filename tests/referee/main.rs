@@ -1,5 +1,7 @@
 //! The rules, seats and blind play, tested in memory. This needs none of the crate's features.
 
+#[path = "../common/chatter.rs"]
+mod chatter;
 #[path = "../common/transcript.rs"]
 mod transcript;
 
@@ -7,6 +9,7 @@ mod against_model;
 mod blind;
 mod commands;
 mod deal;
+mod every_command;
 mod library;
 mod model;
 mod notation;

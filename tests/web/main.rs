@@ -2,6 +2,8 @@
 
 #![cfg(feature = "web")]
 
+#[path = "../common/chatter.rs"]
+mod chatter;
 #[path = "../common/mod.rs"]
 mod common;
 #[path = "../common/frozen.rs"]
@@ -12,6 +14,7 @@ mod bots;
 mod caps;
 mod connect;
 mod crashes;
+mod every_command;
 #[cfg(target_os = "linux")]
 mod failing_disk;
 #[cfg(unix)]
