@@ -115,7 +115,7 @@ impl Job<'_> {
             Self::Summary => Ok(summary(source, record)),
             Self::JsonLine => {
                 let path = source.found.path.to_string_lossy();
-                Ok(json_lines::line(source.origin.unwrap_or(&path), record)?)
+                json_lines::line(source.origin.unwrap_or(&path), record)
             }
             Self::PrintRecord | Self::StoreRecord(_) => Ok(record.to_string().into_bytes()),
         }

@@ -23,12 +23,18 @@ impl Comments {
             return Err(Code::Limit.because("a comment has at most 16 KiB"));
         }
         let replaced = self.get(ply).map_or(0, str::len);
-        if self.bytes - replaced + text.len() > MOST_BYTES {
-            return Err(Code::Limit.because("the comments of a game have at most 4 MiB in all"));
-        }
+        self.check_room(text.len().saturating_sub(replaced))?;
         self.take(ply);
         if !text.is_empty() {
             self.restore(ply, text.to_owned());
+        }
+        Ok(())
+    }
+
+    /// Refuses that many more bytes, if the comments have no room for them.
+    pub(super) fn check_room(&self, more: usize) -> Result<(), Refusal> {
+        if self.bytes + more > MOST_BYTES {
+            return Err(Code::Limit.because("the comments of a game have at most 4 MiB in all"));
         }
         Ok(())
     }
@@ -41,7 +47,7 @@ impl Comments {
         self.texts.remove(&ply).inspect(|text| self.bytes -= text.len())
     }
 
-    /// Gives a ply that has no comment one that was accepted before, which no limit may now cost it.
+    /// Gives a ply that has no comment one for which there is [room](Self::check_room).
     pub(super) fn restore(&mut self, ply: usize, text: String) {
         self.bytes += text.len();
         self.texts.insert(ply, text);

@@ -46,7 +46,17 @@ fn check_size(size: u64) -> io::Result<()> {
 
 /// Replaces a file, so that a full disk or a kill leaves the old one whole.
 pub(crate) fn write(path: &Path, content: &[u8]) -> Result<(), Refusal> {
-    replace(path, content).map_err(|error| Code::Io.because(format_args!("cannot write {}: {error}", shown(path))))
+    replace(path, content).map_err(|error| unwritable(path, &error))
+}
+
+/// Refuses a path that [`write`] would refuse, so that no work is done for it. It changes nothing.
+#[cfg(feature = "cli")]
+pub(crate) fn check_writable(path: &Path) -> Result<(), Refusal> {
+    replacement(path, &[]).map(drop).map_err(|error| unwritable(path, &error))
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> Refusal {
+    Code::Io.because(format_args!("cannot write {}: {error}", shown(path)))
 }
 
 /// Writes a new file, whole or not at all. A file that has its name already is left alone.
@@ -58,15 +68,31 @@ pub(crate) fn create(path: &Path, content: &[u8]) -> io::Result<()> {
 }
 
 fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    // What could not be read back must not take the place of what could.
+    check_size(content.len() as u64)?;
+    let (new, target) = replacement(path, content)?;
+    new.persist(&target)?;
+    sync_folder(&target);
+    Ok(())
+}
+
+/// A file that is ready to replace the one at `path`, and the name that it must be given.
+fn replacement(path: &Path, content: &[u8]) -> io::Result<(NamedTempFile, PathBuf)> {
     let old = match fs::metadata(path) {
         Ok(old) => Some(writable(path, regular(old)?)?),
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         Err(error) => return Err(error),
     };
     let target = link_target(path)?;
-    staged(&target, content, old.as_ref())?.persist(&target)?;
-    sync_folder(&target);
-    Ok(())
+    if !ends_in_a_name(&target) {
+        return Err(io::Error::other("that is no name for a file"));
+    }
+    Ok((staged(&target, content, old.as_ref())?, target))
+}
+
+/// `file_name` alone would overlook the end of `games/` and of `games/.`.
+fn ends_in_a_name(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes()))
 }
 
 /// Renaming over a file asks only its folder's leave, so the file's own is asked here.

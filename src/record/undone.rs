@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Record, Timing};
 use crate::game::{Move, Rank, vec_memory};
-use crate::refusal::Refusal;
+use crate::refusal::{Code, Refusal};
 
 /// The plies that were taken back, the earliest last.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
@@ -36,6 +36,14 @@ impl Undone {
             self.comments.clear();
         }
     }
+
+    fn too_few(&self) -> Refusal {
+        Code::NothingToRedo.because(match self.len() {
+            0 => "no ply has been taken back since the game last changed".to_owned(),
+            1 => "only 1 ply has been taken back".to_owned(),
+            count => format!("only {count} plies have been taken back"),
+        })
+    }
 }
 
 impl Record {
@@ -53,13 +61,19 @@ impl Record {
         Ok(())
     }
 
-    /// Plays again the ply that was taken back last, if there is one.
-    pub(crate) fn redo(&mut self, undone: &mut Undone) -> Result<(), Refusal> {
-        let Some((played, ranks)) = undone.moves.pop() else { return Ok(()) };
-        self.play_timed(played, ranks, undone.times.pop().unwrap_or_default())?;
-        let number = self.game.history().len();
-        if let Some((_, text)) = undone.comments.pop_if(|(ply, _)| *ply == number) {
-            self.comments.restore(number, text);
+    /// Plays again that many of the plies that were taken back, or none of them.
+    pub(crate) fn redo(&mut self, plies: usize, undone: &mut Undone) -> Result<(), Refusal> {
+        let kept = undone.len().checked_sub(plies).ok_or_else(|| undone.too_few())?;
+        // Other comments may have grown since these were taken back.
+        let last = self.game.history().len() + plies;
+        let returning = undone.comments.iter().rev().take_while(|&&(ply, _)| ply <= last);
+        self.comments.check_room(returning.map(|(_, text)| text.len()).sum())?;
+
+        for (played, ranks) in undone.moves.drain(kept..).rev() {
+            self.play_timed(played, ranks, undone.times.pop().unwrap_or_default())?;
+        }
+        while let Some((ply, text)) = undone.comments.pop_if(|(ply, _)| *ply <= last) {
+            self.comments.restore(ply, text);
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use crate::game::{BySide, Game, Move, Outcome, Ply, Reason, Setup, Side};
 use crate::notation::Action;
 use crate::player::Limits;
 use crate::record::{Applied, Record, TimeControl, Undone};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::Refusal;
 
 /// Every change goes through here, so the clock, `redo` and `at` cannot fall out of step with the record.
 #[derive(Clone, Debug, Default)]
@@ -184,15 +184,8 @@ impl LiveGame {
 
     /// Plays again that many of the plies that were taken back.
     pub(crate) fn redo(&mut self, plies: usize, now: Duration) -> Result<(), Refusal> {
-        if plies > self.undone.len() {
-            return Err(Code::NothingToRedo.because(match self.undone.len() {
-                0 => "no ply has been taken back since the game last changed".to_owned(),
-                1 => "only 1 ply has been taken back".to_owned(),
-                count => format!("only {count} plies have been taken back"),
-            }));
-        }
-        for _ in 0..plies {
-            self.record.redo(&mut self.undone)?;
+        self.record.redo(plies, &mut self.undone)?;
+        if plies > 0 {
             self.turn_began = now;
         }
         Ok(())

@@ -84,3 +84,21 @@ fn behind_a_full_queue_no_more_is_read() {
     let taken = client.flood(format!("perft 9000\n{}", "isready\n".repeat(MIB / 4)));
     assert!(taken < MIB, "{taken} bytes were read during one search");
 }
+
+#[test]
+fn redo_keeps_to_the_limit_on_comments_and_what_is_saved_loads() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("game").display().to_string();
+    let comment = |ply: usize| format!("comment {ply} {}\n", "x".repeat(16 << 10));
+    let full: String = (3..=258).map(comment).collect();
+    let script = format!(
+        "setposition red a1=rF e2=r4 j10=bF a9=b7\n{}{full}undo 2\n{}\
+         redo 2\nstatus\nredo\nsave {file:?}\ncomment 1 \"\"\nredo\nsave {file:?}\nload {file:?}\nstatus\n",
+        "pass\n".repeat(258),
+        comment(1),
+    );
+    let output = replies(script);
+    let (before, after) = output.split_once("error limit the comments of a game have at most 4 MiB in all\n").unwrap();
+    assert!(!before.contains("error") && !after.contains("error"), "{after}");
+    assert!(after.starts_with("ply 256\n") && after.ends_with("ply 258\nturn red\nok\n"), "{after}");
+}

@@ -126,3 +126,23 @@ fn ranks_numbered_the_other_way_are_shown_in_our_glyphs() {
     let named = "setup red a4=marshal e4=General i4=scout j4=scout a1=flag b1=bomb c1=spy d1=miner";
     assert_eq!(converted(format!("newgame barrage\n{named}")), format!("newgame barrage\n{ours}\n"));
 }
+
+/// Every byte of the texts takes six when it is written.
+#[test]
+fn a_game_at_every_limit_at_once_loads() {
+    const PLIES: usize = 100_000;
+    let start = "newgame basic\nclock 31536000000 inc 31536000000\nsetposition red a1=rF e2=r4 j10=bF a9=b7";
+    let mut record: stratego::Record = start.parse().unwrap();
+    for number in 0..256 {
+        record.set_tag(&format!("{number:064}"), &"\x1f".repeat(16 << 10)).unwrap();
+    }
+    for ply in 1..=PLIES {
+        record.play_timed(stratego::Move::Pass, None, std::time::Duration::from_millis(u64::MAX)).unwrap();
+        record.set_comment(ply, &"\x1f".repeat(41)).unwrap();
+    }
+    let folder = tempfile::tempdir().unwrap();
+    record.save(folder.path().join("game")).unwrap();
+    let loaded = stratego::Record::load(folder.path().join("game")).unwrap();
+    assert!(loaded.tags().eq(record.tags()) && loaded.comments().eq(record.comments()));
+    assert!(loaded.times().eq(record.times()) && loaded.game().history().len() == PLIES);
+}

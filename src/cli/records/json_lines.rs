@@ -1,9 +1,11 @@
 //! A game as one line of JSON, with the fields that `docs/records.md` lists.
 
+use anyhow::ensure;
 use serde::{Serialize, Serializer};
 
 use crate::game::{Position, Ruleset, Side};
 use crate::protocol::reply::{NumberedPly, RuleKeys};
+use crate::record::file::LARGEST_FILE;
 use crate::record::json_lines::{Comment, Setups, StatedResult, VERSION};
 use crate::record::{Record, TimeControl};
 
@@ -33,7 +35,7 @@ fn tags_in_order<S: Serializer>(record: &Record, serializer: S) -> Result<S::Ok,
     serializer.collect_map(record.tags())
 }
 
-pub(super) fn line(file: &str, record: &Record) -> serde_json::Result<Vec<u8>> {
+pub(super) fn line(file: &str, record: &Record) -> anyhow::Result<Vec<u8>> {
     let game = record.game();
     let (rules, position, clock) = (game.rules(), game.start_position(), record.time_control());
     let rows = |side| game.setup(side).map(|setup| setup.to_rows(rules));
@@ -53,5 +55,6 @@ pub(super) fn line(file: &str, record: &Record) -> serde_json::Result<Vec<u8>> {
         comments: record.comments().map(|(ply, text)| Comment { ply, text: text.to_owned() }).collect(),
     })?;
     line.push(b'\n');
+    ensure!(line.len() as u64 <= LARGEST_FILE, "its line would be larger than 64 MiB, which could not be read back");
     Ok(line)
 }
