@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::results::{Finished, Results};
 use super::runner::Store;
 use super::schedule::{Fixture, Schedule};
-use super::{Error, Settings, parse_rules, quoted_line};
+use super::{Error, Settings, differences, parse_rules, quoted_line};
 use crate::game::{Rules, Side, Start};
 use crate::notation::words;
 use crate::record::{Record, file};
@@ -77,7 +77,7 @@ impl Folder {
         if found == *wanted {
             return Ok(());
         }
-        Err(Error::OtherMatch { folder: self.path.clone(), differences: found.differences(wanted) })
+        Err(Error::OtherMatch { folder: self.path.clone(), differences: differences(&found, wanted) })
     }
 
     /// The files that are named as games, with their numbers.

@@ -49,7 +49,7 @@ pub(crate) use {
     entrant::Entrant,
     folder::merge,
     runner::{Notice, Plan},
-    settings::parse_rules,
+    settings::{differences, parse_rules},
     ucc_player::UccPlayer,
 };
 

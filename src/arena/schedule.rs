@@ -1,5 +1,6 @@
 //! Who meets whom in each game of a match.
 
+use std::fmt;
 use std::str::FromStr;
 
 use nom::Parser;
@@ -69,6 +70,12 @@ impl Shard {
 
     pub(crate) fn numbers(self, total: u64) -> impl Iterator<Item = u64> + Clone + Send {
         (self.first..=total).step_by(self.step)
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.first, self.step)
     }
 }
 

@@ -89,14 +89,15 @@ impl Settings {
         }
         Some(ChaCha20Rng::from_seed(key).random::<u64>() >> DROPPED_BITS)
     }
+}
 
-    /// Each setting in which `other` differs, in words.
-    pub(super) fn differences(&self, other: &Self) -> String {
-        let [ours, theirs] = [self, other].map(|settings| serde_json::to_value(settings).unwrap_or_default());
-        let shown = |value: &Value| if value.is_null() { "none".to_owned() } else { value.to_string() };
-        let fields = ours.as_object().into_iter().flatten();
-        let changed = fields.filter(|&(name, value)| theirs[name] != *value);
-        let phrases = changed.map(|(name, value)| format!("{name} {}, not {}", shown(value), shown(&theirs[name])));
-        format!("it has {}", phrases.collect::<Vec<_>>().join("; "))
-    }
+/// Each setting in which those that were `found` differ from those that are `wanted`, in words.
+pub(crate) fn differences<S: Serialize>(found: &S, wanted: &S) -> String {
+    let [ours, theirs] = [found, wanted].map(|settings| serde_json::to_value(settings).unwrap_or_default());
+    let is_none = |value: &Value| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
+    let shown = |value: &Value| if is_none(value) { "none".to_owned() } else { value.to_string() };
+    let fields = ours.as_object().into_iter().flatten();
+    let changed = fields.filter(|&(name, value)| theirs[name] != *value);
+    let phrases = changed.map(|(name, value)| format!("{name} {}, not {}", shown(value), shown(&theirs[name])));
+    format!("it has {}", phrases.collect::<Vec<_>>().join("; "))
 }

@@ -5,6 +5,7 @@ mod arena;
 mod connect;
 mod diagnosis;
 mod engine;
+mod printer;
 mod records;
 mod review;
 mod terminal;

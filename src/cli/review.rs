@@ -1,15 +1,16 @@
 //! `stratego review`: what each move of a game kept or lost of its mover's chances.
 
 use std::fmt;
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
+use anyhow::bail;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::engine::Options;
+use super::printer::Printer;
 use crate::game::{Game, Move, Ply, Side, Viewer};
 use crate::player::{Computer, Limits, Lines};
 use crate::record::{Record, file};
@@ -149,6 +150,7 @@ impl Arguments {
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let session = arguments.options.session()?;
     let mut record = Record::read(&file::read(&arguments.file)?)?;
+    arguments.out.as_deref().map(file::check_writable).transpose()?;
     let format = if arguments.json { Format::Json } else { arguments.to };
     let plies = record.game().history().to_vec();
     let mut game = record.game().clone();
@@ -156,34 +158,44 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} plies, {eta} left")?;
     let bar = ProgressBar::new(plies.len() as u64).with_style(style);
-    let (mut out, mut review) = (io::stdout().lock(), Review { plies: Vec::new() });
+    let (mut printer, mut review) = (Printer::default(), Review { plies: Vec::new() });
+    let mut first_left_out = None;
     if format == Format::Table {
-        writeln!(out, "{}", Row::HEAD)?;
+        printer.line(Row::HEAD);
     }
     for (ply, number) in plies.iter().zip(1..) {
+        if printer.has_failed() && arguments.out.is_none() {
+            break;
+        }
         let verdict = judge(session.computer(), &game, ply, arguments.limits());
         game.play_with(ply.played(), ply.ranks())?;
         let row = Row::new(number, ply, verdict);
         if format == Format::Table {
-            bar.suspend(|| writeln!(out, "{row}"))?;
+            bar.suspend(|| printer.line(&row));
         }
         if let Some(verdict) = verdict.filter(|_| format == Format::Record || arguments.out.is_some()) {
             let comment = annotated(record.comments.get(number).unwrap_or_default(), verdict);
-            record.set_comment(number, &comment)?;
+            if let Err(refusal) = record.set_comment(number, &comment) {
+                first_left_out.get_or_insert((number, refusal.message));
+            }
         }
         review.plies.push(row);
         bar.inc(1);
     }
     bar.finish_and_clear();
 
+    // The file comes first, as a reader such as `less` may never take all that is printed.
+    let saved = arguments.out.as_ref().map_or(Ok(()), |path| record.save(path));
     match format {
         Format::Table => {}
-        Format::Json => writeln!(out, "{}", serde_json::to_string(&review)?)?,
-        Format::Record => write!(out, "{record}")?,
+        Format::Json => printer.line(serde_json::to_string(&review)?),
+        Format::Record => printer.print(&record),
     }
-    if let Some(path) = &arguments.out {
-        file::write(path, record.to_string().as_bytes())?;
+    saved?;
+    if let Some((ply, cause)) = first_left_out {
+        bail!("the record lacks each verdict that did not fit, first at ply {ply}: {cause}");
     }
+    printer.finish()?;
     Ok(ExitCode::SUCCESS)
 }
 

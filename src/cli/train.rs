@@ -1,19 +1,21 @@
 //! `stratego train`: self-play that improves the computer player's weights.
 
 use std::fs;
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::ThreadPoolBuilder;
 
-use crate::arena::Shard;
+use super::complain;
+use super::printer::Printer;
+use crate::arena::{Shard, differences};
 use crate::game::Rules;
 use crate::player::weights::Weights;
 use crate::record::{encoding, file};
+use crate::training::files::{self, Checkpoint, Settings};
 use crate::training::{self, Field, Figures, Learner, ROUND, SetupList};
 
 /// The rules that are played when none are given, each with its share of the games.
@@ -32,7 +34,7 @@ const HEAD: &str = "   games  plies  against plain  belief loss  formation loss 
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Arguments {
-    /// The folder for weights.bin and the checkpoint. A run resumes from what it holds
+    /// The folder for weights.bin and the checkpoint. A run with the same settings resumes from what it holds
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
     /// Games for this run in all, in rounds of 16
@@ -65,78 +67,142 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn read_weights(path: &Path) -> anyhow::Result<Weights> {
-    Weights::from_bytes(&file::read(path)?).with_context(|| format!("cannot use {}", path.display()))
+    files::read_weights(&file::read(path)?).with_context(|| cannot_use(path))
+}
+
+fn cannot_use(path: &Path) -> String {
+    format!("cannot use {}", path.display())
+}
+
+/// What the flags ask for, with the files that they name read.
+struct Plan {
+    settings: Settings,
+    field: Field,
+    /// The weights of `--from`.
+    given: Vec<Weights>,
 }
 
 impl Arguments {
-    fn field(&self) -> anyhow::Result<Field> {
+    fn shard(&self) -> Shard {
+        self.shard.unwrap_or(Shard::WHOLE)
+    }
+
+    fn plan(&self) -> anyhow::Result<Plan> {
         let mut rules = self.rules.clone();
         if rules.is_empty() {
             for (text, share) in USUAL_RULES {
                 rules.extend(vec![text.parse::<Rules>()?; share]);
             }
         }
-        let mut lists = Vec::new();
-        for (paths, by_people) in [(&self.people, true), (&self.setups, false)] {
+        let (mut lists, mut people, mut setups) = (Vec::new(), Vec::new(), Vec::new());
+        for (paths, by_people, checksums) in [(&self.people, true, &mut people), (&self.setups, false, &mut setups)] {
             for path in paths {
-                let content = file::read(path)?;
-                let text = encoding::plain_text(&content)?;
-                let list = SetupList::parse(&text, by_people, &rules);
-                lists.push(list.with_context(|| format!("cannot use {}", path.display()))?);
+                let text = encoding::plain_text(&file::read(path)?)?;
+                lists.push(SetupList::parse(&text, by_people, &rules).with_context(|| cannot_use(path))?);
+                checksums.push(files::checksum(text.as_bytes()));
             }
         }
-        Ok(Field::new(&rules, lists))
+        let given: Vec<_> = self.from.iter().map(|path| read_weights(path)).collect::<Result<_, _>>()?;
+        let settings = Settings {
+            seed: self.seed,
+            from: given.iter().map(|weights| files::checksum(&weights.to_body())).collect(),
+            scratch: self.scratch,
+            rules: self.rules.iter().map(Rules::to_string).collect(),
+            people,
+            setups,
+            shard: self.shard().to_string(),
+        };
+        Ok(Plan { settings, field: Field::new(&rules, lists), given })
     }
+}
 
+/// The folder of one run.
+struct Folder<'a> {
+    path: &'a Path,
+    settings: Settings,
+}
+
+impl Folder<'_> {
     fn checkpoint(&self) -> PathBuf {
-        self.out.join("checkpoint.bin")
+        self.path.join("checkpoint.bin")
     }
 
-    fn learner(&self) -> anyhow::Result<Learner> {
-        let checkpoint = self.checkpoint();
-        if checkpoint.exists() {
-            let resumed = Learner::from_bytes(&file::read(&checkpoint)?);
-            return resumed.with_context(|| format!("cannot resume from {}", checkpoint.display()));
-        }
-        if self.scratch {
-            return Ok(Learner::untaught(self.seed));
-        }
-        let given = self.from.iter().map(|path| read_weights(path)).collect::<Result<_, _>>()?;
-        Ok(Learner::starting_from(Learner::merge(given).unwrap_or_else(|| Weights::in_use().clone())))
+    fn weights(&self) -> PathBuf {
+        self.path.join("weights.bin")
     }
 
+    /// Where this run stopped, if it has begun. A folder that holds the work of another run is refused.
+    fn resume(&self) -> anyhow::Result<Option<Learner>> {
+        let (path, weights) = (self.checkpoint(), self.weights());
+        if !path.exists() {
+            ensure!(
+                !weights.exists(),
+                "{} has no checkpoint beside it, and would be lost; to go on from it, give it as --from with a new --out",
+                weights.display()
+            );
+            return Ok(None);
+        }
+        let checkpoint = files::read_checkpoint(&file::read(&path)?);
+        let Checkpoint { settings, learner } =
+            checkpoint.with_context(|| format!("cannot resume from {}", path.display()))?;
+        match settings {
+            Some(found) if found == self.settings => {}
+            Some(found) => bail!(
+                "{} holds a run with different settings: {}; give a new --out",
+                self.path.display(),
+                differences(&found, &self.settings)
+            ),
+            None => complain(format_args!(
+                "resuming from {}, which is too old to say its settings; they are taken to be the ones given now",
+                path.display()
+            )),
+        }
+        Ok(Some(learner))
+    }
+
+    fn begin(&self, learner: &Learner) -> anyhow::Result<()> {
+        fs::create_dir_all(self.path).with_context(|| format!("cannot make the folder {}", self.path.display()))?;
+        self.save(learner)
+    }
+
+    /// The checkpoint comes first, so that a kill never leaves weights without one.
     fn save(&self, learner: &Learner) -> anyhow::Result<()> {
-        file::write(&self.checkpoint(), &learner.to_bytes())?;
-        Ok(file::write(&self.out.join("weights.bin"), &learner.weights().to_bytes())?)
+        file::write(&self.checkpoint(), &files::write_checkpoint(&self.settings, learner)?)?;
+        Ok(file::write(&self.weights(), &files::write_weights(learner.weights()))?)
     }
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let (field, mut learner) = (arguments.field()?, arguments.learner()?);
-    let folder = &arguments.out;
-    fs::create_dir_all(folder).with_context(|| format!("cannot make the folder {}", folder.display()))?;
-    arguments.save(&learner)?;
+    let Plan { settings, field, given } = arguments.plan()?;
+    let folder = Folder { path: &arguments.out, settings };
+    let mut learner = match folder.resume()? {
+        Some(resumed) => resumed,
+        None if arguments.scratch => Learner::untaught(arguments.seed),
+        None => Learner::starting_from(Learner::merge(given).unwrap_or_else(|| Weights::in_use().clone())),
+    };
+    folder.begin(&learner)?;
 
     // A round has no work for more threads than it has games.
     let threads = arguments.concurrency.get().min(ROUND as usize);
     let pool = ThreadPoolBuilder::new().num_threads(threads).build()?;
-    let all_rounds = arguments.shard.unwrap_or(Shard::WHOLE).numbers(arguments.games.div_ceil(ROUND));
+    let all_rounds = arguments.shard().numbers(arguments.games.div_ceil(ROUND));
     let mut rounds = all_rounds.skip((learner.games_of_run() / ROUND) as usize).peekable();
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} rounds, {eta} left")?;
     let bar = ProgressBar::new(rounds.size_hint().0 as u64).with_style(style);
 
-    let mut figures = Figures::default();
-    writeln!(io::stdout(), "{HEAD}")?;
+    let (mut figures, mut printer) = (Figures::default(), Printer::default());
+    printer.line(HEAD);
     while let Some(round) = rounds.next() {
         figures += pool.install(|| training::train_round(&mut learner, &field, arguments.seed, round));
         bar.inc(1);
         if rounds.peek().is_none() || learner.games_of_run().is_multiple_of(ROUNDS_PER_CHECKPOINT * ROUND) {
-            arguments.save(&learner)?;
+            folder.save(&learner)?;
             let row = row(learner.games(), std::mem::take(&mut figures));
-            bar.suspend(|| writeln!(io::stdout(), "{row}"))?;
+            bar.suspend(|| printer.line(row));
         }
     }
     bar.finish_and_clear();
+    printer.finish()?;
     Ok(ExitCode::SUCCESS)
 }
 

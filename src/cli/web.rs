@@ -220,6 +220,11 @@ fn export(folder: &Path, out: &Path) -> anyhow::Result<ExitCode> {
         }
         anyhow::Ok(())
     })?;
-    writeln!(io::stdout(), "{written} written, {present} already there")?;
-    Ok(if in_the_way > 0 { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    let printed = writeln!(io::stdout(), "{written} written, {present} already there");
+    // A reader that has gone must not turn a failure into success.
+    if in_the_way > 0 {
+        return Ok(ExitCode::FAILURE);
+    }
+    printed?;
+    Ok(ExitCode::SUCCESS)
 }

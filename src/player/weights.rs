@@ -8,17 +8,13 @@ use super::setup::Placements;
 use super::tuning::Shifts;
 use crate::game::Rank;
 
-/// The number changes whenever the inputs or the layout do.
-const HEADER: &[u8] = b"stratego weights 2\n";
+/// A file is this line, a body, and a checksum. The number changes whenever the inputs or the layout do.
+pub(crate) const HEADER: &[u8] = b"stratego weights 3\n";
+pub(crate) const CHECKSUM_BYTES: usize = size_of::<u32>();
 
 static BUILT_IN: &[u8] = include_bytes!("weights.bin");
 /// Filled when the player is first needed, so that a session which only referees never pays for it.
 static IN_USE: OnceLock<Weights> = OnceLock::new();
-
-/// Bytes that are not weights of this version.
-#[derive(Debug, thiserror::Error)]
-#[error("these are not weights from `stratego train` of this version")]
-pub(crate) struct NotWeights;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Weights {
@@ -34,7 +30,8 @@ pub(crate) struct Weights {
 
 impl Weights {
     pub(crate) fn in_use() -> &'static Self {
-        IN_USE.get_or_init(|| Self::from_bytes(BUILT_IN).expect("the built-in weights are of this version"))
+        let body = &BUILT_IN[HEADER.len()..BUILT_IN.len() - CHECKSUM_BYTES];
+        IN_USE.get_or_init(|| Self::from_body(body).expect("the built-in weights are of this version"))
     }
 
     /// Makes the whole process play with these, unless it has already begun to play with others.
@@ -50,24 +47,22 @@ impl Weights {
         networks.into_iter().flatten().chain(tables).chain(self.formation.as_mut())
     }
 
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, NotWeights> {
-        let body = bytes.strip_prefix(HEADER).ok_or(NotWeights)?;
-        let (games, body) = body.split_first_chunk().ok_or(NotWeights)?;
+    /// Reads the count of games and then the numbers, if there are just as many as the weights have.
+    pub(crate) fn from_body(body: &[u8]) -> Option<Self> {
+        let (games, numbers) = body.split_first_chunk()?;
         let mut weights = Self { games: u64::from_le_bytes(*games), ..Self::default() };
-        let (words, rest) = body.as_chunks();
-        let mut numbers = words.iter().map(|&word| f32::from_le_bytes(word));
-        let is_sound = numbers.clone().fold(true, |so_far, number| so_far & number.is_finite());
-        if !is_sound || !rest.is_empty() || words.len() != weights.numbers_mut().count() {
-            return Err(NotWeights);
+        let (words, []) = numbers.as_chunks() else { return None };
+        if words.len() != weights.numbers_mut().count() {
+            return None;
         }
-        weights.numbers_mut().for_each(|slot| *slot = numbers.next().unwrap_or_default());
-        Ok(weights)
+        weights.numbers_mut().zip(words).for_each(|(slot, &word)| *slot = f32::from_le_bytes(word));
+        Some(weights)
     }
 
     #[cfg(feature = "cli")]
-    pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = [HEADER, &self.games.to_le_bytes()].concat();
-        bytes.extend(self.clone().numbers_mut().flat_map(|number| number.to_le_bytes()));
-        bytes
+    pub(crate) fn to_body(&self) -> Vec<u8> {
+        let mut body = self.games.to_le_bytes().to_vec();
+        body.extend(self.clone().numbers_mut().flat_map(|number| number.to_le_bytes()));
+        body
     }
 }

@@ -10,7 +10,7 @@ use super::lessons::{Figures, Lessons};
 use super::self_play::Cast;
 use crate::player::beliefs::formation;
 use crate::player::network::INPUTS;
-use crate::player::weights::{NotWeights, Weights};
+use crate::player::weights::Weights;
 
 /// How one network is taught in a round.
 struct Schedule {
@@ -47,6 +47,8 @@ pub(crate) struct Learner {
 }
 
 impl Learner {
+    pub(super) const PARTS: usize = 4;
+
     /// A learner that knows nothing yet.
     pub(crate) fn untaught(seed: u64) -> Self {
         let mut rng = ChaCha12Rng::seed_from_u64(seed);
@@ -95,15 +97,13 @@ impl Learner {
         self.mean.games
     }
 
-    /// A checkpoint, from which training goes on exactly as if it had not stopped.
-    pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        [&self.latest, &self.average, &self.mean, &self.square].map(Weights::to_bytes).concat()
+    /// All that training needs to go on exactly as if it had not stopped.
+    pub(super) fn parts(&self) -> [&Weights; Self::PARTS] {
+        [&self.latest, &self.average, &self.mean, &self.square]
     }
 
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, NotWeights> {
-        let mut parts = bytes.chunks(bytes.len().div_ceil(4).max(1));
-        let mut next = || Weights::from_bytes(parts.next().ok_or(NotWeights)?);
-        Ok(Self { latest: next()?, average: next()?, mean: next()?, square: next()? })
+    pub(super) fn from_parts([latest, average, mean, square]: [Weights; Self::PARTS]) -> Self {
+        Self { latest, average, mean, square }
     }
 
     /// The policy and the tuning must be the latest, as their lessons are about their own choices.

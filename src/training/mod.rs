@@ -6,6 +6,7 @@
 
 mod adam;
 mod field;
+pub(crate) mod files;
 mod glimpses;
 mod learner;
 mod lessons;

@@ -11,18 +11,23 @@ use super::{Report, Verdict};
 const SUITE_NAME: &str = "stratego";
 const INDENT: usize = 2;
 
-/// A JUnit XML document with a test case for each transcript.
-pub(crate) fn junit(reports: &[Report]) -> io::Result<Vec<u8>> {
+/// A JUnit XML document with a test case for each transcript, and one for the `error` that spoilt the run, if any did.
+pub(crate) fn junit(reports: &[Report], error: Option<&str>) -> io::Result<Vec<u8>> {
     let failures = reports.iter().filter(|report| matches!(report.verdict, Verdict::Failed(_))).count();
-    let (tests, failures) = (reports.len().to_string(), failures.to_string());
+    let errors = usize::from(error.is_some());
+    let [tests, failures, errors] = [reports.len() + errors, failures, errors].map(|count| count.to_string());
     let time = seconds(reports.iter().map(|report| report.time).sum());
-    let totals = [("name", SUITE_NAME), ("tests", &tests), ("failures", &failures), ("errors", "0"), ("time", &time)];
+    let totals =
+        [("name", SUITE_NAME), ("tests", &tests), ("failures", &failures), ("errors", &errors), ("time", &time)];
 
     let mut writer = Writer::new_with_indent(Vec::new(), ' ', INDENT);
     writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     writer.create_element("testsuites").with_attributes(totals).write_inner_content(|writer| {
         let suite = writer.create_element("testsuite").with_attributes(totals);
-        suite.write_inner_content(|writer| reports.iter().try_for_each(|report| write_case(writer, report)))?;
+        suite.write_inner_content(|writer| {
+            reports.iter().try_for_each(|report| write_case(writer, report))?;
+            error.map_or(Ok(()), |error| write_error(writer, error))
+        })?;
         Ok(())
     })?;
     let mut document = writer.into_inner();
@@ -40,6 +45,15 @@ fn write_case(writer: &mut Writer<Vec<u8>>, report: &Report) -> io::Result<()> {
     case.write_inner_content(|writer| {
         let failure = writer.create_element("failure").with_attribute(("message", first_line));
         failure.write_text_content(BytesText::new(&text)).map(drop)
+    })?;
+    Ok(())
+}
+
+fn write_error(writer: &mut Writer<Vec<u8>>, error: &str) -> io::Result<()> {
+    let case = writer.create_element("testcase").with_attributes([("name", "the run"), ("classname", SUITE_NAME)]);
+    case.write_inner_content(|writer| {
+        let message = allowed_in_xml(error);
+        writer.create_element("error").with_attribute(("message", message.as_str())).write_empty().map(drop)
     })?;
     Ok(())
 }

@@ -206,6 +206,27 @@ fn update_keeps_a_files_permissions() {
 }
 
 #[test]
+fn a_run_that_cannot_test_leaves_no_green_junit_report() {
+    let arena = Arena::new();
+    arena.write("a.txt", RIGHT);
+    arena.write("empty/notes.md", "");
+    let spoilt: [(&[_], _); 2] = [(&["--engine", "./missing", "a.txt"], "cannot start"), (&["empty"], "no transcript")];
+    for (arguments, cause) in spoilt {
+        assert_eq!(test(&arena, &["--junit", "junit.xml", "a.txt"]).0, Some(0));
+        assert_has(&arena.read("junit.xml"), r#"tests="1" failures="0" errors="0""#);
+        assert_eq!(test(&arena, &[&["--junit", "junit.xml"], arguments].concat()).0, Some(1));
+        assert_has(&arena.read("junit.xml"), r#"tests="1" failures="0" errors="1""#);
+        assert_has(&arena.read("junit.xml"), &format!(r#"<error message="{cause}"#));
+    }
+}
+
+#[test]
+fn a_junit_report_that_cannot_be_written_is_refused_before_the_run() {
+    let (code, output) = test_text(RIGHT, &["--junit", "a.txt/junit.xml"]);
+    assert!(code == Some(1) && output.starts_with("stratego: cannot write"), "{output}");
+}
+
+#[test]
 fn the_junit_report_is_xml_whatever_the_files_hold() {
     let arena = Arena::new();
     arena.write("suite/<a> & \"b\".txt", "> isready\n]]></failure>\x1b\u{ffff}\nok\n");

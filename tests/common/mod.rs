@@ -26,6 +26,12 @@ pub fn feed(command: &mut Command, input: impl AsRef<[u8]>) -> Output {
     })
 }
 
+/// A stdout whose reader has gone, as `head` does.
+pub fn closed_pipe() -> Stdio {
+    let (_, writer) = std::io::pipe().unwrap();
+    writer.into()
+}
+
 /// The engine's replies to a script, after which it must exit cleanly and in silence.
 pub fn replies(script: impl AsRef<[u8]>) -> String {
     let output = feed(&mut engine(), script);

@@ -4,6 +4,8 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
 
+use crate::common::closed_pipe;
+
 const TINY: &str = "classic size=4x4 homerows=1 lakes=off army=19BF maxplies=30";
 
 fn stratego(folder: &Path, words: &str) -> Command {
@@ -59,8 +61,8 @@ fn shards_play_different_games_and_merge_into_their_mean() {
     assert!(first != second);
     let numbers = |bytes: &[u8]| bytes.as_rchunks().1.iter().map(|&it| f32::from_le_bytes(it)).collect::<Vec<_>>();
     let [first, second, merged] = [first, second, merged].map(|bytes| numbers(&bytes));
-    // The first few words are the file's header.
-    for index in 8..merged.len() {
+    // The first few words are the file's header, and the last is its checksum.
+    for index in 8..merged.len() - 1 {
         let mean = f32::midpoint(first[index], second[index]);
         assert!((merged[index] - mean).abs() <= 1e-5 * (1.0 + mean.abs()), "number {index}");
     }
@@ -74,7 +76,8 @@ fn files_that_are_of_no_use_are_refused_by_name() {
     fs::write(folder.path().join("other.txt"), "# Two setups\nF19B\n1234\n").unwrap();
     fs::write(folder.path().join("empty.txt"), "\n").unwrap();
     for (flags, cause) in [
-        ("--from short.bin", "short.bin: these are not weights"),
+        ("--from short.bin", "short.bin: the file is damaged"),
+        ("--from other.txt", "other.txt: these are not weights"),
         ("--from missing.bin", "cannot read \"missing.bin\""),
         ("--setups other.txt", "other.txt: line 3 is no setup"),
         ("--people empty.txt", "empty.txt: it holds no setups"),
@@ -84,4 +87,97 @@ fn files_that_are_of_no_use_are_refused_by_name() {
         assert!(!output.status.success() && complaint.contains(cause), "{complaint}");
         assert!(!folder.path().join("refused").exists());
     }
+}
+
+#[track_caller]
+fn assert_refused(output: Output, cause: &str) {
+    let complaint = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.code() == Some(1) && complaint.contains(cause), "{complaint}");
+}
+
+#[test]
+fn weights_with_no_checkpoint_are_never_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let weights = train(folder.path(), "run", "--scratch --games 0");
+    fs::remove_file(folder.path().join("run/checkpoint.bin")).unwrap();
+    for flags in ["--out run --games 16", "--out run --games 16 --from run/weights.bin"] {
+        assert_refused(try_training(folder.path(), flags), "weights.bin has no checkpoint beside it");
+        assert!(fs::read(folder.path().join("run/weights.bin")).unwrap() == weights);
+        assert!(!folder.path().join("run/checkpoint.bin").exists());
+    }
+}
+
+#[test]
+fn a_run_resumes_only_with_its_own_settings() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, content: &[u8]| fs::write(folder.path().join(name), content).unwrap();
+    let run = || ["weights.bin", "checkpoint.bin"].map(|name| fs::read(folder.path().join("run").join(name)).unwrap());
+    let [start, other] =
+        [1, 2].map(|it| train(folder.path(), &format!("{it}"), &format!("--scratch --games 0 --seed {it}")));
+    write("start.bin", &start);
+    write("list.txt", b"F19B\n");
+    train(folder.path(), "run", "--games 0 --from start.bin --people list.txt");
+    let before = run();
+
+    let refuses = |flags: &str, difference: &str| {
+        let output = try_training(folder.path(), &format!("--out run --games 16 {flags}"));
+        assert_refused(output, &format!("run holds a run with different settings: it has {difference}"));
+        assert!(run() == before);
+    };
+    refuses("--from start.bin --people list.txt --seed 2", "seed 1, not 2;");
+    refuses("--from start.bin --people list.txt --shard 1/2", r#"shard "1/1", not "1/2";"#);
+    refuses("--from start.bin --people list.txt --rules duel", "rules ");
+    refuses("--from start.bin --people list.txt --setups list.txt", "setups none, not ");
+    refuses("--from start.bin", "people ");
+    refuses("--scratch --people list.txt", "from ");
+    write("start.bin", &other);
+    refuses("--from start.bin --people list.txt", "from ");
+    write("list.txt", b"FB19\n");
+    refuses("--from 1/weights.bin --people list.txt", "people ");
+
+    write("moved.txt", b"F19B\n");
+    assert!(train(folder.path(), "run", "--games 16 --from 1/weights.bin --people moved.txt") != before[0]);
+}
+
+#[test]
+fn one_wrong_bit_in_weights_or_a_checkpoint_is_noticed() {
+    let folder = tempfile::tempdir().unwrap();
+    train(folder.path(), "run", "--games 0");
+    for (name, words) in [("weights.bin", "--weights run/weights.bin"), ("checkpoint.bin", "train --out run --games 0")]
+    {
+        let path = folder.path().join("run").join(name);
+        let whole = fs::read(&path).unwrap();
+        for place in [24, whole.len() / 2, whole.len() - 1] {
+            let mut damaged = whole.clone();
+            damaged[place] ^= 1;
+            fs::write(&path, damaged).unwrap();
+            assert_refused(stratego(folder.path(), words).output().unwrap(), &format!("{name}: the file is damaged"));
+        }
+    }
+}
+
+#[test]
+fn the_built_in_weights_have_their_checksum() {
+    let folder = tempfile::tempdir().unwrap();
+    assert!(train(folder.path(), "run", "--games 0") == include_bytes!("../../src/player/weights.bin"));
+}
+
+#[test]
+fn a_run_goes_on_though_nobody_reads_its_figures() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut unread = stratego(folder.path(), "train --out unread --games 16");
+    assert!(unread.args(["--rules", TINY]).stdout(closed_pipe()).status().unwrap().success());
+    assert!(fs::read(folder.path().join("unread/weights.bin")).unwrap() == train(folder.path(), "read", "--games 16"));
+}
+
+#[test]
+fn weights_with_no_checksum_are_refused_for_a_number_that_training_never_gives() {
+    let (folder, sealed) = (tempfile::tempdir().unwrap(), include_bytes!("../../src/player/weights.bin"));
+    let header = b"stratego weights 2\n";
+    let mut file = [header, &sealed[header.len()..sealed.len() - 4]].concat();
+    fs::write(folder.path().join("old.bin"), &file).unwrap();
+    assert!(train(folder.path(), "run", "--games 0 --from old.bin") == sealed);
+    file[1000..1008].fill(b'x');
+    fs::write(folder.path().join("old.bin"), &file).unwrap();
+    assert_refused(stratego(folder.path(), "--weights old.bin").output().unwrap(), "old.bin: the file is damaged");
 }

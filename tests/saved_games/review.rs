@@ -7,6 +7,8 @@ use std::process::{Command, Output};
 use serde_json::{Value, json};
 use stratego::Record;
 
+use crate::common::closed_pipe;
+
 /// Red could take the flag, but throws its general at the marshal.
 const GAME: &str = "newgame classic
 setposition red a1=rF a2=r7 j9=r2+* i9=b1+* j10=bF* a9=b6
@@ -15,11 +17,15 @@ comment 1 \"Charge!\"
 move i9i8
 ";
 
-fn review(folder: &Path, game: &str, flags: &[&str]) -> Output {
+fn command(folder: &Path, game: &str, flags: &[&str]) -> Command {
     fs::write(folder.join("game.stratego"), game).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_stratego"));
-    command.args(["review", "game.stratego", "--nodes", "300", "--option", "Seed=1"]).args(flags);
-    command.current_dir(folder).output().unwrap()
+    command.args(["review", "game.stratego", "--nodes", "300", "--option", "Seed=1"]).args(flags).current_dir(folder);
+    command
+}
+
+fn review(folder: &Path, game: &str, flags: &[&str]) -> Output {
+    command(folder, game, flags).output().unwrap()
 }
 
 fn printed(game: &str, flags: &[&str]) -> String {
@@ -71,4 +77,38 @@ fn a_file_that_is_no_game_is_refused_with_its_cause() {
     let output = review(tempfile::tempdir().unwrap().path(), "newgame classic\nmove e4e5\n", &[]);
     assert!(!output.status.success() && output.stdout.is_empty());
     assert!(String::from_utf8(output.stderr).unwrap().contains("line 2"));
+}
+
+#[test]
+fn the_file_is_written_though_nobody_reads_the_output() {
+    let reviewed = printed(GAME, &["--to", "record"]);
+    for format in ["table", "json", "record"] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut command = command(folder.path(), GAME, &["--to", format, "--out", "out"]);
+        let output = command.stdout(closed_pipe()).output().unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+        assert_eq!(fs::read_to_string(folder.path().join("out")).unwrap(), reviewed);
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_written_is_refused_before_the_search() {
+    let folder = tempfile::tempdir().unwrap();
+    for out in [".", "missing/out", "missing/", "missing/.", "game.stratego/out"] {
+        let output = review(folder.path(), GAME, &["--out", out]);
+        assert!(!output.status.success() && output.stdout.is_empty(), "{output:?}");
+        assert!(String::from_utf8(output.stderr).unwrap().contains(&format!("cannot write \"{out}\"")));
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn a_comment_with_no_room_for_its_verdict_costs_no_other() {
+    let (folder, longest) = (tempfile::tempdir().unwrap(), "x".repeat(16 << 10));
+    let output = review(folder.path(), &GAME.replace("Charge!", &longest), &["--out", "out"]);
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8(output.stderr).unwrap().contains("at ply 1: a comment has at most 16 KiB"));
+    let record = Record::load(folder.path().join("out")).unwrap();
+    let comments: Vec<_> = record.comments().map(|(_, text)| text).collect();
+    assert!(comments[0] == longest && comments[1].starts_with("[review: score "));
 }

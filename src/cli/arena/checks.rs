@@ -1,8 +1,8 @@
 //! `stratego test` and `stratego check`.
 
-use std::fs;
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -13,6 +13,7 @@ use super::interrupted;
 use crate::arena::process::Program;
 use crate::arena::{BotCheck, Entrant, Error, Monitor, TimeLimits, parse_rules};
 use crate::cli::complain;
+use crate::cli::printer::Printer;
 use crate::game::Rules;
 use crate::notation::Quoted;
 use crate::transcript::{self, Engine, Report, Suite, Verdict};
@@ -54,7 +55,30 @@ pub(in crate::cli) struct CheckArguments {
     timeout: u32,
 }
 
+/// The file for a JUnit report. It is emptied first, so that no failure of this run leaves an earlier run's report.
+struct JunitFile<'a> {
+    path: &'a Path,
+    file: File,
+}
+
+impl<'a> JunitFile<'a> {
+    fn create(path: &'a Path) -> anyhow::Result<Self> {
+        let made_folder = path.parent().map_or(Ok(()), fs::create_dir_all);
+        let file = made_folder.and_then(|()| File::create(path)).with_context(|| cannot_write(path))?;
+        Ok(Self { path, file })
+    }
+
+    fn write(mut self, reports: &[Report], error: Option<&str>) -> anyhow::Result<()> {
+        self.file.write_all(&transcript::junit(reports, error)?).with_context(|| cannot_write(self.path))
+    }
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", Quoted(&path.to_string_lossy()))
+}
+
 pub(super) fn test(arguments: TestArguments) -> anyhow::Result<ExitCode> {
+    let junit = arguments.junit.as_deref().map(JunitFile::create).transpose()?;
     let engine = arguments.engine.map_or_else(Engine::our_own, Engine::other)?;
     let monitor = Monitor::on_signals().map_err(Error::System)?;
     let timeout = Duration::from_millis(arguments.timeout.into());
@@ -64,19 +88,25 @@ pub(super) fn test(arguments: TestArguments) -> anyhow::Result<ExitCode> {
         scoreboard.add(&report.name, &report.verdict);
         reports.push(report);
     });
-    match result.map_err(|error| error.or_stopped(&monitor)) {
+    let result = result.map_err(|error| error.or_stopped(&monitor));
+
+    let none_found = reports.is_empty().then(|| {
+        format!(
+            "no transcript was found; in a folder, their names must end in .{}",
+            transcript::EXTENSIONS.join(" or .")
+        )
+    });
+    if let Some(junit) = junit {
+        let error = result.as_ref().err().map(Error::to_string);
+        junit.write(&reports, error.as_deref().or(none_found.as_deref()))?;
+    }
+    match result {
         Err(Error::Stopped) => return Ok(interrupted(&monitor)),
         result => result?,
     }
     let code = scoreboard.finish();
-    if let Some(path) = arguments.junit {
-        let failed = || format!("cannot write {}", Quoted(&path.to_string_lossy()));
-        path.parent().map_or(Ok(()), fs::create_dir_all).with_context(failed)?;
-        fs::write(&path, transcript::junit(&reports)?).with_context(failed)?;
-    }
-    if reports.is_empty() {
-        let endings = transcript::EXTENSIONS.join(" or .");
-        complain(format_args!("no transcript was found; in a folder, their names must end in .{endings}"));
+    if let Some(complaint) = none_found {
+        complain(complaint);
         return Ok(ExitCode::FAILURE);
     }
     code
@@ -109,7 +139,7 @@ struct Scoreboard {
     passed: usize,
     updated: usize,
     failed: usize,
-    write_error: Option<io::Error>,
+    printer: Printer,
 }
 
 impl Scoreboard {
@@ -117,11 +147,11 @@ impl Scoreboard {
         match verdict {
             Verdict::Passed => {
                 self.passed += 1;
-                self.print(&format!("{}    {name}\n", style("ok").green()));
+                self.printer.print(format_args!("{}    {name}\n", style("ok").green()));
             }
             Verdict::Updated => {
                 self.updated += 1;
-                self.print(&format!("{} {name}\n", style("wrote").yellow()));
+                self.printer.print(format_args!("{} {name}\n", style("wrote").yellow()));
             }
             Verdict::Failed(text) => {
                 self.failed += 1;
@@ -129,26 +159,20 @@ impl Scoreboard {
                 for line in text.lines() {
                     lines += &format!("      {}\n", style_of(line).apply_to(line));
                 }
-                self.print(&lines);
+                self.printer.print(lines);
             }
-        }
-    }
-
-    fn print(&mut self, text: &str) {
-        if let Err(error) = io::stdout().write_all(text.as_bytes()) {
-            self.write_error.get_or_insert(error);
         }
     }
 
     fn finish(mut self) -> anyhow::Result<ExitCode> {
         let updated = if self.updated > 0 { format!(", {} updated", self.updated) } else { String::new() };
-        self.print(&format!("\n{} passed, {} failed{updated}\n", self.passed, self.failed));
-        match self.write_error {
-            // A reader that has gone must not turn a failure into success.
-            _ if self.failed > 0 => Ok(ExitCode::FAILURE),
-            Some(error) => Err(error.into()),
-            None => Ok(ExitCode::SUCCESS),
+        self.printer.print(format_args!("\n{} passed, {} failed{updated}\n", self.passed, self.failed));
+        // A reader that has gone must not turn a failure into success.
+        if self.failed > 0 {
+            return Ok(ExitCode::FAILURE);
         }
+        self.printer.finish()?;
+        Ok(ExitCode::SUCCESS)
     }
 }
 

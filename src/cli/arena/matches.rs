@@ -135,17 +135,17 @@ pub(super) fn play(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     bar.finish_and_clear();
 
     let advice = if arguments.out.is_some() { "; the same command resumes the match" } else { "" };
-    let code = match result {
-        Ok(()) => ExitCode::SUCCESS,
+    match result {
+        Ok(()) => print(&contest.standings(), arguments.json).map(|()| ExitCode::SUCCESS),
         Err(Error::Stopped) => {
             complain(format_args!("interrupted{advice}"));
-            interrupted(&monitor)
+            // Ctrl-C ends the reader of a pipe too, and that must not turn the status into success.
+            let _ = print(&contest.standings(), arguments.json);
+            Ok(interrupted(&monitor))
         }
         Err(error) if contest.progress().0 > 0 => bail!("{error}{advice}"),
-        Err(error) => return Err(error.into()),
-    };
-    print(&contest.standings(), arguments.json)?;
-    Ok(code)
+        Err(error) => Err(error.into()),
+    }
 }
 
 pub(super) fn standings(folders: &[PathBuf], json: bool) -> anyhow::Result<()> {
