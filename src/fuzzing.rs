@@ -1,13 +1,25 @@
 //! What the fuzz targets call. Each function panics when its input breaks a promise of the engine's.
 
+use std::fmt::{Debug, Display};
+use std::io;
+use std::str::FromStr;
+use std::sync::LazyLock;
+
 use crate::Session;
-use crate::game::{Game, Rules, Ruleset, Side};
+use crate::arena::{Entrant, Setups, Shard, Sprt, UccPlayer};
+use crate::game::{Army, Game, Move, Position, Rank, Rule, Rules, Ruleset, Setup, Side, Square, View};
 use crate::notation::position::position_text;
 use crate::notation::setup::{self, setup_text};
 use crate::notation::words;
+use crate::player::weights::Weights;
+use crate::player::{Agent, Level, Limits};
 use crate::record::ucc::wire;
-use crate::record::{Record, json_lines};
+use crate::record::{Record, TimeControl, json_lines};
 use crate::refusal::{Code, Refusal};
+use crate::training::{SetupList, files};
+pub use crate::transcript::fuzz as transcript;
+use crate::server::connect::Address;
+use crate::server::{Base, Origin};
 
 /// Longer than any error, since input is shortened before it is quoted.
 const LONGEST_ERROR: usize = 2048;
@@ -93,6 +105,80 @@ pub fn ucc_line(line: &str) {
     if let Some(played) = wire::line(wire::order, line).and_then(wire::Order::to_move) {
         assert_eq!(wire::Order::of(played).and_then(wire::Order::to_move), Some(played));
     }
+}
+
+/// Text as each value that the library reads. One that is accepted reads back the same from how it displays.
+pub fn notation(text: &str) {
+    reads_back::<Square>(text);
+    reads_back::<Move>(text);
+    reads_back::<Side>(text);
+    reads_back::<Rank>(text);
+    reads_back::<Army>(text);
+    reads_back::<Setup>(text);
+    reads_back::<Position>(text);
+    reads_back::<Ruleset>(text);
+    reads_back::<Rule>(text);
+    reads_back::<Rules>(text);
+    reads_back::<Level>(text);
+    reads_back::<TimeControl>(text);
+}
+
+fn reads_back<T: FromStr<Err = Refusal> + Display + Debug + PartialEq>(text: &str) {
+    match text.parse::<T>() {
+        Ok(value) => assert_eq!(value.to_string().parse(), Ok(value)),
+        Err(refusal) => check_refusal(&refusal),
+    }
+}
+
+/// Rules on the first line, and then a list of setups for them.
+pub fn setup_list(text: &str) {
+    let Some((Ok(rules), list)) = text.split_once('\n').map(|(rules, list)| (rules.parse(), list)) else { return };
+    if let Err(refusal) = Setups::parse(&rules, list) {
+        check_refusal(&refusal);
+    }
+    let _ = SetupList::parse(list, true, &[rules]);
+}
+
+/// Text as the value of each flag that has a grammar of its own. Nothing is started or looked up.
+pub fn flag(text: &str) {
+    let _ = (text.parse::<Sprt>(), text.parse::<Entrant>(), text.parse::<Origin>(), text.parse::<Base>());
+    if let Ok(shard) = text.parse::<Shard>() {
+        assert!(shard.to_string().parse::<Shard>().is_ok_and(|again| again.numbers(99).eq(shard.numbers(99))));
+    }
+    if let Ok(address) = text.parse::<Address>() {
+        assert!(address.link().parse::<Address>().is_ok());
+    }
+}
+
+/// All that a UCC manager sends to our bot in one game.
+pub fn manager(input: &[u8]) {
+    let player = UccPlayer::new(Hasty, Rules::new(Ruleset::Ucc2012), Limits::nodes(1));
+    let _ = player.expect("these are the contest's rules").play(input, io::sink());
+}
+
+/// A player that leaves the fuzzer's time to the parser.
+struct Hasty;
+
+impl Agent for Hasty {
+    fn choose_setup(&mut self, rules: &Rules, side: Side) -> Setup {
+        Setup::new(side, rules.home_squares(side).zip(rules.army_of(side).pieces()))
+    }
+
+    fn choose_move(&mut self, view: &View<'_>, _: Limits) -> Option<Move> {
+        view.legal_moves().first().copied()
+    }
+}
+
+/// Bytes as a file of the trainer's, and as a place in good weights with what is written there, which must be noticed.
+pub fn weights(bytes: &[u8]) {
+    static GOOD: LazyLock<Vec<u8>> = LazyLock::new(|| files::write_weights(Weights::in_use()));
+
+    let _ = (files::read_weights(bytes), files::read_checkpoint(bytes));
+    let Some((place, damage)) = bytes.split_first_chunk() else { return };
+    let mut file = GOOD.clone();
+    let place = u32::from_le_bytes(*place) as usize % file.len();
+    file[place..].iter_mut().zip(damage).for_each(|(byte, new)| *byte = *new);
+    assert_eq!(files::read_weights(&file).is_ok(), file == *GOOD);
 }
 
 /// A session that cannot touch files, and that answers alike each time that a finding is run.

@@ -1,0 +1,5 @@
+//! A square, a move, rules or any other value that the library reads from text.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|text: &str| stratego::fuzzing::notation(text));
