@@ -16,10 +16,10 @@ use crate::player::{Agent, Level, Limits};
 use crate::record::ucc::wire;
 use crate::record::{Record, TimeControl, json_lines};
 use crate::refusal::{Code, Refusal};
-use crate::training::{SetupList, files};
-pub use crate::transcript::fuzz as transcript;
 use crate::server::connect::Address;
 use crate::server::{Base, Origin};
+use crate::training::{SetupList, checkpoint};
+pub use crate::transcript::fuzz as transcript;
 
 /// Longer than any error, since input is shortened before it is quoted.
 const LONGEST_ERROR: usize = 2048;
@@ -171,14 +171,14 @@ impl Agent for Hasty {
 
 /// Bytes as a file of the trainer's, and as a place in good weights with what is written there, which must be noticed.
 pub fn weights(bytes: &[u8]) {
-    static GOOD: LazyLock<Vec<u8>> = LazyLock::new(|| files::write_weights(Weights::in_use()));
+    static GOOD: LazyLock<Vec<u8>> = LazyLock::new(|| Weights::built_in().to_bytes());
 
-    let _ = (files::read_weights(bytes), files::read_checkpoint(bytes));
+    let _ = (Weights::from_bytes(bytes), checkpoint::read(bytes));
     let Some((place, damage)) = bytes.split_first_chunk() else { return };
     let mut file = GOOD.clone();
     let place = u32::from_le_bytes(*place) as usize % file.len();
     file[place..].iter_mut().zip(damage).for_each(|(byte, new)| *byte = *new);
-    assert_eq!(files::read_weights(&file).is_ok(), file == *GOOD);
+    assert_eq!(Weights::from_bytes(&file).is_ok(), file == *GOOD);
 }
 
 /// A session that cannot touch files, and that answers alike each time that a finding is run.

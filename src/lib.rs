@@ -98,7 +98,7 @@ pub use game::*;
 #[cfg(any(target_os = "unknown", doc))]
 pub use host::{Host, set_host};
 pub use notation::{Action, ClockText, MoveText, PositionText, RulesText, SetupText};
-pub use player::{Agent, Candidate, Computer, Deal, Level, Limits, Lines, Observer, Progress};
+pub use player::{Agent, Candidate, Computer, Deal, Level, Limits, Lines, Observer, Progress, Weights, WeightsError};
 pub use protocol::reply::{self, Format, Reply};
 pub use protocol::{Ahead, Command, GoLimits, Query, Queue, Seat, Session, TableCommand};
 pub use record::{Record, TimeControl};

@@ -90,10 +90,10 @@ fn is_one_word(name: &str) -> bool {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    if let Some(path) = &arguments.weights {
-        super::train::read_weights(path)?.install();
-    }
     let mut session = arguments.options.session()?;
+    if let Some(path) = &arguments.weights {
+        session.set_weights(super::train::read_weights(path)?);
+    }
     if arguments.json {
         session.configure("setoption Format json")?;
     }

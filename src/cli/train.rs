@@ -15,7 +15,7 @@ use crate::arena::{Shard, differences};
 use crate::game::Rules;
 use crate::player::weights::Weights;
 use crate::record::{encoding, file};
-use crate::training::files::{self, Checkpoint, Settings};
+use crate::training::checkpoint::{self, Checkpoint, Settings};
 use crate::training::{self, Field, Figures, Learner, ROUND, SetupList};
 
 /// The rules that are played when none are given, each with its share of the games.
@@ -67,7 +67,7 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn read_weights(path: &Path) -> anyhow::Result<Weights> {
-    files::read_weights(&file::read(path)?).with_context(|| cannot_use(path))
+    Weights::from_bytes(&file::read(path)?).with_context(|| cannot_use(path))
 }
 
 fn cannot_use(path: &Path) -> String {
@@ -99,13 +99,13 @@ impl Arguments {
             for path in paths {
                 let text = encoding::plain_text(&file::read(path)?)?;
                 lists.push(SetupList::parse(&text, by_people, &rules).with_context(|| cannot_use(path))?);
-                checksums.push(files::checksum(text.as_bytes()));
+                checksums.push(checkpoint::checksum(text.as_bytes()));
             }
         }
         let given: Vec<_> = self.from.iter().map(|path| read_weights(path)).collect::<Result<_, _>>()?;
         let settings = Settings {
             seed: self.seed,
-            from: given.iter().map(|weights| files::checksum(&weights.to_body())).collect(),
+            from: given.iter().map(|weights| checkpoint::checksum(&weights.to_body())).collect(),
             scratch: self.scratch,
             rules: self.rules.iter().map(Rules::to_string).collect(),
             people,
@@ -142,7 +142,7 @@ impl Folder<'_> {
             );
             return Ok(None);
         }
-        let checkpoint = files::read_checkpoint(&file::read(&path)?);
+        let checkpoint = checkpoint::read(&file::read(&path)?);
         let Checkpoint { settings, learner } =
             checkpoint.with_context(|| format!("cannot resume from {}", path.display()))?;
         match settings {
@@ -167,8 +167,8 @@ impl Folder<'_> {
 
     /// The checkpoint comes first, so that a kill never leaves weights without one.
     fn save(&self, learner: &Learner) -> anyhow::Result<()> {
-        file::write(&self.checkpoint(), &files::write_checkpoint(&self.settings, learner)?)?;
-        Ok(file::write(&self.weights(), &files::write_weights(learner.weights()))?)
+        file::write(&self.checkpoint(), &checkpoint::write(&self.settings, learner)?)?;
+        Ok(file::write(&self.weights(), &learner.weights().to_bytes())?)
     }
 }
 
@@ -178,7 +178,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let mut learner = match folder.resume()? {
         Some(resumed) => resumed,
         None if arguments.scratch => Learner::untaught(arguments.seed),
-        None => Learner::starting_from(Learner::merge(given).unwrap_or_else(|| Weights::in_use().clone())),
+        None => Learner::starting_from(Learner::merge(given).unwrap_or_else(|| Weights::built_in().clone())),
     };
     folder.begin(&learner)?;
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::outlook::calibrated;
 use super::search::Report;
-use super::{Agent, Computer, Deal, Level, Limits};
+use super::{Agent, Computer, Limits};
 use crate::game::{Game, Move, Status, View, Viewer};
 
 /// The most plies in a line.
@@ -88,8 +88,8 @@ impl Computer {
             return Some(self.analyse(view, Limits::nodes(NODES), &Lines::best(1), &mut ()).first()?.score);
         }
         let after_reply = |seed: u32| {
-            let mut game = view.deal(Deal::ByBeliefs, seed.into())?;
-            let reply = quick_player(seed.into()).choose_move(&game.view(Viewer::Player(mover)), Limits::INFINITE)?;
+            let mut game = self.deal(view, seed.into())?;
+            let reply = self.quick(seed.into()).choose_move(&game.view(Viewer::Player(mover)), Limits::INFINITE)?;
             game.play(reply).ok()?;
             match game.outcome() {
                 Some(outcome) => Some(outcome.score_for(me).into()),
@@ -98,12 +98,6 @@ impl Computer {
         };
         Some((0..DEALS).map(after_reply).sum::<Option<f64>>()? / f64::from(DEALS))
     }
-}
-
-fn quick_player(seed: u64) -> Computer {
-    let mut player = Computer::seeded(seed);
-    player.set_level(Level::QUICK);
-    player
 }
 
 /// Turns the search's reports into candidates. Their lines come from quick play in a game dealt by the beliefs.
@@ -116,9 +110,8 @@ pub(super) struct Analyst<'a> {
 }
 
 impl<'a> Analyst<'a> {
-    pub(super) fn new(view: &'a View<'a>, wanted: &'a Lines, seed: u64) -> Self {
-        let player = quick_player(seed);
-        Self { view, wanted, dealt: view.deal(Deal::ByBeliefs, seed), player, lines: HashMap::new() }
+    pub(super) fn new(computer: &Computer, view: &'a View<'a>, wanted: &'a Lines, seed: u64) -> Self {
+        Self { view, wanted, dealt: computer.deal(view, seed), player: computer.quick(seed), lines: HashMap::new() }
     }
 
     /// The wanted moves, best first.

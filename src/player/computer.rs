@@ -1,5 +1,6 @@
 //! The computer player, as its users see it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use rand::rngs::ChaCha12Rng;
@@ -45,13 +46,15 @@ pub struct Computer {
     move_seed: u64,
     level: Level,
     threads: Threads,
+    /// It plays by the built-in weights unless it has these.
+    weights: Option<Arc<Weights>>,
 }
 
 /// A copy goes on to make the same choices as the original, its setups included.
 impl Clone for Computer {
     fn clone(&self) -> Self {
         let setups = ChaCha12Rng::deserialize_state(&self.setups.serialize_state());
-        Self { setups, threads: self.threads.clone(), ..*self }
+        Self { setups, threads: self.threads.clone(), weights: self.weights.clone(), ..*self }
     }
 }
 
@@ -74,10 +77,10 @@ impl Computer {
 
     fn drawing_from(mut setups: ChaCha12Rng) -> Self {
         let move_seed = setups.random();
-        Self { setups, move_seed, level: Level::STRONGEST, threads: Threads::new(1) }
+        Self { setups, move_seed, level: Level::STRONGEST, threads: Threads::new(1), weights: None }
     }
 
-    /// Starts again from `seed`, or from one that nobody can guess. The level and the threads stay.
+    /// Starts again from `seed`, or from one that nobody can guess. All else stays.
     pub fn set_seed(&mut self, seed: Option<u64>) {
         let fresh = seed.map_or_else(Self::new, Self::seeded);
         self.setups = fresh.setups;
@@ -102,6 +105,21 @@ impl Computer {
     /// Sets the most threads that a search uses. Zero counts as one, and WebAssembly always uses one.
     pub fn set_threads(&mut self, count: usize) {
         self.threads = Threads::new(count.max(1));
+    }
+
+    /// What it has learned.
+    pub fn weights(&self) -> &Weights {
+        self.weights.as_deref().unwrap_or_else(|| Weights::built_in())
+    }
+
+    /// Makes this player, and the copies that are made of it from now on, play by other weights.
+    pub fn set_weights(&mut self, weights: Weights) {
+        self.weights = Some(Arc::new(weights));
+    }
+
+    /// A hasty player with the same weights, which guesses how a game goes on.
+    pub(super) fn quick(&self, seed: u64) -> Self {
+        Self { level: Level::QUICK, weights: self.weights.clone(), ..Self::seeded(seed) }
     }
 
     /// A copy for one search to take along. It uses this one's threads, unless another search has them.
@@ -147,7 +165,7 @@ impl Computer {
         let rest = given.check_part(rules)?;
         // Each setup takes the same amount from the seed, whatever it then draws.
         let mut rng = ChaCha12Rng::from_rng(&mut self.setups);
-        Ok(setup::arrange(&Weights::in_use().placements, rules, given, &rest, &mut rng))
+        Ok(setup::arrange(&self.weights().placements, rules, given, &rest, &mut rng))
     }
 
     /// As [`choose_move`](Agent::choose_move), with an observer that hears of the progress and may end the search.
@@ -209,7 +227,7 @@ impl Computer {
         observer: &mut dyn Observer,
     ) -> Vec<Candidate> {
         let request = Request { lines, skill: Level::STRONGEST.skill(), limits, start: host::now() };
-        let analyst = Analyst::new(view, lines, self.move_seed);
+        let analyst = Analyst::new(self, view, lines, self.move_seed);
         let mut analysing = Analysing { analyst, observer, candidates: Vec::new() };
         self.think(view, request, &mut analysing);
         analysing.candidates
@@ -222,7 +240,7 @@ impl Computer {
         if view.legal_moves().is_empty() {
             return None;
         }
-        let (memory, weights) = (Memory::recall(view), Weights::in_use());
+        let (memory, weights) = (Memory::recall(view), self.weights());
         let tuning = weights.shifts.tuning(view.rules(), me);
         let mind = Mind { view, me, memory: &memory, weights, tuning, skill, seed: self.move_seed };
         let known = mind.knowledge();

@@ -4,8 +4,9 @@ use rand::rngs::ChaCha12Rng;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt, SeedableRng};
 
-use super::beliefs;
 use super::tables::{ByRank, BySquare};
+use super::weights::Weights;
+use super::{Computer, beliefs};
 use crate::game::{Game, Piece, Position, Rank, Setup, Side, Square, Status, View, Viewer};
 
 /// How many deals are tried before giving up. One fails only if its game would have ended at another ply.
@@ -21,6 +22,13 @@ pub enum Deal {
     ByOdds,
     /// Placements are weighted by [`View::beliefs`].
     ByBeliefs,
+}
+
+impl Computer {
+    /// As [`View::deal`], by this player's own beliefs.
+    pub(crate) fn deal(&self, view: &View<'_>, seed: u64) -> Option<Game> {
+        view.deal_with(Some(self.weights()), seed)
+    }
 }
 
 impl View<'_> {
@@ -44,8 +52,13 @@ impl View<'_> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn deal(&self, by: Deal, seed: u64) -> Option<Game> {
+        self.deal_with((by == Deal::ByBeliefs).then(Weights::built_in), seed)
+    }
+
+    /// Deals by the beliefs that these weights give, or without any by the odds.
+    fn deal_with(&self, weights: Option<&Weights>, seed: u64) -> Option<Game> {
         let mut rng = ChaCha12Rng::seed_from_u64(seed);
-        let hand = |side| Hand::new(self, side, || (by == Deal::ByBeliefs).then(|| beliefs::public(self, side)));
+        let hand = |side| Hand::new(self, side, || Some(beliefs::public(self, side, weights?)));
         let hands: Vec<_> = Side::ALL.into_iter().filter_map(hand).collect();
         let mut unfinished = None;
         for _ in 0..ATTEMPTS {

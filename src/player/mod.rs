@@ -41,3 +41,4 @@ pub use deal::Deal;
 pub use level::Level;
 pub use limits::Limits;
 pub use observer::{Observer, Progress};
+pub use weights::{Weights, WeightsError};

@@ -1,6 +1,7 @@
 //! All that the player has learned, and the file that holds it. `docs/training.md` says how it was learned.
 
-use std::sync::OnceLock;
+use std::fmt;
+use std::sync::LazyLock;
 
 use super::beliefs::formation::Formation;
 use super::network::Network;
@@ -8,16 +9,27 @@ use super::setup::Placements;
 use super::tuning::Shifts;
 use crate::game::Rank;
 
-/// A file is this line, a body, and a checksum. The number changes whenever the inputs or the layout do.
-pub(crate) const HEADER: &[u8] = b"stratego weights 3\n";
-pub(crate) const CHECKSUM_BYTES: usize = size_of::<u32>();
+/// A file is this line, a body, and the CRC-32 of both. The number changes whenever the inputs or the layout do.
+const HEADER: &[u8] = b"stratego weights 3\n";
+/// The earlier format, which has the same body and no checksum.
+pub(crate) const HEADER_WITHOUT_CHECKSUM: &[u8] = b"stratego weights 2\n";
+const CHECKSUM_BYTES: usize = size_of::<u32>();
+/// Far beyond any number or count of games that training gives, while a third of all random words are larger.
+const LARGEST_NUMBER: f32 = 1e9;
+const MOST_GAMES: u64 = 1 << 40;
 
-static BUILT_IN: &[u8] = include_bytes!("weights.bin");
-/// Filled when the player is first needed, so that a session which only referees never pays for it.
-static IN_USE: OnceLock<Weights> = OnceLock::new();
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Weights {
+/// All that a [`Computer`](super::Computer) has learned, as `stratego train` writes it to `weights.bin`.
+///
+/// ```
+/// use stratego::{Computer, Weights};
+///
+/// let file = Weights::built_in().to_bytes();
+/// let mut computer = Computer::new();
+/// computer.set_weights(Weights::from_bytes(&file)?);
+/// # Ok::<(), stratego::WeightsError>(())
+/// ```
+#[derive(Clone, PartialEq)]
+pub struct Weights {
     /// How many games they have learned from.
     pub(crate) games: u64,
     pub(crate) beliefs: Network<{ Rank::COUNT }>,
@@ -28,16 +40,55 @@ pub(crate) struct Weights {
     pub(crate) formation: Formation,
 }
 
+/// Why some bytes are no [`Weights`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WeightsError {
+    /// They are another kind of file, or weights of a later version.
+    #[error("these are not weights from `stratego train` of this version")]
+    UnknownFormat,
+    /// They were cut short or changed after they were written.
+    #[error("the file is damaged")]
+    Damaged,
+}
+
+impl fmt::Debug for Weights {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Weights").field("games", &self.games).finish_non_exhaustive()
+    }
+}
+
 impl Weights {
-    pub(crate) fn in_use() -> &'static Self {
-        let body = &BUILT_IN[HEADER.len()..BUILT_IN.len() - CHECKSUM_BYTES];
-        IN_USE.get_or_init(|| Self::from_body(body).expect("the built-in weights are of this version"))
+    /// The weights by which a player plays until it is given others.
+    pub fn built_in() -> &'static Self {
+        static FILE: &[u8] = include_bytes!("weights.bin");
+        // Read when first needed, so that a session which only referees never pays for it.
+        static BUILT_IN: LazyLock<Weights> = LazyLock::new(|| {
+            let body = &FILE[HEADER.len()..FILE.len() - CHECKSUM_BYTES];
+            Weights::from_body(body).expect("the built-in weights are of this version")
+        });
+        &BUILT_IN
     }
 
-    /// Makes the whole process play with these, unless it has already begun to play with others.
-    #[cfg(feature = "cli")]
-    pub(crate) fn install(self) {
-        IN_USE.get_or_init(|| self);
+    /// Reads the content of a file of weights.
+    ///
+    /// # Errors
+    /// It is no such file, or it is damaged.
+    pub fn from_bytes(file: &[u8]) -> Result<Self, WeightsError> {
+        match file.strip_prefix(HEADER_WITHOUT_CHECKSUM) {
+            Some(body) => Self::from_body(body),
+            None => Self::from_body(checked_body(file, HEADER)?),
+        }
+    }
+
+    /// The content of a file that holds these weights.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        with_checksum([HEADER, &self.to_body()].concat())
+    }
+
+    pub(crate) fn zeros() -> Self {
+        let (beliefs, policy, value, placements, shifts, formation) = Default::default();
+        Self { games: 0, beliefs, policy, value, placements, shifts, formation }
     }
 
     /// Every number but the count of games, in the order of the file.
@@ -47,22 +98,39 @@ impl Weights {
         networks.into_iter().flatten().chain(tables).chain(self.formation.as_mut())
     }
 
-    /// Reads the count of games and then the numbers, if there are just as many as the weights have.
-    pub(crate) fn from_body(body: &[u8]) -> Option<Self> {
-        let (games, numbers) = body.split_first_chunk()?;
-        let mut weights = Self { games: u64::from_le_bytes(*games), ..Self::default() };
-        let (words, []) = numbers.as_chunks() else { return None };
-        if words.len() != weights.numbers_mut().count() {
-            return None;
+    /// Reads the count of games and then the numbers.
+    pub(crate) fn from_body(body: &[u8]) -> Result<Self, WeightsError> {
+        let (games, numbers) = body.split_first_chunk().ok_or(WeightsError::Damaged)?;
+        let mut weights = Self { games: u64::from_le_bytes(*games), ..Self::zeros() };
+        let (words, rest) = numbers.as_chunks();
+        if !rest.is_empty() || words.len() != weights.numbers_mut().count() {
+            return Err(WeightsError::Damaged);
         }
-        weights.numbers_mut().zip(words).for_each(|(slot, &word)| *slot = f32::from_le_bytes(word));
-        Some(weights)
+        let mut is_sound = weights.games <= MOST_GAMES;
+        weights.numbers_mut().enumerate().for_each(|(index, number)| {
+            *number = f32::from_le_bytes(words[index]);
+            is_sound &= number.abs() <= LARGEST_NUMBER;
+        });
+        if is_sound { Ok(weights) } else { Err(WeightsError::Damaged) }
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn to_body(&self) -> Vec<u8> {
         let mut body = self.games.to_le_bytes().to_vec();
-        body.extend(self.clone().numbers_mut().flat_map(|number| number.to_le_bytes()));
+        self.clone().numbers_mut().for_each(|number| body.extend_from_slice(&number.to_le_bytes()));
         body
     }
+}
+
+pub(crate) fn with_checksum(mut file: Vec<u8>) -> Vec<u8> {
+    let checksum = crc32fast::hash(&file);
+    file.extend(checksum.to_le_bytes());
+    file
+}
+
+/// What lies between a file's header and its checksum, if both are right.
+pub(crate) fn checked_body<'a>(file: &'a [u8], header: &[u8]) -> Result<&'a [u8], WeightsError> {
+    let rest = file.strip_prefix(header).ok_or(WeightsError::UnknownFormat)?;
+    let (body, checksum) = rest.split_last_chunk::<CHECKSUM_BYTES>().ok_or(WeightsError::Damaged)?;
+    let is_whole = crc32fast::hash(&file[..header.len() + body.len()]) == u32::from_le_bytes(*checksum);
+    if is_whole { Ok(body) } else { Err(WeightsError::Damaged) }
 }

@@ -45,8 +45,10 @@ impl Query {
             Self::History => Reply::History { moves: sight.own_view().history().iter().map(Ply::played).collect() },
             Self::Events(after) => Reply::events(rules, sight.own_view().history(), after),
             Self::Odds(square) => Reply::odds(rules, &of_piece(square, sight.own_view().odds(square))?),
-            Self::Beliefs(square) => Reply::beliefs(rules, &of_piece(square, sight.own_view().beliefs(square))?),
-            Self::Deal(seed) => Reply::record(&sight.dealt_script(seed)?),
+            Self::Beliefs(square) => {
+                Reply::beliefs(rules, &of_piece(square, options.player.beliefs(&sight.own_view(), square))?)
+            }
+            Self::Deal(seed) => Reply::record(&sight.dealt_script(&options.player, seed)?),
             Self::Comments => Reply::comments(sight.comments()),
             Self::Clock => Reply::clock(sight.clocks()),
             Self::CheckSetup(side, text) => Reply::check_setup(rules, &text.pieces(rules, side)?)?,

@@ -14,7 +14,7 @@ use super::search::{Finding, Found, Search, Task};
 use super::sight::{MoversGame, Sight, check_known};
 use crate::game::{Rules, Side, Status};
 use crate::notation::{Action, SetupText};
-use crate::player::Computer;
+use crate::player::{Computer, Weights};
 use crate::record::{Applied, Record, file};
 use crate::refusal::{Code, Refusal};
 use crate::table::{Edit, Guest, LiveGame, Table, TimedEdit, loss_on_time};
@@ -146,6 +146,11 @@ impl Session {
     /// The computer player, as the options `Seed`, `Level` and `Threads` have set it.
     pub const fn computer(&self) -> &Computer {
         &self.options.player
+    }
+
+    /// Gives its computer player other weights, for its setups, moves, beliefs and deals.
+    pub fn set_weights(&mut self, weights: Weights) {
+        self.options.player.set_weights(weights);
     }
 
     /// Does all of a command that takes no time.

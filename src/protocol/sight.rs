@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::permission::Role;
 use crate::game::{Game, Move, Rules, Side, Status, View, Viewer};
-use crate::player::{Computer, Deal};
+use crate::player::Computer;
 use crate::record::{Record, Script};
 use crate::refusal::{Code, Refusal};
 use crate::table::{Clocks, LiveGame};
@@ -89,12 +89,12 @@ impl<'a> Sight<'a> {
     }
 
     /// The script of a game that looks the same to the client, with a guess at each rank that it does not know.
-    pub(super) fn dealt_script(&self, seed: u64) -> Result<String, Refusal> {
+    pub(super) fn dealt_script(&self, dealer: &Computer, seed: u64) -> Result<String, Refusal> {
         self.role.check_advice(self.is_over)?;
         if let Status::Waiting(_) = self.status {
             return Err(Code::NotStarted.because("there is nothing to deal until both sides have a setup"));
         }
-        let dealt = self.own_view().deal(Deal::ByBeliefs, seed);
+        let dealt = dealer.deal(&self.own_view(), seed);
         let dealt = dealt.ok_or_else(|| Code::UnknownRanks.because("no ranks were found that fit this game"))?;
         Ok(Script { game: &dealt, notes: self.record }.to_string())
     }

@@ -52,7 +52,7 @@ impl Learner {
     /// A learner that knows nothing yet.
     pub(crate) fn untaught(seed: u64) -> Self {
         let mut rng = ChaCha12Rng::seed_from_u64(seed);
-        let mut weights = Weights::default();
+        let mut weights = Weights::zeros();
         let networks = [
             (weights.beliefs.rows.as_mut_slice(), INPUTS),
             (weights.policy.rows.as_mut_slice(), INPUTS),
@@ -69,7 +69,7 @@ impl Learner {
     }
 
     pub(crate) fn starting_from(weights: Weights) -> Self {
-        Self { latest: weights.clone(), average: weights, mean: Weights::default(), square: Weights::default() }
+        Self { latest: weights.clone(), average: weights, mean: Weights::zeros(), square: Weights::zeros() }
     }
 
     /// The mean of the weights of shards that began alike, if there are any.

@@ -5,8 +5,8 @@
 //! number of threads.
 
 mod adam;
+pub(crate) mod checkpoint;
 mod field;
-pub(crate) mod files;
 mod glimpses;
 mod learner;
 mod lessons;

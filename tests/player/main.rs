@@ -7,6 +7,7 @@ mod games;
 mod judgement;
 mod playouts;
 mod setups;
+mod weights;
 
 use stratego::Session;
 

@@ -10,6 +10,7 @@ pub(crate) mod formation;
 use evidence::Evidence;
 use formation::{Glimpse, slot};
 
+use super::Computer;
 use super::maths::exp;
 use super::memory::Memory;
 use super::network::Query;
@@ -45,11 +46,22 @@ impl View<'_> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn beliefs(&self, square: Square) -> Vec<(Rank, f64)> {
-        let odds = self.odds(square);
-        match self.piece_at(square) {
-            Some(piece) if odds.len() > 1 => shown(odds, &public(self, piece.side)[square]),
-            _ => odds,
-        }
+        of_piece(self, square, Weights::built_in())
+    }
+}
+
+impl Computer {
+    /// As [`View::beliefs`], by this player's own weights.
+    pub(crate) fn beliefs(&self, view: &View<'_>, square: Square) -> Vec<(Rank, f64)> {
+        of_piece(view, square, self.weights())
+    }
+}
+
+fn of_piece(view: &View<'_>, square: Square, weights: &Weights) -> Vec<(Rank, f64)> {
+    let odds = view.odds(square);
+    match view.piece_at(square) {
+        Some(piece) if odds.len() > 1 => shown(odds, &public(view, piece.side, weights)[square]),
+        _ => odds,
     }
 }
 
@@ -68,8 +80,8 @@ fn shown(mut odds: Vec<(Rank, f64)>, believed: &ByRank) -> Vec<(Rank, f64)> {
 /// What everyone may believe of a side's face-down pieces.
 ///
 /// Where the formation network knows the shape of the setup, the evidence is the mean of both networks'.
-pub(super) fn public(view: &View<'_>, side: Side) -> BySquare<ByRank> {
-    let (memory, weights) = (Memory::recall(view), Weights::in_use());
+pub(super) fn public(view: &View<'_>, side: Side, weights: &Weights) -> BySquare<ByRank> {
+    let memory = Memory::recall(view);
     let Some(glimpse) = Glimpse::recall(view.rules(), &memory, side) else {
         return cautious(view, &memory, side, weights);
     };
@@ -192,7 +204,7 @@ mod tests {
         let script = format!("newgame ucc2012\nsetposition blue {RED} {BLUE}\n{moves}");
         let game = Record::read(script.as_bytes()).unwrap().game;
         let view = game.view(Viewer::Player(Side::Red));
-        public(&view, Side::Blue)
+        public(&view, Side::Blue, Weights::built_in())
     }
 
     fn above_colonel(moves: &str, (column, row): (u8, u8)) -> f32 {

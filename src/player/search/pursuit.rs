@@ -105,7 +105,7 @@ mod tests {
                 view: &view,
                 me,
                 memory: &memory,
-                weights: Weights::in_use(),
+                weights: Weights::built_in(),
                 tuning: Default::default(),
                 skill,
                 seed: 0,
