@@ -16,7 +16,7 @@ mod results;
 mod runner;
 mod schedule;
 mod settings;
-pub(crate) mod setups;
+mod setups;
 mod standings;
 mod stats;
 

@@ -2,7 +2,7 @@
 
 use crate::game::{BySide, Rules, Setup, Side};
 use crate::notation::setup;
-use crate::notation::words;
+use crate::notation::setup_list::{read_setup, setup_lines};
 use crate::refusal::{Code, Refusal};
 
 /// A list of setups for a [`Match`](super::Match), which plays each pair of them twice with the players swapped.
@@ -89,20 +89,6 @@ impl Setups {
         }
         format!("{hash:016x}")
     }
-}
-
-/// The lines of a list that are neither blank nor a comment, with their numbers.
-pub(crate) fn setup_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| words::first_word(line).is_some())
-}
-
-/// The whole army that one of the [`setup_lines`] gives a side.
-pub(crate) fn read_setup(rules: &Rules, side: Side, line: &str) -> Result<Setup, Refusal> {
-    let setup = words::to_end(setup::setup_text, line)?.resolve(rules, side)?;
-    if setup.is_hidden() {
-        return Err(Code::BadSetup.because("a player cannot be given a hidden setup"));
-    }
-    Ok(setup)
 }
 
 /// Red's and blue's places in one list: first 0 and 1, 2 and 3 and so on, then 1 and 2, 3 and 4.

@@ -6,6 +6,8 @@ mod rows;
 pub(crate) mod rule_keys;
 mod rule_values;
 pub(crate) mod setup;
+#[cfg(not(target_os = "unknown"))]
+pub(crate) mod setup_list;
 mod text;
 mod tokens;
 pub(crate) mod words;

@@ -4,8 +4,8 @@ use anyhow::ensure;
 use rand::seq::{IndexedRandom, IteratorRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
-use crate::arena::setups::{read_setup, setup_lines};
 use crate::game::{Game, Rules, Setup, Side};
+use crate::notation::setup_list::{read_setup, setup_lines};
 use crate::player::beliefs::formation;
 use crate::player::setup::arrange;
 use crate::player::weights::Weights;
