@@ -8,7 +8,7 @@ use super::quoted_line;
 use crate::game::{Game, Move, Rules, Setup, SetupError, Side, Viewer};
 use crate::notation::words::{self, keyword};
 use crate::player::{Agent, Limits};
-use crate::record::ucc::wire::{self, Effect, Order, Report, Response};
+use crate::record::ucc::wire::{self, Effect, Order, PlayedOrder, Response};
 use crate::refusal::Refusal;
 
 const BOARD_SIZE: usize = UccBot::BOARD_SIZE as usize;
@@ -84,7 +84,7 @@ impl<A: Agent> UccPlayer<A> {
     /// Plays the move that a line reports, whichever side made it.
     fn follow(&mut self, line: &str) -> Result<(), Error> {
         let unexpected = |wanted| Error::Unexpected { wanted, line: line.to_owned() };
-        let Some(Report { order, effect }) = wire::line(wire::report, line) else {
+        let Some(PlayedOrder { order, effect }) = wire::line(wire::report, line) else {
             let is_surrender = matches!(wire::response(line), Ok((_, Response::Surrender)));
             return if is_surrender { Ok(()) } else { Err(unexpected("a move with its outcome")) };
         };

@@ -11,11 +11,11 @@ const KEPT_BYTES: usize = 64 << 10;
 
 /// The first bytes of a script, which are kept as they pass.
 #[derive(Clone, Default)]
-pub(super) struct Opening(Arc<Mutex<Vec<u8>>>);
+pub(super) struct FirstBytes(Arc<Mutex<Vec<u8>>>);
 
-impl Opening {
+impl FirstBytes {
     pub(super) fn watch<R: Read + Send>(&self, reader: R) -> impl Read + Send + use<R> {
-        Watched { reader, opening: Some(self.clone()) }
+        Watched { reader, first_bytes: Some(self.clone()) }
     }
 
     /// What is wrong with the script as a whole, if anything.
@@ -37,14 +37,14 @@ impl Opening {
 struct Watched<R> {
     reader: R,
     /// `None` once enough has been kept.
-    opening: Option<Opening>,
+    first_bytes: Option<FirstBytes>,
 }
 
 impl<R: Read> Read for Watched<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.reader.read(buffer)?;
-        self.opening.take_if(|opening| {
-            let mut kept = lock(&opening.0);
+        self.first_bytes.take_if(|first_bytes| {
+            let mut kept = lock(&first_bytes.0);
             kept.extend_from_slice(&buffer[..count]);
             kept.len() >= KEPT_BYTES
         });

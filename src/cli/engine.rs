@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use anyhow::{Context, anyhow, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::diagnosis::Opening;
+use super::diagnosis::FirstBytes;
 use super::terminal;
 use crate::Session;
 use crate::notation::{Quoted, excerpt};
@@ -106,10 +106,10 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         terminal::run(&mut session)?;
         return Ok(ExitCode::SUCCESS);
     }
-    let opening = Opening::default();
+    let first_bytes = FirstBytes::default();
     let mut script = Script { arguments, first_error: None };
-    session.serve_with(opening.watch(input(arguments)?), io::stdout().lock(), &mut script)?;
-    match (opening.diagnosis(), script.first_error) {
+    session.serve_with(first_bytes.watch(input(arguments)?), io::stdout().lock(), &mut script)?;
+    match (first_bytes.diagnosis(), script.first_error) {
         (Some(cause), _) if arguments.strict => bail!(cause),
         (Some(cause), _) => super::complain(cause),
         (None, Some(error)) => return Err(error),

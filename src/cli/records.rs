@@ -2,7 +2,7 @@
 
 mod batch;
 mod json_lines;
-mod report;
+mod output;
 mod stream;
 mod walk;
 

@@ -76,7 +76,7 @@ impl Mark {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Verdict {
+struct MoveScore {
     /// The mover's expected result with the move that was played.
     score: f64,
     best: Move,
@@ -85,7 +85,7 @@ struct Verdict {
 }
 
 /// As a comment.
-impl fmt::Display for Verdict {
+impl fmt::Display for MoveScore {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{COMMENT_START}{:.4} best {} loss {:.4}", self.score, self.best, self.loss)?;
         Mark::for_loss(self.loss).map_or(Ok(()), |mark| write!(f, " {}", mark.name()))?;
@@ -110,7 +110,7 @@ struct Row {
 impl Row {
     const HEAD: &str = "  ply  side  move     score  best      loss  mark";
 
-    fn new(number: usize, ply: &Ply, verdict: Option<Verdict>) -> Self {
+    fn new(number: usize, ply: &Ply, verdict: Option<MoveScore>) -> Self {
         let (score, best, loss) = (verdict.map(|it| it.score), verdict.map(|it| it.best), verdict.map(|it| it.loss));
         Self {
             ply: number,
@@ -200,17 +200,17 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 /// What the mover could know of the next ply, unless its own ranks are missing.
-fn judge(computer: &Computer, game: &Game, ply: &Ply, limits: Limits) -> Option<Verdict> {
+fn judge(computer: &Computer, game: &Game, ply: &Ply, limits: Limits) -> Option<MoveScore> {
     let view = game.view(Viewer::Player(ply.side()));
     let candidates = computer.analyse(&view, limits, &Lines::best(1).and([ply.played()]), &mut ());
     let played = candidates.iter().find(|it| it.played == ply.played())?;
     let best = candidates.first().filter(|best| best.score > played.score).unwrap_or(played);
     let rounded = |figure: f64| (figure * 1e4).round() / 1e4;
-    Some(Verdict { score: rounded(played.score), best: best.played, loss: rounded(best.score - played.score) })
+    Some(MoveScore { score: rounded(played.score), best: best.played, loss: rounded(best.score - played.score) })
 }
 
 /// A person's comment stays, and the verdict takes the place of an earlier review's.
-fn annotated(comment: &str, verdict: Verdict) -> String {
+fn annotated(comment: &str, verdict: MoveScore) -> String {
     let earlier = comment.rsplit_once(COMMENT_START).filter(|(_, rest)| rest.find(']') == rest.len().checked_sub(1));
     match earlier.map_or(comment, |(before, _)| before.trim_end()) {
         "" => verdict.to_string(),

@@ -16,7 +16,7 @@ use crate::game::Rules;
 use crate::player::weights::Weights;
 use crate::record::{encoding, file};
 use crate::training::checkpoint::{self, Checkpoint, Settings};
-use crate::training::{self, Field, Figures, Learner, ROUND, SetupList};
+use crate::training::{self, Figures, Learner, Openings, ROUND, SetupList};
 
 /// The rules that are played when none are given, each with its share of the games.
 const USUAL_RULES: [(&str, usize); 8] = [
@@ -77,7 +77,7 @@ fn cannot_use(path: &Path) -> String {
 /// What the flags ask for, with the files that they name read.
 struct Plan {
     settings: Settings,
-    field: Field,
+    openings: Openings,
     /// The weights of `--from`.
     given: Vec<Weights>,
 }
@@ -112,7 +112,7 @@ impl Arguments {
             setups,
             shard: self.shard().to_string(),
         };
-        Ok(Plan { settings, field: Field::new(&rules, lists), given })
+        Ok(Plan { settings, openings: Openings::new(&rules, lists), given })
     }
 }
 
@@ -173,7 +173,7 @@ impl Folder<'_> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let Plan { settings, field, given } = arguments.plan()?;
+    let Plan { settings, openings, given } = arguments.plan()?;
     let folder = Folder { path: &arguments.out, settings };
     let mut learner = match folder.resume()? {
         Some(resumed) => resumed,
@@ -193,7 +193,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (mut figures, mut printer) = (Figures::default(), Printer::default());
     printer.line(HEAD);
     while let Some(round) = rounds.next() {
-        figures += pool.install(|| training::train_round(&mut learner, &field, arguments.seed, round));
+        figures += pool.install(|| training::train_round(&mut learner, &openings, arguments.seed, round));
         bar.inc(1);
         if rounds.peek().is_none() || learner.games_of_run().is_multiple_of(ROUNDS_PER_CHECKPOINT * ROUND) {
             folder.save(&learner)?;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::outlook::calibrated;
-use super::search::Report;
+use super::search::SearchUpdate;
 use super::{Agent, Computer, Limits};
 use crate::game::{Game, Move, Status, View, Viewer};
 
@@ -115,7 +115,7 @@ impl<'a> Analyst<'a> {
     }
 
     /// The wanted moves, best first.
-    pub(super) fn candidates(&mut self, report: &Report) -> Vec<Candidate> {
+    pub(super) fn candidates(&mut self, report: &SearchUpdate) -> Vec<Candidate> {
         let mut scored = report.scores.clone();
         scored.sort_by(|a, b| b.1.total_cmp(&a.1));
         let most_lines = self.lines.len() + NEW_LINES_PER_REPORT;

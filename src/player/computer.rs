@@ -7,12 +7,12 @@ use rand::rngs::ChaCha12Rng;
 use rand::{RngExt, SeedableRng};
 
 use super::analysis::Analyst;
-use super::glance::{Glance, Mind};
+use super::assessment::{Assessment, Situation};
 use super::level::Skill;
 use super::memory::Memory;
 use super::outlook::Outlook;
 use super::playout::{self, Playouts};
-use super::search::{self, Ending, Listener, Pursuit, Report, Search};
+use super::search::{self, Ending, Listener, Pursuit, Search, SearchUpdate};
 use super::weights::Weights;
 use super::world::World;
 use super::{Agent, Candidate, Level, Limits, Lines, Observer, setup};
@@ -242,11 +242,11 @@ impl Computer {
         }
         let (memory, weights) = (Memory::recall(view), self.weights());
         let tuning = weights.shifts.tuning(view.rules(), me);
-        let mind = Mind { view, me, memory: &memory, weights, tuning, skill, seed: self.move_seed };
-        let known = mind.knowledge();
+        let situation = Situation { view, me, memory: &memory, weights, tuning, skill, seed: self.move_seed };
+        let known = situation.knowledge();
         let world = World::new(view, &known);
         let mut rng = ChaCha12Rng::seed_from_u64(self.move_seed ^ view.history().len() as u64);
-        let Glance { mut moves, standing, .. } = mind.glance(&world, &mut rng);
+        let Assessment { mut moves, standing, .. } = situation.assess(&world, &mut rng);
         search::sort_by_preference(&mut moves);
 
         let saves_time = limits.on_clock && moves.len() == 1;
@@ -259,7 +259,9 @@ impl Computer {
         let search = Search { world, pursuit, outlook, moves, lines: searched, deepest, limits, handover, start };
         Some(match search.run(&self.threads, listener) {
             Ending::Final(best) => best,
-            Ending::Handover(report) => Playouts { mind, search: &search, lines }.run(&report, &self.threads, listener),
+            Ending::Handover(report) => {
+                Playouts { situation, search: &search, lines }.run(&report, &self.threads, listener)
+            }
         })
     }
 }
@@ -281,7 +283,7 @@ impl Listener for Playing<'_> {
         self.0.should_stop()
     }
 
-    fn hear(&mut self, report: &Report) {
+    fn hear(&mut self, report: &SearchUpdate) {
         self.0.report(&report.progress);
     }
 }
@@ -298,7 +300,7 @@ impl Listener for Analysing<'_, '_> {
         self.observer.should_stop()
     }
 
-    fn hear(&mut self, report: &Report) {
+    fn hear(&mut self, report: &SearchUpdate) {
         self.candidates = self.analyst.candidates(report);
         self.observer.report_candidates(&report.progress, &self.candidates);
     }

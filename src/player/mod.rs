@@ -7,12 +7,12 @@
 
 mod agent;
 mod analysis;
+pub(crate) mod assessment;
 mod battle;
 pub(crate) mod beliefs;
 mod computer;
 mod deal;
 mod geometry;
-pub(crate) mod glance;
 mod knowledge;
 pub(crate) mod layout;
 mod level;

@@ -7,7 +7,7 @@ use rand::{Rng, RngExt, SeedableRng};
 use super::ROUND;
 use super::adam::Adam;
 use super::lessons::{Figures, Lessons};
-use super::self_play::Cast;
+use super::self_play::RoundWeights;
 use crate::player::beliefs::formation;
 use crate::player::network::INPUTS;
 use crate::player::weights::Weights;
@@ -107,10 +107,10 @@ impl Learner {
     }
 
     /// The policy and the tuning must be the latest, as their lessons are about their own choices.
-    pub(super) fn cast(&self) -> Cast {
+    pub(super) fn round_weights(&self) -> RoundWeights {
         let (policy, shifts) = (self.latest.policy.clone(), self.latest.shifts.clone());
         let learner = Weights { policy, shifts, ..self.average.clone() };
-        Cast { learner, earlier: self.average.clone() }
+        RoundWeights { learner, earlier: self.average.clone() }
     }
 
     pub(super) fn learn(&mut self, mut lessons: Lessons, rng: &mut impl Rng) -> Figures {
@@ -135,16 +135,16 @@ impl Learner {
                 }
             }};
         }
-        let squares = lessons.choices.iter().map(|choice| choice.advantage * choice.advantage);
-        let spread = (squares.sum::<f32>() / lessons.choices.len().max(1) as f32).sqrt().max(1e-4);
-        teach!(beliefs, BELIEFS, lessons.unmaskings, |it, net, sum| figures.belief_loss.add(it.teach(net, sum)));
-        teach!(formation, FORMATION, lessons.unveilings, |it, net, sum| figures.formation_loss.add(it.teach(net, sum)));
-        teach!(value, VALUE, lessons.verdicts, |it, net, sum| figures.value_error.add(it.teach(net, sum)));
-        teach!(policy, POLICY, lessons.choices, |it, net, sum| figures.entropy.add(it.teach(net, sum, spread)));
+        let squares = lessons.policy.iter().map(|choice| choice.advantage * choice.advantage);
+        let spread = (squares.sum::<f32>() / lessons.policy.len().max(1) as f32).sqrt().max(1e-4);
+        teach!(beliefs, BELIEFS, lessons.beliefs, |it, net, sum| figures.belief_loss.add(it.teach(net, sum)));
+        teach!(formation, FORMATION, lessons.formations, |it, net, sum| figures.formation_loss.add(it.teach(net, sum)));
+        teach!(value, VALUE, lessons.values, |it, net, sum| figures.value_error.add(it.teach(net, sum)));
+        teach!(policy, POLICY, lessons.policy, |it, net, sum| figures.entropy.add(it.teach(net, sum, spread)));
 
         latest.placements.fade(1.0 - ROUND as f32 / PLACEMENT_MEMORY);
-        lessons.habits.iter().for_each(|(rules, setup)| latest.placements.observe(rules, setup));
-        lessons.trials.iter().for_each(|(rules, setup, result)| latest.placements.reward(rules, setup, *result));
+        lessons.peoples_setups.iter().for_each(|(rules, setup)| latest.placements.observe(rules, setup));
+        lessons.own_setups.iter().for_each(|(rules, setup, result)| latest.placements.reward(rules, setup, *result));
         lessons.probes.iter().for_each(|(probe, result)| probe.teach(&mut latest.shifts, *result, pace));
         latest.games += ROUND;
         mean.games += ROUND;

@@ -3,10 +3,10 @@
 use std::ops::AddAssign;
 
 use super::adam::backward;
-use super::glimpses::Unveiling;
+use super::formation::FormationLesson;
 use super::probe::Probe;
 use crate::game::{Rank, Rules, Setup};
-use crate::player::beliefs::Suspects;
+use crate::player::beliefs::HiddenPieces;
 use crate::player::maths::{exp, ln, logistic};
 use crate::player::network::{Network, Query};
 use crate::player::outlook::{Standing, logit};
@@ -17,32 +17,32 @@ const CLIP: f32 = 0.25;
 const PULL: f32 = 0.01;
 
 /// Face-down pieces, and what they were.
-pub(super) struct Unmasking {
-    pub(super) suspects: Suspects,
+pub(super) struct BeliefLesson {
+    pub(super) pieces: HiddenPieces,
     pub(super) ranks: Vec<Rank>,
 }
 
-impl Unmasking {
+impl BeliefLesson {
     /// Returns the mean log-loss. The fit to the unseen ranks is taken as fixed.
     pub(super) fn teach(&self, network: &Network<{ Rank::COUNT }>, gradient: &mut Network<{ Rank::COUNT }>) -> f32 {
-        let answers = network.answer(&self.suspects.query);
-        let shares = self.suspects.shares(answers.iter().map(|answer| answer.outputs));
+        let answers = network.answer(&self.pieces.query);
+        let shares = self.pieces.shares(answers.iter().map(|answer| answer.outputs));
         let pieces = || shares.iter().zip(&self.ranks);
         let slopes: Vec<_> =
             pieces().map(|(shares, &truth)| Rank::ALL.map(|rank| shares[rank] - f32::from(rank == truth))).collect();
-        backward(network, &self.suspects.query, &answers, &slopes, gradient);
+        backward(network, &self.pieces.query, &answers, &slopes, gradient);
         pieces().map(|(shares, &truth)| -ln(shares[truth])).sum::<f32>() / self.ranks.len() as f32
     }
 }
 
 /// A position, and the result that the rest of its game pointed to.
-pub(super) struct Verdict {
+pub(super) struct ValueLesson {
     pub(super) standing: Standing,
     pub(super) edge: f32,
     pub(super) result: f32,
 }
 
-impl Verdict {
+impl ValueLesson {
     /// Returns the squared error, though the loss that is followed is the log-loss.
     pub(super) fn teach(&self, network: &Network<2>, gradient: &mut Network<2>) -> f32 {
         let answers = network.answer(&self.standing.query);
@@ -54,7 +54,7 @@ impl Verdict {
 }
 
 /// A move that was drawn from a shortlist, and how much better than expected the game then went.
-pub(super) struct Choice {
+pub(super) struct PolicyLesson {
     pub(super) query: Query,
     /// Each move's log-odds without the policy's leaning.
     pub(super) priors: Vec<f32>,
@@ -64,7 +64,7 @@ pub(super) struct Choice {
     pub(super) advantage: f32,
 }
 
-impl Choice {
+impl PolicyLesson {
     /// Proximal policy optimisation, with the advantage in units of `spread`. Returns the policy's entropy.
     pub(super) fn teach(&self, network: &Network<1>, gradient: &mut Network<1>, spread: f32) -> f32 {
         let answers = network.answer(&self.query);
@@ -143,14 +143,14 @@ impl AddAssign for Figures {
 /// All that some games teach.
 #[derive(Default)]
 pub(super) struct Lessons {
-    pub(super) unmaskings: Vec<Unmasking>,
-    pub(super) unveilings: Vec<Unveiling>,
-    pub(super) verdicts: Vec<Verdict>,
-    pub(super) choices: Vec<Choice>,
+    pub(super) beliefs: Vec<BeliefLesson>,
+    pub(super) formations: Vec<FormationLesson>,
+    pub(super) values: Vec<ValueLesson>,
+    pub(super) policy: Vec<PolicyLesson>,
     /// Setups that people chose.
-    pub(super) habits: Vec<(Rules, Setup)>,
+    pub(super) peoples_setups: Vec<(Rules, Setup)>,
     /// The player's own setups, with how they fared.
-    pub(super) trials: Vec<(Rules, Setup, f32)>,
+    pub(super) own_setups: Vec<(Rules, Setup, f32)>,
     /// Tunings that were tried, with red's result.
     pub(super) probes: Vec<(Probe, f32)>,
     pub(super) figures: Figures,
@@ -160,12 +160,12 @@ impl FromIterator<Self> for Lessons {
     fn from_iter<I: IntoIterator<Item = Self>>(games: I) -> Self {
         let mut all = Self::default();
         for game in games {
-            all.unmaskings.extend(game.unmaskings);
-            all.unveilings.extend(game.unveilings);
-            all.verdicts.extend(game.verdicts);
-            all.choices.extend(game.choices);
-            all.habits.extend(game.habits);
-            all.trials.extend(game.trials);
+            all.beliefs.extend(game.beliefs);
+            all.formations.extend(game.formations);
+            all.values.extend(game.values);
+            all.policy.extend(game.policy);
+            all.peoples_setups.extend(game.peoples_setups);
+            all.own_setups.extend(game.own_setups);
             all.probes.extend(game.probes);
             all.figures += game.figures;
         }

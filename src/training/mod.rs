@@ -6,10 +6,10 @@
 
 mod adam;
 pub(crate) mod checkpoint;
-mod field;
-mod glimpses;
+mod formation;
 mod learner;
 mod lessons;
+mod openings;
 mod probe;
 mod self_play;
 mod styles;
@@ -18,24 +18,24 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;
 use rayon::prelude::*;
 
-pub(crate) use field::{Field, SetupList};
 pub(crate) use learner::Learner;
 pub(crate) use lessons::Figures;
+pub(crate) use openings::{Openings, SetupList};
 
 /// The games between two updates of the weights.
 pub(crate) const ROUND: u64 = 16;
 
 /// Plays the next round's games and learns from them. Shards that begin alike differ in their `round`.
-pub(crate) fn train_round(learner: &mut Learner, field: &Field, seed: u64, round: u64) -> Figures {
+pub(crate) fn train_round(learner: &mut Learner, openings: &Openings, seed: u64, round: u64) -> Figures {
     let rng = |game: u64, purpose: u64| {
         let words = [seed, round, game, purpose].map(u64::to_le_bytes);
         ChaCha12Rng::from_seed(std::array::from_fn(|byte| words.as_flattened()[byte]))
     };
     let first = learner.games();
-    let cast = learner.cast();
+    let playing = learner.round_weights();
     let play = |game| {
-        let played = self_play::play(field, &cast, &mut rng(game, 0));
-        [played, glimpses::show(field, &cast.learner, &mut rng(game, 2))]
+        let played = self_play::play(openings, &playing, &mut rng(game, 0));
+        [played, formation::lessons(openings, &playing.learner, &mut rng(game, 2))]
     };
     let games: Vec<_> = (first..first + ROUND).into_par_iter().map(play).collect();
     learner.learn(games.into_iter().flatten().collect(), &mut rng(first, 1))

@@ -4,14 +4,14 @@ use rand::distr::Distribution;
 use rand::distr::weighted::WeightedIndex;
 use rand::{Rng, RngExt};
 
-use super::field::{Author, Field, Opening, Sources};
-use super::lessons::{Choice, Lessons, Unmasking, Verdict, softmax};
+use super::lessons::{BeliefLesson, Lessons, PolicyLesson, ValueLesson, softmax};
+use super::openings::{Author, Opening, Openings, Sources};
 use super::probe::Probe;
 use super::styles::Style;
 use crate::game::{BySide, Game, Move, Side, Status, Viewer};
 use crate::player::Level;
-use crate::player::beliefs::Suspects;
-use crate::player::glance::{Glance, Mind};
+use crate::player::assessment::{Assessment, Situation};
+use crate::player::beliefs::HiddenPieces;
 use crate::player::maths::logistic;
 use crate::player::memory::Memory;
 use crate::player::outlook::{Standing, logit};
@@ -25,8 +25,8 @@ const STYLES_SOURCES: Sources = Sources { people: 0.88, others: 0.04 };
 /// The games between two styles beside each of the learner's. They are played for the beliefs alone, and only so far.
 const STYLE_GAMES: [usize; 3] = [60, 160, 320];
 /// The share of plies at which the beliefs get a lesson, and of the learner's moves at which the value does.
-const UNMASKED: f64 = 0.05;
-const JUDGED: f64 = 0.3;
+const BELIEF_LESSONS: f64 = 0.05;
+const VALUE_LESSONS: f64 = 0.3;
 /// The chance at each ply that the game's history is forgotten, as in one that starts from a position.
 const FORGETTING: f64 = 0.0001;
 /// A game counts as drawn after so many plies without a battle, or so many in all.
@@ -44,7 +44,7 @@ const MARGIN: f32 = 0.025;
 const LARGEST_LOGIT: f32 = 7.0;
 
 /// The weights that play in one round.
-pub(super) struct Cast {
+pub(super) struct RoundWeights {
     pub(super) learner: Weights,
     pub(super) earlier: Weights,
 }
@@ -83,17 +83,17 @@ impl Player {
 
 /// One of the learner's turns.
 struct Turn {
-    choice: Choice,
+    choice: PolicyLesson,
     standing: Standing,
     edge: f32,
     logit: f32,
 }
 
 /// Plays a game of the learner's, and some between two styles.
-pub(super) fn play(field: &Field, cast: &Cast, rng: &mut impl Rng) -> Lessons {
+pub(super) fn play(openings: &Openings, playing: &RoundWeights, rng: &mut impl Rng) -> Lessons {
     let (home, opponent) = (if rng.random() { Side::Red } else { Side::Blue }, Player::opponent(rng));
     let players = BySide::from_fn(|side| if side == home { Player::Learner } else { opponent });
-    let mut main = Sitting::new(field.open(&cast.learner, LEARNERS_SOURCES, rng), players, cast, rng);
+    let mut main = TrainingGame::new(openings.open(&playing.learner, LEARNERS_SOURCES, rng), players, playing, rng);
     main.play(LONGEST, rng);
     main.lessons.figures.plies.add(main.plies as f64);
     if matches!(opponent, Player::Plain) {
@@ -104,20 +104,20 @@ pub(super) fn play(field: &Field, cast: &Cast, rng: &mut impl Rng) -> Lessons {
     let mut lessons = vec![main.conclude(rng)];
     for plies in STYLE_GAMES {
         let styles = BySide::from_fn(|_| Player::Simple(Style::random(rng)));
-        let mut aside = Sitting::new(field.open(&cast.learner, STYLES_SOURCES, rng), styles, cast, rng);
+        let mut aside = TrainingGame::new(openings.open(&playing.learner, STYLES_SOURCES, rng), styles, playing, rng);
         aside.play(plies, rng);
         lessons.push(aside.conclude(rng));
     }
     lessons.into_iter().collect()
 }
 
-struct Sitting<'a> {
+struct TrainingGame<'a> {
     opening: Opening,
     memory: Memory,
     players: BySide<Player>,
     /// Only between two learners.
     probe: Option<Probe>,
-    cast: &'a Cast,
+    playing: &'a RoundWeights,
     seed: u64,
     plies: usize,
     turns: BySide<Vec<Turn>>,
@@ -126,13 +126,13 @@ struct Sitting<'a> {
     lessons: Lessons,
 }
 
-impl<'a> Sitting<'a> {
-    fn new(opening: Opening, players: BySide<Player>, cast: &'a Cast, rng: &mut impl Rng) -> Self {
+impl<'a> TrainingGame<'a> {
+    fn new(opening: Opening, players: BySide<Player>, playing: &'a RoundWeights, rng: &mut impl Rng) -> Self {
         let memory = Memory::recall(&opening.game.view(Viewer::Public));
         let (turns, lessons) = Default::default();
         let is_even = Side::ALL.into_iter().all(|side| matches!(players[side], Player::Learner));
         let probe = is_even.then(|| Probe::random(opening.game.rules(), rng));
-        Self { opening, memory, players, probe, cast, seed: rng.random(), plies: 0, turns, is_cut: false, lessons }
+        Self { opening, memory, players, probe, playing, seed: rng.random(), plies: 0, turns, is_cut: false, lessons }
     }
 
     fn play(&mut self, most_plies: usize, rng: &mut impl Rng) {
@@ -143,8 +143,8 @@ impl<'a> Sitting<'a> {
             if self.is_cut || is_stalled || self.plies >= most_plies {
                 return;
             }
-            if rng.random_bool(UNMASKED) {
-                self.unmask(side.other());
+            if rng.random_bool(BELIEF_LESSONS) {
+                self.add_belief_lesson(side.other());
             }
             let played = self.choose(side, rng);
             let ply = self.opening.game.play(played).expect("players choose among the legal moves");
@@ -169,19 +169,19 @@ impl<'a> Sitting<'a> {
         }
     }
 
-    fn unmask(&mut self, side: Side) {
+    fn add_belief_lesson(&mut self, side: Side) {
         let truth = self.opening.game.view(Viewer::All);
-        let suspects = Suspects::new(&self.opening.game.view(Viewer::Public), &self.memory, side);
-        let ranks = suspects.squares.into_iter().filter_map(|square| truth.piece_at(square)?.rank).collect();
-        self.lessons.unmaskings.push(Unmasking { suspects, ranks });
+        let pieces = HiddenPieces::new(&self.opening.game.view(Viewer::Public), &self.memory, side);
+        let ranks = pieces.squares.into_iter().filter_map(|square| truth.piece_at(square)?.rank).collect();
+        self.lessons.beliefs.push(BeliefLesson { pieces, ranks });
     }
 
     fn choose(&mut self, me: Side, rng: &mut impl Rng) -> Move {
         let (view, player) = (self.opening.game.view(Viewer::Player(me)), self.players[me]);
         let weights = match player {
             Player::Simple(style) => return style.choose(&view, rng).expect("a side on its turn has a move"),
-            Player::Learner | Player::Plain => &self.cast.learner,
-            Player::Earlier => &self.cast.earlier,
+            Player::Learner | Player::Plain => &self.playing.learner,
+            Player::Earlier => &self.playing.earlier,
         };
         let mut skill = Level::STRONGEST.skill();
         skill.trained = !matches!(player, Player::Plain);
@@ -190,8 +190,9 @@ impl<'a> Sitting<'a> {
             (None, Player::Plain) => Tuning::default(),
             (None, _) => weights.shifts.tuning(view.rules(), me),
         };
-        let mind = Mind { view: &view, me, memory: &self.memory, weights, tuning, skill, seed: self.seed ^ me as u64 };
-        let Glance { moves, choices, mut standing } = mind.shortlist(rng);
+        let situation =
+            Situation { view: &view, me, memory: &self.memory, weights, tuning, skill, seed: self.seed ^ me as u64 };
+        let Assessment { moves, choices, mut standing } = situation.shortlist(rng);
         let top = top_merit(&moves);
         let preferences: Vec<_> = moves.iter().map(|it| it.preference(top)).collect();
         let favourite = (0..moves.len()).max_by(|&a, &b| preferences[a].total_cmp(&preferences[b])).unwrap_or(0);
@@ -201,7 +202,7 @@ impl<'a> Sitting<'a> {
         let chances = softmax(preferences.iter().copied());
         let chosen = WeightedIndex::new(&chances).map_or(favourite, |lots| lots.sample(rng));
         let priors = preferences.iter().zip(&moves).map(|(preference, it)| preference - it.leaning).collect();
-        let choice = Choice { query: choices, priors, chosen, chance: chances[chosen], advantage: 0.0 };
+        let choice = PolicyLesson { query: choices, priors, chosen, chance: chances[chosen], advantage: 0.0 };
 
         standing.query.among(3, self.players[me.other()].handicap());
         let edge = standing.edge(moves[favourite].tactics);
@@ -225,12 +226,12 @@ impl<'a> Sitting<'a> {
         for (setup, author) in std::mem::take(&mut self.opening.setups) {
             let result = self.look_back(setup.side(), rng);
             match author {
-                Author::Person => self.lessons.habits.push((rules, setup)),
-                Author::Player if is_even => self.lessons.trials.push((rules, setup, result)),
+                Author::Person => self.lessons.peoples_setups.push((rules, setup)),
+                Author::Player if is_even => self.lessons.own_setups.push((rules, setup, result)),
                 Author::Player | Author::Other => {}
             }
         }
-        self.lessons.unmaskings.retain(|lesson| !lesson.ranks.is_empty());
+        self.lessons.beliefs.retain(|lesson| !lesson.ranks.is_empty());
         self.lessons
     }
 
@@ -244,10 +245,10 @@ impl<'a> Sitting<'a> {
             choice.advantage = advantage;
             // A move that had no rival teaches nothing.
             if choice.chance < 0.995 {
-                self.lessons.choices.push(choice);
+                self.lessons.policy.push(choice);
             }
-            if rng.random_bool(JUDGED) {
-                self.lessons.verdicts.push(Verdict { standing, edge, result });
+            if rng.random_bool(VALUE_LESSONS) {
+                self.lessons.values.push(ValueLesson { standing, edge, result });
             }
             result += (1.0 - VALUE_TRACE) * (logistic(logit) - result);
             setup_result += (1.0 - SETUP_TRACE) * (logistic(logit) - setup_result);

@@ -8,7 +8,7 @@ use std::sync::mpsc;
 use anyhow::{Context, anyhow};
 use rayon::ThreadPool;
 
-use super::report::Report;
+use super::output::Output;
 use super::stream::{self, Lines, Stream};
 use super::walk::{Found, Walk};
 use super::{Job, ONE_GAME, Source};
@@ -26,7 +26,7 @@ type Rendered = anyhow::Result<Vec<u8>>;
 /// Does a job for each game. One that fails is reported, and the rest are still read.
 pub(super) fn run(walk: Walk<'_>, job: Job<'_>) -> anyhow::Result<ExitCode> {
     let pool = rayon::ThreadPoolBuilder::new().build().context("cannot start threads")?;
-    let mut batch = Batch { pool: &pool, job, report: Report::new(walk) };
+    let mut batch = Batch { pool: &pool, job, output: Output::new(walk) };
     let work = |(found, listed): (Found, io::Result<()>)| {
         let rendered = match listed {
             Ok(()) => render_plain_file(job, &found),
@@ -39,9 +39,9 @@ pub(super) fn run(walk: Walk<'_>, job: Job<'_>) -> anyhow::Result<ExitCode> {
             Some(rendered) => batch.deliver(Source::whole(&found), rendered)?,
             None => batch.stream(&found)?,
         }
-        batch.report.count_file()
+        batch.output.count_file()
     })?;
-    batch.report.finish()
+    batch.output.finish()
 }
 
 /// Renders a regular file with one game. Anything else waits for its turn, as a pipe's writer may need it to.
@@ -71,13 +71,13 @@ fn cause(refusal: Refusal) -> anyhow::Error {
 struct Batch<'a> {
     pool: &'a ThreadPool,
     job: Job<'a>,
-    report: Report<'a>,
+    output: Output<'a>,
 }
 
 impl Batch<'_> {
     fn deliver(&mut self, source: Source<'_>, rendered: Rendered) -> anyhow::Result<()> {
         let output = rendered.and_then(|content| self.job.deliver(source, content));
-        self.report.add(&source.found.path, output)
+        self.output.add(&source.found.path, output)
     }
 
     fn stream(&mut self, found: &Found) -> anyhow::Result<()> {

@@ -24,7 +24,7 @@ pub(crate) type Layer = [Row; BLOCKS];
 
 /// What has been seen of the piece that started on a square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Sight {
+pub(crate) enum Seen {
     Nothing,
     Moved,
     Proved(Rank),
@@ -32,33 +32,33 @@ pub(crate) enum Sight {
 
 /// What has been seen of a full setup, in the order of [`slot`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Glimpse(pub(crate) [Sight; SQUARES]);
+pub(crate) struct SeenSetup(pub(crate) [Seen; SQUARES]);
 
-impl Glimpse {
+impl SeenSetup {
     /// There is none unless the memory goes back to a setup that the network [knows the shape of](is_full).
     pub(super) fn recall(rules: &Rules, memory: &Memory, side: Side) -> Option<Self> {
         let is_remembered = rules.home_squares(side).all(|origin| memory.conduct[origin].side == Some(side));
         if !is_full(rules, side) || !is_remembered {
             return None;
         }
-        let mut glimpse = Self([Sight::Nothing; SQUARES]);
+        let mut seen = Self([Seen::Nothing; SQUARES]);
         for origin in rules.home_squares(side) {
             let conduct = &memory.conduct[origin];
-            glimpse.0[slot(rules, side, origin)] = match conduct.proved {
-                Some(rank) => Sight::Proved(rank),
-                None if conduct.steps > 0 => Sight::Moved,
-                None => Sight::Nothing,
+            seen.0[slot(rules, side, origin)] = match conduct.proved {
+                Some(rank) => Seen::Proved(rank),
+                None if conduct.steps > 0 => Seen::Moved,
+                None => Seen::Nothing,
             };
         }
-        Some(glimpse)
+        Some(seen)
     }
 
     /// The inputs that are on.
     pub(crate) fn inputs(&self) -> impl Iterator<Item = usize> {
-        let input = |(slot, sight): (usize, &Sight)| match *sight {
-            Sight::Nothing => None,
-            Sight::Moved => Some(slot * (Rank::COUNT + 1) + Rank::COUNT),
-            Sight::Proved(rank) => Some(slot * (Rank::COUNT + 1) + rank as usize),
+        let input = |(slot, seen): (usize, &Seen)| match *seen {
+            Seen::Nothing => None,
+            Seen::Moved => Some(slot * (Rank::COUNT + 1) + Rank::COUNT),
+            Seen::Proved(rank) => Some(slot * (Rank::COUNT + 1) + rank as usize),
         };
         self.0.iter().enumerate().filter_map(input).chain([INPUTS - 1])
     }
@@ -100,8 +100,8 @@ impl Formation {
         INPUTS + slot * Rank::COUNT + rank as usize
     }
 
-    pub(crate) fn hidden(&self, glimpse: &Glimpse) -> Layer {
-        hidden(self, glimpse)
+    pub(crate) fn hidden(&self, seen: &SeenSetup) -> Layer {
+        hidden(self, seen)
     }
 
     /// The log-odds for or against each rank on a square.
@@ -111,9 +111,9 @@ impl Formation {
 }
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn hidden(formation: &Formation, glimpse: &Glimpse) -> Layer {
+fn hidden(formation: &Formation, seen: &SeenSetup) -> Layer {
     let mut hidden = [[0.0; WIDTH]; BLOCKS];
-    for input in glimpse.inputs() {
+    for input in seen.inputs() {
         add_layer(&mut hidden, &formation.layers[input], 1.0);
     }
     for block in &mut hidden {
@@ -146,10 +146,10 @@ mod tests {
     use crate::game::Viewer;
     use crate::record::Record;
 
-    fn glimpse(script: &str, side: Side) -> Option<Glimpse> {
+    fn seen(script: &str, side: Side) -> Option<SeenSetup> {
         let game = Record::read(script.as_bytes()).unwrap().game;
         let view = game.view(Viewer::All);
-        Glimpse::recall(view.rules(), &Memory::recall(&view), side)
+        SeenSetup::recall(view.rules(), &Memory::recall(&view), side)
     }
 
     #[test]
@@ -159,17 +159,17 @@ mod tests {
             "newgame classic\nsetup red {rows}\nsetup blue {rows}\n\
             move b4b5\nmove i7i6\nmove j4j5\nmove a7a6\nmove j5j6\nmove a6a5\nmove j6i6\nmove a5b5\n"
         );
-        let mut expected = Glimpse([Sight::Nothing; SQUARES]);
-        expected.0[31] = Sight::Proved(Rank::Captain);
-        expected.0[39] = Sight::Proved(Rank::Spy);
+        let mut expected = SeenSetup([Seen::Nothing; SQUARES]);
+        expected.0[31] = Seen::Proved(Rank::Captain);
+        expected.0[39] = Seen::Proved(Rank::Spy);
         for side in Side::ALL {
-            assert_eq!(glimpse(&script, side).as_ref(), Some(&expected));
+            assert_eq!(seen(&script, side).as_ref(), Some(&expected));
         }
     }
 
     #[test]
     fn there_is_no_glimpse_of_a_setup_of_another_shape() {
-        assert_eq!(glimpse("newgame classic\nsetposition red a1=rF e4=r1 e9=b7 j10=bF", Side::Red), None);
-        assert_eq!(glimpse("newgame barrage\nsetup red F9B8S129../........../........../..........", Side::Red), None);
+        assert_eq!(seen("newgame classic\nsetposition red a1=rF e4=r1 e9=b7 j10=bF", Side::Red), None);
+        assert_eq!(seen("newgame barrage\nsetup red F9B8S129../........../........../..........", Side::Red), None);
     }
 }

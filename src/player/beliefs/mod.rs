@@ -8,7 +8,7 @@ mod evidence;
 pub(crate) mod formation;
 
 use evidence::Evidence;
-use formation::{Glimpse, slot};
+use formation::{SeenSetup, slot};
 
 use super::Computer;
 use super::maths::exp;
@@ -82,23 +82,23 @@ fn shown(mut odds: Vec<(Rank, f64)>, believed: &ByRank) -> Vec<(Rank, f64)> {
 /// Where the formation network knows the shape of the setup, the evidence is the mean of both networks'.
 pub(super) fn public(view: &View<'_>, side: Side, weights: &Weights) -> BySquare<ByRank> {
     let memory = Memory::recall(view);
-    let Some(glimpse) = Glimpse::recall(view.rules(), &memory, side) else {
+    let Some(seen) = SeenSetup::recall(view.rules(), &memory, side) else {
         return cautious(view, &memory, side, weights);
     };
-    let suspects = Suspects::new(view, &memory, side);
-    let hidden = weights.formation.hidden(&glimpse);
+    let pieces = HiddenPieces::new(view, &memory, side);
+    let hidden = weights.formation.hidden(&seen);
     let mean = |(square, of_piece): (Square, LogOdds)| {
         let of_setup = weights.formation.evidence(&hidden, slot(view.rules(), side, view.origin(square)));
         std::array::from_fn(|rank| of_piece[rank].midpoint(of_setup[rank]))
     };
-    suspects.believe(suspects.squares.into_iter().zip(suspects.evidence(weights)).map(mean), BySquare::default())
+    pieces.believe(pieces.squares.into_iter().zip(pieces.evidence(weights)).map(mean), BySquare::default())
 }
 
 /// What the belief network alone makes of a side's face-down pieces, taken with [caution](CAUTION).
 pub(super) fn cautious(view: &View<'_>, memory: &Memory, side: Side, weights: &Weights) -> BySquare<ByRank> {
-    let suspects = Suspects::new(view, memory, side);
-    let evidence = suspects.evidence(weights).map(|evidence| evidence.map(|it| it * CAUTION));
-    suspects.believe(evidence, BySquare::default())
+    let pieces = HiddenPieces::new(view, memory, side);
+    let evidence = pieces.evidence(weights).map(|evidence| evidence.map(|it| it * CAUTION));
+    pieces.believe(evidence, BySquare::default())
 }
 
 /// The chance of each rank for the piece on each square, to a player who sees its own. With no
@@ -114,20 +114,20 @@ pub(super) fn held(view: &View<'_>, memory: &Memory, me: Side, weights: Option<&
         }
     }
     let Some(weights) = weights else { return odds };
-    let suspects = Suspects::new(view, memory, me.other());
-    suspects.believe(suspects.evidence(weights), odds)
+    let pieces = HiddenPieces::new(view, memory, me.other());
+    pieces.believe(pieces.evidence(weights), odds)
 }
 
 /// One side's face-down pieces, as a question to the network. All its lists are in board order.
 #[derive(Clone, Debug)]
-pub(crate) struct Suspects {
+pub(crate) struct HiddenPieces {
     pub(crate) squares: Bitboard,
     pub(crate) query: Query,
     possible: Vec<RankSet>,
     unseen: Army,
 }
 
-impl Suspects {
+impl HiddenPieces {
     pub(crate) fn new(view: &View<'_>, memory: &Memory, side: Side) -> Self {
         let unseen = view.unseen(side);
         let candidates = [false, true].map(|moved| unseen.candidates(moved));

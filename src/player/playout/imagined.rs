@@ -5,8 +5,8 @@ use rand::rngs::ChaCha12Rng;
 
 use super::luck::luck;
 use crate::game::{BySide, Game, Move, Rank, Side, Status, Viewer};
+use crate::player::assessment::{Assessment, Situation};
 use crate::player::deal::Hand;
-use crate::player::glance::{Glance, Mind};
 use crate::player::maths::ln;
 use crate::player::memory::Memory;
 use crate::player::outlook::Outlook;
@@ -27,7 +27,7 @@ const ENEMY_TEMPERATURE: f32 = 1.0;
 
 pub(super) struct Imagined<'a> {
     /// The real player, at the position from which every playout starts.
-    real: Mind<'a>,
+    real: Situation<'a>,
     game: Game,
     tunings: BySide<Tuning>,
     /// All the moves that are tried in one deal meet the same random choices, so that chance favours none of them.
@@ -43,7 +43,7 @@ struct Turn {
 
 impl<'a> Imagined<'a> {
     /// `game` must fit the real player's view.
-    pub(super) fn new(real: Mind<'a>, game: Game) -> Self {
+    pub(super) fn new(real: Situation<'a>, game: Game) -> Self {
         let tunings = BySide::from_fn(|side| real.weights.shifts.tuning(game.rules(), side));
         Self { real, game, tunings, seed: 0 }
     }
@@ -98,16 +98,17 @@ impl<'a> Imagined<'a> {
     fn take_turn(&self, me: Side, memory: &Memory) -> Option<Turn> {
         let (view, is_ours) = (self.game.view(Viewer::Player(me)), me == self.real.me);
         let seed = if is_ours { self.real.seed } else { self.seed };
-        let mind = Mind { view: &view, me, memory, tuning: self.tunings[me], seed, ..self.real };
-        let known = mind.knowledge();
+        let situation = Situation { view: &view, me, memory, tuning: self.tunings[me], seed, ..self.real };
+        let known = situation.knowledge();
         let world = World::new(&view, &known);
-        let Glance { mut moves, standing, .. } = mind.glance(&world, &mut ChaCha12Rng::seed_from_u64(self.seed));
+        let Assessment { mut moves, standing, .. } =
+            situation.assess(&world, &mut ChaCha12Rng::seed_from_u64(self.seed));
         search::sort_by_preference(&mut moves);
         moves.truncate(CHECKED_MOVES);
         search::survey(&world, &mut moves, 2);
 
         let chosen = self.draw(&moves, if is_ours { OWN_TEMPERATURE } else { ENEMY_TEMPERATURE })?;
-        let outlook = Outlook::new(&view, standing, &mind.weights.value);
+        let outlook = Outlook::new(&view, standing, &situation.weights.value);
         let (played, score) = (chosen.played, outlook.expected(chosen.tactics));
         // What the enemy runs into is no luck, as our ranks are the same in every deal.
         Some(match is_ours {

@@ -16,9 +16,9 @@ use imagined::Imagined;
 use race::Race;
 use trials::{Playout, Trials};
 
+use super::assessment::Situation;
 use super::deal::Hand;
-use super::glance::Mind;
-use super::search::{Listener, Report, Search};
+use super::search::{Listener, Search, SearchUpdate};
 use super::world::mix;
 use super::{Deal, Lines, Progress, beliefs};
 use crate::game::{Game, Move};
@@ -34,7 +34,7 @@ const NODES_PER_PLY: u64 = 300;
 const FIRST_REPORT: u64 = 8;
 
 pub(super) struct Playouts<'a> {
-    pub(super) mind: Mind<'a>,
+    pub(super) situation: Situation<'a>,
     /// The tactical search that they follow, whose limits are for both together.
     pub(super) search: &'a Search<'a>,
     pub(super) lines: &'a Lines,
@@ -42,11 +42,11 @@ pub(super) struct Playouts<'a> {
 
 impl Playouts<'_> {
     /// Goes on from the last report of the tactical search. The calling thread alone deals with the listener.
-    pub(super) fn run(&self, tactics: &Report, threads: &Threads, listener: &mut dyn Listener) -> Move {
-        let Mind { view, me, memory, weights, seed, .. } = self.mind;
+    pub(super) fn run(&self, tactics: &SearchUpdate, threads: &Threads, listener: &mut dyn Listener) -> Move {
+        let Situation { view, me, memory, weights, seed, .. } = self.situation;
         let seed = mix(seed ^ view.history().len() as u64);
         let Some(game) = view.deal(Deal::ByOdds, seed) else { return tactics.progress.best };
-        let team = Team {
+        let shared = SharedPlayouts {
             playouts: self,
             before: tactics.progress,
             game,
@@ -58,21 +58,21 @@ impl Playouts<'_> {
         };
         let mut next_report = FIRST_REPORT;
         let should_stop = || {
-            if team.race().trials() >= next_report {
+            if shared.race().trials() >= next_report {
                 next_report *= 2;
-                listener.hear(&team.report());
+                listener.hear(&shared.report());
             }
             listener.should_stop()
         };
-        threads.run(threads.count(), || team.work(should_stop), || team.work(|| false));
-        let last = team.report();
+        threads.run(threads.count(), || shared.work(should_stop), || shared.work(|| false));
+        let last = shared.report();
         listener.hear(&last);
         last.progress.best
     }
 }
 
 /// What the threads share.
-struct Team<'a> {
+struct SharedPlayouts<'a> {
     playouts: &'a Playouts<'a>,
     /// Where the tactical search ended.
     before: Progress,
@@ -86,15 +86,15 @@ struct Team<'a> {
     done: AtomicBool,
 }
 
-impl<'a> Team<'a> {
+impl<'a> SharedPlayouts<'a> {
     /// Runs playouts until a limit is reached, or any thread's `should_stop` says so.
     fn work(&self, mut should_stop: impl FnMut() -> bool) {
-        let Playouts { mind, search, .. } = *self.playouts;
+        let Playouts { situation, search, .. } = *self.playouts;
         let mut halt = || {
             let nodes = self.nodes.fetch_add(NODES_PER_PLY, Relaxed);
             self.done.load(Relaxed) || should_stop() || search.limits.are_reached(nodes, search.start)
         };
-        let mut imagined = Imagined::new(mind, self.game.clone());
+        let mut imagined = Imagined::new(situation, self.game.clone());
         while let Some(playout) = self.take() {
             let Some(first) = search.moves.iter().find(|it| it.played == playout.first) else { break };
             imagined.deal(self.hand.as_ref(), playout.seed);
@@ -116,10 +116,10 @@ impl<'a> Team<'a> {
         }
     }
 
-    fn report(&self) -> Report {
+    fn report(&self) -> SearchUpdate {
         let scores = self.race().scores();
         let time = host::now().saturating_sub(self.playouts.search.start);
-        Report {
+        SearchUpdate {
             progress: Progress { nodes: self.nodes.load(Relaxed), time, best: scores[0].0, ..self.before },
             scores,
         }

@@ -5,14 +5,14 @@ mod moves;
 mod pursuit;
 mod root;
 mod root_move;
+mod shared;
 mod shortlist;
-mod team;
 mod transpositions;
 mod tree;
 
 use std::time::Duration;
 
-use team::Team;
+use shared::SharedSearch;
 use transpositions::Transpositions;
 use tree::{Finding, Task, Tree};
 
@@ -27,7 +27,7 @@ pub(crate) use root_move::{RootMove, sort_by_preference, top_merit};
 
 /// Where a search stands.
 #[derive(Clone, Debug)]
-pub(super) struct Report {
+pub(super) struct SearchUpdate {
     pub(super) progress: Progress,
     /// The expected result of the best move, then of the other wanted lines, and perhaps of more.
     pub(super) scores: Vec<(Move, f32)>,
@@ -37,13 +37,13 @@ pub(super) struct Report {
 pub(super) enum Ending {
     Final(Move),
     /// It leaves the rest of its limits to playouts.
-    Handover(Report),
+    Handover(SearchUpdate),
 }
 
 /// Hears a search's reports, and may end it.
 pub(super) trait Listener {
     fn should_stop(&mut self) -> bool;
-    fn hear(&mut self, report: &Report);
+    fn hear(&mut self, report: &SearchUpdate);
 }
 
 /// What one search is given.
@@ -66,26 +66,26 @@ impl Search<'_> {
     /// The calling thread searches like the others, and alone deals with the listener, which hears the end last.
     pub(super) fn run(&self, threads: &Threads, listener: &mut dyn Listener) -> Ending {
         let used = self.limits.useful_threads(threads.count());
-        let team = Team::new(self, used);
-        let mut told = team.report();
+        let shared = SharedSearch::new(self, used);
+        let mut told = shared.report();
         listener.hear(&told);
         let mut stopped = false;
         let should_stop = || {
-            if team.depth() > told.progress.depth {
-                told = team.report();
+            if shared.depth() > told.progress.depth {
+                told = shared.report();
                 listener.hear(&told);
             }
             stopped = listener.should_stop();
             stopped
         };
-        threads.run(used, || team.work(should_stop), || team.work(|| false));
-        let last = team.report();
+        threads.run(used, || shared.work(should_stop), || shared.work(|| false));
+        let last = shared.report();
         if (last.progress.depth, last.progress.nodes) != (told.progress.depth, told.progress.nodes)
             || last.scores != told.scores
         {
             listener.hear(&last);
         }
-        if team.hands_over() && !stopped { Ending::Handover(last) } else { Ending::Final(last.progress.best) }
+        if shared.hands_over() && !stopped { Ending::Handover(last) } else { Ending::Final(last.progress.best) }
     }
 }
 

@@ -86,7 +86,7 @@ mod tests {
     use super::*;
     use crate::game::{Move, Viewer};
     use crate::player::Level;
-    use crate::player::glance::Mind;
+    use crate::player::assessment::Situation;
     use crate::player::memory::Memory;
     use crate::player::weights::Weights;
     use crate::record::Record;
@@ -101,7 +101,7 @@ mod tests {
             let Move::Piece { from, to } = played else { unreachable!() };
             let view = game.view(Viewer::Player(me));
             let (memory, skill) = (Memory::recall(&view), Level::STRONGEST.skill());
-            let known = Mind {
+            let known = Situation {
                 view: &view,
                 me,
                 memory: &memory,

@@ -13,7 +13,7 @@ pub(super) enum Bound {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Entry {
+pub(super) struct Transposition {
     pub(super) value: f32,
     pub(super) bound: Bound,
     pub(super) depth: u8,
@@ -36,13 +36,13 @@ impl Transpositions {
     }
 
     #[inline]
-    pub(super) fn get(&self, key: u64) -> Option<Entry> {
+    pub(super) fn get(&self, key: u64) -> Option<Transposition> {
         let [data, check] = self.slot(key).each_ref().map(|word| word.load(Relaxed));
         if data ^ check != key {
             return None;
         }
         let [depth, bound, from, to] = ((data >> 32) as u32).to_le_bytes().map(usize::from);
-        Some(Entry {
+        Some(Transposition {
             value: f32::from_bits(data as u32),
             bound: [Bound::AtLeast, Bound::AtMost, Bound::Exact][bound],
             depth: depth as u8,
@@ -51,7 +51,7 @@ impl Transpositions {
     }
 
     #[inline]
-    pub(super) fn set(&self, key: u64, Entry { value, bound, depth, best }: Entry) {
+    pub(super) fn set(&self, key: u64, Transposition { value, bound, depth, best }: Transposition) {
         let (from, to) = best.map_or((0, 0), |(from, to)| (from.index() as u8, to.index() as u8));
         let data = u64::from(u32::from_le_bytes([depth, bound as u8, from, to])) << 32 | u64::from(value.to_bits());
         let [data_word, check_word] = self.slot(key);

@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::moves::Line;
 use super::pursuit::Pursuit;
-use super::transpositions::{Bound, Entry, Transpositions};
+use super::transpositions::{Bound, Transposition, Transpositions};
 use crate::game::{Move, Side, Square};
 use crate::player::battle::{Branch, PATIENCE, Prospect};
 use crate::player::values::WIN;
@@ -166,7 +166,7 @@ impl Tree<'_> {
         }
         let key = self.world.key(line.side);
         let entry = self.transpositions.get(key);
-        if let Some(Entry { value, bound, .. }) = entry.filter(|entry| entry.depth >= line.depth) {
+        if let Some(Transposition { value, bound, .. }) = entry.filter(|entry| entry.depth >= line.depth) {
             let settled = match bound {
                 Bound::AtLeast => value >= window.ceiling,
                 Bound::AtMost => value <= window.floor,
@@ -183,7 +183,7 @@ impl Tree<'_> {
             value if value <= window.floor => Bound::AtMost,
             _ => Bound::Exact,
         };
-        self.transpositions.set(key, Entry { value: best.value, bound, depth: line.depth, best: best.played });
+        self.transpositions.set(key, Transposition { value: best.value, bound, depth: line.depth, best: best.played });
         Ok(best.value)
     }
 

@@ -4,8 +4,8 @@ use nom::branch::alt;
 use nom::character::complete::space1;
 use nom::combinator::opt;
 
-use super::entry::{self, Ending, Entry, Verdict, Word};
-use super::wire::{self, Effect, HOME_ROWS, Report, Row};
+use super::log_line::{self, Ending, LogLine, ResultLine, ResultWord};
+use super::wire::{self, Effect, HOME_ROWS, PlayedOrder, Row};
 use crate::game::{Game, Rule, Rules, Ruleset, Side};
 use crate::notation::excerpt;
 use crate::notation::words::{caseless, whole};
@@ -22,11 +22,11 @@ const LONGEST_PREAMBLE: usize = 32;
 pub(in crate::record) fn is_log(text: &str) -> bool {
     let lines = text::lines(text).map(|line| line.text).take(LONGEST_PREAMBLE);
     let next_lines = lines.clone().skip(1).chain([""]);
-    lines.zip(next_lines).enumerate().any(|(index, (line, next))| match Entry::of(line) {
+    lines.zip(next_lines).enumerate().any(|(index, (line, next))| match LogLine::of(line) {
         // A record's comment or tag may end in the same words as a heading, but no row follows it.
-        Entry::Setup(..) if index == 0 && !line.contains('#') => true,
-        Entry::Setup(..) => whole(wire::row, next).is_some() || next.eq_ignore_ascii_case(NO_SETUP),
-        Entry::Ending(_) => matches!(Entry::of(next), Entry::Verdict(_) | Entry::Prompt),
+        LogLine::Setup(..) if index == 0 && !line.contains('#') => true,
+        LogLine::Setup(..) => whole(wire::row, next).is_some() || next.eq_ignore_ascii_case(NO_SETUP),
+        LogLine::Ending(_) => matches!(LogLine::of(next), LogLine::ResultLine(_) | LogLine::Prompt),
         _ => false,
     })
 }
@@ -35,19 +35,19 @@ pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
     let mut reader = Reader::new(rules(text)?);
     let mut lines = text::lines(text);
     while let Some(line) = lines.next() {
-        match Entry::of(line.text) {
-            Entry::Setup(name, side) => {
+        match LogLine::of(line.text) {
+            LogLine::Setup(name, side) => {
                 reader.heading(side, name, line)?;
                 if let Some(rows) = rows(text, &mut lines)? {
                     let placed = reader.record.game.set_up(wire::setup(side, &rows));
                     placed.map_err(|error| line.fault(format_args!("bad setup for {side}: {error}")))?;
                 }
             }
-            Entry::Turn(side, response) => reader.turn(side, Line { text: response, ..line })?,
-            Entry::Ending(ending) => (reader.ending, reader.verdict) = (ending, None),
-            Entry::Verdict(verdict) => reader.verdict = Some(verdict),
-            Entry::Prompt => reader.prompt(line)?,
-            Entry::Other => reader.diagnostic(line)?,
+            LogLine::Turn(side, response) => reader.turn(side, Line { text: response, ..line })?,
+            LogLine::Ending(ending) => (reader.ending, reader.verdict) = (ending, None),
+            LogLine::ResultLine(verdict) => reader.verdict = Some(verdict),
+            LogLine::Prompt => reader.prompt(line)?,
+            LogLine::Other => reader.diagnostic(line)?,
         }
     }
     let verdict = reader.verdict.ok_or_else(|| cut_off(text, "the log's closing line, which gives the result"))?;
@@ -57,7 +57,7 @@ pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
 /// The contest's rules. The manager can be told to let a game run longer, and then so do they.
 fn rules(text: &str) -> Result<Rules, Refusal> {
     let usual = Rules::new(Ruleset::Ucc2012);
-    let mut turns = text::lines(text).filter(|line| entry::turn(line.text).is_ok());
+    let mut turns = text::lines(text).filter(|line| log_line::turn(line.text).is_ok());
     // Counting lines is quick, and mostly settles it.
     let has_lines_enough = line_at(text, text.len()) > usual.max_plies();
     if !has_lines_enough || turns.nth(usual.max_plies()).is_none() {
@@ -92,7 +92,7 @@ struct Reader<'a> {
     skipped: Option<Line<'a>>,
     /// The last ending so far. The manager may write more than one.
     ending: Ending<'a>,
-    verdict: Option<Verdict>,
+    verdict: Option<ResultLine>,
 }
 
 impl<'a> Reader<'a> {
@@ -157,7 +157,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn play(&mut self, Report { order, effect }: Report, line: Line<'_>) -> Result<(), Refusal> {
+    fn play(&mut self, PlayedOrder { order, effect }: PlayedOrder, line: Line<'_>) -> Result<(), Refusal> {
         (self.unplayed, self.skipped) = (None, None);
         let played = order.to_move().ok_or_else(|| line.fault(format_args!("{order} leaves the board")))?;
         let ply = self.record.play_imported(played).map_err(|cause| line.fault(cause))?;
@@ -167,8 +167,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn finish(mut self, verdict: Verdict) -> Result<Record, Refusal> {
-        let is_explained = |line: &Line<'_>| verdict.word == Word::Illegal || is_forfeit(line.text);
+    fn finish(mut self, verdict: ResultLine) -> Result<Record, Refusal> {
+        let is_explained = |line: &Line<'_>| verdict.word == ResultWord::Illegal || is_forfeit(line.text);
         if let Some(line) = self.unplayed.filter(|line| !is_explained(line) && self.record.game.outcome().is_none()) {
             return Err(not_a_move(line));
         }
@@ -184,7 +184,7 @@ fn not_a_move(line: Line<'_>) -> Refusal {
 }
 
 /// The move of a response, if the manager played it.
-fn played(response: &str) -> Option<Report> {
+fn played(response: &str) -> Option<PlayedOrder> {
     whole(wire::report, response).filter(|report| report.effect != Effect::Illegal)
 }
 

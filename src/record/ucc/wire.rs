@@ -265,19 +265,19 @@ impl fmt::Display for Effect {
 
 /// A move with its outcome, as both bots read it and the log holds it: `1 6 UP 3 DIES 9 6`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Report {
+pub(crate) struct PlayedOrder {
     pub(crate) order: Order,
     pub(crate) effect: Effect,
 }
 
 /// All of a line. The manager repeats the bot's line as it was written, and adds the outcome.
-pub(crate) fn report(input: &str) -> Token<'_, Report> {
+pub(crate) fn report(input: &str) -> Token<'_, PlayedOrder> {
     let outcome = delimited(satisfy(is_space), effect, eof);
     let after_unread = many_till(anychar.map(drop), outcome).map(|(_, effect)| effect);
-    (order, after_unread).map(|(order, effect)| Report { order, effect }).parse(input)
+    (order, after_unread).map(|(order, effect)| PlayedOrder { order, effect }).parse(input)
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for PlayedOrder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.order, self.effect)
     }
@@ -317,7 +317,7 @@ mod tests {
             ("0 3 DOWN 2 KILLS 1 2", "j4j6"),
         ] {
             assert_eq!(responded(text).as_deref(), Some(played), "{text}");
-            let Report { order, effect } = line(report, &format!("{text} OK")).unwrap();
+            let PlayedOrder { order, effect } = line(report, &format!("{text} OK")).unwrap();
             assert_eq!((order.to_move().unwrap().to_string(), effect), (played.to_owned(), Effect::Ok));
         }
         for refused in ["0 3 DOWN2", "0 3 DOWN hello", "0 3 DOWN -1", "0.0 3 DOWN", "0,3 DOWN", "03 DOWN", "+ 0 3 UP"] {

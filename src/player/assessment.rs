@@ -17,7 +17,7 @@ use crate::game::{Side, View};
 
 /// A player at the board, on its turn.
 #[derive(Clone, Copy)]
-pub(crate) struct Mind<'a> {
+pub(crate) struct Situation<'a> {
     /// It has legal moves.
     pub(crate) view: &'a View<'a>,
     pub(crate) me: Side,
@@ -29,7 +29,7 @@ pub(crate) struct Mind<'a> {
     pub(crate) seed: u64,
 }
 
-pub(crate) struct Glance {
+pub(crate) struct Assessment {
     /// With their values at depth 1 and their leanings, and the highest merit first.
     pub(crate) moves: Vec<RootMove>,
     /// What the policy was asked.
@@ -38,7 +38,7 @@ pub(crate) struct Glance {
     pub(crate) standing: Standing,
 }
 
-impl<'a> Mind<'a> {
+impl<'a> Situation<'a> {
     pub(super) fn knowledge(&self) -> Knowledge<'a> {
         let weights = self.skill.observant.then_some(self.weights);
         let odds = beliefs::held(self.view, self.memory, self.me, weights);
@@ -49,7 +49,7 @@ impl<'a> Mind<'a> {
         known
     }
 
-    pub(super) fn glance(&self, world: &World<'_>, rng: &mut impl Rng) -> Glance {
+    pub(super) fn assess(&self, world: &World<'_>, rng: &mut impl Rng) -> Assessment {
         let mut moves = plan::candidates(self.view, world, self.memory, self.seed);
         self.skill.blur(&mut moves, rng);
         search::survey(world, &mut moves, 1);
@@ -60,17 +60,17 @@ impl<'a> Mind<'a> {
         if self.skill.trained {
             policy::lean(&self.weights.policy, &choices, &mut moves);
         }
-        Glance { standing: Standing::new(&overview, &moves), moves, choices }
+        Assessment { standing: Standing::new(&overview, &moves), moves, choices }
     }
 
     /// The policy's shortlist, with the moves' values at depth 2. Self-play chooses from it.
     #[cfg(feature = "cli")]
-    pub(crate) fn shortlist(&self, rng: &mut impl Rng) -> Glance {
+    pub(crate) fn shortlist(&self, rng: &mut impl Rng) -> Assessment {
         let known = self.knowledge();
         let world = World::new(self.view, &known);
-        let mut glance = self.glance(&world, rng);
-        glance.moves.truncate(policy::SHORTLIST);
-        search::survey(&world, &mut glance.moves, 2);
-        glance
+        let mut assessment = self.assess(&world, rng);
+        assessment.moves.truncate(policy::SHORTLIST);
+        search::survey(&world, &mut assessment.moves, 2);
+        assessment
     }
 }

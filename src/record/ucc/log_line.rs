@@ -20,7 +20,7 @@ const VERDICT_NUMBERS: usize = 3;
 const VERDICT_WORDS: usize = 2 + VERDICT_NUMBERS;
 
 /// A line of a log, other than a setup's row.
-pub(super) enum Entry<'a> {
+pub(super) enum LogLine<'a> {
     /// `NAME RED SETUP`
     Setup(&'a str, Side),
     /// `1 RED: RESPONSE`
@@ -28,13 +28,13 @@ pub(super) enum Entry<'a> {
     /// `Game ends on RED's turn - REASON: …`
     Ending(Ending<'a>),
     /// `NAME RED VICTORY 219 61 14`
-    Verdict(Verdict),
+    ResultLine(ResultLine),
     /// One of the [`PROMPTS`].
     Prompt,
     Other,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> LogLine<'a> {
     pub(super) fn of(line: &'a str) -> Self {
         if let Some((side, response)) = whole(turn, line) {
             return Self::Turn(side, response);
@@ -43,7 +43,7 @@ impl<'a> Entry<'a> {
         if let Some(side) = whole(terminated(words::side, (space1, caseless("SETUP"))), heading) {
             Self::Setup(name, side)
         } else if let Some(verdict) = whole(verdict, last_words(line, VERDICT_WORDS).1) {
-            Self::Verdict(verdict)
+            Self::ResultLine(verdict)
         } else if let Some(ending) = whole(ending, line) {
             Self::Ending(ending)
         } else if PROMPTS.iter().any(|prompt| prompt.eq_ignore_ascii_case(line)) {
@@ -74,23 +74,23 @@ fn ending(input: &str) -> Token<'_, Ending<'_>> {
 }
 
 /// A part of each reason that names a turn, with the word that the manager's verdict has for it.
-const REASONS: [(&str, Word); 16] = [
-    ("captured the flag", Word::Victory),
-    ("destroyed all", Word::Victory),
-    ("surrendered", Word::Surrender),
-    ("draw after", Word::DrawDefault),
-    ("draw because", Word::Draw),
-    ("status returned", Word::InternalError),
-    ("timeout", Word::Illegal),
-    ("unintelligable", Word::Illegal),
-    ("outside board", Word::Illegal),
-    ("does not select", Word::Illegal),
-    ("other player", Word::Illegal),
-    ("not mobile", Word::Illegal),
-    ("cannot move", Word::Illegal),
-    ("square occupied", Word::Illegal),
-    ("controller error", Word::Illegal),
-    ("board does not", Word::Illegal),
+const REASONS: [(&str, ResultWord); 16] = [
+    ("captured the flag", ResultWord::Victory),
+    ("destroyed all", ResultWord::Victory),
+    ("surrendered", ResultWord::Surrender),
+    ("draw after", ResultWord::DrawDefault),
+    ("draw because", ResultWord::Draw),
+    ("status returned", ResultWord::InternalError),
+    ("timeout", ResultWord::Illegal),
+    ("unintelligable", ResultWord::Illegal),
+    ("outside board", ResultWord::Illegal),
+    ("does not select", ResultWord::Illegal),
+    ("other player", ResultWord::Illegal),
+    ("not mobile", ResultWord::Illegal),
+    ("cannot move", ResultWord::Illegal),
+    ("square occupied", ResultWord::Illegal),
+    ("controller error", ResultWord::Illegal),
+    ("board does not", ResultWord::Illegal),
 ];
 
 /// The reasons for an ending before the first turn, with the side at fault if there is only one.
@@ -99,12 +99,12 @@ const BAD_SETUPS: [(&str, Option<Side>); 3] =
 
 impl Ending<'_> {
     /// The verdict that the manager would have written after this line.
-    pub(super) fn verdict(self) -> Option<Verdict> {
+    pub(super) fn verdict(self) -> Option<ResultLine> {
         if let Some((_, side)) = BAD_SETUPS.into_iter().find(|(part, _)| self.says(part)) {
-            return Some(Verdict { side, word: Word::BadSetup });
+            return Some(ResultLine { side, word: ResultWord::BadSetup });
         }
         let (_, word) = REASONS.into_iter().find(|(part, _)| self.says(part))?;
-        Some(Verdict { side: Some(self.turn?), word })
+        Some(ResultLine { side: Some(self.turn?), word })
     }
 
     fn says(self, part: &str) -> bool {
@@ -114,13 +114,13 @@ impl Ending<'_> {
 
 /// What happened, and to which side, if to only one.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Verdict {
+pub(super) struct ResultLine {
     side: Option<Side>,
-    pub(super) word: Word,
+    pub(super) word: ResultWord,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Word {
+pub(super) enum ResultWord {
     Victory,
     Surrender,
     Illegal,
@@ -130,37 +130,37 @@ pub(super) enum Word {
     InternalError,
 }
 
-fn verdict(input: &str) -> Token<'_, Verdict> {
+fn verdict(input: &str) -> Token<'_, ResultLine> {
     let side = alt((words::side.map(Some), value(None, alt((caseless("BOTH"), caseless("NONE"))))));
     let words = [
-        (Word::Victory, "VICTORY"),
-        (Word::Surrender, "SURRENDER"),
-        (Word::Illegal, "ILLEGAL"),
-        (Word::BadSetup, "BAD_SETUP"),
-        (Word::DrawDefault, "DRAW_DEFAULT"),
-        (Word::Draw, "DRAW"),
-        (Word::InternalError, "INTERNAL_ERROR"),
+        (ResultWord::Victory, "VICTORY"),
+        (ResultWord::Surrender, "SURRENDER"),
+        (ResultWord::Illegal, "ILLEGAL"),
+        (ResultWord::BadSetup, "BAD_SETUP"),
+        (ResultWord::DrawDefault, "DRAW_DEFAULT"),
+        (ResultWord::Draw, "DRAW"),
+        (ResultWord::InternalError, "INTERNAL_ERROR"),
     ];
     let word = alt(words.map(|(word, name)| value(word, caseless(name))));
     terminated(separated_pair(side, space1, word), count((space1, digit1), VERDICT_NUMBERS))
-        .map(|(side, word)| Verdict { side, word })
+        .map(|(side, word)| ResultLine { side, word })
         .parse(input)
 }
 
-impl Verdict {
+impl ResultLine {
     /// The result, given the ending on the line before. A fault of the manager's own leaves none.
     pub(super) fn outcome(self, ending: Ending<'_>) -> Option<Outcome> {
         let (named, other) = (self.side, self.side.map(Side::other));
         let (winner, reason) = match self.word {
-            Word::Victory if ending.says("mobile") => (named, Reason::NO_MOVES),
-            Word::Victory => (named, Reason::FLAG_CAPTURED),
-            Word::Surrender => (other, Reason::RESIGNATION),
-            Word::Illegal if ending.says("timeout") => (other, Reason::TIMEOUT),
-            Word::Illegal => (other, Reason::ILLEGAL_MOVE),
-            Word::BadSetup => (other, Reason::BAD_SETUP),
-            Word::Draw => (None, Reason::NO_MOVES),
-            Word::DrawDefault => (None, Reason::MOVE_LIMIT),
-            Word::InternalError => return None,
+            ResultWord::Victory if ending.says("mobile") => (named, Reason::NO_MOVES),
+            ResultWord::Victory => (named, Reason::FLAG_CAPTURED),
+            ResultWord::Surrender => (other, Reason::RESIGNATION),
+            ResultWord::Illegal if ending.says("timeout") => (other, Reason::TIMEOUT),
+            ResultWord::Illegal => (other, Reason::ILLEGAL_MOVE),
+            ResultWord::BadSetup => (other, Reason::BAD_SETUP),
+            ResultWord::Draw => (None, Reason::NO_MOVES),
+            ResultWord::DrawDefault => (None, Reason::MOVE_LIMIT),
+            ResultWord::InternalError => return None,
         };
         Some(Outcome { winner, reason })
     }

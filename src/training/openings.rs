@@ -54,13 +54,13 @@ pub(super) struct Sources {
 }
 
 /// A set of rules, with the numbers of the lists that suit it.
-struct Venue {
+struct RulesWithLists {
     rules: Rules,
     lists: Vec<usize>,
 }
 
-pub(crate) struct Field {
-    venues: Vec<Venue>,
+pub(crate) struct Openings {
+    rulesets: Vec<RulesWithLists>,
     lists: Vec<SetupList>,
 }
 
@@ -70,22 +70,22 @@ pub(super) struct Opening {
     pub(super) setups: Vec<(Setup, Author)>,
 }
 
-impl Field {
+impl Openings {
     /// The share of setups that are shuffled, so that the beliefs are ready for anything.
     const SHUFFLED: f64 = 0.06;
 
     /// Rules that are given twice are played twice as often. There must be some.
     pub(crate) fn new(rules: &[Rules], lists: Vec<SetupList>) -> Self {
         let suiting = |rules: &Rules| (0..lists.len()).filter(|&list| lists[list].suits(rules)).collect();
-        Self { venues: rules.iter().map(|&rules| Venue { rules, lists: suiting(&rules) }).collect(), lists }
+        Self { rulesets: rules.iter().map(|&rules| RulesWithLists { rules, lists: suiting(&rules) }).collect(), lists }
     }
 
     /// Draws rules and two setups.
     pub(super) fn open(&self, weights: &Weights, sources: Sources, rng: &mut impl Rng) -> Opening {
-        let venue = &self.venues[rng.random_range(0..self.venues.len())];
-        let mut opening = Opening { game: Game::new(venue.rules), setups: Vec::new() };
+        let ruleset = &self.rulesets[rng.random_range(0..self.rulesets.len())];
+        let mut opening = Opening { game: Game::new(ruleset.rules), setups: Vec::new() };
         for side in Side::ALL {
-            let (setup, author) = self.draw(venue, side, weights, sources, rng);
+            let (setup, author) = self.draw(ruleset, side, weights, sources, rng);
             opening.game.set_up(setup.clone()).expect("a whole army on its home rows is a legal setup");
             opening.setups.push((setup, author));
         }
@@ -94,14 +94,22 @@ impl Field {
 
     /// Draws a setup that the formation network can learn from, if any of the rules have such setups.
     pub(super) fn full_setup(&self, weights: &Weights, sources: Sources, rng: &mut impl Rng) -> Option<(Rules, Setup)> {
-        let venue = self.venues.iter().filter(|venue| formation::is_full(&venue.rules, Side::Red)).choose(rng)?;
-        Some((venue.rules, self.draw(venue, Side::Red, weights, sources, rng).0))
+        let ruleset =
+            self.rulesets.iter().filter(|ruleset| formation::is_full(&ruleset.rules, Side::Red)).choose(rng)?;
+        Some((ruleset.rules, self.draw(ruleset, Side::Red, weights, sources, rng).0))
     }
 
     /// Where no list of a kind suits the rules, the player stands in for it.
-    fn draw(&self, venue: &Venue, side: Side, weights: &Weights, from: Sources, rng: &mut impl Rng) -> (Setup, Author) {
-        let (rules, lot) = (&venue.rules, rng.random::<f64>());
-        let lists = venue.lists.iter().map(|&list| &self.lists[list]);
+    fn draw(
+        &self,
+        ruleset: &RulesWithLists,
+        side: Side,
+        weights: &Weights,
+        from: Sources,
+        rng: &mut impl Rng,
+    ) -> (Setup, Author) {
+        let (rules, lot) = (&ruleset.rules, rng.random::<f64>());
+        let lists = ruleset.lists.iter().map(|&list| &self.lists[list]);
         let list = lists.filter(|list| list.by_people == (lot < from.people)).choose(rng);
         let drawn = list.filter(|_| lot < from.people + from.others).and_then(|list| {
             let setup = read_setup(rules, side, list.lines.choose(rng)?).ok()?;

@@ -11,7 +11,7 @@ use super::root::Root;
 use super::shortlist::Fronts;
 use super::transpositions::Transpositions;
 use super::tree::{Halted, Tree};
-use super::{Report, Search, top_merit};
+use super::{Search, SearchUpdate, top_merit};
 use crate::host;
 use crate::player::{Limits, Progress};
 
@@ -24,7 +24,7 @@ const DISLIKE: f32 = 0.5;
 /// The scores at which playouts are of use. Beyond them every line ends alike, and the plans must finish the game.
 const UNDECIDED: Range<f32> = 0.04..0.96;
 
-pub(super) struct Team<'a> {
+pub(super) struct SharedSearch<'a> {
     search: &'a Search<'a>,
     root: Mutex<Root>,
     transpositions: Transpositions,
@@ -32,7 +32,7 @@ pub(super) struct Team<'a> {
     done: AtomicBool,
 }
 
-impl<'a> Team<'a> {
+impl<'a> SharedSearch<'a> {
     pub(super) fn new(search: &'a Search<'a>, threads: usize) -> Self {
         Self {
             search,
@@ -47,7 +47,7 @@ impl<'a> Team<'a> {
         u32::from(self.root().depth())
     }
 
-    pub(super) fn report(&self) -> Report {
+    pub(super) fn report(&self) -> SearchUpdate {
         let root = self.root();
         let (best, top) = (root.ranking()[0], top_merit(root.ranking()));
         let progress = Progress {
@@ -62,7 +62,7 @@ impl<'a> Team<'a> {
             let dislike = DISLIKE * (best.preference(top) - other.preference(top));
             (other.played, self.search.outlook.expected(best.tactics - shortfall - dislike))
         });
-        Report { progress, scores: scores.collect() }
+        SearchUpdate { progress, scores: scores.collect() }
     }
 
     /// Searches until the root is finished, a limit is reached, or any thread's `should_stop` says so.

@@ -14,7 +14,7 @@ use crate::cli::complain;
 /// A run that is over sooner shows no progress bar.
 const LONG_RUN: Duration = Duration::from_millis(500);
 
-pub(super) struct Report<'a> {
+pub(super) struct Output<'a> {
     out: BufWriter<io::StdoutLock<'static>>,
     out_is_terminal: bool,
     began: Instant,
@@ -24,7 +24,7 @@ pub(super) struct Report<'a> {
     failed: bool,
 }
 
-impl<'a> Report<'a> {
+impl<'a> Output<'a> {
     pub(super) fn new(walk: Walk<'a>) -> Self {
         Self {
             out: BufWriter::new(io::stdout().lock()),
