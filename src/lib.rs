@@ -34,6 +34,7 @@
 //! | Write a player of your own | [`Agent`] |
 //! | Read and write saved games | [`Record`] |
 //! | Speak the line protocol of `protocol.md` | [`Session`] |
+//! | Drive a session, a child engine or a table with [`Command`]s and [`Reply`]s | [`Client`] |
 //! | Run in WebAssembly, with no operating system | [`Host`] |
 //!
 //! `docs/library.md` has an example of each. The default features build the `stratego` program;
@@ -41,6 +42,8 @@
 
 #[cfg(not(target_os = "unknown"))]
 pub mod arena;
+#[cfg(not(target_os = "unknown"))]
+pub mod client;
 #[forbid(unsafe_code)]
 #[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
 mod game;
@@ -94,6 +97,8 @@ pub mod cli;
 #[doc = include_str!("../docs/library.md")]
 struct Manual;
 
+#[cfg(not(target_os = "unknown"))]
+pub use client::Client;
 pub use game::*;
 #[cfg(any(target_os = "unknown", doc))]
 pub use host::{Host, set_host};

@@ -4,11 +4,12 @@ use std::fmt;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::bot::{AgentBot, AgentFactory, Bot};
 use super::lineup::Player;
 use super::results::Finished;
 use super::runner::{Plan, Runner, Store};
-use super::{Error, Monitor, Setups, Shard, Sprt, Standings, TimeLimits};
+use super::{Error, Setups, Shard, Sprt, Standings};
+use crate::client::Monitor;
+use crate::client::bot::{AgentFactory, Driver, TimeLimits};
 use crate::game::Rules;
 use crate::host::lock;
 use crate::player::Agent;
@@ -185,8 +186,8 @@ impl Player for NamedAgent {
         false
     }
 
-    fn start(&self, monitor: &Monitor) -> Result<Box<dyn Bot>, Error> {
-        Ok(Box::new(AgentBot::new(Arc::clone(&self.factory), monitor)))
+    fn start(&self, monitor: &Monitor) -> Result<Driver, Error> {
+        Ok(Driver::of_agent(Arc::clone(&self.factory), monitor))
     }
 }
 

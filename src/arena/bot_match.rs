@@ -3,9 +3,12 @@
 use std::path::PathBuf;
 
 use super::folder::Folder;
+use super::lineup::Player;
 use super::results::Finished;
 use super::runner::{Notice, Plan, Runner, Store};
-use super::{Entrant, Error, Monitor, Standings};
+use super::{Error, Standings};
+use crate::client::Monitor;
+use crate::client::bot::{Driver, Entrant};
 use crate::record::Record;
 
 /// A match, with the games that earlier runs left of it.
@@ -40,6 +43,20 @@ impl BotMatch {
     pub(crate) fn play(&self, monitor: &Monitor, notify: impl Fn(Notice) + Sync) -> Result<(), Error> {
         let result = self.runner.play(monitor, &*self.store, &notify);
         result.map_err(|error| error.or_stopped(monitor))
+    }
+}
+
+impl Player for Entrant {
+    fn label(&self) -> &str {
+        &self.text
+    }
+
+    fn is_process(&self) -> bool {
+        Self::is_process(self)
+    }
+
+    fn start(&self, monitor: &Monitor) -> Result<Driver, Error> {
+        Ok(Self::start(self, monitor)?)
     }
 }
 

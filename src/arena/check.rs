@@ -1,15 +1,15 @@
 //! Checking a bot by playing it, under the referee of a real match.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::bot::{AgentBot, Bot};
+use super::Error;
 use super::referee::{self, Abandoned, Terms};
-use super::{Entrant, Error, Monitor, TimeLimits};
+use crate::client::Monitor;
+use crate::client::bot::{Driver, Entrant, TimeLimits};
 use crate::game::{BySide, Move, Rule, Rules, Ruleset, Setup, Side, Status, View};
 use crate::player::{Agent, Limits};
 
@@ -22,14 +22,6 @@ pub(crate) struct BotCheck<'a> {
     pub(crate) monitor: &'a Monitor,
     /// The grace and the timeout.
     pub(crate) limits: TimeLimits,
-}
-
-/// How one game went.
-enum Verdict {
-    Passed,
-    /// It passed, and is ready for another game.
-    Stays(Box<dyn Bot>),
-    Failed(String),
 }
 
 impl BotCheck<'_> {
@@ -49,15 +41,9 @@ impl BotCheck<'_> {
         let mut kept = None;
         for (seed, ((rules, side), (kind_of_limit, limits))) in (1..).zip(games) {
             let terms = Terms { rules, limits, seeds: BySide::from_fn(|_| Some(seed)), setups: None };
-            let verdict = self.play(kept.take(), side, &terms)?;
+            let fault = self.play(&mut kept, side, &terms)?;
             if self.monitor.is_stopped() {
                 return Err(Error::Stopped);
-            }
-            let mut fault = None;
-            match verdict {
-                Verdict::Passed => {}
-                Verdict::Stays(bot) => kept = Some(bot),
-                Verdict::Failed(text) => fault = Some(text),
             }
             report(&format!("{side} in {rules}, with {kind_of_limit}"), fault);
         }
@@ -70,32 +56,33 @@ impl BotCheck<'_> {
         rulesets.iter().filter_map(|&ruleset| Rules::custom(ruleset, [Rule::MaxPlies(PLIES)]).ok()).collect()
     }
 
-    fn play(&self, kept: Option<Box<dyn Bot>>, side: Side, terms: &Terms) -> Result<Verdict, Error> {
-        let subject = kept.map_or_else(|| self.subject.start(self.monitor), Ok)?;
+    /// Returns the bot's fault, if it had one. A bot that is ready for another game is left in `kept`.
+    fn play(&self, kept: &mut Option<Driver>, side: Side, terms: &Terms) -> Result<Option<String>, Error> {
+        let subject = kept.take().map_or_else(|| self.subject.start(self.monitor), Ok)?;
         let sparring = |seed| Box::new(Sparring(ChaCha12Rng::seed_from_u64(seed))) as _;
-        let opponent: Box<dyn Bot> = Box::new(AgentBot::new(Arc::new(sparring), self.monitor));
+        let opponent = Driver::of_agent(Arc::new(sparring), self.monitor);
         let mut bots = if side == Side::Red { BySide::new(subject, opponent) } else { BySide::new(opponent, subject) };
         let played = match referee::play(terms, &mut bots, self.monitor) {
             Ok(played) => played,
-            Err(Abandoned::Paused) => return self.play(None, side, terms),
-            Err(Abandoned::SetupRefused(_, cause)) => return Ok(Verdict::Failed(cause)),
+            Err(Abandoned::Paused) => return self.play(kept, side, terms),
+            Err(Abandoned::SetupRefused(_, cause)) => return Ok(Some(cause)),
             Err(Abandoned::Failed(error)) => return Err(error),
         };
         if let Some(fault) = &played.fault {
             let (reason, plies) = (&played.outcome.reason, played.game.history().len());
-            return Ok(Verdict::Failed(format!("It loses by {reason} after {plies} plies; {}", fault.description)));
+            return Ok(Some(format!("It loses by {reason} after {plies} plies; {}: {fault}", fault.side)));
         }
         let [red, blue] = bots.into_array();
         let mut subject = if side == Side::Red { red } else { blue };
         // A host may start the next game in the same process, unless that is a UCC bot.
         if side == Side::Blue || self.subject.is_ucc() {
-            subject.dismiss(played.closing_ply(), &played.outcome);
-            Ok(Verdict::Passed)
-        } else if subject.stay(played.closing_ply(), Instant::now() + terms.limits.for_notice()) {
-            Ok(Verdict::Stays(subject))
+            subject.dismiss(Some(&played.game));
+        } else if subject.stay(&played.game) {
+            *kept = Some(subject);
         } else {
-            Ok(Verdict::Failed("It did not answer ok to the move that ended the game.".to_owned()))
+            return Ok(Some("It did not answer ok to the move that ended the game.".to_owned()));
         }
+        Ok(None)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Monitor;
+use crate::client::{self, Monitor};
 use crate::notation::Quoted;
 use crate::refusal::Refusal;
 
@@ -12,8 +12,8 @@ use crate::refusal::Refusal;
 pub(crate) enum Error {
     #[error("{0}")]
     Settings(&'static str),
-    #[error("cannot start {}: {cause}", Quoted(command))]
-    Start { command: String, cause: String },
+    #[error(transparent)]
+    Start(#[from] client::Error),
     #[error("cannot run a process or a thread: {0}")]
     System(io::Error),
     #[error(
@@ -23,8 +23,6 @@ pub(crate) enum Error {
     Starved { game: u64, cause: io::Error },
     #[error("the host stood still in each of {attempts} attempts at game {game}")]
     KeepsPausing { game: u64, attempts: u32 },
-    #[error("{} cannot play with {keys}; a UCC bot needs these keys as they are in ucc2012", Quoted(command))]
-    NotUcc { command: String, keys: String },
     #[error("{} cannot be given a setup, as --setups needs: {cause}", Quoted(player))]
     TakesNoSetup { player: String, cause: String },
     #[error("cannot use {}: {cause}", shown(path))]

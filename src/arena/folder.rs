@@ -14,9 +14,9 @@ use serde::{Deserialize, Serialize};
 use super::results::{Finished, Results};
 use super::runner::Store;
 use super::schedule::{Fixture, Schedule};
-use super::{Error, Settings, differences, parse_rules, quoted_line};
+use super::{Error, Settings, differences, parse_rules};
 use crate::game::{Rules, Side, Start};
-use crate::notation::words;
+use crate::notation::{quoted_line, words};
 use crate::record::{Record, file};
 
 const MANIFEST: &str = ".match.json";

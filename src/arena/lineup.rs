@@ -1,13 +1,13 @@
 //! The players of a match, and the bots of theirs that are running between games.
 
 use std::sync::Mutex;
-use std::time::Instant;
 
-use super::bot::{Bot, Failure, Silence};
-use super::referee::{Played, Terms};
-use super::{Error, Monitor};
-use crate::game::{Outcome, Reason, Setup};
+use super::Error;
+use crate::client::bot::{Driver, TimeLimits};
+use crate::client::{Monitor, Silence};
+use crate::game::{Game, Rules, Setup};
 use crate::host::lock;
+use crate::refusal::Refusal;
 
 /// One of a match's players, which starts a bot for each game that it plays.
 pub(super) trait Player: Send + Sync {
@@ -17,12 +17,12 @@ pub(super) trait Player: Send + Sync {
     /// Whether its bots are processes, which can fail for want of the system's resources.
     fn is_process(&self) -> bool;
 
-    fn start(&self, monitor: &Monitor) -> Result<Box<dyn Bot>, Error>;
+    fn start(&self, monitor: &Monitor) -> Result<Driver, Error>;
 }
 
 /// A bot that is in no game.
 pub(super) struct Idle {
-    pub(super) bot: Box<dyn Bot>,
+    pub(super) bot: Driver,
     pub(super) has_played: bool,
 }
 
@@ -53,12 +53,11 @@ impl<'a> Lineup<'a> {
     }
 
     /// Keeps a bot for another game, if it can play one.
-    pub(super) fn keep(&self, player: usize, mut bot: Box<dyn Bot>, played: &Played, terms: &Terms) {
-        let deadline = Instant::now() + terms.limits.for_notice();
-        if bot.stay(played.closing_ply(), deadline) {
+    pub(super) fn keep(&self, player: usize, mut bot: Driver, game: &Game) {
+        if bot.stay(game) {
             lock(&self.idle)[player].push(Idle { bot, has_played: true });
         } else {
-            bot.dismiss(None, &played.outcome);
+            bot.dismiss(Some(game));
         }
     }
 }
@@ -67,35 +66,26 @@ impl Drop for Lineup<'_> {
     fn drop(&mut self) {
         let mut idle = lock(&self.idle);
         for idle in idle.iter_mut().flatten().filter(|idle| idle.has_played) {
-            idle.bot.dismiss(None, &NO_GAME);
+            idle.bot.dismiss(None);
         }
     }
 }
-
-/// What a bot that is dismissed outside a game is told.
-const NO_GAME: Outcome = Outcome::draw(Reason::AGREEMENT);
 
 /// Refuses a player that cannot be given a setup, by trying one on a bot that is started for the purpose.
 pub(super) fn check_takes_setup(
     player: &dyn Player,
     setup: &Setup,
-    terms: &Terms,
+    rules: Rules,
+    limits: TimeLimits,
     monitor: &Monitor,
 ) -> Result<(), Error> {
+    let mut game = Game::new(rules);
+    game.set_up(setup.clone()).map_err(Refusal::from)?;
     let mut bot = player.start(monitor)?;
-    let deadline = Instant::now() + terms.limits.for_setup();
-    let begun = bot.new_game(terms.rules, setup.side(), None, deadline);
-    let cause = match begun.and_then(|()| bot.take_setup(setup, deadline)) {
-        Ok(()) => {
-            bot.dismiss(None, &NO_GAME);
-            return Ok(());
-        }
-        Err(Failure::Silent(Silence::Stopped)) => return Err(Error::Stopped),
-        Err(gone @ Failure::Silent(Silence::Gone)) => {
-            let exit = bot.describe_exit(Instant::now() + terms.limits.for_notice());
-            format!("{gone} ({exit})")
-        }
-        Err(failure) => failure.to_string(),
-    };
-    Err(Error::TakesNoSetup { player: player.label().to_owned(), cause })
+    match bot.begin(&game, setup.side(), None, limits) {
+        Ok(_) => bot.dismiss(None),
+        Err(fault) if fault.silence == Some(Silence::Stopped) => return Err(Error::Stopped),
+        Err(fault) => return Err(Error::TakesNoSetup { player: player.label().to_owned(), cause: fault.description }),
+    }
+    Ok(())
 }

@@ -1,11 +1,12 @@
 //! One game between two bots.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::bot::{Bot, Decision, Failure, Silence};
-use super::clock::Clocks;
-use super::{Error, Monitor, TimeLimits};
-use crate::game::{BySide, Game, Outcome, Ply, Reason, Rules, Setup, Side, Viewer};
+use super::Error;
+use crate::client::bot::{Driver, Fault, Request, TimeLimits};
+use crate::client::{Monitor, Silence};
+use crate::game::{BySide, Game, Move, Outcome, Reason, Rules, Setup, Side};
+use crate::table::Clocks;
 
 /// The reasons by which a game is forfeited.
 pub(super) const FORFEITS: [Reason; 4] = [Reason::DISCONNECT, Reason::TIMEOUT, Reason::ILLEGAL_MOVE, Reason::BAD_SETUP];
@@ -24,44 +25,8 @@ pub(super) struct Terms {
 pub(super) struct Played {
     pub(super) game: Game,
     pub(super) outcome: Outcome,
+    /// What the loser did wrong, if it forfeited.
     pub(super) fault: Option<Fault>,
-}
-
-impl Played {
-    /// The ply that ended the game, if one did. The bots have not yet heard of it.
-    pub(super) fn closing_ply(&self) -> Option<&Ply> {
-        self.game.history().last().filter(|_| self.game.declared().is_none())
-    }
-}
-
-/// What the loser of a forfeited game did wrong.
-pub(super) struct Fault {
-    pub(super) side: Side,
-    pub(super) request: Request,
-    pub(super) description: String,
-}
-
-/// What a bot was asked for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Request {
-    Setup,
-    TakeSetup,
-    Meeting,
-    Move,
-    Notice,
-}
-
-impl Request {
-    /// The answer in words, and the reason by which a wrong one loses.
-    const fn answer(self) -> (&'static str, Reason) {
-        match self {
-            Self::Setup => ("setup", Reason::BAD_SETUP),
-            Self::TakeSetup => ("reply to its setup", Reason::BAD_SETUP),
-            Self::Meeting => ("reply to the enemy's setup", Reason::BAD_SETUP),
-            Self::Move => ("move", Reason::ILLEGAL_MOVE),
-            Self::Notice => ("reply to a move", Reason::ILLEGAL_MOVE),
-        }
-    }
 }
 
 /// Why a game has no result.
@@ -74,43 +39,29 @@ pub(super) enum Abandoned {
     Failed(Error),
 }
 
-/// The request that is out.
-#[derive(Clone, Copy)]
-struct Pending {
-    side: Side,
-    request: Request,
-    allowed: Duration,
-}
-
 struct Referee<'a> {
     terms: &'a Terms,
-    bots: &'a mut BySide<Box<dyn Bot>>,
+    bots: &'a mut BySide<Driver>,
     monitor: &'a Monitor,
     game: Game,
-    pending: Pending,
     pauses_at_start: u64,
 }
 
 /// Plays a game, and leaves it to the caller to dismiss the bots.
-pub(super) fn play(terms: &Terms, bots: &mut BySide<Box<dyn Bot>>, monitor: &Monitor) -> Result<Played, Abandoned> {
-    let mut referee = Referee {
-        terms,
-        bots,
-        monitor,
-        game: Game::new(terms.rules),
-        pending: Pending { side: Side::Red, request: Request::Setup, allowed: Duration::ZERO },
-        pauses_at_start: monitor.standstill().pauses,
-    };
+pub(super) fn play(terms: &Terms, bots: &mut BySide<Driver>, monitor: &Monitor) -> Result<Played, Abandoned> {
+    let mut game = Game::new(terms.rules);
+    // Given setups go in first, so that they are in the record of a game that is forfeited at once.
+    for setup in terms.setups.iter().flat_map(|setups| Side::ALL.map(|side| setups[side].clone())) {
+        game.set_up(setup).map_err(|error| Abandoned::Failed(Error::Refused(error.into())))?;
+    }
+    let mut referee = Referee { terms, bots, monitor, game, pauses_at_start: monitor.standstill().pauses };
     let ending = referee.set_up().and_then(|()| referee.play_out());
     if referee.has_paused() {
         return Err(Abandoned::Paused);
     }
     let (outcome, fault) = match ending {
-        Ok(outcome) => (outcome, None),
-        Err(failure) => {
-            let (outcome, fault) = referee.forfeit(failure)?;
-            (outcome, Some(fault))
-        }
+        Ok(outcome) => (outcome.ok_or(Abandoned::Failed(Error::Stopped))?, None),
+        Err(fault) => (Outcome::win(fault.side.other(), forfeit_reason(&fault)?), Some(fault)),
     };
     let mut game = referee.game;
     // This fails only when the rules have ended the game.
@@ -118,118 +69,61 @@ pub(super) fn play(terms: &Terms, bots: &mut BySide<Box<dyn Bot>>, monitor: &Mon
     Ok(Played { game, outcome, fault })
 }
 
+fn forfeit_reason(fault: &Fault) -> Result<Reason, Abandoned> {
+    match (fault.silence, fault.request) {
+        (None, Request::Setup | Request::Meeting) => Ok(Reason::BAD_SETUP),
+        (None, Request::Move | Request::Notice) => Ok(Reason::ILLEGAL_MOVE),
+        (None, Request::TakeStart) => Err(Abandoned::SetupRefused(fault.side, fault.to_string())),
+        (Some(Silence::Gone), _) => Ok(Reason::DISCONNECT),
+        (Some(Silence::Late), _) => Ok(Reason::TIMEOUT),
+        (Some(Silence::Stopped), _) => Err(Abandoned::Failed(Error::Stopped)),
+        (Some(Silence::Broken(kind)), _) => Err(Abandoned::Failed(Error::System(kind.into()))),
+    }
+}
+
 impl Referee<'_> {
     fn has_paused(&self) -> bool {
         self.monitor.standstill().pauses > self.pauses_at_start
     }
 
-    /// Notes who is to blame if the next step fails, and returns its deadline.
-    fn expect(&mut self, side: Side, request: Request, allowed: Duration) -> Instant {
-        self.pending = Pending { side, request, allowed };
-        Instant::now() + allowed
-    }
-
-    fn set_up(&mut self) -> Result<(), Failure> {
-        let Terms { rules, limits, seeds, ref setups } = *self.terms;
-        // Given setups go in first, so that they are in the record of a game that is forfeited at once.
-        if let Some(setups) = setups {
-            self.place(&setups[Side::Red])?;
-            self.place(&setups[Side::Blue])?;
-            if self.game.outcome().is_some() {
-                return Ok(());
-            }
-        }
-        let mut hidden = Vec::new();
+    fn set_up(&mut self) -> Result<(), Fault> {
         for side in Side::ALL {
-            let deadline = self.expect(side, Request::Setup, limits.for_setup());
-            self.bots[side].new_game(rules, side, seeds[side], deadline)?;
-            if let Some(setups) = setups {
-                self.pending.request = Request::TakeSetup;
-                self.bots[side].take_setup(&setups[side], deadline)?;
-                hidden.push(setups[side].masked());
-            } else {
-                let setup = self.bots[side].choose_setup(deadline)?;
-                self.place(&setup)?;
-                hidden.push(setup.masked());
+            let bot = &mut self.bots[side];
+            if let Some(setup) = bot.begin(&self.game, side, self.terms.seeds[side], self.terms.limits)? {
+                self.game.set_up(setup).map_err(|error| bot.reject(error))?;
             }
-        }
-        if self.game.outcome().is_some() {
-            return Ok(());
-        }
-        for enemy in hidden.iter().rev() {
-            let side = enemy.side().other();
-            let deadline = self.expect(side, Request::Meeting, limits.for_setup());
-            self.bots[side].meet(enemy, deadline)?;
         }
         Ok(())
     }
 
-    fn place(&mut self, setup: &Setup) -> Result<(), Failure> {
-        self.game.set_up(setup.clone()).map_err(|error| Failure::Wrong(error.to_string()))
-    }
-
-    fn play_out(&mut self) -> Result<Outcome, Failure> {
-        let mut clocks = Clocks::new(self.terms.limits);
-        let mut mover = self.terms.rules.first();
-        loop {
-            if let Some(outcome) = self.game.outcome() {
-                return Ok(outcome.clone());
-            }
+    /// There is no outcome if the host has been stopped, or has stood still.
+    fn play_out(&mut self) -> Result<Option<Outcome>, Fault> {
+        let mut clocks = self.terms.limits.clocks();
+        let mut order = Side::ALL;
+        while let Ok(mover) = self.game.mover() {
+            order.into_iter().try_for_each(|side| self.bots[side].catch_up(&self.game))?;
             if self.monitor.is_stopped() || self.has_paused() {
-                return Err(Silence::Stopped.into());
+                return Ok(None);
             }
-            let Some(ply) = self.take_turn(mover, &mut clocks)? else {
-                return Ok(Outcome::win(mover.other(), Reason::RESIGNATION));
+            let Some(played) = self.timed_move(mover, &mut clocks)? else {
+                return Ok(Some(Outcome::win(mover.other(), Reason::RESIGNATION)));
             };
-            if self.game.outcome().is_none() {
-                self.announce(&ply)?;
-            }
-            mover = mover.other();
+            self.game.play(played).map_err(|error| self.bots[mover].reject(error))?;
+            order = [mover, mover.other()];
         }
+        Ok(self.game.outcome().cloned())
     }
 
-    /// The mover's ply, or nothing if it resigns.
-    fn take_turn(&mut self, mover: Side, clocks: &mut Clocks) -> Result<Option<Ply>, Failure> {
+    /// The mover's choice, for which it is charged all but the time that the host has lost.
+    fn timed_move(&mut self, mover: Side, clocks: &mut Option<Clocks>) -> Result<Option<Move>, Fault> {
         let lost_before = self.monitor.standstill().lost;
         let start = Instant::now();
-        let deadline = self.expect(mover, Request::Move, clocks.allowance(mover));
-        let view = self.game.view(Viewer::Player(mover));
-        let decision = self.bots[mover].choose_move(&view, clocks.go(), deadline)?;
+        let choice = self.bots[mover].choose_move(&self.game, *clocks)?;
         let elapsed = start.elapsed();
-        let lost = self.monitor.standstill().lost - lost_before;
-        clocks.charge(mover, elapsed.saturating_sub(lost));
-
-        let Decision::Play(played, line) = decision else { return Ok(None) };
-        match self.game.play(played) {
-            Ok(ply) => Ok(Some(ply)),
-            Err(error) => Err(Failure::wrong(&line.unwrap_or_else(|| played.to_string()), error)),
+        if let Some(clocks) = clocks {
+            let lost = self.monitor.standstill().lost - lost_before;
+            clocks.end_turn(mover, elapsed.saturating_sub(lost));
         }
-    }
-
-    fn announce(&mut self, ply: &Ply) -> Result<(), Failure> {
-        for side in [ply.side(), ply.side().other()] {
-            let deadline = self.expect(side, Request::Notice, self.terms.limits.for_notice());
-            self.bots[side].notice(ply, deadline)?;
-        }
-        Ok(())
-    }
-
-    /// The result that the failure of the pending request brings.
-    fn forfeit(&mut self, failure: Failure) -> Result<(Outcome, Fault), Abandoned> {
-        let Pending { side, request, allowed } = self.pending;
-        let (answer, reason_if_wrong) = request.answer();
-        let (reason, description) = match failure {
-            Failure::Wrong(cause) if request == Request::TakeSetup => return Err(Abandoned::SetupRefused(side, cause)),
-            Failure::Wrong(cause) => (reason_if_wrong, cause),
-            Failure::Silent(Silence::Gone) => {
-                let exit = self.bots[side].describe_exit(Instant::now() + self.terms.limits.for_notice());
-                (Reason::DISCONNECT, format!("its output ended with no {answer} ({exit})"))
-            }
-            Failure::Silent(Silence::Late) => (Reason::TIMEOUT, format!("no {answer} in {} ms", allowed.as_millis())),
-            Failure::Silent(Silence::Stopped) => return Err(Abandoned::Failed(Error::Stopped)),
-            Failure::Silent(Silence::Broken(kind)) => return Err(Abandoned::Failed(Error::System(kind.into()))),
-        };
-        let fault = Fault { side, request, description: format!("{side}: {description}") };
-        Ok((Outcome::win(side.other(), reason), fault))
+        Ok(choice)
     }
 }

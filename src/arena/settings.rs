@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::schedule::Schedule;
-use super::{Error, Sprt, TimeLimits};
+use super::{Error, Sprt};
+use crate::client::bot::TimeLimits;
 use crate::game::{Rules, Side};
 use crate::refusal::Refusal;
 

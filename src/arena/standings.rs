@@ -5,11 +5,11 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::printable;
 use super::referee::FORFEITS;
 use super::results::{Finished, Results};
 use super::stats::{self, Hypothesis, Meeting, Points, Rating, Sample, SprtStatus};
 use crate::game::Side;
+use crate::notation::printable;
 
 /// How a match stands. It displays as the table that `stratego match` prints, and serialises as its JSON.
 #[derive(Clone, Debug, PartialEq, Serialize)]

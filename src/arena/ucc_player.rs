@@ -2,16 +2,15 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use super::bot::UccBot;
-use super::entrant::check_ucc_can_play;
-use super::quoted_line;
+use crate::client::bot::ucc;
 use crate::game::{Game, Move, Rules, Setup, SetupError, Side, Viewer};
+use crate::notation::quoted_line;
 use crate::notation::words::{self, keyword};
 use crate::player::{Agent, Limits};
 use crate::record::ucc::wire::{self, Effect, Order, PlayedOrder, Response};
 use crate::refusal::Refusal;
 
-const BOARD_SIZE: usize = UccBot::BOARD_SIZE as usize;
+const BOARD_SIZE: usize = ucc::BOARD_SIZE as usize;
 /// The longest line of the manager's holds a path.
 const LONGEST_LINE: u64 = 64 * 1024;
 
@@ -35,7 +34,7 @@ pub(crate) struct UccPlayer<A> {
 
 impl<A: Agent> UccPlayer<A> {
     pub(crate) fn new(agent: A, rules: Rules, limits: Limits) -> Result<Self, super::Error> {
-        check_ucc_can_play("stratego ucc", &rules)?;
+        ucc::check_rules("stratego ucc", &rules)?;
         Ok(Self { agent, game: Game::new(rules), limits })
     }
 

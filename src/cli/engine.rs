@@ -23,15 +23,8 @@ const GREETING: &str = "type help for the commands, and quit to leave";
 pub(super) struct Arguments {
     /// A script to run in place of stdin, or - for stdin
     file: Option<PathBuf>,
-    /// Stop at the first error, with its line's number on stderr and exit status 1
-    #[arg(long)]
-    strict: bool,
-    /// Print each command before its reply, so that the output is a transcript
-    #[arg(long)]
-    echo: bool,
-    /// Reply in JSON, one object a line
-    #[arg(long)]
-    json: bool,
+    #[command(flatten)]
+    flags: ScriptFlags,
     /// Hide the other side's ranks from the client, for good
     #[arg(long, value_name = "SIDE", value_parser = ["red", "blue"], ignore_case = true)]
     seat: Option<String>,
@@ -53,6 +46,20 @@ pub(super) struct Options {
     settings: Vec<String>,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::Args)]
+#[group(skip)]
+pub(super) struct ScriptFlags {
+    /// Stop at the first error, with its line's number on stderr and exit status 1
+    #[arg(long)]
+    strict: bool,
+    /// Print each command before its reply, so that the output is a transcript
+    #[arg(long)]
+    echo: bool,
+    /// Reply in JSON, one object a line
+    #[arg(long)]
+    pub(super) json: bool,
+}
+
 impl Arguments {
     fn script(&self) -> Option<&PathBuf> {
         self.file.as_ref().filter(|path| path.as_os_str() != "-")
@@ -60,8 +67,7 @@ impl Arguments {
 
     /// A flag that is meant for programs keeps a terminal as plain as a pipe.
     fn is_for_a_person(&self) -> bool {
-        let is_for_a_program = self.strict || self.echo || self.json;
-        self.script().is_none() && !is_for_a_program && terminal::is_present()
+        self.script().is_none() && self.flags == ScriptFlags::default() && terminal::is_present()
     }
 }
 
@@ -94,7 +100,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     if let Some(path) = &arguments.weights {
         session.set_weights(super::train::read_weights(path)?);
     }
-    if arguments.json {
+    if arguments.flags.json {
         session.configure("setoption Format json")?;
     }
     if let Some(side) = &arguments.seat {
@@ -106,31 +112,47 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         terminal::run(&mut session)?;
         return Ok(ExitCode::SUCCESS);
     }
-    let first_bytes = FirstBytes::default();
-    let mut script = Script { arguments, first_error: None };
-    session.serve_with(first_bytes.watch(input(arguments)?), io::stdout().lock(), &mut script)?;
-    match (first_bytes.diagnosis(), script.first_error) {
-        (Some(cause), _) if arguments.strict => bail!(cause),
-        (Some(cause), _) => super::complain(cause),
-        (None, Some(error)) => return Err(error),
-        (None, None) => {}
-    }
-    Ok(ExitCode::SUCCESS)
+    Script::new(arguments.flags)
+        .run(input(arguments)?, |input, script| Ok(session.serve_with(input, io::stdout().lock(), script)?))
 }
 
-struct Script<'a> {
-    arguments: &'a Arguments,
+/// Watches over the commands on the input, as the flags ask.
+#[derive(Default)]
+pub(super) struct Script {
+    flags: ScriptFlags,
     /// What stopped a script under `--strict`.
     first_error: Option<anyhow::Error>,
 }
 
-impl Supervisor for Script<'_> {
+impl Script {
+    pub(super) const fn new(flags: ScriptFlags) -> Self {
+        Self { flags, first_error: None }
+    }
+
+    pub(super) fn run(
+        mut self,
+        input: impl Read + Send + 'static,
+        serve: impl FnOnce(Box<dyn Read + Send>, &mut Self) -> anyhow::Result<()>,
+    ) -> anyhow::Result<ExitCode> {
+        let first_bytes = FirstBytes::default();
+        serve(Box::new(first_bytes.watch(input)), &mut self)?;
+        match (first_bytes.diagnosis(), self.first_error) {
+            (Some(cause), _) if self.flags.strict => bail!(cause),
+            (Some(cause), _) => super::complain(cause),
+            (None, Some(error)) => return Err(error),
+            (None, None) => {}
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl Supervisor for Script {
     fn echoes(&self) -> bool {
-        self.arguments.echo
+        self.flags.echo
     }
 
     fn refused(&mut self, line: u64, refusal: &Refusal) -> ControlFlow<()> {
-        if !self.arguments.strict {
+        if !self.flags.strict {
             return ControlFlow::Continue(());
         }
         self.first_error = Some(anyhow!("line {line}: {refusal}"));

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use anyhow::{Context, anyhow, bail};
 
 use super::{complain, connect};
-use crate::arena::Monitor;
+use crate::client::Monitor;
 use crate::notation::Quoted;
 use crate::record::file;
 use crate::server::{Base, Database, Origin, Port, Server, Settings, StorageError, default_folder};

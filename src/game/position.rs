@@ -79,7 +79,7 @@ impl Position {
     }
 
     /// The same position without the ranks that a viewer cannot see.
-    pub(super) fn as_seen_by(&self, rules: &Rules, viewer: Viewer) -> Self {
+    pub(crate) fn as_seen_by(&self, rules: &Rules, viewer: Viewer) -> Self {
         let lost = BySide::from_fn(|side| self.losses(rules, side));
         let mut seen = self.clone();
         for (_, piece) in &mut seen.pieces {

@@ -16,4 +16,4 @@ pub use action::{Action, ClockText, MoveText};
 pub use position::PositionText;
 pub use rule_keys::RulesText;
 pub use setup::SetupText;
-pub(crate) use text::{Quoted, Word, excerpt, nearest};
+pub(crate) use text::{Quoted, Word, excerpt, nearest, printable, quoted_line};

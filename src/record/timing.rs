@@ -29,6 +29,11 @@ const YEAR_IN_MS: u64 = 365 * 24 * 60 * 60 * 1000;
 pub struct TimeControl(ClockText);
 
 impl TimeControl {
+    /// The times are in milliseconds, which in 32 bits come to less than a year.
+    pub(crate) fn with_increment(time: u32, increment: u32) -> Self {
+        Self(ClockText { time: time.into(), inc: increment.into(), delay: 0 })
+    }
+
     /// The time with which each side begins.
     pub const fn initial(self) -> Duration {
         Duration::from_millis(self.0.time)
@@ -47,6 +52,16 @@ impl TimeControl {
     /// What remains of `left` once a turn has lasted `spent`.
     pub(crate) fn charge(self, left: Duration, spent: Duration) -> Duration {
         left.saturating_sub(spent.saturating_sub(self.delay()))
+    }
+
+    /// The same once the move is made, which earns the increment.
+    pub(crate) fn after_move(self, left: Duration, spent: Duration) -> Duration {
+        self.charge(left, spent) + self.increment()
+    }
+
+    /// What a player may spend on every move without losing time.
+    pub(crate) fn gain(self) -> Duration {
+        self.increment() + self.delay()
     }
 }
 
@@ -127,7 +142,7 @@ impl Timing {
     pub(super) fn push(&mut self, plies: &[Ply], spent: Duration) {
         let Some((last, earlier)) = plies.split_last() else { return };
         let before = self.left(last.side(), earlier);
-        let left = self.control.charge(before, spent) + self.control.increment();
+        let left = self.control.after_move(before, spent);
         self.turns.push(Turn { spent, left });
     }
 

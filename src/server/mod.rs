@@ -1,14 +1,12 @@
-//! The server that hosts tables and the page, and the client that joins a pipe to it.
+//! The server that hosts tables and the page.
 //!
 //! The [`listener`] takes a connection, whose request passes the [`gate`] to the routes in [`http`].
 //! It gets a file of the [`page`], or becomes a [`socket`] that carries a [`conversation`]. Tables
 //! that are in use live in [`rooms`], and the [`sessions`] that outlast a socket likewise put each change in [`storage`]
 //! before anyone sees it.
-//! [`connect`] is the other end of a socket, and numbers its commands as [`numbered`] describes.
 
 mod address;
 mod budget;
-pub(crate) mod connect;
 mod conversation;
 mod gate;
 mod http;

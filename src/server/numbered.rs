@@ -1,43 +1,14 @@
-//! The messages of a client that numbers its commands, so that it can repeat one whose reply it missed.
-//!
-//! The client opens `socket?client=SECRET` and sends [`ClientMessage::Resume`]. From then on it sends one
-//! command at a time, each as a binary message, and keeps the [`Bookmark`] that comes with the reply.
-//! The reply to a command that changed something is stored along with the change. Any other command has
-//! left no trace, and is simply carried out again.
+//! The server's end of a client that numbers its commands, as [`messages`] describes.
 
 use serde::{Deserialize, Serialize};
 
 use super::secret::{NewSecrets, Secret};
 use super::storage::sessions::{LastReply, Name};
-use crate::protocol::Ahead;
+use crate::client::socket::messages;
 use crate::table::Guest;
 
-/// A text message from the client.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum ClientMessage<B = Bookmark> {
-    /// The first message. `next` is the number of the command that comes next.
-    Resume { next: u64, bookmark: Option<B> },
-    /// What waits at the client behind the command, from now on.
-    Ahead(Ahead),
-}
-
-/// A message from the server. To the client, a bookmark is any JSON value.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum ServerMessage<B = Bookmark> {
-    /// Answers `resume`. A session that was not `kept` had nothing stored, and is rebuilt from the bookmark.
-    Resumed { kept: bool },
-    /// A line from a running search.
-    Info(String),
-    Reply {
-        text: String,
-        bookmark: B,
-        /// What the engine on a pipe would have written to stderr.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        warning: Option<String>,
-    },
-}
+pub(super) type ClientMessage = messages::ClientMessage<Bookmark>;
+pub(super) type ServerMessage = messages::ServerMessage<Bookmark>;
 
 /// What a client keeps for the server, so that one which only looks on needs no storage. None of it is trusted.
 #[derive(Clone, Default, Serialize, Deserialize)]

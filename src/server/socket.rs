@@ -14,6 +14,7 @@ use super::limits::memory::SMALL_MESSAGE;
 use super::limits::{LARGEST_MESSAGE, LINGER};
 use super::metered::Meter;
 use super::numbered::{ClientMessage, ServerMessage};
+use crate::client::socket::messages::NO_SUCH_SESSION;
 use crate::protocol::{Ahead, Queue};
 use crate::refusal::Refusal;
 
@@ -62,7 +63,7 @@ impl CloseReason {
             Self::TooLarge => 1009,
             Self::Failed => 1011,
             Self::TooManySockets(_) | Self::TooManyGames(_) | Self::NoMemory => 1013,
-            Self::NoSuchSession => 4404,
+            Self::NoSuchSession => NO_SUCH_SESSION,
             Self::Resumed => 4409,
         }
     }

@@ -74,8 +74,12 @@ impl Clocks {
 
     /// What the computer may spend on the move of the side whose clock runs.
     pub(crate) fn limits(&self) -> Option<Limits> {
-        let gain = self.control.increment() + self.control.delay();
-        Some(Limits::clock(self.left[self.running?], gain))
+        Some(Limits::clock(self.left[self.running?], self.control.gain()))
+    }
+
+    /// Charges a side for a move that it has made.
+    pub(crate) fn end_turn(&mut self, side: Side, spent: Duration) {
+        self.left[side] = self.control.after_move(self.left[side], spent);
     }
 }
 

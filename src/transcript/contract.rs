@@ -7,8 +7,9 @@ use include_dir::{Dir, File, include_dir};
 use super::difference::{self, Difference, shown};
 use super::format::Transcript;
 use super::runner::{Run, Runner, Strictness};
-use crate::arena::process::Program;
-use crate::arena::{Error, Monitor};
+use crate::arena::Error;
+use crate::client::Monitor;
+use crate::client::process::Program;
 
 static TRANSCRIPTS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/tests/golden/contract");
 
@@ -79,13 +80,13 @@ impl Case {
         ]
     }
 
-    fn run(&self, runner: Runner<'_>, engine: &Program) -> Result<Run, Error> {
-        let mut client = runner.start(engine)?;
-        client.process.feed(&self.input);
+    fn run(&self, runner: Runner<'_>, program: &Program) -> Result<Run, Error> {
+        let mut engine = runner.start(program)?;
+        engine.feed(&self.input);
         if !self.is_live {
-            client.process.close_input();
+            engine.close_input();
         }
-        client.hear_all(&self.transcript.exchanges)
+        engine.hear_all(&self.transcript.exchanges)
     }
 
     fn heading(&self, difference: &Difference) -> String {

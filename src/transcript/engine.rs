@@ -4,10 +4,7 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{self, Path};
 
-use super::format::{self, Exchange};
-use super::runner::{Client, Runner};
-use crate::arena::Error;
-use crate::arena::process::{Program, own_executable};
+use crate::client::process::{Program, own_executable};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Engine {
@@ -45,25 +42,11 @@ impl Engine {
         program
     }
 
-    /// Starts it for the client whose first command is `first`.
-    ///
-    /// A transcript that was made under `--json` does not say so. Our own engine is therefore set to
-    /// JSON if the first reply is in JSON.
-    pub(super) fn start<'a>(
-        &self,
-        runner: Runner<'a>,
-        program: &Program,
-        first: &Exchange,
-    ) -> Result<Client<'a>, Error> {
-        let mut client = runner.start(program)?;
-        let is_json = first.reply.first().is_some_and(|line| format::is_json(line));
-        if self.is_our_own && is_json {
-            let mut prelude = Exchange::default();
-            prelude.command = "setoption Format json".to_owned();
-            client.process.feed(&format::input_line(&prelude.command));
-            client.hear(&prelude)?;
-        }
-        Ok(client)
+    /// The same for a session. Another engine is never set to JSON, as it need not have the flag.
+    pub(super) fn session(&self, arguments: &[&str], folder: &Path, in_json: bool) -> Program {
+        let mut program = self.command(arguments, folder);
+        program.arguments.extend((in_json && self.is_our_own).then(|| "--json".into()));
+        program
     }
 }
 

@@ -95,6 +95,11 @@ impl Transcript {
     }
 }
 
+/// Whether a client's engine is in JSON from the start, as under `--json`. A transcript says so by its first reply.
+pub(crate) fn begins_in_json<'a>(exchanges: impl IntoIterator<Item = &'a Exchange>) -> bool {
+    exchanges.into_iter().find_map(|exchange| exchange.reply.first()).is_some_and(|line| is_json(line))
+}
+
 /// The bytes that are sent for a command.
 pub(crate) fn input_line(command: &str) -> Vec<u8> {
     let mut line = format!("{command}\n");
@@ -166,11 +171,6 @@ pub(crate) fn fits(expected: &str, line: &str) -> bool {
 
 pub(crate) fn is_json(line: &str) -> bool {
     line.starts_with('{')
-}
-
-/// Whether a line is the last of its reply, in text or JSON.
-pub(crate) fn closes_reply(line: &str) -> bool {
-    line == "ok" || line.starts_with("error ") || (is_json(line) && !is_info(line))
 }
 
 /// Whether a line tells of a search's progress, which hangs on the player and the clock.

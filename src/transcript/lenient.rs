@@ -1,12 +1,9 @@
 //! Comparing a reply with the right one, with the room that the protocol leaves for growth.
 
-use std::time::Instant;
-
 use super::runner::Heard;
-use crate::arena::bot::Silence;
-use crate::arena::process::Process;
-use crate::arena::quoted_line;
+use crate::client::{Line, Silence};
 use crate::game::Rules;
+use crate::notation::quoted_line;
 
 /// The lines that never gain a word.
 const LISTS: [&str; 5] = ["legal", "history", "position", "captured", "lakes"];
@@ -22,25 +19,16 @@ const MOST_SURPLUS: usize = 20;
 
 /// Hears a reply, without the lines that a client must skip.
 pub(super) fn listen(
-    process: &mut Process,
-    right: &[String],
-    deadline: Instant,
-    heard: &mut Heard,
-) -> Result<(), Silence> {
-    read_reply(|| process.line(deadline), right, heard)
-}
-
-fn read_reply(
-    mut next_line: impl FnMut() -> Result<String, Silence>,
+    mut next_line: impl FnMut() -> Result<Line, Silence>,
     right: &[String],
     heard: &mut Heard,
 ) -> Result<(), Silence> {
     let mut first_skipped = None;
     loop {
-        let line = next_line()?;
-        // No data line starts like either of these, whatever follows.
+        let Line { text: line, ending } = next_line()?;
+        // No data line starts like either of these, so a misspelt ending is no reason to wait for more.
         let is_error = line.starts_with("error");
-        let is_last = is_error || line.starts_with("ok");
+        let is_last = ending.is_some() || is_error || line.starts_with("ok");
         if is_error {
             // A command that fails prints nothing else, known or not.
             heard.lines.extend(first_skipped.take());
@@ -95,8 +83,8 @@ mod tests {
     fn difference(right: &str, given: &str) -> Option<String> {
         let mut exchange = Exchange::default();
         exchange.reply = right.split('|').map(str::to_owned).collect();
-        let (mut lines, mut heard) = (given.split('|').map(str::to_owned), Heard::default());
-        read_reply(|| lines.next().ok_or(Silence::Gone), &exchange.reply, &mut heard).unwrap();
+        let (mut lines, mut heard) = (given.split('|').map(|text| Line::from(text.to_owned())), Heard::default());
+        listen(|| lines.next().ok_or(Silence::Gone), &exchange.reply, &mut heard).unwrap();
         let given = respell(&exchange.reply, heard.lines, fits);
         (given != exchange.reply).then(|| Difference::in_reply(0, &exchange, &given, &heard.remarks).text)
     }

@@ -8,9 +8,10 @@ use super::Engine;
 use super::captures::Captures;
 use super::difference::Difference;
 use super::format::{self, Exchange};
-use super::runner::{Client, Heard, Run, Runner};
+use super::runner::{Heard, Run, Runner, RunningEngine};
 use crate::arena::Error;
-use crate::arena::process::Process;
+use crate::client::Transport;
+use crate::client::process::Process;
 use crate::notation::words;
 
 /// The folder of the server's tables, inside the scratch folder.
@@ -29,7 +30,7 @@ pub(super) struct Party<'a> {
 }
 
 struct Connection<'a> {
-    client: Client<'a>,
+    engine: RunningEngine<'a>,
     /// The place of a command whose reply has not been heard yet.
     unanswered: Option<usize>,
 }
@@ -88,7 +89,7 @@ impl<'a> Party<'a> {
             self.connect(index, &self.address.clone())?;
         }
         if let Some(connection) = self.connections.get_mut(name) {
-            connection.client.process.feed(&format::input_line(&command));
+            connection.engine.feed(&format::input_line(&command));
             connection.unanswered = Some(index);
         }
         if exchange.is_background { Ok(()) } else { self.hear(name) }
@@ -118,17 +119,16 @@ impl<'a> Party<'a> {
     /// Connects the client of this exchange.
     fn connect(&mut self, index: usize, address: &str) -> Result<(), Error> {
         let exchange = &self.exchanges[index];
-        let mut own = self.exchanges[index..].iter().filter(|later| later.client == exchange.client);
-        let first = own.find(|later| !later.reply.is_empty()).unwrap_or(exchange);
-        let command = self.engine.command(&["connect", address], self.folder);
-        let client = self.engine.start(self.runner, &command, first)?;
-        self.connections.insert(&exchange.client, Connection { client, unanswered: None });
+        let own = self.exchanges[index..].iter().filter(|later| later.client == exchange.client);
+        let program = self.engine.session(&["connect", address], self.folder, format::begins_in_json(own));
+        self.connections
+            .insert(&exchange.client, Connection { engine: self.runner.start(&program)?, unanswered: None });
         Ok(())
     }
 
     fn disconnect(&mut self, name: &str) -> Result<(), Error> {
         let Some(connection) = self.connections.remove(name).filter(|_| !self.run.is_broken) else { return Ok(()) };
-        if let Some(text) = connection.client.finish()? {
+        if let Some(text) = connection.engine.finish()? {
             let text = format!("The client {name} did not leave quietly.\n{text}");
             self.run.add_breakage(Difference::at_end(self.exchanges, text));
         }
@@ -140,7 +140,7 @@ impl<'a> Party<'a> {
         let Some(connection) = self.connections.get_mut(name) else { return Ok(()) };
         let Some(index) = connection.unanswered.take() else { return Ok(()) };
         let exchange = &self.exchanges[index];
-        let mut heard = connection.client.hear(exchange)?;
+        let mut heard = connection.engine.hear(exchange)?;
         heard.lines = self.captures.respell(name, &exchange.reply, &heard.lines);
         self.run.add(index, exchange, heard);
         Ok(())

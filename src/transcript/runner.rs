@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use super::difference::{Difference, respell};
 use super::format::{self, Exchange};
 use super::lenient;
-use crate::arena::bot::Silence;
-use crate::arena::process::{Process, Program};
-use crate::arena::{Error, Monitor, quoted_line};
-use crate::notation::words;
+use crate::arena::Error;
+use crate::client::process::{Process, Program};
+use crate::client::{Client, Line, Monitor, Silence};
+use crate::notation::{quoted_line, words};
 
 /// How many times longer than other commands a `perft` may take.
 const PERFT_PATIENCE: u32 = 10;
@@ -81,20 +81,31 @@ pub(super) enum CutShort {
     TooLarge,
 }
 
-/// One engine that is running.
-pub(super) struct Client<'a> {
+pub(super) struct RunningEngine<'a> {
     runner: Runner<'a>,
-    pub(super) process: Process,
+    client: Client,
     has_quit: bool,
 }
 
 impl<'a> Runner<'a> {
-    pub(super) fn start(self, program: &Program) -> Result<Client<'a>, Error> {
-        Ok(Client { runner: self, process: Process::start(program, self.monitor)?, has_quit: false })
+    pub(super) fn start(self, program: &Program) -> Result<RunningEngine<'a>, Error> {
+        let mut process = Process::start(program, self.monitor)?;
+        if matches!(self.strictness, Strictness::Exact) {
+            process.read_exactly(LARGEST_REPLY);
+        }
+        Ok(RunningEngine { runner: self, client: Client::new(process), has_quit: false })
     }
 }
 
-impl Client<'_> {
+impl RunningEngine<'_> {
+    pub(super) fn feed(&mut self, bytes: &[u8]) {
+        self.client.transport.feed(bytes);
+    }
+
+    pub(super) fn close_input(&mut self) {
+        self.client.transport.close_input();
+    }
+
     /// Hears the reply to each of these commands, which have all been sent, and then the engine's end.
     pub(super) fn hear_all(mut self, exchanges: &[Exchange]) -> Result<Run, Error> {
         let fits = match self.runner.strictness {
@@ -126,15 +137,16 @@ impl Client<'_> {
         let patience = if name.eq_ignore_ascii_case("perft") { PERFT_PATIENCE } else { 1 };
         let allowed = self.runner.timeout * patience;
         let deadline = Instant::now() + allowed;
+        let next_line = || self.client.line(deadline);
         let listened = match self.runner.strictness {
-            Strictness::Exact => listen(&mut self.process, deadline, &mut heard),
-            Strictness::Lenient => lenient::listen(&mut self.process, &exchange.reply, deadline, &mut heard),
+            Strictness::Exact => listen(next_line, &mut heard),
+            Strictness::Lenient => lenient::listen(next_line, &exchange.reply, &mut heard),
         };
         match listened {
             Ok(()) => {}
             Err(Silence::Gone) => {
                 heard.cut_short = Some(CutShort::Gone);
-                heard.remarks += &format!("Its output ended here ({}).\n", self.process.end(deadline));
+                heard.remarks += &format!("Its output ended here ({}).\n", self.client.transport.end(deadline));
             }
             Err(Silence::Late) => {
                 let waited = allowed.as_millis();
@@ -150,12 +162,12 @@ impl Client<'_> {
 
     /// Ends the engine's input. Returns whole lines that say what was wrong, unless it then left quietly.
     pub(super) fn finish(mut self) -> Result<Option<String>, Error> {
-        self.process.close_input();
+        self.close_input();
         let deadline = Instant::now() + self.runner.timeout;
-        if let Ok(line) = self.process.line(deadline) {
+        if let Ok(line) = self.client.transport.line(deadline) {
             return Ok(Some(format!("+ {} (unasked)\n", quoted_line(&line))));
         }
-        let exit = self.process.end(deadline);
+        let exit = self.client.transport.end(deadline);
         if self.runner.monitor.is_stopped() {
             return Err(Error::Stopped);
         }
@@ -164,17 +176,17 @@ impl Client<'_> {
 }
 
 /// Hears a reply as it is, but for its `info` lines.
-fn listen(process: &mut Process, deadline: Instant, heard: &mut Heard) -> Result<(), Silence> {
+fn listen(mut next_line: impl FnMut() -> Result<Line, Silence>, heard: &mut Heard) -> Result<(), Silence> {
     let mut size = 0;
     while size < LARGEST_REPLY {
-        let line = process.exact_line(LARGEST_REPLY, deadline)?;
-        if format::is_info(&line) {
+        let Line { text, ending } = next_line()?;
+        if format::is_info(&text) {
             continue;
         }
-        size += line.len() + size_of::<String>();
-        // A stray blank makes the line wrong, but is no reason to wait for more.
-        let is_last = format::closes_reply(line.trim_end());
-        heard.lines.push(line);
+        size += text.len() + size_of::<String>();
+        // JSON that cannot be read is wrong, but is no reason to wait for more.
+        let is_last = ending.is_some() || format::is_json(&text);
+        heard.lines.push(text);
         if is_last {
             return Ok(());
         }

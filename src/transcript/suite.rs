@@ -11,11 +11,13 @@ use std::{fs, thread};
 use walkdir::{DirEntry, WalkDir};
 
 use super::difference::{self, Difference, shown};
-use super::format::{StrayLine, Transcript};
+use super::format::{self, StrayLine, Transcript};
 use super::party::Party;
 use super::runner::{Run, Runner, Strictness};
 use super::{Engine, Report, Verdict};
-use crate::arena::{Error, Monitor, printable};
+use crate::arena::Error;
+use crate::client::Monitor;
+use crate::notation::printable;
 use crate::record::{encoding, file};
 
 /// How the names of the transcripts in a folder end.
@@ -121,12 +123,11 @@ impl Suite<'_> {
         if transcript.has_named_clients() {
             return Party::run(runner, self.engine, scratch.path(), exchanges);
         }
-        let first = exchanges.iter().find(|exchange| !exchange.reply.is_empty()).unwrap_or(&exchanges[0]);
-        let mut client = self.engine.start(runner, &self.engine.command(&[], scratch.path()), first)?;
+        let mut engine = runner.start(&self.engine.session(&[], scratch.path(), format::begins_in_json(exchanges)))?;
         // All is sent at once, as a script is, so that `stop` and the end of input reach a search.
-        client.process.feed(&transcript.input());
-        client.process.close_input();
-        client.hear_all(exchanges)
+        engine.feed(&transcript.input());
+        engine.close_input();
+        engine.hear_all(exchanges)
     }
 }
 

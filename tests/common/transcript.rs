@@ -10,8 +10,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 #[allow(unused_imports)]
-pub(crate) use format::{Exchange, Transcript, closes_reply};
-use format::{fits, is_info};
+pub(crate) use format::{Exchange, Transcript};
+use format::{fits, is_info, is_json};
 
 impl Transcript {
     pub fn parse(text: &str) -> Self {
@@ -42,6 +42,11 @@ impl Transcript {
         }
         replies.next().map_or(Ok(()), |extra| Err(format!("a reply to no command: {extra:?}")))
     }
+}
+
+/// Whether a line is the last of its reply, in text or JSON.
+pub fn closes_reply(line: &str) -> bool {
+    line == "ok" || line.starts_with("error ") || (is_json(line) && !is_info(line))
 }
 
 /// The lines of each reply, text or JSON, without `info`.

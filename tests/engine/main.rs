@@ -11,6 +11,7 @@ mod client;
 mod command_line;
 mod framing;
 mod golden;
+mod library_client;
 mod limits;
 mod manual;
 mod released;

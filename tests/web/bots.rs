@@ -85,3 +85,36 @@ fn a_bot_that_cannot_start_spends_no_invitation_and_one_that_fails_resigns() {
     }
     assert_eq!(field(&person.ok("status"), "result"), "red resignation");
 }
+
+const POSITION: &str = "setposition blue a1=rF b2=r1 c4=r9 c7=b9 h8=b2 j10=bF";
+
+#[test]
+fn a_bot_plays_at_a_table_that_began_with_a_position() {
+    let server = Server::start();
+    for command in [&format!("'{ENGINE}'"), "builtin:"] {
+        for side in ["red", "blue"] {
+            let mut person = server.socket("");
+            let invitation = field(&person.ok(&format!("table open {side} classic maxplies=12")), "invite");
+            person.ok(POSITION);
+            let mut bot = seat_bot(&invitation, command, &[]);
+            let status = play_until(&mut person, side, usize::MAX);
+            assert!(!status.contains("resignation") && field(&status, "ply") != "0", "{status}: {:?}", bot.end());
+            assert_eq!(bot.end(), (Some(0), String::new()));
+        }
+    }
+}
+
+#[test]
+fn a_bot_that_takes_no_position_leaves_the_game_to_its_key_and_is_shown_no_hidden_rank() {
+    let server = Server::start();
+    // This one shows what it was sent.
+    let native = r#"sh -c 'read x; echo ok; read x; echo "error $x"'"#;
+    for (command, cause) in [(native, "a1=r? b2=r? c4=r? c7=b9"), (&format!("ucc:'{ENGINE}' ucc"), "from a position")] {
+        let mut person = server.socket("");
+        let invitation = field(&person.ok("table open red ucc2012"), "invite");
+        person.ok(POSITION);
+        let (code, stderr) = seat_bot(&invitation, command, &[]).end();
+        assert!(code == Some(1) && stderr.contains(cause) && stderr.contains("its key"), "{stderr}");
+        assert_eq!(field(&person.ok("status"), "turn"), "blue");
+    }
+}

@@ -198,3 +198,38 @@ fn it_passes_on_the_warning_about_a_small_seed() {
     pipe.ok("setoption Seed 1\nseat red\nquit");
     assert_eq!(pipe.end().1.as_bytes(), feed(&mut engine(), "setoption Seed 1\nseat red").stderr);
 }
+
+#[test]
+fn strict_and_echo_work_as_on_the_engine() {
+    let server = Server::start();
+    let scripts = ["isready\n\n# Next.\nmvoe a1a2\nisready\n", "status\nquit\nmvoe", "> isready\nreadyok\nok\n"];
+    for flags in [&["--strict"][..], &["--echo"], &["--strict", "--echo", "--json"]] {
+        for script in scripts {
+            let connected = feed(engine().args(["connect", &server.address]).args(flags), script);
+            assert_eq!(connected, feed(engine().args(flags), script), "{flags:?} {script}");
+        }
+    }
+    let stopped = feed(engine().args(["connect", &server.address, "--strict"]), scripts[0]);
+    assert!(stopped.status.code() == Some(1) && stopped.stderr.starts_with(b"stratego: line 4: "), "{stopped:?}");
+}
+
+#[test]
+fn the_librarys_client_keeps_its_seat_across_a_restart() {
+    use stratego::reply::TableSeat;
+    use stratego::{Client, Query, Reply, Rules, Ruleset, Side, TableCommand};
+
+    let mut proxied = Proxied::start();
+    let mut red = Client::connect(&proxied.server.address).unwrap();
+    let open = TableCommand::Open(Some(Side::Red), Rules::new(Ruleset::Quick).into());
+    let Reply::Open { invite, .. } = red.ask(open).unwrap() else { panic!() };
+    let mut blue = Client::connect(&invite).unwrap();
+    let joined = blue.ask(TableCommand::Join(invite)).unwrap();
+    assert!(matches!(joined, Reply::Join { seat: TableSeat::Player(Side::Blue), .. }));
+    proxied.restart(&[]);
+    assert!(matches!(blue.ask(Query::Rules).unwrap(), Reply::Rules { ruleset: Ruleset::Quick, .. }));
+
+    let Server { address, token, .. } = &proxied.server;
+    let refused = Client::connect(&address.replace(token, &"0".repeat(32))).unwrap_err();
+    assert!(refused.to_string().contains("403"), "{refused}");
+    assert!(Client::connect("nowhere").unwrap_err().to_string().contains("the whole address"));
+}

@@ -8,7 +8,9 @@ use super::lineup::{self, Lineup, Player};
 use super::referee::Terms;
 use super::results::{Finished, Results};
 use super::schedule::Fixture;
-use super::{Error, Monitor, Settings, Setups, Shard, Sprt, TimeLimits};
+use super::{Error, Settings, Setups, Shard, Sprt};
+use crate::client::Monitor;
+use crate::client::bot::TimeLimits;
 use crate::game::{BySide, Rules, Side};
 use crate::host::lock;
 use crate::record::Record;
@@ -125,21 +127,18 @@ impl Runner {
         // Two pairs, since a bot that always answers with the same setup may chance on one.
         for pair in [setups.pair(0), setups.pair(1)] {
             for (player, side) in self.players.iter().flat_map(|player| Side::ALL.map(|side| (player, side))) {
-                lineup::check_takes_setup(&**player, &pair[side], &self.common_terms(), monitor)?;
+                lineup::check_takes_setup(&**player, &pair[side], self.plan.rules, self.settings.limits, monitor)?;
             }
         }
         Ok(())
     }
 
-    fn common_terms(&self) -> Terms {
-        Terms { rules: self.plan.rules, limits: self.settings.limits, seeds: BySide::default(), setups: None }
-    }
-
     fn terms(&self, fixture: Fixture) -> Terms {
         Terms {
+            rules: self.plan.rules,
+            limits: self.settings.limits,
             seeds: BySide::from_fn(|side| self.settings.seed_for(fixture.number, side)),
             setups: self.plan.setups.as_ref().map(|setups| setups.pair(fixture.round / 2)),
-            ..self.common_terms()
         }
     }
 }

@@ -1,15 +1,17 @@
 //! The threads that play a match's games and save them.
 
-use std::sync::Mutex;
+use std::io;
+use std::sync::{Mutex, RwLock};
 use std::thread;
 
 use super::{Notice, Runner, Store};
-use crate::arena::bot::Bot;
+use crate::arena::Error;
 use crate::arena::lineup::Lineup;
-use crate::arena::referee::{self, Abandoned, Played, Request, Terms};
+use crate::arena::referee::{self, Abandoned, Played, Terms};
 use crate::arena::results::Finished;
 use crate::arena::schedule::Fixture;
-use crate::arena::{Error, Monitor, monitor};
+use crate::client::Monitor;
+use crate::client::bot::{Driver, Request};
 use crate::game::{BySide, Side};
 use crate::host::lock;
 use crate::record::Record;
@@ -91,7 +93,7 @@ impl Run<'_> {
         record.tags.set("Game", &fixture.number.to_string())?;
         if let Some(fault) = &fault {
             self.check_host_is_blameless(fixture)?;
-            record.tags.set("Fault", &fault.description)?;
+            record.tags.set("Fault", &format!("{}: {fault}", fault.side))?;
         }
         let finished = Finished::new(fixture, &record.game, outcome.clone());
         let finished = self.store.save(finished, record)?;
@@ -104,7 +106,7 @@ impl Run<'_> {
 
         (self.notify)(Notice::Finished);
         if let Some(fault) = fault {
-            self.warn(format!("game {} ends by {}; {}", fixture.number, outcome.reason, fault.description));
+            self.warn(format!("game {} ends by {}; {}: {fault}", fixture.number, outcome.reason, fault.side));
         }
         if is_first_repeat && self.runner.plan.sprt.is_some() {
             self.warn("a game has been repeated move for move, and no repeat moves the SPRT".to_owned());
@@ -124,7 +126,7 @@ impl Run<'_> {
         }
         // A bot that could not fork, or start a thread, looks like any other that crashed.
         let tasks = TASKS_PER_GAME.saturating_mul(self.runner.plan.concurrency + 1).min(PLENTY_OF_TASKS);
-        monitor::check_room_for(tasks).map_err(|cause| Error::Starved { game: fixture.number, cause })
+        check_room_for(tasks).map_err(|cause| Error::Starved { game: fixture.number, cause })
     }
 
     fn play_to_a_result(&self, fixture: Fixture) -> Result<Played, Error> {
@@ -161,11 +163,11 @@ impl Run<'_> {
 
         let could_not_begin = played.fault.as_ref().filter(|fault| fault.request == Request::Setup);
         let is_void = could_not_begin.is_some_and(|fault| is_reused[fault.side]);
-        self.release(fixture, bots, &played, terms);
+        self.release(fixture, bots, &played);
         Ok((!is_void).then_some(played))
     }
 
-    fn release(&self, fixture: Fixture, bots: BySide<Box<dyn Bot>>, played: &Played, terms: &Terms) {
+    fn release(&self, fixture: Fixture, bots: BySide<Driver>, played: &Played) {
         // Both are told before either is waited for.
         let mut leaving = Vec::new();
         for (side, mut bot) in Side::ALL.into_iter().zip(bots.into_array()) {
@@ -174,11 +176,30 @@ impl Run<'_> {
                 continue;
             }
             if self.runner.plan.reuse {
-                self.lineup.keep(fixture.players[side], bot, played, terms);
+                self.lineup.keep(fixture.players[side], bot, &played.game);
             } else {
-                bot.dismiss(played.closing_ply(), &played.outcome);
+                bot.dismiss(Some(&played.game));
                 leaving.push(bot);
             }
         }
     }
+}
+
+/// Checks that the system would still run this many more threads or processes, which share one limit.
+fn check_room_for(tasks: usize) -> io::Result<()> {
+    const SMALL_STACK: usize = 64 * 1024;
+    // Two checks at once would take each other's room.
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+
+    let _turn = lock(&ONE_AT_A_TIME);
+    let gate = RwLock::new(());
+    thread::scope(|scope| {
+        // Every thread waits at the gate until the last has been started.
+        let _closed = gate.write();
+        for _ in 0..tasks {
+            let builder = thread::Builder::new().stack_size(SMALL_STACK);
+            builder.spawn_scoped(scope, || drop(gate.read()))?;
+        }
+        Ok(())
+    })
 }

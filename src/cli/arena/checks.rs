@@ -10,10 +10,12 @@ use anyhow::{Context, bail};
 use console::{Style, style};
 
 use super::interrupted;
-use crate::arena::process::Program;
-use crate::arena::{BotCheck, Entrant, Error, Monitor, TimeLimits, parse_rules};
+use crate::arena::{BotCheck, Error, parse_rules};
 use crate::cli::complain;
 use crate::cli::printer::Printer;
+use crate::client::Monitor;
+use crate::client::bot::{Entrant, TimeLimits};
+use crate::client::process::Program;
 use crate::game::Rules;
 use crate::notation::Quoted;
 use crate::transcript::{self, Engine, Report, Suite, Verdict};

@@ -10,10 +10,10 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::interrupted;
-use crate::arena::{
-    self, BotMatch, Entrant, Error, Monitor, Notice, Plan, Setups, Shard, Sprt, Standings, TimeLimits, parse_rules,
-};
+use crate::arena::{self, BotMatch, Error, Notice, Plan, Setups, Shard, Sprt, Standings, parse_rules};
 use crate::cli::complain;
+use crate::client::Monitor;
+use crate::client::bot::{Entrant, TimeLimits, ucc};
 use crate::game::{Rule, Rules, Ruleset};
 use crate::notation::Quoted;
 use crate::record::{encoding, file};
@@ -113,9 +113,9 @@ fn read_setups(path: &Path, rules: &Rules) -> anyhow::Result<Setups> {
 }
 
 pub(super) fn play(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    if arguments.setups.is_some() {
-        // Before the file is read, since a UCC bot also changes the rules that it is read under.
-        arguments.players.iter().try_for_each(Entrant::check_may_take_setups)?;
+    // Before the file is read, since a UCC bot also changes the rules that it is read under.
+    if let Some(bot) = arguments.players.iter().find(|player| player.is_ucc() && arguments.setups.is_some()) {
+        bail!(Error::TakesNoSetup { player: bot.text.clone(), cause: ucc::OWN_SETUP_ONLY.to_owned() });
     }
     let contest = BotMatch::open(arguments.plan()?, arguments.players.clone(), arguments.out.clone())?;
     let monitor = Monitor::on_signals().map_err(Error::System)?;

@@ -11,9 +11,11 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use super::engine::Options;
+use crate::arena::{UccPlayer, parse_rules};
+use crate::client::Monitor;
+use crate::client::bot::TimeLimits;
 #[cfg(unix)]
-use crate::arena::process::keeper;
-use crate::arena::{Monitor, TimeLimits, UccPlayer, parse_rules};
+use crate::client::process::keeper;
 use crate::game::Rules;
 use crate::player::Limits;
 

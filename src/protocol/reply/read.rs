@@ -28,6 +28,12 @@ use crate::refusal::Refusal;
 #[error("cannot read the reply: {0}")]
 pub struct Unreadable(String);
 
+impl Unreadable {
+    pub(crate) fn unasked() -> Self {
+        Self("no command has asked for it".to_owned())
+    }
+}
+
 type Read<T> = Result<T, Unreadable>;
 
 impl Reply {

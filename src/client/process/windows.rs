@@ -3,18 +3,17 @@
 //! The system ends the job when the host's handle to it closes, so nothing outlives a host that is killed.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::process::Command;
+use std::process::{Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap, CreationFlags, JobObject, KillOnDrop};
 
-use super::exit::{Exit, LastLine};
 use super::patience::Patience;
+use super::stderr::LastLine;
 use super::{Program, READ_SIZE};
-use crate::arena::bot::Silence;
-use crate::arena::{Error, Monitor};
+use crate::client::{Error, Exit, Monitor, Silence};
 
 /// The flag `CREATE_NEW_PROCESS_GROUP`. Ctrl-C then reaches the host alone, and so is no bot's crash.
 const OWN_GROUP: u32 = 0x200;
@@ -37,8 +36,7 @@ pub(super) struct Child {
 
 impl Child {
     pub(super) fn start(program: &Program, monitor: &Monitor) -> Result<Self, Error> {
-        let failed = |error: io::Error| Error::Start { command: program.text.clone(), cause: error.to_string() };
-        Self::spawn(program, monitor).map_err(failed)
+        Self::spawn(program, monitor).map_err(|error| Error::start(&program.text, error))
     }
 
     fn spawn(program: &Program, monitor: &Monitor) -> io::Result<Self> {
@@ -104,17 +102,17 @@ impl Child {
     /// Ends the child if it has not left by the deadline, and returns once nothing of it is left.
     pub(super) fn end(&mut self, deadline: Option<Instant>) -> Exit {
         if std::mem::replace(&mut self.has_ended, true) {
-            return Exit::default();
+            return Exit::unknown();
         }
         let look = |slice: Duration| {
             thread::sleep(slice.min(EXIT_POLL));
-            Ok(self.job.exit_code())
+            Ok(self.job.exit_status())
         };
-        let code = self.patience.wait(deadline.unwrap_or_else(Instant::now), look).ok();
+        let status = self.patience.wait(deadline.unwrap_or_else(Instant::now), look).ok();
         if let Err(error) = self.job.0.kill() {
             log::warn!("cannot end a bot's job: {error}");
         }
-        Exit::new(code, &self.stderr)
+        self.stderr.exit(status)
     }
 }
 
@@ -128,9 +126,9 @@ impl Job {
         CommandWrap::from(command).wrap(CreationFlags(OWN_GROUP)).wrap(KillOnDrop).wrap(JobObject).spawn().map(Self)
     }
 
-    /// The code of the first process, once it has left.
-    fn exit_code(&mut self) -> Option<i32> {
-        self.0.inner_mut().try_wait().ok()??.code()
+    /// The status of the first process, once it has left.
+    fn exit_status(&mut self) -> Option<ExitStatus> {
+        self.0.inner_mut().try_wait().ok()?
     }
 
     /// Waits a while for word from a pipe's thread.
@@ -140,7 +138,7 @@ impl Job {
             Err(RecvTimeoutError::Disconnected) => Err(Silence::Gone),
             Err(RecvTimeoutError::Timeout) => {
                 // What a child leaves behind would hold its pipes open.
-                if self.exit_code().is_some() {
+                if self.exit_status().is_some() {
                     let _ = self.0.start_kill();
                 }
                 Ok(None)

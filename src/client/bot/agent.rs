@@ -3,38 +3,40 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{Bot, Decision, Failure, Silence};
-use crate::arena::{Go, Monitor};
-use crate::game::{Outcome, Ply, Rules, Setup, Side, View};
+use super::{Bot, Choice, Failure};
+use crate::client::{Exit, Monitor, Silence};
+use crate::game::{Outcome, Ply, Position, Rules, Setup, Side, View};
 use crate::host;
 use crate::player::Agent;
+use crate::protocol::GoLimits;
+use crate::refusal::Refusal;
 
 /// Makes the agent for one game, from that game's seed.
-pub(in crate::arena) type AgentFactory = Arc<dyn Fn(u64) -> Box<dyn Agent + Send> + Send + Sync>;
+pub(crate) type AgentFactory = Arc<dyn Fn(u64) -> Box<dyn Agent + Send> + Send + Sync>;
 
-pub(in crate::arena) struct AgentBot {
+pub(super) struct AgentBot {
     factory: AgentFactory,
     monitor: Monitor,
-    seat: Option<Seat>,
+    playing: Option<Playing>,
 }
 
 /// An agent in a game.
-struct Seat {
+struct Playing {
     agent: Box<dyn Agent + Send>,
     rules: Rules,
     side: Side,
 }
 
 impl AgentBot {
-    pub(in crate::arena) fn new(factory: AgentFactory, monitor: &Monitor) -> Self {
-        Self { factory, monitor: monitor.clone(), seat: None }
+    pub(super) fn new(factory: AgentFactory, monitor: &Monitor) -> Self {
+        Self { factory, monitor: monitor.clone(), playing: None }
     }
 
     /// An agent cannot be cut off, so its time is judged once it has answered.
-    fn ask<T>(&mut self, deadline: Instant, request: impl FnOnce(&mut Seat) -> T) -> Result<T, Failure> {
-        let seat = self.seat.as_mut().ok_or(Silence::Gone)?;
+    fn ask<T>(&mut self, deadline: Instant, request: impl FnOnce(&mut Playing) -> T) -> Result<T, Failure> {
+        let playing = self.playing.as_mut().ok_or(Silence::Gone)?;
         let lost_before = self.monitor.standstill().lost;
-        let answer = request(seat);
+        let answer = request(playing);
         if self.monitor.is_stopped() {
             return Err(Silence::Stopped.into());
         }
@@ -49,17 +51,16 @@ impl AgentBot {
 impl Bot for AgentBot {
     fn new_game(&mut self, rules: Rules, side: Side, seed: Option<u64>, _: Instant) -> Result<(), Failure> {
         let seed = seed.unwrap_or_else(|| rand::RngExt::random(&mut host::rng()));
-        self.seat = Some(Seat { agent: (self.factory)(seed), rules, side });
+        self.playing = Some(Playing { agent: (self.factory)(seed), rules, side });
         Ok(())
     }
 
     fn choose_setup(&mut self, deadline: Instant) -> Result<Setup, Failure> {
-        self.ask(deadline, |seat| {
-            let setup = seat.agent.choose_setup(&seat.rules, seat.side);
-            if setup.side() != seat.side || setup.is_hidden() {
+        self.ask(deadline, |playing| {
+            let setup = playing.agent.choose_setup(&playing.rules, playing.side);
+            if setup.side() != playing.side || setup.is_hidden() {
                 return Err(Failure::Wrong("its setup is hidden, or for the other side".to_owned()));
             }
-            setup.check(&seat.rules).map_err(|error| Failure::Wrong(error.to_string()))?;
             Ok(setup)
         })?
     }
@@ -67,6 +68,10 @@ impl Bot for AgentBot {
     // The view that comes with each request for a move tells an agent all of this.
 
     fn take_setup(&mut self, _: &Setup, _: Instant) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    fn take_position(&mut self, _: &Position, _: Instant) -> Result<(), Failure> {
         Ok(())
     }
 
@@ -78,16 +83,17 @@ impl Bot for AgentBot {
         Ok(())
     }
 
-    fn choose_move(&mut self, view: &View<'_>, go: Go, deadline: Instant) -> Result<Decision, Failure> {
-        let chosen = self.ask(deadline, |seat| seat.agent.choose_move(view, go.limits(seat.side)))?;
-        Ok(chosen.map_or(Decision::Resign, |played| Decision::Play(played, None)))
+    fn choose_move(&mut self, view: &View<'_>, go: GoLimits, deadline: Instant) -> Result<Option<Choice>, Failure> {
+        let think = |playing: &mut Playing| Ok(playing.agent.choose_move(view, go.resolve(playing.side, None)?));
+        let chosen = self.ask(deadline, think)?.map_err(|refusal: Refusal| Failure::Wrong(refusal.message))?;
+        Ok(chosen.map(|played| (played, None)))
     }
 
-    fn dismiss(&mut self, _: Option<&Ply>, _: &Outcome) {
-        self.seat = None;
+    fn dismiss(&mut self, _: &[Ply], _: &Outcome) {
+        self.playing = None;
     }
 
-    fn describe_exit(&mut self, _: Instant) -> String {
-        "it is in no game".to_owned()
+    fn exit(&mut self, _: Instant) -> Exit {
+        Exit::failure("it is in no game")
     }
 }

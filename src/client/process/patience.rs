@@ -2,8 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use crate::arena::Monitor;
-use crate::arena::bot::Silence;
+use crate::client::{Monitor, Silence};
 
 /// A wait looks this often at whether the host is to stop. Nor is a system then handed a
 /// timeout that it cannot take, as `poll` on macOS cannot take one past 2³¹ ms.

@@ -1,34 +1,30 @@
 //! A child process as a source of lines, with a deadline on every wait and a bound on memory.
 
-mod exit;
 #[cfg(unix)]
 pub(crate) mod keeper;
 mod patience;
 mod program;
+mod stderr;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-pub(crate) use exit::Exit;
 pub(crate) use program::{Program, own_executable};
 #[cfg(unix)]
 use unix::Child;
 #[cfg(windows)]
 use windows::Child;
 
-use super::bot::Silence;
-use super::{Error, Monitor};
+use super::transport::TIME_TO_LEAVE;
+use super::{Error, Exit, Monitor, Silence, Transport};
 
 /// What a bot's line holds beyond this many bytes is dropped.
 const LONGEST_LINE: usize = 64 * 1024;
 /// The bytes that one read asks for, which is what a pipe holds.
 const READ_SIZE: usize = 64 * 1024;
-
-/// The time that a process has to leave by itself once it is dismissed.
-const TIME_TO_LEAVE: Duration = Duration::from_millis(500);
 
 /// Dropping it ends the process, and all that it started.
 #[derive(Debug)]
@@ -39,39 +35,23 @@ pub(crate) struct Process {
     taken: usize,
     last_read: Instant,
     leave_by: Option<Instant>,
+    /// The most that is kept of a line, if lines are to be exactly as they were written.
+    exact_up_to: Option<usize>,
 }
 
 impl Process {
     pub(crate) fn start(program: &Program, monitor: &Monitor) -> Result<Self, Error> {
         let child = Child::start(program, monitor)?;
-        Ok(Self { child, unread: Vec::new(), taken: 0, last_read: Instant::now(), leave_by: None })
+        Ok(Self { child, unread: Vec::new(), taken: 0, last_read: Instant::now(), leave_by: None, exact_up_to: None })
     }
 
-    /// Sends one or more lines. A process that has gone shows at the next read, after what it wrote first.
-    pub(crate) fn send(&mut self, lines: &str, deadline: Instant) -> Result<(), Silence> {
-        log::trace!("to {}: {lines:?}", self.child.id());
-        self.child.queue(format!("{lines}\n").as_bytes());
-        self.child.flush(deadline)
-    }
-
-    /// Sends any amount without waiting. What does not fit in the pipe follows while lines are read.
-    pub(crate) fn feed(&mut self, bytes: &[u8]) {
-        self.child.queue(bytes);
-    }
-
-    /// Ends the input after all that has been fed.
-    pub(crate) fn close_input(&mut self) {
-        self.child.close_input();
-    }
-
-    /// The next line, without a byte-order mark or its ending, and cut if it is very long.
-    pub(crate) fn line(&mut self, deadline: Instant) -> Result<String, Silence> {
-        let line = self.exact_line(LONGEST_LINE, deadline)?;
-        Ok(line.trim_start_matches('\u{feff}').trim_end_matches('\r').to_owned())
+    /// Its lines then keep any byte-order mark or carriage return, and are cut only after `longest` bytes.
+    pub(crate) const fn read_exactly(&mut self, longest: usize) {
+        self.exact_up_to = Some(longest);
     }
 
     /// The first `longest` bytes of the next line, which ends at a line feed.
-    pub(crate) fn exact_line(&mut self, longest: usize, deadline: Instant) -> Result<String, Silence> {
+    fn exact_line(&mut self, longest: usize, deadline: Instant) -> Result<String, Silence> {
         let mut line = Vec::new();
         loop {
             let unread = &self.unread[self.taken..];
@@ -103,16 +83,35 @@ impl Process {
         self.last_read = Instant::now();
         self.child.read(&mut self.unread, deadline)
     }
+}
 
-    /// Sends the last lines and ends the input. The process then has a moment to tidy up before a drop ends it.
-    pub(crate) fn dismiss(&mut self, lines: &str) {
-        let deadline = Instant::now() + TIME_TO_LEAVE;
-        self.leave_by = self.send(lines, deadline).is_ok().then_some(deadline);
-        self.close_input();
+impl Transport for Process {
+    /// It never waits. What does not fit in the pipe follows while lines are read.
+    fn feed(&mut self, bytes: &[u8]) {
+        self.child.queue(bytes);
     }
 
-    /// Gives a process that has closed its output until the deadline to exit, and then ends it.
-    pub(crate) fn end(&mut self, deadline: Instant) -> Exit {
+    fn send(&mut self, lines: &str, deadline: Instant) -> Result<(), Silence> {
+        log::trace!("to {}: {lines:?}", self.child.id());
+        self.feed(format!("{lines}\n").as_bytes());
+        self.child.flush(deadline)
+    }
+
+    /// The process then has a moment to tidy up before a drop ends it.
+    fn close_input(&mut self) {
+        self.leave_by = Some(Instant::now() + TIME_TO_LEAVE);
+        self.child.close_input();
+    }
+
+    fn line(&mut self, deadline: Instant) -> Result<String, Silence> {
+        if let Some(longest) = self.exact_up_to {
+            return self.exact_line(longest, deadline);
+        }
+        let line = self.exact_line(LONGEST_LINE, deadline)?;
+        Ok(line.trim_start_matches('\u{feff}').trim_end_matches('\r').to_owned())
+    }
+
+    fn end(&mut self, deadline: Instant) -> Exit {
         self.child.end(Some(deadline))
     }
 }
@@ -120,5 +119,12 @@ impl Process {
 impl Drop for Process {
     fn drop(&mut self) {
         self.child.end(self.leave_by);
+    }
+}
+
+/// Sends a bot its last lines. One that does not take them is not waited for.
+pub(super) fn dismiss(bot: &mut dyn Transport, lines: &str) {
+    if bot.send(lines, Instant::now() + TIME_TO_LEAVE).is_ok() {
+        bot.close_input();
     }
 }

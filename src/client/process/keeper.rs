@@ -2,15 +2,15 @@
 //!
 //! It outlives a host that is killed, and on Linux it inherits whatever the bot orphans, in any process
 //! group. The bot gets its stdin and stdout, so no move passes through here. Its stderr is a socket to
-//! the host, on which it writes each [`Report`] as a line of JSON. The end of that socket is its order
+//! the host, on which it writes each [`KeeperMessage`] as a line of JSON. The end of that socket is its order
 //! to kill.
 
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::os::fd::AsFd;
-use std::os::unix::process::CommandExt;
-use std::process::Command;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Command, ExitStatus};
 use std::thread;
 
 use rustix::process::{Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, wait, waitpid};
@@ -18,14 +18,15 @@ use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGTERM};
 use signal_hook::iterator::Signals;
 
-use super::exit::{Exit, LastLine};
+use super::stderr::LastLine;
+use crate::client::Exit;
 
 /// The hidden subcommand that runs a keeper.
 pub(crate) const SUBCOMMAND: &str = "keep-bot";
 
 /// What a keeper tells the host: first whether the bot started, and then how it ended.
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) enum Report {
+pub(super) enum KeeperMessage {
     Started { pid: i32 },
     NotStarted { cause: String },
     Ended(Exit),
@@ -35,17 +36,17 @@ pub(crate) fn run(program: &OsStr, arguments: &[OsString]) -> io::Result<()> {
     let host = File::from(io::stderr().as_fd().try_clone_to_owned()?);
     let mut bot = match Kept::start(program, arguments, &host) {
         Ok(bot) => bot,
-        Err(error) => return tell(&host, &Report::NotStarted { cause: error.to_string() }),
+        Err(error) => return tell(&host, &KeeperMessage::NotStarted { cause: error.to_string() }),
     };
     // From here on no failure may skip the sweep.
-    let started = Report::Started { pid: bot.pid.as_raw_nonzero().get() };
+    let started = KeeperMessage::Started { pid: bot.pid.as_raw_nonzero().get() };
     let is_announced = release_pipes().is_ok() && tell(&host, &started).is_ok();
     let status = if is_announced { bot.wait() } else { None };
     sweep(bot.pid, status.is_some());
-    tell(&host, &Report::Ended(Exit::new(status, &bot.stderr)))
+    tell(&host, &KeeperMessage::Ended(bot.stderr.exit(status.map(ExitStatus::from_raw))))
 }
 
-fn tell(mut host: &File, report: &Report) -> io::Result<()> {
+fn tell(mut host: &File, report: &KeeperMessage) -> io::Result<()> {
     let line = serde_json::to_string(report)? + "\n";
     host.write_all(line.as_bytes())
 }

@@ -3,19 +3,21 @@
 use std::str::FromStr;
 use std::sync::Arc;
 
-use super::bot::{AgentBot, Bot, NativeBot, UccBot};
-use super::lineup::Player;
-use super::process::{Process, Program};
-use super::{Error, Monitor};
+use super::Driver;
+use super::native::NativeBot;
+use super::ucc::{self, UccBot};
 use crate::Session;
-use crate::game::{Move, Rule, Rules, Ruleset, Setup, Side, View};
+use crate::client::process::{Process, Program};
+use crate::client::{Error, Monitor};
+use crate::game::{Move, Rules, Setup, Side, View};
 use crate::notation::{Quoted, excerpt, words};
 use crate::player::{Agent, Computer, Limits, Observer};
+use crate::refusal::Refusal;
 
 /// `COMMAND`, `ucc:COMMAND` or `builtin:[NAME=VALUE ...]`.
 #[derive(Clone, Debug)]
 pub(crate) struct Entrant {
-    text: String,
+    pub(crate) text: String,
     kind: Kind,
 }
 
@@ -60,6 +62,10 @@ fn builtin(options: &str) -> Result<Computer, String> {
 }
 
 impl Entrant {
+    pub(crate) fn is_process(&self) -> bool {
+        !matches!(self.kind, Kind::Builtin(_))
+    }
+
     pub(crate) fn is_ucc(&self) -> bool {
         matches!(self.kind, Kind::Ucc(_))
     }
@@ -73,60 +79,38 @@ impl Entrant {
     }
 
     /// Refuses rules that this player's protocol cannot express.
-    pub(crate) fn check_can_play(&self, rules: &Rules) -> Result<(), Error> {
-        if self.is_ucc() { check_ucc_can_play(&self.text, rules) } else { Ok(()) }
+    pub(crate) fn check_can_play(&self, rules: &Rules) -> Result<(), Refusal> {
+        if self.is_ucc() { ucc::check_rules(&self.text, rules) } else { Ok(()) }
     }
 
-    /// Refuses a player whose protocol has no way to give it a setup.
-    pub(crate) fn check_may_take_setups(&self) -> Result<(), Error> {
-        if self.is_ucc() {
-            return Err(Error::TakesNoSetup { player: self.text.clone(), cause: UccBot::OWN_SETUP_ONLY.to_owned() });
-        }
-        Ok(())
-    }
-
-    pub(crate) fn start(&self, monitor: &Monitor) -> Result<Box<dyn Bot>, Error> {
+    pub(crate) fn start(&self, monitor: &Monitor) -> Result<Driver, Error> {
         Ok(match &self.kind {
-            Kind::Native(program) => Box::new(NativeBot::new(Process::start(program, monitor)?)),
-            Kind::Ucc(program) => Box::new(UccBot::new(Process::start(program, monitor)?)),
+            Kind::Native(program) => Driver::new(NativeBot::new(Process::start(program, monitor)?)),
+            Kind::Ucc(program) => Driver::new(UccBot::new(Process::start(program, monitor)?)),
             Kind::Builtin(model) => {
-                let (model, stop) = (Computer::clone(model), Stop(monitor.clone()));
+                let (model, stop) = (Computer::clone(model), StopWithHost(monitor.clone()));
                 let seeded = move |seed| {
                     let mut computer = model.clone();
                     computer.set_seed(Some(seed));
                     Box::new(Builtin { computer, stop: stop.clone() }) as _
                 };
-                Box::new(AgentBot::new(Arc::new(seeded), monitor))
+                Driver::of_agent(Arc::new(seeded), monitor)
             }
         })
-    }
-}
-
-impl Player for Entrant {
-    fn label(&self) -> &str {
-        &self.text
-    }
-
-    fn is_process(&self) -> bool {
-        !matches!(self.kind, Kind::Builtin(_))
-    }
-
-    fn start(&self, monitor: &Monitor) -> Result<Box<dyn Bot>, Error> {
-        Self::start(self, monitor)
     }
 }
 
 /// Our player in one game.
 struct Builtin {
     computer: Computer,
-    stop: Stop,
+    stop: StopWithHost,
 }
 
 /// Ends a search when the host is told to stop.
 #[derive(Clone)]
-struct Stop(Monitor);
+struct StopWithHost(Monitor);
 
-impl Observer for Stop {
+impl Observer for StopWithHost {
     fn should_stop(&mut self) -> bool {
         self.0.is_stopped()
     }
@@ -139,20 +123,5 @@ impl Agent for Builtin {
 
     fn choose_move(&mut self, view: &View<'_>, limits: Limits) -> Option<Move> {
         self.computer.search(view, limits, &mut self.stop)
-    }
-}
-
-pub(super) fn check_ucc_can_play(command: &str, rules: &Rules) -> Result<(), Error> {
-    // A bot need not know of these keys to be held to them.
-    let is_free = |rule| {
-        matches!(rule, Rule::TwoSquare(_) | Rule::Chase(_) | Rule::FlagMate(_) | Rule::MaxQuiet(_) | Rule::MaxPlies(_))
-    };
-    let keys = rules.keys().zip(Rules::new(Ruleset::Ucc2012).keys());
-    let foreign: Vec<_> =
-        keys.filter(|&(rule, usual)| rule != usual && !is_free(rule)).map(|(rule, _)| rule.to_string()).collect();
-    if foreign.is_empty() {
-        Ok(())
-    } else {
-        Err(Error::NotUcc { command: command.to_owned(), keys: foreign.join(" ") })
     }
 }

@@ -3,14 +3,13 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use axum::http::Uri;
 use tokio::net::TcpStream;
 use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, connect_async_tls_with_config};
+use tungstenite::http::{StatusCode, Uri};
 use tungstenite::protocol::WebSocketConfig;
 
 use super::{Error, printable, tls};
-
-use crate::server::secret::Secret;
+use crate::host;
 
 pub(super) const DIAL_TIME: Duration = Duration::from_secs(15);
 
@@ -71,11 +70,12 @@ impl Dialer {
         let Address { is_secure, server, path } = address;
         let (scheme, connector) =
             if *is_secure { ("wss", Connector::Rustls(tls::config()?)) } else { ("ws", Connector::Plain) };
-        let url = format!("{scheme}://{server}{path}/socket?client={}", Secret::random());
+        let secret: u128 = rand::RngExt::random(&mut host::rng());
+        let url = format!("{scheme}://{server}{path}/socket?client={secret:032x}");
         Ok(Self { server: server.clone(), url, connector })
     }
 
-    pub(super) async fn dial(&self) -> Result<Frames, Fault> {
+    pub(super) async fn dial(&self) -> Result<Frames, Outage> {
         const READ_BUFFER: usize = 8 << 10;
         /// More than all the events of the longest game.
         const LARGEST_REPLY: usize = 256 << 20;
@@ -91,19 +91,19 @@ impl Dialer {
 
 /// Why there is no socket.
 #[derive(Debug)]
-pub(super) struct Fault {
+pub(super) struct Outage {
     pub(super) cause: String,
     /// The server has refused, and will again.
     pub(super) is_final: bool,
 }
 
-impl Fault {
+impl Outage {
     pub(super) fn passing(cause: impl ToString) -> Self {
         Self { cause: cause.to_string(), is_final: false }
     }
 }
 
-impl From<tungstenite::Error> for Fault {
+impl From<tungstenite::Error> for Outage {
     fn from(error: tungstenite::Error) -> Self {
         match error {
             tungstenite::Error::Http(response) => {
@@ -112,7 +112,7 @@ impl From<tungstenite::Error> for Fault {
                 // Our own refusals are one line of plain text, and a proxy's are pages.
                 let words = body.lines().next().filter(|line| !line.starts_with('<'));
                 let cause = words.map_or_else(|| status.to_string(), |words| format!("{status}: {}", printable(words)));
-                Self { cause, is_final: status == axum::http::StatusCode::FORBIDDEN }
+                Self { cause, is_final: status == StatusCode::FORBIDDEN }
             }
             tungstenite::Error::Io(error) if error.get_ref().is_some_and(|cause| cause.is::<rustls::Error>()) => {
                 Self::passing(format_args!("{error} (SSL_CERT_FILE names the certificates to trust)"))

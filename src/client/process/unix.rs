@@ -14,12 +14,10 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
-use super::exit::Exit;
-use super::keeper::{self, Report};
+use super::keeper::{self, KeeperMessage};
 use super::patience::Patience;
 use super::{Program, READ_SIZE, own_executable};
-use crate::arena::bot::Silence;
-use crate::arena::{Error, Monitor};
+use crate::client::{Error, Exit, Monitor, Silence};
 
 /// A keeper has only to kill and to reap, so one that takes longer than this is stuck.
 const TIME_TO_SWEEP: Duration = Duration::from_secs(10);
@@ -40,20 +38,19 @@ pub(super) struct Child {
 
 impl Child {
     pub(super) fn start(program: &Program, monitor: &Monitor) -> Result<Self, Error> {
-        let failed = |cause: String| Error::Start { command: program.text.clone(), cause };
-        let mut child = Self::start_keeper(program, monitor).map_err(|error| failed(error.to_string()))?;
+        let mut child = Self::start_keeper(program, monitor).map_err(|error| Error::start(&program.text, error))?;
         let report = child.next_report();
-        if let Ok(Some(Report::Started { pid })) = report {
+        if let Ok(Some(KeeperMessage::Started { pid })) = report {
             child.pid = Pid::from_raw(pid);
             return Ok(child);
         }
         let _ = child.reports.get_ref().shutdown(Shutdown::Write);
-        let status = child.keeper.wait().map_err(Error::System)?;
-        Err(failed(match report {
-            Ok(Some(Report::NotStarted { cause })) => cause,
-            Ok(_) => format!("the {} process that was to run it ended with {status}", keeper::SUBCOMMAND),
-            Err(error) => error.to_string(),
-        }))
+        let cause = match (report, child.keeper.wait()) {
+            (Ok(Some(KeeperMessage::NotStarted { cause })), _) => cause,
+            (Ok(_), Ok(status)) => format!("the {} process that was to run it ended with {status}", keeper::SUBCOMMAND),
+            (Err(error), _) | (_, Err(error)) => error.to_string(),
+        };
+        Err(Error::start(&program.text, cause))
     }
 
     fn start_keeper(program: &Program, monitor: &Monitor) -> io::Result<Self> {
@@ -84,7 +81,7 @@ impl Child {
     }
 
     /// The keeper's next report, or nothing once it has gone.
-    fn next_report(&mut self) -> io::Result<Option<Report>> {
+    fn next_report(&mut self) -> io::Result<Option<KeeperMessage>> {
         // The socket is the keeper's stderr, so its runtime may write other lines there.
         for line in (&mut self.reports).lines() {
             let line = line?;
@@ -180,7 +177,7 @@ impl Child {
 
     /// Ends the child if it has not left by the deadline, and returns once nothing of it is left.
     pub(super) fn end(&mut self, deadline: Option<Instant>) -> Exit {
-        let Some(pid) = self.pid.take() else { return Exit::default() };
+        let Some(pid) = self.pid.take() else { return Exit::unknown() };
         let socket = self.reports.get_ref();
         // Each step may find its work already done, so none of their errors matters.
         if let Some(deadline) = deadline.filter(|_| self.reports.buffer().is_empty()) {
@@ -189,7 +186,7 @@ impl Child {
         let _ = socket.shutdown(Shutdown::Write);
         let _ = socket.set_read_timeout(Some(TIME_TO_SWEEP));
         let _ = kill_process(Pid::from_child(&self.keeper), Signal::CONT);
-        if let Ok(Some(Report::Ended(exit))) = self.next_report() {
+        if let Ok(Some(KeeperMessage::Ended(exit))) = self.next_report() {
             let _ = self.keeper.wait();
             return exit;
         }
@@ -197,6 +194,6 @@ impl Child {
         let _ = self.keeper.kill();
         let _ = self.keeper.wait();
         let _ = kill_process_group(pid, Signal::KILL);
-        Exit::default()
+        Exit::unknown()
     }
 }

@@ -14,12 +14,8 @@ pub(super) struct Input {
 }
 
 impl Input {
-    pub(super) fn new(source: Receiver<Bytes>) -> Self {
-        Self { source, queue: Queue::default() }
-    }
-
     /// Reads on a thread of its own, which may still be blocked when the program ends.
-    pub(super) fn from_reader(mut reader: impl Read + Send + 'static) -> io::Result<Self> {
+    pub(super) fn new(mut reader: impl Read + Send + 'static) -> io::Result<Self> {
         let (sender, source) = mpsc::channel(1);
         thread::Builder::new().name("input".to_owned()).spawn(move || {
             let mut chunk = vec![0; 64 << 10];
@@ -27,12 +23,17 @@ impl Input {
                 && sender.blocking_send(Bytes::copy_from_slice(&chunk[..count])).is_ok()
             {}
         })?;
-        Ok(Self::new(source))
+        Ok(Self { source, queue: Queue::default() })
     }
 
     pub(super) fn next_command(&mut self) -> Option<Bytes> {
         let mut lines = std::iter::from_fn(|| self.queue.pop().map(Bytes::copy_from_slice));
         lines.find(|line| LineKind::of(line) != LineKind::Blank)
+    }
+
+    /// The number of the last command's line, counted from 1.
+    pub(super) const fn line_number(&self) -> u64 {
+        self.queue.line_number()
     }
 
     /// Takes in more lines. It never completes if none can come or the queue is full, and is safe to cancel.

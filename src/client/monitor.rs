@@ -2,7 +2,7 @@
 
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, RwLock, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -17,11 +17,11 @@ const SHORTEST_PAUSE: Duration = Duration::from_secs(1);
 
 /// How much the host has stood still since its monitor started.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Standstill {
+pub(crate) struct Standstill {
     /// The time that it has lost, which is charged to no player.
-    pub(super) lost: Duration,
+    pub(crate) lost: Duration,
     /// How often it was suspended or frozen.
-    pub(super) pauses: u64,
+    pub(crate) pauses: u64,
 }
 
 /// A handle that all the threads of a match share.
@@ -114,7 +114,7 @@ impl Monitor {
     }
 
     /// Whichever thread wakes first after a gap finds it, so the answer is never behind.
-    pub(super) fn standstill(&self) -> Standstill {
+    pub(crate) fn standstill(&self) -> Standstill {
         let mut pulse = lock(&self.0.pulse);
         let was_resumed = self.0.resumed.swap(false, Ordering::SeqCst);
         pulse.look(Instant::now(), was_resumed)
@@ -137,25 +137,6 @@ fn is_ignored(signal: i32) -> bool {
         let mut current: libc::sigaction = std::mem::zeroed();
         libc::sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
     }
-}
-
-/// Checks that the system would still run this many more threads or processes, which share one limit.
-pub(super) fn check_room_for(tasks: usize) -> io::Result<()> {
-    const SMALL_STACK: usize = 64 * 1024;
-    // Two checks at once would take each other's room.
-    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-
-    let _turn = lock(&ONE_AT_A_TIME);
-    let gate = RwLock::new(());
-    thread::scope(|scope| {
-        // Every thread waits at the gate until the last has been started.
-        let _closed = gate.write();
-        for _ in 0..tasks {
-            let builder = thread::Builder::new().stack_size(SMALL_STACK);
-            builder.spawn_scoped(scope, || drop(gate.read()))?;
-        }
-        Ok(())
-    })
 }
 
 #[cfg(test)]

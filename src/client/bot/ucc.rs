@@ -2,13 +2,37 @@
 
 use std::time::Instant;
 
-use super::{Bot, Decision, Failure};
-use crate::arena::Go;
-use crate::arena::process::Process;
-use crate::game::{Outcome, Ply, Rules, Setup, Side, Square, View};
+use super::{Bot, Choice, Failure};
+use crate::client::process::{self, Process};
+use crate::client::{Exit, Transport};
+use crate::game::{Outcome, Ply, Position, Rule, Rules, Ruleset, Setup, Side, Square, View};
+use crate::notation::Quoted;
+use crate::protocol::GoLimits;
 use crate::record::ucc::wire::{self, Effect, Order, Response, Row};
+use crate::refusal::{Code, Refusal};
 
-pub(in crate::arena) struct UccBot {
+/// The columns of the board, and its rows.
+pub(crate) const BOARD_SIZE: u8 = 10;
+pub(crate) const OWN_SETUP_ONLY: &str = "a UCC bot always chooses its own setup";
+
+/// Refuses rules that the protocol cannot express.
+pub(crate) fn check_rules(player: &str, rules: &Rules) -> Result<(), Refusal> {
+    // A bot need not know of these keys to be held to them.
+    let is_free = |rule| {
+        matches!(rule, Rule::TwoSquare(_) | Rule::Chase(_) | Rule::FlagMate(_) | Rule::MaxQuiet(_) | Rule::MaxPlies(_))
+    };
+    let keys = rules.keys().zip(Rules::new(Ruleset::Ucc2012).keys());
+    let foreign: Vec<_> =
+        keys.filter(|&(rule, usual)| rule != usual && !is_free(rule)).map(|(rule, _)| rule.to_string()).collect();
+    if foreign.is_empty() {
+        return Ok(());
+    }
+    let (player, keys) = (Quoted(player), foreign.join(" "));
+    Err(Code::BadRules
+        .because(format!("{player} cannot play with {keys}; a UCC bot needs these keys as they are in ucc2012")))
+}
+
+pub(super) struct UccBot {
     process: Process,
     side: Side,
     rules: Rules,
@@ -17,20 +41,15 @@ pub(in crate::arena) struct UccBot {
 }
 
 impl UccBot {
-    /// The columns of the board, and its rows.
-    pub(in crate::arena) const BOARD_SIZE: u8 = 10;
-    /// Why it cannot be given a setup.
-    pub(in crate::arena) const OWN_SETUP_ONLY: &str = "a UCC bot always chooses its own";
-
-    pub(in crate::arena) fn new(process: Process) -> Self {
+    pub(super) fn new(process: Process) -> Self {
         Self { process, rules: Rules::default(), side: Side::Red, written: String::new() }
     }
 
     /// The rows that come before each turn.
     fn board(&self, view: &View<'_>) -> String {
         let mut rows = Vec::new();
-        for y in 0..Self::BOARD_SIZE {
-            let squares = (0..Self::BOARD_SIZE).filter_map(|x| wire::square(x, y));
+        for y in 0..BOARD_SIZE {
+            let squares = (0..BOARD_SIZE).filter_map(|x| wire::square(x, y));
             rows.push(squares.map(|square| self.cell(view, square)).collect::<String>());
         }
         rows.join("\n")
@@ -49,7 +68,7 @@ impl UccBot {
 impl Bot for UccBot {
     fn new_game(&mut self, rules: Rules, side: Side, _: Option<u64>, deadline: Instant) -> Result<(), Failure> {
         (self.rules, self.side) = (rules, side);
-        let (colour, size) = (side.name().to_uppercase(), Self::BOARD_SIZE);
+        let (colour, size) = (side.name().to_uppercase(), BOARD_SIZE);
         // The manager names the enemy by its path, and one of the contest's bots crashes on a name with no slash.
         Ok(self.process.send(&format!("{colour} ./opponent {size} {size}"), deadline)?)
     }
@@ -67,7 +86,11 @@ impl Bot for UccBot {
     }
 
     fn take_setup(&mut self, _: &Setup, _: Instant) -> Result<(), Failure> {
-        Err(Failure::Wrong(Self::OWN_SETUP_ONLY.to_owned()))
+        Err(Failure::Wrong(OWN_SETUP_ONLY.to_owned()))
+    }
+
+    fn take_position(&mut self, _: &Position, _: Instant) -> Result<(), Failure> {
+        Err(Failure::Wrong("a UCC bot cannot start from a position".to_owned()))
     }
 
     fn meet(&mut self, _: &Setup, deadline: Instant) -> Result<(), Failure> {
@@ -77,18 +100,18 @@ impl Bot for UccBot {
         Ok(())
     }
 
-    fn choose_move(&mut self, view: &View<'_>, _: Go, deadline: Instant) -> Result<Decision, Failure> {
+    fn choose_move(&mut self, view: &View<'_>, _: GoLimits, deadline: Instant) -> Result<Option<Choice>, Failure> {
         self.process.send(&self.board(view), deadline)?;
         let line = self.process.line(deadline)?;
         let played = match wire::line(wire::response, &line) {
-            Some(Response::Surrender) => return Ok(Decision::Resign),
+            Some(Response::Surrender) => return Ok(None),
             Some(Response::Order(order)) => order.to_move().ok_or("that is off the board"),
             Some(Response::NoMove) => Err("it has a legal move"),
             None => Err("that is no move"),
         };
         let played = played.map_err(|cause| Failure::wrong(&line, cause))?;
         self.written.clone_from(&line);
-        Ok(Decision::Play(played, Some(line)))
+        Ok(Some((played, Some(line))))
     }
 
     fn notice(&mut self, ply: &Ply, deadline: Instant) -> Result<(), Failure> {
@@ -99,15 +122,15 @@ impl Bot for UccBot {
     }
 
     /// The protocol has one game to a process.
-    fn stay(&mut self, _: Option<&Ply>, _: Instant) -> bool {
+    fn plays_again(&self) -> bool {
         false
     }
 
-    fn dismiss(&mut self, _: Option<&Ply>, outcome: &Outcome) {
-        self.process.dismiss(&format!("QUIT {outcome}"));
+    fn dismiss(&mut self, _: &[Ply], outcome: &Outcome) {
+        process::dismiss(&mut self.process, &format!("QUIT {outcome}"));
     }
 
-    fn describe_exit(&mut self, deadline: Instant) -> String {
-        self.process.end(deadline).to_string()
+    fn exit(&mut self, deadline: Instant) -> Exit {
+        self.process.end(deadline)
     }
 }

@@ -1,0 +1,162 @@
+//! A bot at a table: it hears what it would in a match, and its answers go to the server.
+
+use std::time::Duration;
+
+use super::{Driver, Entrant, Fault, TimeLimits};
+use crate::client::{self, Client};
+use crate::game::{BySide, Game, Side, Status};
+use crate::notation::Action;
+use crate::protocol::reply::{Reply, TableSeat};
+use crate::protocol::{Command, Query, TableCommand};
+use crate::record::{Record, TimeControl};
+use crate::refusal::{Code, Refusal};
+use crate::table::Clocks;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Error {
+    #[error(transparent)]
+    Client(#[from] client::Error),
+    #[error("the bot resigns, since {0}")]
+    Fault(Fault),
+    #[error("the bot cannot take up this game, since {0}; the seat stays with its key")]
+    CannotStart(Fault),
+    #[error("this is a link to watch by; a bot needs an invitation")]
+    NoSeat,
+    #[error("cannot follow the server's reply to {0}")]
+    Garbled(&'static str),
+}
+
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        if fault.is_refusal_to_start() { Self::CannotStart(fault) } else { Self::Fault(fault) }
+    }
+}
+
+pub(crate) struct SeatedBot {
+    client: Client,
+    driver: Driver,
+    pub(crate) side: Side,
+    pub(crate) key: String,
+}
+
+impl SeatedBot {
+    /// Takes the seat of an invitation or a key.
+    pub(crate) fn join(mut client: Client, ticket: String, driver: Driver) -> Result<Self, Error> {
+        match client.ask(TableCommand::Join(ticket))? {
+            Reply::Join { seat: TableSeat::Player(side), key: Some(key), .. } => Ok(Self { client, driver, side, key }),
+            _ => Err(Error::NoSeat),
+        }
+    }
+
+    /// Plays one game, and returns its result. A bot that fails resigns.
+    pub(crate) fn play(mut self, entrant: &Entrant, limits: TimeLimits) -> Result<Status, Error> {
+        let played = self.set_up(entrant, limits).and_then(|()| self.play_out(limits));
+        if let Err(Error::Fault(_)) = played {
+            self.attempt(Action::Resign(self.side))?;
+        }
+        played?;
+        let game = self.record()?.game;
+        self.driver.dismiss(Some(&game));
+        Ok(game.status())
+    }
+
+    fn set_up(&mut self, entrant: &Entrant, limits: TimeLimits) -> Result<(), Error> {
+        let record = self.record()?;
+        let rules = record.game.rules();
+        entrant.check_can_play(rules).map_err(client::Error::from)?;
+        let limits = if record.time_control().is_some() { limits } else { limits.or_default() };
+        if let Some(setup) = self.driver.begin(&record.game, self.side, None, limits)? {
+            self.attempt_for_bot(Action::setup(rules, &setup), |code| code == Code::BadSetup)?;
+        }
+        while let (_, Status::Waiting(_)) = self.status()? {
+            self.wait()?;
+        }
+        Ok(())
+    }
+
+    fn play_out(&mut self, limits: TimeLimits) -> Result<(), Error> {
+        let record = self.record()?;
+        let (control, mut game) = (record.time_control(), record.game);
+        loop {
+            match self.status()? {
+                (_, Status::Over(_)) => return Ok(()),
+                (plies, _) if plies > game.history().len() => self.follow(&mut game)?,
+                (_, status) => {
+                    self.driver.catch_up(&game)?;
+                    if status == Status::Turn(self.side) {
+                        let clocks = control.map(|control| self.clocks(control)).transpose()?;
+                        self.take_turn(&game, clocks.map(|clocks| limits.with_grace(clocks)))?;
+                    } else {
+                        self.wait()?;
+                    }
+                }
+            }
+        }
+    }
+
+    fn take_turn(&mut self, game: &Game, clocks: Option<Clocks>) -> Result<(), Error> {
+        let action = self.driver.choose_move(game, clocks)?.map_or(Action::Resign(self.side), Action::from);
+        self.attempt_for_bot(action, |code| matches!(code, Code::IllegalMove(_)))
+    }
+
+    /// A bot has no words for an offer, so each is declined.
+    fn wait(&mut self) -> Result<(), Error> {
+        self.client.ask(Command::Wait(None))?;
+        Ok(self.attempt(Command::Decline)?)
+    }
+
+    /// Sends the bot's own setup or move, for which some refusals are its fault.
+    fn attempt_for_bot(&mut self, action: Action, is_fault: fn(Code) -> bool) -> Result<(), Error> {
+        match self.attempt(action) {
+            Err(client::Error::Refused(Refusal { code, message, .. })) if is_fault(code) => {
+                Err(self.driver.reject(message).into())
+            }
+            done => Ok(done?),
+        }
+    }
+
+    /// Sends a command that may come too late, since the other side can act at any time.
+    fn attempt(&mut self, command: impl Into<Command>) -> Result<(), client::Error> {
+        const RETRY: Duration = Duration::from_secs(1);
+        let command = command.into();
+        loop {
+            match self.client.ask(command.clone()) {
+                Err(client::Error::Refused(Refusal { code: Code::GameOver | Code::NoOffer, .. })) => return Ok(()),
+                // The server's disk may soon have room again.
+                Err(client::Error::Refused(Refusal { code: Code::Io, .. })) => std::thread::sleep(RETRY),
+                done => return done.map(drop),
+            }
+        }
+    }
+
+    /// The game as the seat may see it.
+    fn record(&mut self) -> Result<Record, Error> {
+        let Reply::Record { lines } = self.client.ask(Query::Record(None))? else {
+            return Err(Error::Garbled("record"));
+        };
+        Record::read(lines.join("\n").as_bytes()).map_err(|_| Error::Garbled("record"))
+    }
+
+    fn status(&mut self) -> Result<(usize, Status), Error> {
+        let Reply::Status { ply, status } = self.client.ask(Query::Status)? else {
+            return Err(Error::Garbled("status"));
+        };
+        Ok((ply, status))
+    }
+
+    /// Plays the plies that the table has and `game` has not.
+    fn follow(&mut self, game: &mut Game) -> Result<(), Error> {
+        let Reply::Events { plies } = self.client.ask(Query::Events(game.history().len()))? else {
+            return Err(Error::Garbled("events"));
+        };
+        let played = plies.iter().try_for_each(|ply| game.play_with(ply.played, ply.events.ranks()).map(drop));
+        played.map_err(|_| Error::Garbled("events"))
+    }
+
+    fn clocks(&mut self, control: TimeControl) -> Result<Clocks, Error> {
+        let Reply::Clock { red: Some(red), blue: Some(blue), running, .. } = self.client.ask(Query::Clock)? else {
+            return Err(Error::Garbled("clock"));
+        };
+        Ok(Clocks { control, left: BySide::new(Duration::from_millis(red), Duration::from_millis(blue)), running })
+    }
+}
