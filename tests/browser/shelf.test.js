@@ -49,6 +49,18 @@ scene("a second tab takes the game over, and the first can take it back", async 
   assert.deepEqual(await player.pieces(), pieces);
 });
 
+scene("a reload in the middle of a typed search finds the game, though it was left in text", async (player, page) => {
+  await player.startQuietGame();
+  await player.fromMenu("Console");
+  await page.fill("#command", "go infinite");
+  await page.press("#command", "Enter");
+  await player.sees("#log .answer", "info depth");
+  await player.reload();
+  await player.move("a1", "a2");
+  assert.equal(await page.inputValue("#slider"), "2");
+  assert.match(await player.type("position all"), /^error forbidden/);
+});
+
 scene("setups that version 0.1 kept in the browser move to the server", async (player, page, it) => {
   const kept = '[{"name":"Old","rows":"91......../2S8......./9........./BF........"}]';
   await page.locator("#lobby").waitFor();

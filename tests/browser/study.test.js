@@ -109,6 +109,29 @@ scene("playing on from a ply, against a friend and against the computer", async 
   assert.equal(await page.inputValue("#slider"), "3");
 });
 
+scene(
+  "playing on keeps the start, the moves and the comments, and drops the tags and the clock",
+  async (player, page) => {
+    const rest = String.raw`clock 600000 inc 5
+    tag Red "Ann"
+    move a1a2 time 1200
+    comment "tag \"it\" \\ time 7\u{a}é"
+    move j10j9 time 30`;
+    const starts = ["setup red 1.4......F\nsetup blue 1.4......F", "setposition red a1=r1+* j1=rF a10=bF j10=b4"];
+    for (const start of starts) {
+      const game = `newgame classic army=14F homerows=1\n${start}`;
+      await player.study("timed", `${game}\n${rest}`);
+      await player.press("Step forward");
+      await player.button("Play on from here").click();
+      await page.check("[name=mode][value=friend]");
+      await player.button("Start").click();
+      await player.press("I am Blue: show the board");
+      const { lines } = referee(game, "move a1a2", rest.split("\n")[3], "record").at(-1);
+      assert.equal(await player.download(), `${lines.join("\n")}\n`);
+    }
+  },
+);
+
 scene("a position is edited, with unknown pieces, and then played", async (player, page) => {
   await player.study("unfinished", UNFINISHED);
   await page.selectOption("#view", "red");

@@ -5,10 +5,10 @@ import { Refusal } from "./errors.js";
 import { armyOf, countOf, placeOf, ruleWords } from "./protocol.js";
 
 /** @import { Figure } from "./game.js" */
-/** @import { Rules, Side, Square } from "./protocol.js" */
+/** @import { Rank, Rules, Side, Square } from "./protocol.js" */
 /** @import { Placement } from "./sitting/note.js" */
 
-/** @typedef {{ side: Side, rank: string | null }} Kind A sort of piece that can be placed. */
+/** @typedef {{ side: Side, rank: Rank | null }} Kind A sort of piece that can be placed. */
 
 export class Draft {
   /** @type {Map<Square, Figure>} */
@@ -18,7 +18,7 @@ export class Draft {
   /**
    * @param {Rules} rules
    * @param {Side} side
-   * @param {[Square, string][]} ranks
+   * @param {[Square, Rank | null][]} ranks
    */
   constructor(rules, side, ranks = []) {
     this.rules = rules;
@@ -33,7 +33,7 @@ export class Draft {
 
   /** @returns {Placement} */
   get placement() {
-    return { side: this.side, ranks: [...this.figures].map(([square, { rank }]) => [square, rank ?? ""]) };
+    return { side: this.side, ranks: [...this.figures].map(([square, { rank }]) => [square, rank]) };
   }
 
   /** The arguments of `setup`. */

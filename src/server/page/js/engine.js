@@ -33,7 +33,7 @@ export class Engine {
       engine.onClose = reject;
       const opening = connect(game ? `game=${game}` : "", {
         line: (line) => engine.#receive(line),
-        closed: (farewell) => engine.close(new Closed(farewell)),
+        closed: (reason) => engine.close(new Closed(reason)),
       });
       opening.then(resolve, reject);
     });

@@ -1,5 +1,7 @@
 // The two ways in which an action can fail without the page being at fault.
 
+/** @import { CloseReason } from "./transport.js" */
+
 /** The engine, or the page, has refused something. The message is for the player. */
 export class Refusal extends Error {
   /**
@@ -18,7 +20,7 @@ const ON_PURPOSE = { 1000: "the session has ended", 4409: "this game is now open
 
 /** The server cannot be reached, or has hung up. */
 export class Closed extends Error {
-  /** @param {{ code?: number, reason?: string }} farewell */
+  /** @param {Partial<CloseReason>} closeReason */
   constructor({ code = 0, reason = "" } = {}) {
     super(ON_PURPOSE[code] ?? (reason || "the connection to the server is lost"));
     /** Someone asked for it, so the page does not come back unless it is told to. */

@@ -3,17 +3,17 @@
 import { SIDES, armyOf, countOf, sizeOf } from "./protocol.js";
 
 /** @import { Engine } from "./engine.js" */
-/** @import { GameEvent, Piece, Ply, Rules, Side, Square, Status, View } from "./protocol.js" */
+/** @import { GameEvent, Piece, Ply, Rank, Rules, Side, Square, Status, View } from "./protocol.js" */
 
 /** @typedef {Piece & { id: string }} Figure A piece with a name that follows it round the board. */
-/** @typedef {{ figures: Map<Square, Figure>, lost: Record<Side, string[]> }} Position */
+/** @typedef {{ figures: Map<Square, Figure>, lost: Record<Side, Rank[]> }} Position */
 
 export class Game {
   /** @type {Position} */
   #start;
   /** @type {{ ply: number, position: Position }} The position last asked for, from which later ones are quick to reach. */
   #recent;
-  /** @type {Map<string, string>} Every rank that the page has been told, by figure. */
+  /** @type {Map<string, Rank>} Every rank that the page has been told, by figure. */
   #ranks = new Map();
 
   /**
@@ -21,7 +21,7 @@ export class Game {
    * @param {Status} status
    * @param {Ply[]} plies
    * @param {Piece[]} pieces As everyone saw them before the first ply.
-   * @param {Record<Side, string[]>} lost By then.
+   * @param {Record<Side, Rank[]>} lost By then.
    */
   constructor(rules, status, plies, pieces, { red, blue }) {
     this.rules = rules;
@@ -93,7 +93,7 @@ export class Game {
     return position;
   }
 
-  /** @type {(position: Position, pieces: { square: Square, rank: string | null }[]) => void} */
+  /** @type {(position: Position, pieces: { square: Square, rank: Rank | null }[]) => void} */
   #remember({ figures }, pieces) {
     for (const { square, rank } of pieces) {
       const figure = figures.get(square);

@@ -1,96 +1,38 @@
-// The engine's JSON replies, as far as the page reads them.
+// The engine's JSON replies, and small questions about them.
+// `tests/browser/check` generates the module "reply-schema" from `docs/reply.schema.json`. It holds types alone.
 
-/** @typedef {"red" | "blue"} Side */
-/** @typedef {Side | "public" | "all"} View */
-/** @typedef {string} Square A name such as `e4`. */
-/** @typedef {{ square: Square, side: Side, rank: string | null, moved: boolean, revealed: boolean }} Piece */
-/** @typedef {{ glyph: string, rank: string, count: number }} Troop */
+/** @import * as Schema from "reply-schema" */
+
+/** @typedef {Schema.Side} Side */
+/** @typedef {Schema.Seat | "all"} View */
+/** @typedef {Schema.Square} Square */
+/** @typedef {Schema.Rank} Rank */
+/** @typedef {Schema.Piece} Piece */
+/** @typedef {Schema.ArmyEntry} Troop */
+/** @typedef {Schema.Share} Chance */
+/** @typedef {Schema.Status} Status */
+/** @typedef {Extract<Status, { state: "result" }>} Result */
+/** @typedef {Schema.RulesLine} Rules */
+/** @typedef {Schema.Event} GameEvent */
+/** @typedef {Extract<GameEvent, { type: "attack" }>} Attack */
+/** @typedef {Omit<Schema.Ply, "ply">} Ply */
+/** @typedef {Schema.Battle} Battle */
+/** @typedef {Schema.Candidate} Candidate */
+/** @typedef {Schema.ClockLine} Clocks */
+/** @typedef {Schema.OfferKind} Offer */
+/** @typedef {Schema.News} News */
 /** @typedef {{ columns: number, rows: number }} Size */
-/** @typedef {{ rank: string, share: number }} Chance */
 
-/** @typedef {{ state: "result", winner: Side | "draw", reason: string }} Result */
-/** @typedef {{ state: "waiting", sides: Side[] } | { state: "turn", side: Side } | Result} Status */
-
-/**
- * @typedef {object} Rules
- * @property {string} ruleset
- * @property {Record<string, string | number | boolean>} rules
- * @property {Troop[]} army Red's, and blue's unless there is a `bluearmy`.
- * @property {Troop[] | null} bluearmy
- * @property {Record<Side, { from: Square, to: Square }>} home
- * @property {Square[]} lakes
- */
+/** @typedef {Extract<Schema.ALineFromStrategoInJSONMode, { ok: true }>} Reply */
+/** @typedef {"newgame" | "setposition" | "import" | "undo" | "resign" | "draw" | "offer" | "accept" | "decline"} Change */
 
 /**
- * @typedef {object} Attack
- * @property {"attack"} type
- * @property {Side} side
- * @property {Square} from
- * @property {Square} to
- * @property {string} attacker
- * @property {string} defender
- * @property {"win" | "loss" | "tie"} result
- */
-
-/**
- * @typedef {Attack
- *   | { type: "reveal" | "remove", side: Side, square: Square, rank: string }
- *   | { type: "moved", side: Side, from: Square, to: Square }
- *   | { type: "passed", side: Side }} GameEvent
- */
-
-/** @typedef {{ side: Side, move: string, events: GameEvent[] }} Ply */
-
-/** @typedef {Pick<Attack, "attacker" | "defender" | "result">} Battle */
-/** @typedef {{ move: string, score: number, pv: string[] }} Candidate */
-/** @typedef {{ red: number | null, blue: number | null, running: Side | null }} Clocks */
-/** @typedef {"draw" | "undo" | "rematch"} Offer */
-
-/**
- * @typedef {(Ply & { type: "ply", ply: number })
- *   | { type: "undone", ply: number }
- *   | { type: "offer", side: Side, kind: Offer }
- *   | { type: "rematch", seat: Side | "public" }
- *   | { type: "spectators", count: number }
- *   | { type: "declined" | "present" | "absent", side: Side }} News
- */
-
-/**
- * Each command's reply, by the command's name.
- * @typedef {object} Replies
- * @property {{ rulesets: string[], options: { name: string, min?: number, max?: number }[] }} hello
- * @property {Rules} rules
- * @property {{ status: Status }} status
- * @property {{ pieces: Piece[] }} position
- * @property {Record<Side, string[]>} captured
- * @property {{ plies: Ply[] }} events
- * @property {{ moves: string[] }} legal
- * @property {{ odds: Chance[] }} odds
- * @property {{ lines: string[] }} record
- * @property {{ rows: string, status: Status }} setup
- * @property {{ move: string, events: GameEvent[], status: Status }} move
- * @property {{ bestmove: string, events: GameEvent[], status: Status }} play
- * @property {{ candidates: Candidate[] }} analyse
- * @property {{ beliefs: Chance[] }} beliefs
- * @property {{ battles: Battle[] }} battles
- * @property {{ lines: string[] }} deal
- * @property {{ openings: number }} checksetup
- * @property {Clocks} clock
- * @property {{ seat: Side | "public", key: string, invite: string, watch: string }} table
- * @property {{ news: News[], status: Status }} wait
- * @property {{ status: Status }} accept
- * @property {{ status: Status }} decline
- * @property {unknown} offer
- * @property {unknown} undo
- * @property {unknown} stop
- * @property {unknown} setposition
- * @property {{ status: Status }} resign
- * @property {{ status: Status }} draw
- * @property {unknown} newgame
- * @property {unknown} import
- * @property {unknown} seat
- * @property {unknown} setoption
- * @property {unknown} tag
+ * Each command's reply. Most have a type that is named as the command is.
+ * @typedef {{ [It in Reply as It["type"]]: It }
+ *   & Record<Change, Schema.ChangedLine>
+ *   & Record<"seat" | "setoption" | "stop" | "tag", Schema.DoneLine>
+ *   & { deal: Schema.RecordLine, "table open": Schema.OpenLine, "table join": Schema.JoinLine, "table invite": Schema.InviteLine }
+ * } Replies
  */
 
 /** @type {Side[]} */
@@ -132,12 +74,6 @@ export function ranksOf({ army, bluearmy }) {
 /** @type {(link: string) => string} */
 export const secretOf = (link) => link.match(/[0-9a-f]{32}/gi)?.at(-1) ?? "";
 
-/** @type {(lines: string[]) => Side[]} The sides of which a record lacks some ranks. */
-export function sidesMissingFrom(lines) {
-  const lacks = (/** @type {Side} */ side) => RegExp(`^setup ${side} hidden|^setposition .*=${side[0]}\\?`);
-  return SIDES.filter((side) => lines.some((line) => lacks(side).test(line)));
-}
-
 /** @type {(value: string | number | boolean) => string} A rule key's value, as `newgame` takes it. */
 export const wordOf = (value) => (typeof value === "boolean" ? (value ? "on" : "off") : `${value}`);
 
@@ -157,18 +93,4 @@ export const attackIn = (ply) => ply?.events.find((event) => event.type === "att
  */
 export function ruleWords({ ruleset, rules }) {
   return [ruleset, ...Object.entries(rules).map(([key, value]) => `${key}=${wordOf(value)}`)].join(" ");
-}
-
-/**
- * The names and texts of a record's tags.
- * @param {string[]} lines
- * @returns {[string, string][]}
- */
-export function tagsIn(lines) {
-  /** @type {(escape: string, sign: string | undefined, hex: string) => string} */
-  const unescape = (_, sign, hex) => sign ?? String.fromCodePoint(parseInt(hex, 16));
-  return lines.flatMap((line) => {
-    const tag = /^tag (\S+) "(.*)"$/s.exec(line);
-    return tag ? [[tag[1], tag[2].replace(/\\(?:(["\\])|u\{([0-9a-f]+)\})/gi, unescape)]] : [];
-  });
 }

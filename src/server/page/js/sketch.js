@@ -5,7 +5,7 @@ import { SIDES, armyOf, countOf } from "./protocol.js";
 
 /** @import { Kind } from "./draft.js" */
 /** @import { Position } from "./game.js" */
-/** @import { Rules, Side, Square } from "./protocol.js" */
+/** @import { Rank, Rules, Side, Square } from "./protocol.js" */
 
 export class Sketch extends Draft {
   /**
@@ -66,7 +66,7 @@ export class Sketch extends Draft {
     return this.rules.lakes.includes(square) ? "no piece can stand in a lake" : null;
   }
 
-  /** @type {(side: Side, rank: string) => void} Counts one more as lost, or none again after the last. */
+  /** @type {(side: Side, rank: Rank) => void} Counts one more as lost, or none again after the last. */
   countLost(side, rank) {
     const others = this.lost[side].filter((it) => it !== rank);
     const isLast = this.lost[side].length - others.length >= this.spare({ side, rank });
@@ -86,7 +86,7 @@ export class Sketch extends Draft {
     return [...this.figures.values()].filter((piece) => piece.side === side);
   }
 
-  /** @type {(side: Side, rank: string | null) => string} */
+  /** @type {(side: Side, rank: Rank | null) => string} */
   #glyphOf(side, rank) {
     return armyOf(this.rules, side).find((troop) => troop.rank === rank)?.glyph ?? "?";
   }

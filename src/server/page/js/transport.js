@@ -1,7 +1,7 @@
 // The only module that reaches the engine. A build with no server replaces this file, and no other.
 
-/** @typedef {{ code: number, reason: string }} Farewell */
-/** @typedef {{ line: (text: string) => void, closed: (farewell: Farewell) => void }} Listener */
+/** @typedef {{ code: number, reason: string }} CloseReason */
+/** @typedef {{ line: (text: string) => void, closed: (reason: CloseReason) => void }} Listener */
 /** @typedef {{ send: (line: string) => void, close: () => void }} Connection */
 
 /** @type {boolean} Whether there is a server, with its tables and its shelf. */

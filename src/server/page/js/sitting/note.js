@@ -1,6 +1,6 @@
 // What the shelf says of a game.
 
-/** @import { Side, Square, Status } from "../protocol.js" */
+/** @import { Rank, Side, Square, Status } from "../protocol.js" */
 
 /**
  * @typedef {object} Plan
@@ -9,7 +9,7 @@
  * @property {number} level
  */
 
-/** @typedef {{ side: Side, ranks: [Square, string][] }} Placement A setup that has not been handed in. */
+/** @typedef {{ side: Side, ranks: [Square, Rank | null][] }} Placement A setup that has not been handed in. */
 
 /**
  * The secrets of a place at a table. Only its opener has the links'.

@@ -4,7 +4,8 @@ import { Engine } from "../engine.js";
 import { Refusal } from "../errors.js";
 import { base64OfLines } from "../files.js";
 import { Game } from "../game.js";
-import { SIDES, ruleWords, secretOf, sidesMissingFrom } from "../protocol.js";
+import { SIDES, ruleWords, secretOf } from "../protocol.js";
+import { bareScript, sidesMissingFrom } from "../record.js";
 import { newName, notes, shelve } from "../shelf.js";
 import { Sketch } from "../sketch.js";
 import { acrossPorts } from "../storage.js";
@@ -64,7 +65,7 @@ export function start(plan, rules, clock) {
 /** @type {(plan: Plan, rules: string, prepare: (engine: Engine) => Promise<unknown>) => Promise<Sitting>} */
 function openTable(plan, rules, prepare) {
   return withSession(undefined, async (engine) => {
-    const { key, invite, watch, seat } = await engine.ask("table", "open", plan.side, rules);
+    const { key, invite, watch, seat } = await engine.ask("table open", plan.side, rules);
     await prepare(engine);
     const note = newNote(plan, { ticket: { key, invite: secretOf(invite), watch: secretOf(watch) } });
     return Remote.at({ engine, game: await Game.read(engine), name: newName(), note }, seat);
@@ -98,33 +99,32 @@ export function edit(sketch, from) {
 }
 
 /** @type {(record: string[], ply: number, plan: Plan) => Promise<Sitting>} Unknown ranks are guessed. */
-export async function playOn(record, ply, plan) {
-  const lines = await Engine.aside(async (engine) => {
-    await engine.ask("import", base64OfLines(record));
-    const { lines } = await engine.askAt(ply, "record", "all");
-    if (sidesMissingFrom(lines).length === 0) return lines;
-    return (await engine.askAt(ply, "deal", crypto.getRandomValues(new Uint32Array(1))[0])).lines;
-  });
-  if (plan.mode === "link") return playOnByLink(lines, plan);
-  // The new game has other players, and no clock.
-  const kept = lines.filter((line) => !/^(clock|tag) /.test(line));
-  const untimed = kept.map((line) => line.replace(/^((?:move|pass)\b.*?) time \d+$/, "$1"));
-  return local(newName(), newNote(plan), async (engine) => {
-    await engine.ask("import", base64OfLines(untimed));
-    await nameComputers(engine, plan);
+export function playOn(record, ply, plan) {
+  return Engine.aside(async (engine) => {
+    const game = await cutShort(engine, record, ply);
+    if (plan.mode === "link") {
+      // A table takes the last position, and no moves.
+      const { words } = new Sketch(game.rules, game.moverAfter(ply) ?? plan.side, game.at(ply, "all"));
+      return openTable(plan, ruleWords(game.rules), (table) => table.ask("setposition", ...words));
+    }
+    const script = await bareScript(engine, game);
+    return local(newName(), newNote(plan), async (own) => {
+      await own.ask("import", base64OfLines(script));
+      await nameComputers(own, plan);
+    });
   });
 }
 
-/** @type {(record: string[], plan: Plan) => Promise<Sitting>} A table takes the last position, and no moves. */
-async function playOnByLink(record, plan) {
-  const { rules, words } = await Engine.aside(async (engine) => {
-    await engine.ask("import", base64OfLines(record));
-    const game = await Game.read(engine);
-    await game.learn(engine, "all");
-    const { length } = game.plies;
-    return new Sketch(game.rules, game.moverAfter(length) ?? plan.side, game.at(length, "all"));
-  });
-  return openTable(plan, ruleWords(rules), (engine) => engine.ask("setposition", ...words));
+/** @type {(engine: Engine, record: string[], ply: number) => Promise<Game>} Loads the first plies, with every rank. */
+async function cutShort(engine, record, ply) {
+  await engine.ask("import", base64OfLines(record));
+  const [seed] = crypto.getRandomValues(new Uint32Array(1));
+  const isBlind = sidesMissingFrom(record).length > 0;
+  const { lines } = await (isBlind ? engine.askAt(ply, "deal", seed) : engine.askAt(ply, "record"));
+  await engine.ask("import", base64OfLines(lines));
+  const game = await Game.read(engine);
+  await game.learn(engine, "all");
+  return game;
 }
 
 /** @type {(name: string) => Promise<Sitting>} */
@@ -163,7 +163,7 @@ export async function followLink() {
 /** @type {(name: string, note: GameNote, secret: string) => Promise<Sitting>} */
 function join(name, note, secret) {
   return withSession(undefined, async (engine) => {
-    const { key, seat } = await engine.ask("table", "join", secret);
+    const { key, seat } = await engine.ask("table join", secret);
     const joined = { ...note, ticket: { ...note.ticket, key: key ?? secret } };
     if (name === GUESTS_GAME && key) {
       // The key is told only once, so it is stored before anything else can fail.

@@ -4,6 +4,7 @@ import { Engine } from "../engine.js";
 import { Closed, Refusal } from "../errors.js";
 import { base64OfLines } from "../files.js";
 import { other, secretOf } from "../protocol.js";
+import { beginsFromPosition } from "../record.js";
 import { newName, shelve, site } from "../shelf.js";
 import { capital, offerOf } from "../words.js";
 import { Company } from "./company.js";
@@ -64,7 +65,7 @@ export class Remote extends Sitting {
   /** Cancels the invitation, and the seat of whoever took it. */
   inviteAnew() {
     this.act(async () => {
-      const { invite } = await this.engine.ask("table", "invite");
+      const { invite } = await this.engine.ask("table invite");
       this.company.present.clear();
       await this.#amend({ invite: secretOf(invite), isTaken: false });
     });
@@ -85,7 +86,7 @@ export class Remote extends Sitting {
    */
   async adopt(game) {
     const { lines } = await this.engine.askAt(0, "record");
-    this.beganFromPosition = lines.some((line) => line.startsWith("setposition "));
+    this.beganFromPosition = beginsFromPosition(lines);
     await super.adopt(game);
   }
 

@@ -3,7 +3,8 @@
 import { Draft } from "../draft.js";
 import { Refusal } from "../errors.js";
 import { Game } from "../game.js";
-import { attackIn, ruleWords, tagsIn } from "../protocol.js";
+import { attackIn, ruleWords } from "../protocol.js";
+import { tagsIn } from "../record.js";
 import { shelve } from "../shelf.js";
 import { Queue } from "./queue.js";
 

@@ -14,7 +14,7 @@ import { drawSpares } from "./setup.js";
 /** @import { App } from "../app.js" */
 /** @import { Figure } from "../game.js" */
 /** @import { Hand } from "../hand.js" */
-/** @import { Side } from "../protocol.js" */
+/** @import { Rank, Side } from "../protocol.js" */
 /** @import { Tiles } from "./tile.js" */
 
 const turn = typed("editor-turn", HTMLSelectElement);
@@ -38,7 +38,7 @@ export function listenToEditor(app) {
   }
   find("editor-lost").addEventListener("click", ({ target }) => {
     const { side, rank } = (target instanceof Element && target.closest("button")?.dataset) || {};
-    if (rank) change((sketch) => sketch.countLost(side === "red" ? "red" : "blue", rank));
+    if (rank) change((sketch) => sketch.countLost(side === "red" ? "red" : "blue", /** @type {Rank} */ (rank)));
   });
 }
 

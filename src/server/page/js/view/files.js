@@ -2,7 +2,7 @@
 
 import { Refusal } from "../errors.js";
 import { base64Of, download } from "../files.js";
-import { sidesMissingFrom } from "../protocol.js";
+import { sidesMissingFrom } from "../record.js";
 import { site } from "../shelf.js";
 import { openFile } from "../sitting/open.js";
 import { capital, listOf } from "../words.js";

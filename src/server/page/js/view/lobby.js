@@ -2,7 +2,8 @@
 
 import { Engine } from "../engine.js";
 import { Game } from "../game.js";
-import { SIDES, indexes, sidesMissingFrom } from "../protocol.js";
+import { SIDES, indexes } from "../protocol.js";
+import { sidesMissingFrom } from "../record.js";
 import { summaryOf, whoDefuses } from "../rulebook.js";
 import { playOn, start } from "../sitting/open.js";
 import { preferences } from "../storage.js";
@@ -101,7 +102,8 @@ async function begin() {
 
 async function furnish() {
   const hello = await Engine.aside((engine) => engine.ask("hello"));
-  const { min = 1, max = 1 } = hello.options.find(({ name }) => name === "Level") ?? {};
+  const option = hello.options.find(({ name }) => name === "Level");
+  const { min, max } = option?.type === "spin" ? option : { min: 1, max: 1 };
   const levels = indexes(max - min + 1).map((index) => `${min + index}`);
   const choice = (/** @type {string} */ value) =>
     Object.assign(make("input", ""), { type: "radio", name: "level", value });

@@ -51,13 +51,18 @@ export class RuleControls {
 
   /** @type {(key: string) => string} */
   #value(key) {
-    return this.#changes.get(key) ?? wordOf(this.#base?.rules[key] ?? "");
+    return this.#changes.get(key) ?? this.#baseValue(key);
+  }
+
+  /** @type {(key: string) => string} */
+  #baseValue(key) {
+    return wordOf(new Map(Object.entries(this.#base?.rules ?? {})).get(key) ?? "");
   }
 
   /** @type {(key: string, value: string) => void} */
   #set(key, value) {
     const changes = this.#changes.set(key, value);
-    if (value.toLowerCase() === wordOf(this.#base?.rules[key] ?? "").toLowerCase()) changes.delete(key);
+    if (value.toLowerCase() === this.#baseValue(key).toLowerCase()) changes.delete(key);
     text.value = [...changes].map((change) => change.join("=")).join(" ");
   }
 
