@@ -10,7 +10,7 @@ use crate::measure::{Goal, fastest, figure, file, judge, referee, run};
 const PLIES: usize = 100_000;
 
 pub fn long_game() {
-    let (start, moves, chases) = chases();
+    let (start, moves, chases) = chases(PLIES);
     figure("a chase lasts on average", PLIES as f64 / chases as f64, "plies");
     let scripts = [0, PLIES / 10, PLIES].map(|plies| script(&start, &moves[..plies]));
     let [mut empty, mut short, mut long] = scripts.each_ref().map(|script| move || run(&mut referee(script)));
@@ -21,8 +21,9 @@ pub fn long_game() {
     judge("time beside 10,000 plies", long / short, "times", Goal::AtMost(12.0));
 }
 
-pub fn whole_script() -> NamedTempFile {
-    let (start, moves, _) = chases();
+/// The script of a game of so many plies.
+pub fn script_of(plies: usize) -> NamedTempFile {
+    let (start, moves, _) = chases(plies);
     script(&start, &moves)
 }
 
@@ -33,7 +34,7 @@ fn script(start: &str, moves: &[Move]) -> NamedTempFile {
 }
 
 /// The lines that set the board, the moves, and the number of chases. Red threatens and blue flees whenever it can.
-fn chases() -> (String, Vec<Move>, usize) {
+fn chases(plies: usize) -> (String, Vec<Move>, usize) {
     let rules = Rules::new(Ruleset::Classic);
     let ranks = || rules.army().pieces().take(11).chain([Rank::Flag]);
     let army = |side| rules.home_squares(side).step_by(3).zip(ranks().map(move |rank| Piece::new(side, Some(rank))));
@@ -44,7 +45,7 @@ fn chases() -> (String, Vec<Move>, usize) {
     }
     let mut game = Game::from_position(rules, position).expect("a sound position");
     let (mut dice, mut chases) = (games::dice(), 1);
-    while game.outcome().is_none() {
+    while game.history().len() < plies {
         let mut moves = game.legal_moves().to_vec();
         moves.shuffle(&mut dice);
         let (reach, best) = moves
@@ -55,7 +56,6 @@ fn chases() -> (String, Vec<Move>, usize) {
         chases += usize::from(reach == 0);
         game.play(best).expect("a listed move is legal");
     }
-    assert_eq!(game.history().len(), PLIES);
     (start + "\n", game.history().iter().map(|ply| ply.played()).collect(), chases)
 }
 

@@ -3,35 +3,36 @@
 //! `cargo bench --bench speed` runs every row, and `cargo bench --bench speed -- lines playouts` only those.
 //! `scripts/compare-speed` runs them beside the release.
 
+mod comparison;
 mod games;
 mod long_game;
 mod matches;
 mod measure;
 mod pipes;
 mod playouts;
+#[path = "../release/mod.rs"]
 mod release;
 mod replay;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 use std::{env, thread};
 
-use release::Release;
-
 /// A row's name, how it is measured beside its peer, and whether it keeps up with the release.
-type Row = (&'static str, fn(), fn(&Release) -> bool);
+type Row = (&'static str, fn(), fn(&[PathBuf; 2]) -> bool);
 
 const ROWS: [Row; 11] = [
-    ("lines", pipes::lines, Release::lines),
-    ("json", pipes::json, Release::json),
-    ("round-trip", pipes::round_trip, Release::round_trip),
-    ("playouts", playouts::playouts, Release::playouts),
-    ("growth", pipes::growth, Release::growth),
-    ("long-game", long_game::long_game, Release::long_game),
-    ("memory", pipes::memory, Release::memory),
-    ("match", matches::concurrency, Release::matches),
-    ("short-games", matches::short_games, Release::short_games),
-    ("perft", playouts::perft, Release::perft),
-    ("replay", replay::replay, Release::replay),
+    ("lines", pipes::lines, comparison::lines),
+    ("json", pipes::json, comparison::json),
+    ("round-trip", pipes::round_trip, comparison::round_trip),
+    ("playouts", playouts::playouts, comparison::playouts),
+    ("growth", pipes::growth, comparison::growth),
+    ("long-game", long_game::long_game, comparison::long_game),
+    ("memory", pipes::memory, comparison::memory),
+    ("match", matches::concurrency, comparison::matches),
+    ("short-games", matches::short_games, comparison::short_games),
+    ("perft", playouts::perft, comparison::perft),
+    ("replay", replay::replay, comparison::replay),
 ];
 
 fn main() -> ExitCode {
@@ -47,14 +48,14 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     println!("{} cores", thread::available_parallelism().map_or(1, usize::from));
-    let release = Release::from_environment();
+    let engines = release::engines();
     let mut behind = Vec::new();
     for (name, beside_peer, keeps_up) in ROWS {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
             println!("\n{name}");
-            match &release {
+            match &engines {
                 None => beside_peer(),
-                Some(release) if keeps_up(release) => {}
+                Some(engines) if keeps_up(engines) => {}
                 Some(_) => behind.push(name),
             }
         }

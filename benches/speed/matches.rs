@@ -15,16 +15,16 @@ const SHORT_GAMES: u32 = 300;
 const SHORT_NODES: u64 = 50;
 
 /// A match of an engine against itself. A seed and a node limit make it the same games every time.
-pub fn command(engine: &Path, concurrency: usize) -> Command {
+pub fn command(engine: &Path, games: usize, concurrency: usize) -> Command {
     let player = player(engine);
     let mut command = Command::new(engine);
     command.args(["match", &player, &player, "--rules", "classic maxplies=200", "--nodes", "5000", "--seed", "1"]);
-    command.args(["--games", &GAMES.to_string(), "--concurrency", &concurrency.to_string()]);
+    command.args(["--games", &games.to_string(), "--concurrency", &concurrency.to_string()]);
     command
 }
 
 pub fn concurrency() {
-    let play = |concurrency| run(&mut command(Path::new(ENGINE), concurrency));
+    let play = |concurrency| run(&mut command(Path::new(ENGINE), GAMES, concurrency));
     let [one, two] = fastest(2, [&mut || play(1), &mut || play(2)]);
     figure("--concurrency 1", GAMES as f64 / one, "games a second");
     figure("--concurrency 2", GAMES as f64 / two, "games a second");
@@ -32,10 +32,10 @@ pub fn concurrency() {
 }
 
 /// A match of short games that `host` runs, with `player` on both sides.
-pub fn short_command(host: &Path, player: &str) -> Command {
+pub fn short_command(host: &Path, player: &str, games: u32) -> Command {
     let mut command = Command::new(host);
     command.args(["match", player, player, "--rules", SHORT_RULES, "--seed", "1"]);
-    command.args(["--nodes", &SHORT_NODES.to_string(), "--games", &SHORT_GAMES.to_string()]);
+    command.args(["--nodes", &SHORT_NODES.to_string(), "--games", &games.to_string()]);
     command
 }
 
@@ -46,7 +46,7 @@ pub fn player(engine: &Path) -> String {
 
 /// The same short games with a new process for each, with kept processes, and with none.
 pub fn short_games() {
-    let play = |player: &str, flags: &[&str]| run(short_command(Path::new(ENGINE), player).args(flags));
+    let play = |player: &str, flags: &[&str]| run(short_command(Path::new(ENGINE), player, SHORT_GAMES).args(flags));
     let mut through_library = || {
         let contest = Match::new(SHORT_RULES.parse().expect("playable rules"));
         let contest = contest.games(SHORT_GAMES).nodes(SHORT_NODES).seed(1);

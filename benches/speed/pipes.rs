@@ -1,7 +1,6 @@
 //! The program on files and pipes.
 
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Stdio};
 
 use tempfile::NamedTempFile;
@@ -9,8 +8,8 @@ use tempfile::NamedTempFile;
 use crate::games;
 use crate::measure::{ENGINE, Goal, fastest, figure, file, judge, peak_memory, referee, run};
 
-pub const LINES: usize = 2_000_000;
-pub const MANY_LINES: usize = 10 * LINES;
+const LINES: usize = 2_000_000;
+const MANY_LINES: usize = 10 * LINES;
 
 /// The engine's answer to `isready`.
 pub const READY: &str = "readyok\nok\n";
@@ -62,17 +61,17 @@ pub fn memory() {
 }
 
 pub fn round_trip() {
-    let [ours, peer] = round_trips([(Path::new(ENGINE), READY), (Path::new("cat"), "isready\n")]);
+    let [ours, peer] = round_trips([(ENGINE, READY), ("cat", "isready\n")]);
     figure("stratego", ours, "microseconds");
     figure("cat", peer, "microseconds");
     judge("time beside cat", ours / peer, "times", Goal::AtMost(1.5));
 }
 
 /// The microseconds in which each of two programs gives its answer to `isready`.
-pub fn round_trips(programs: [(&Path, &'static str); 2]) -> [f64; 2] {
+fn round_trips(programs: [(&str, &'static str); 2]) -> [f64; 2] {
     const TRIPS: usize = 5000;
     const ROUNDS: usize = 41;
-    let [mut first, mut second] = programs.map(Echo::start);
+    let [mut first, mut second] = programs.map(|(program, answer)| Echo::start(Command::new(program), answer));
     let mut rounds = [(); ROUNDS].map(|()| fastest(1, [&mut || first.ask(TRIPS), &mut || second.ask(TRIPS)]));
     // A round is several times quicker while both ends share a core, so the quickest would be a matter of luck.
     [0, 1].map(|contender| {
@@ -83,20 +82,20 @@ pub fn round_trips(programs: [(&Path, &'static str); 2]) -> [f64; 2] {
 }
 
 /// A program that gives one known answer to `isready`.
-struct Echo {
+pub struct Echo {
     child: Child,
     replies: BufReader<ChildStdout>,
     answer: &'static str,
 }
 
 impl Echo {
-    fn start((program, answer): (&Path, &'static str)) -> Self {
-        let child = Command::new(program).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-        let mut child = child.unwrap_or_else(|error| panic!("cannot start {}: {error}", program.display()));
+    pub fn start(mut program: Command, answer: &'static str) -> Self {
+        let child = program.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let mut child = child.unwrap_or_else(|error| panic!("cannot start {program:?}: {error}"));
         Self { replies: BufReader::new(child.stdout.take().expect("a pipe")), child, answer }
     }
 
-    fn ask(&mut self, times: usize) {
+    pub fn ask(&mut self, times: usize) {
         let (commands, mut reply) = (self.child.stdin.as_mut().expect("a pipe"), String::new());
         for _ in 0..times {
             commands.write_all(b"isready\n").expect("the program reads");

@@ -11,8 +11,6 @@ use crate::measure::{Goal, fastest, figure, judge};
 /// The least plies in one round.
 const PLIES: usize = 500_000;
 
-pub const CHECKED: &str = "stratego, with each move checked again";
-
 pub fn playouts() {
     let mut game = Game::default();
     let [mut our_plies, mut checked_plies, mut peer_plies] = [0; 3];
@@ -28,7 +26,7 @@ pub fn playouts() {
     let checked = checked_plies as f64 / checked;
     let peer = peer_plies as f64 / peer;
     figure("stratego", ours / 1e6, "million plies a second");
-    figure(CHECKED, checked / 1e6, "million plies a second");
+    figure("stratego, with each move checked again", checked / 1e6, "million plies a second");
     figure("cozy-chess", peer / 1e6, "million plies a second");
     judge("plies a second beside cozy-chess", ours / peer, "times", Goal::AtLeast(1.6));
 }

@@ -15,6 +15,13 @@ pub const READ_BUFFER: usize = 2 << 10;
 /// A `classic` army with its marshal in the front corner.
 pub const ROWS: &str = "1233444555/5666677778/8888999999/99SBBBBBBF";
 
+/// The server of some build of the program, on a free port.
+pub fn web(engine: &Path, data: &Path) -> Command {
+    let mut command = Command::new(engine);
+    command.args(["web", "--port", "0", "--data"]).arg(data);
+    command
+}
+
 pub struct Server {
     pub child: Child,
     pub address: String,
@@ -22,7 +29,7 @@ pub struct Server {
 
 impl Server {
     pub fn stratego(data: &Path) -> Self {
-        Self::start(Command::new(env!("CARGO_BIN_EXE_stratego")).args(["web", "--port", "0", "--data"]).arg(data))
+        Self::start(&mut web(Path::new(env!("CARGO_BIN_EXE_stratego")), data))
     }
 
     /// The command's first line is its address.

@@ -1,10 +1,13 @@
 //! How `stratego web` bears load, on loopback and with its storage on disk. It reads Linux's `/proc`.
 //!
 //! `cargo bench --bench tables` runs all four parts, and `-- moves`, `idle`, `latency` or `start` one of them.
-//! It fails if a figure misses its target.
+//! It fails if a figure misses its target. `scripts/compare-speed tables` runs it beside the release.
 
 mod client;
+mod comparison;
 mod relay;
+#[path = "../release/mod.rs"]
+mod release;
 
 use std::process::{Command, ExitCode};
 use std::time::{Duration, Instant};
@@ -31,6 +34,9 @@ async fn main() -> ExitCode {
     }
     if env::args().any(|argument| argument == RELAY_FLAG) {
         relay::serve().await;
+    }
+    if let Some(engines) = release::engines() {
+        return if comparison::compare(&engines).await { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     }
     let named: Vec<_> = env::args().skip(1).filter(|argument| !argument.starts_with('-')).collect();
     let mut all_met = true;
@@ -102,13 +108,11 @@ async fn moves() -> bool {
     ours >= bare / 3.0
 }
 
-async fn idle() -> bool {
+/// Games under way, in which both players wait.
+async fn resting_tables(server: &Server) -> Vec<Pair> {
     const TABLES: usize = 5000;
     const PLIES: usize = 20;
-    const WATCHED: Duration = Duration::from_secs(10);
-    let data = data_folder();
-    let server = Server::stratego(data.path());
-    let mut pairs = tables(&server, TABLES).await;
+    let mut pairs = tables(server, TABLES).await;
     let play_and_rest = async |pair: &mut Pair| {
         for _ in 0..PLIES {
             pair.play().await;
@@ -116,12 +120,23 @@ async fn idle() -> bool {
         pair.rest().await;
     };
     stream::iter(&mut pairs).for_each_concurrent(CROWD, play_and_rest).await;
+    pairs
+}
+
+async fn idle() -> bool {
+    const WATCHED: Duration = Duration::from_secs(10);
+    let data = data_folder();
+    let server = Server::stratego(data.path());
+    let pairs = resting_tables(&server).await;
     sleep(Duration::from_secs(1)).await;
     let before = processor_time(&server);
     sleep(WATCHED).await;
     let percent = 100.0 * (processor_time(&server) - before).div_duration_f64(WATCHED);
     let mib = peak_memory_in_kib(&server) >> 10;
-    println!("{TABLES} open tables, all waiting with clocks running: {mib} MiB at most, {percent:.2}% of a core");
+    println!(
+        "{} open tables, all waiting with clocks running: {mib} MiB at most, {percent:.2}% of a core",
+        pairs.len()
+    );
     mib < 512 && percent < 2.0
 }
 

@@ -8,22 +8,17 @@ from typing import Any
 from engines import Reply
 
 # Refusals that have been lifted since: a pattern for the command, and the codes that the release gives it.
-LIFTED = (
-    # A game from a position has a record in every view.
-    (r"record( red| blue| public)?", {"unknown-ranks"}),
-    # A search takes a clock below zero, and the mover's clock alone.
-    (r"(go|play) nodes \d+ ([rb]time \d+|rtime -\d+ btime -?\d+)", {"syntax"}),
-    # A setup may be pasted, with separators between its glyphs or with no / between its rows.
-    (r"setup (red|blue) ([1-9SBF.]{20,}|[1-9SBF./]+([ ,;][1-9SBF./]+)+)", {"syntax", "bad-setup"}),
-)
+LIFTED: tuple[tuple[str, set[str]], ...] = ()
 
 # The first words of the release's data lines. A client skips a line with any other, so those may be added.
 RELEASED_WORDS = frozenset(
-    """army attack bestmove captured help history home id lakes legal moved nodes odds ok option passed ply position
-    protocol readyok record remove result reveal row rule ruleset setup show turn waiting""".split()  # noqa: SIM905
+    """absent army attack battle belief bestmove bluearmy candidate captured clock comment declined help history home id
+    invite key lakes legal moved nodes odds offer ok openings option passed ply position present protocol readyok record
+    rematch remove result reveal row rule ruleset running seat setup show spectators toofew toomany turn undone waiting
+    watch""".split()  # noqa: SIM905
 )
 # Lines in which one more word would change the meaning. Any other may gain words at its end.
-CLOSED_LINES = frozenset(["captured", "history", "lakes", "legal", "ok", "position", "record", "row", "waiting"])
+CLOSED_LINES = frozenset("captured history lakes legal ok position record row toofew toomany waiting".split())  # noqa: SIM905
 # By command, the lines that list what may grow, with the number of words that name an entry.
 GROWING_LISTS = {"hello": {"ruleset": 2, "option": 3, "id": 2}, "rules": {"rule": 2}, "help": {"help": 2}}
 RELEASED_EVENTS = frozenset(["attack", "moved", "passed", "remove", "reveal"])
@@ -44,7 +39,7 @@ def agree(command: str, old: Reply, new: Reply) -> bool:
         return False
     if old.error or new.error:
         return old.error == new.error and len(new.lines) == 1
-    return text_agrees(command.split()[0].lower(), old, new)
+    return text_agrees(re.sub(r"^at \d+ ", "", command.lower()).split()[0], old, new)
 
 
 def text_agrees(name: str, old: Reply, new: Reply) -> bool:

@@ -1,4 +1,4 @@
-//! A program that uses every public item of the release. It must compile and run unchanged for ever.
+//! A program that uses every name that the release's manual shows, and the game's types that they lead to.
 //!
 //! Never edit it to suit a change: `scripts/check-release` builds it against the release too.
 
@@ -9,6 +9,8 @@ use std::ops::DerefMut;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::{env, fs, io, process};
 
+use stratego::arena::Match;
+use stratego::{Agent, Ahead, Candidate, Computer, Limits, Lines, Observer, Progress, Record, Refusal};
 use stratego::{
     Army, BattleResult, Defuser, Event, Game, IllegalMove, Move, MoveError, MoveList, Outcome, PhaseError, Piece, Ply,
     Position, PositionError, Rank, Reason, Rule, Rules, RulesError, Ruleset, Session, Setup, SetupError, Side, Square,
@@ -24,6 +26,12 @@ fn main() {
     blind_play();
     errors();
     sessions();
+    notation().unwrap();
+    playouts();
+    computer().unwrap();
+    matches().unwrap();
+    records().unwrap();
+    stopped_session();
 }
 
 /// Compiles only if each type has the traits, and those that the compiler gave every released type.
@@ -302,4 +310,128 @@ fn sessions() {
     let reply: String = confined.reply(save.as_bytes());
     assert!(reply.starts_with("error forbidden "), "{reply}");
     assert!(confined.reply("setoption Threads 2").starts_with("error bad-option "));
+}
+
+/// Each of these parses from the protocol's notation and prints in it, with serde too.
+fn notation() -> Result<(), Box<dyn Error>> {
+    macro_rules! assert_spelled {
+        ($kind:ty, $text:expr) => {
+            let value: Result<$kind, Refusal> = $text.parse();
+            let (value, quoted) = (value?, format!("{:?}", $text));
+            assert_eq!((value.to_string(), serde_json::to_string(&value)?), ($text.to_owned(), quoted.clone()));
+            assert_eq!(serde_json::from_str::<$kind>(&quoted)?, value);
+        };
+    }
+    assert_spelled!(Square, "j10");
+    assert_spelled!(Move, "a1a4");
+    assert_spelled!(Rules, "classic army=19F passing=on");
+    assert_spelled!(Position, "red a1=rF e4=r5 e9=b2 j10=bF");
+    let written = setup(Side::Red).to_string();
+    assert_spelled!(Setup, written.as_str());
+
+    let rules: Rules = "classic size=3x4 homerows=1 lakes=off army=19F".parse()?;
+    let mut game = Game::new(rules);
+    game.set_up(Setup::from_rows(&rules, Side::Red, "9F1")?)?;
+    game.set_up(Setup::from_rows(&rules, Side::Blue, "F91")?)?;
+    let ply = game.play("a1a4".parse()?)?;
+    assert!(matches!(ply.events().next(), Some(Event::Attack { defender: Rank::Marshal, .. })));
+
+    let refusal: Refusal = "a0".parse::<Square>().unwrap_err();
+    assert!(refusal.code() == "syntax" && !refusal.message().is_empty());
+    Ok(())
+}
+
+fn playouts() {
+    let mut game = Game::default();
+    game.restart(small_rules());
+    for side in Side::ALL {
+        game.set_up(setup(side)).unwrap();
+    }
+    game.play_on(|game: &Game, moves: &[Move]| (game.history().len() < 2).then(|| moves.len() - 1));
+    assert_eq!(game.history().iter().map(Ply::played).collect::<Vec<_>>(), [Move::Pass; 2]);
+}
+
+/// Stops a search at its first report.
+struct Impatient(Option<Move>);
+
+impl Observer for Impatient {
+    fn should_stop(&mut self) -> bool {
+        self.0.is_some()
+    }
+
+    fn report(&mut self, progress: &Progress) {
+        self.0 = Some(progress.best);
+    }
+}
+
+fn computer() -> Result<(), Box<dyn Error>> {
+    let mut computer = Computer::seeded(7);
+    let mut game = Game::new("quick maxplies=20".parse()?);
+    for side in Side::ALL {
+        game.set_up(computer.choose_setup(game.rules(), side))?;
+    }
+    let view = game.view(Viewer::Player(Side::Red));
+    let chosen = computer.choose_move(&view, Limits::nodes(200)).ok_or("no legal move")?;
+    assert_eq!(computer.search(&view, Limits::nodes(200), &mut ()), Some(chosen));
+
+    let mut observer = Impatient(None);
+    let stopped = computer.search(&view, Limits::nodes(1_000_000), &mut observer).ok_or("no legal move")?;
+    assert!(observer.0.is_some() && view.legal_moves().contains(&stopped));
+
+    let candidates: Vec<Candidate> = computer.analyse(&view, Limits::nodes(200), &Lines::best(2), &mut ());
+    let [best, next] = &candidates[..] else { panic!("{candidates:?}") };
+    assert!(best.score >= next.score && best.pv[0] == best.played);
+    Ok(())
+}
+
+/// Attacks whenever it can, and borrows the computer's setups.
+struct Berserk(Computer);
+
+impl Agent for Berserk {
+    fn choose_setup(&mut self, rules: &Rules, side: Side) -> Setup {
+        self.0.choose_setup(rules, side)
+    }
+
+    fn choose_move(&mut self, view: &View<'_>, _: Limits) -> Option<Move> {
+        let attacks = |played: &Move| matches!(*played, Move::Piece { to, .. } if view.piece_at(to).is_some());
+        view.legal_moves().iter().copied().max_by_key(attacks)
+    }
+}
+
+fn matches() -> Result<(), Box<dyn Error>> {
+    let rules = "quick maxplies=10".parse()?;
+    let contest = || {
+        let contest = Match::new(rules).player("berserk", |seed| Berserk(Computer::seeded(seed)));
+        contest.player("computer", Computer::seeded).games(2).nodes(100)
+    };
+    let standings = contest().play()?;
+    assert!(standings.games == 2 && standings.to_string().contains("berserk"));
+
+    let mut records: Vec<Record> = Vec::new();
+    contest().seed(1).concurrency(2).play_with(|record| records.push(record))?;
+    assert!(records.len() == 2 && records.iter().all(|record| record.game().outcome().is_some()));
+    Ok(())
+}
+
+fn records() -> Result<(), Refusal> {
+    let mut record = Record::read(b"newgame classic\nsetposition red a1=rF e4=r5 e9=b2 j10=bF\nmove e4e5\n")?;
+    record.set_tag("Red", "Ann")?;
+    record.play("e9e8".parse()?)?;
+    assert_eq!(record.game().history().len(), 2);
+    let script = record.to_string();
+    assert!(script.contains("tag Red ") && script.ends_with("move e4e5\nmove e9e8\n"), "{script}");
+    Ok(())
+}
+
+fn stopped_session() {
+    let mut session = Session::new();
+    assert_eq!(session.reply("newgame quick"), "waiting red blue\nok\n");
+    session.reply("setup red auto");
+    session.reply("setup blue auto");
+    let mut infos = Vec::new();
+    let reply: String = session.reply_with("go nodes 1000", || Ahead::Open, |line: &str| infos.push(line.to_owned()));
+    assert!(reply.starts_with("bestmove ") && infos[0].starts_with("info "), "{reply}");
+    for ahead in [|| Ahead::Stop, || Ahead::Closed] {
+        assert!(session.reply_with("go infinite", ahead, |_| ()).starts_with("bestmove "));
+    }
 }

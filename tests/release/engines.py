@@ -1,18 +1,22 @@
-"""The two programs that `scripts/check-release` compares, and a client that talks to either."""
+"""The two programs that `scripts/check-release` compares, a client that talks to either, and what the tests share."""
 
 from __future__ import annotations
 
 import json
 import os
 import subprocess
+import tempfile
 import threading
+import unittest
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ["CARGO_TARGET_DIR"])
 RELEASE_FOLDER = Path(os.environ["STRATEGO_RELEASE"])
 RELEASE = str(RELEASE_FOLDER / "target" / "debug" / "stratego")
-TODAY = os.environ["STRATEGO_TODAY"]
+TODAY = str(BUILD / "debug" / "stratego")
 
 # The seconds after which an engine is taken to hang.
 PATIENCE = 600
@@ -79,3 +83,15 @@ def run(*command: str | Path, **options: Any) -> str:
     if done.returncode != 0:
         raise AssertionError(f"{command} exited with {done.returncode}:\n{done.stdout[-4000:]}{done.stderr[-4000:]}")
     return str(done.stdout)
+
+
+def with_today(**variables: str) -> dict[str, str]:
+    """An environment in which `stratego` is today's program."""
+    return {**os.environ, "PATH": f"{Path(TODAY).parent}{os.pathsep}{os.environ['PATH']}", **variables}
+
+
+class Case(unittest.TestCase):
+    """A test with an empty folder of its own."""
+
+    def setUp(self) -> None:
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))

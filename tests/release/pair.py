@@ -12,8 +12,8 @@ from engines import RELEASE, TODAY, Engine, Reply
 
 # The commands that have no effect on a later reply.
 QUERIES = frozenset(
-    """board captured events go hello help history isready legal odds perft position record rules show status
-    stop""".split()  # noqa: SIM905
+    """at battles board captured checksetup clock comments events go hello help history isready legal odds perft
+    position record rules show status stop wait""".split()  # noqa: SIM905
 )
 
 
@@ -45,7 +45,7 @@ class Pair:
         is_choice = name in ("go", "play") or (name == "setup" and (command.endswith("auto") or lifted))
         is_unseen = self.seat is not None and name == "setup" and command.split()[1:2] != self.seat.split()[1:]
         if is_choice and not is_unseen and not new.error and (lifted or not old.error):
-            self.follow(name, command, new)
+            self.follow(name, command, old, new)
         elif not lifted:
             self.require(agree(command, old, new), old, new)
             if name == "seat" and not new.error:
@@ -55,15 +55,22 @@ class Pair:
         self.seen[f"{'json' if new.json else 'text'} {new.error or name}"] += 1
         return new
 
-    def follow(self, name: str, command: str, new: Reply) -> None:
+    def follow(self, name: str, command: str, old: Reply, new: Reply) -> None:
         """The player may choose as it likes. So the release is told today's choice, and must then answer alike."""
         fields = new.json
         if name == "setup":
-            rows = fields["rows"] if fields else new.words("setup")[1]
-            old = self.restart(f"setup {command.split()[1]} {rows}")
+            choice = fields["rows"] if fields else new.words("setup")[1]
+            change = f"setup {command.split()[1]} {choice}"
         else:
-            best = fields["bestmove"] if fields else new.words("bestmove")[0]
-            old = self.played(best) if name == "play" else self.advised(best, new)
+            choice = fields["bestmove"] if fields else new.words("bestmove")[0]
+            change = f"move {choice}"
+        if name == "go":
+            old = self.advised(choice, new)
+        elif agree(command, old, new):
+            # The release chose the same, and needs no telling.
+            self.changes.append(change)
+        else:
+            old = self.played(choice) if name == "play" else self.restart(change)
         self.require(agree(command, old, new), old, new)
 
     def played(self, best: str) -> Reply:

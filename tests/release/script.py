@@ -28,6 +28,7 @@ KEYS = {
     "maxquiet": ("0", "12", "60"),
     "maxplies": ("30", "150", "100000"),
     "first": SIDES,
+    "bombs": ("stay", "once"),
 }
 # A seat under a smaller one gets a warning.
 SEED = 2**63 + 1
@@ -40,7 +41,9 @@ QUESTIONS = (
     *("board", "board {view}", "position", "position {view}", "show {view}", "record", "record {view}"),
     *("odds {piece}", "odds {piece}", "odds {square}", "perft {depth}", "hello", "help", "help undo", "isready"),
     *("stop", "go nodes 30", "go movetime 1", "go nodes 30 rtime 900 btime 900 rinc 1 binc 1", "STATUS # a remark"),
-    *("go nodes 30 {clock}time 900", "go nodes 30 rtime -5 btime 900"),
+    *("go nodes 30 {clock}time 900", "go nodes 30 rtime -5 btime 900", "battles", "comments", "clock", "wait 0"),
+    *("at {ply} position {view}", "at {ply} legal", "at {ply} record", "at {ply} odds {piece}", "at {ply} captured"),
+    *("checksetup {side} {square}={glyph}", "checksetup {side} a1=F a2=9 j10=B"),
 )
 MISTAKES = (
     *("move {square}{square}", "move {piece}{square}", "move {piece}{near}", "move {piece}{near}"),
@@ -50,12 +53,14 @@ MISTAKES = (
     *("setoption Level 9", "setoption Colour red", "setoption Threads 0", "tag", 'tag Red "open', "seat green"),
     *("newgame chess", "newgame classic army=11", "newgame homerows=0", "newgame lakes=maybe", "newgame colour=red"),
     *("setup {side} 1/2/3", "setup {side} {square}=F", "setposition red a1=r1 a1=b1", "setposition red a1=r? j10=bF"),
-    *("load missing", "save missing/game", "import AAAA", "import !", "pass"),
+    *("load missing", "save missing/game", "import AAAA", "import !", "pass", "redo 100000"),
+    *("at 0 undo", "at x status", "comment", "clock 0", "table open red", "offer draw", "accept", "decline"),
 )
 # Lines that may change the game or its tags.
 DETOURS = (
     *("undo", "undo 2", "undo 7", "pass", 'tag Red "Zo\\u{{eb}} \\"Z\\""', "tag event {square}", "tag Event two"),
     *("setoption Level {level}", "setoption name Threads value 1", f"setoption Seed {SEED}", "play nodes 30"),
+    *("redo", "redo 2", 'comment "{square} is \\"weak\\""', "comment {ply} {glyph}", 'comment ""'),
 )
 ENDINGS = ("resign {side}", "draw", "adjudicate {side} Timeout", "adjudicate draw fire.alarm")
 
@@ -238,7 +243,17 @@ class Script:
     def finish(self) -> None:
         self.send(self.fill(self.random.choice(ENDINGS)))
         self.ask_around(12)
-        for command in ("record", "save game", "newgame duel", "load game", "record", "events", "undo", "position"):
+        for command in (
+            "record",
+            "save game",
+            "newgame duel",
+            "load game",
+            "record",
+            "events",
+            "undo",
+            "position",
+            "redo",
+        ):
             self.pair.ask(command)
         record = "".join(line.removeprefix("record ") + "\n" for line in self.guide.ask("record").lines[:-1])
         self.pair.ask(f"import {base64.b64encode(record.encode()).decode()}")

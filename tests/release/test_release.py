@@ -1,4 +1,4 @@
-"""Holds today's engine to the release. `scripts/check-release` builds both and runs this."""
+"""Holds today's engine on a pipe to the release. `scripts/check-release` builds both and runs this."""
 
 from __future__ import annotations
 
@@ -6,9 +6,6 @@ import json
 import os
 import shlex
 import shutil
-import sys
-import tempfile
-import unittest
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
@@ -17,7 +14,7 @@ from pathlib import Path
 from random import Random
 
 from allowed import agree, has_grown
-from engines import PATIENCE, RELEASE, RELEASE_FOLDER, TODAY, Engine, Reply, run
+from engines import PATIENCE, RELEASE, RELEASE_FOLDER, TODAY, Case, Engine, Reply, run
 from pair import Break, Pair
 from script import Script
 
@@ -28,10 +25,13 @@ ROUNDS = 12 * int(os.environ.get("STRATEGO_EFFORT", "1"))
 
 # What the scripts must reach, beside every command.
 ERRORS = """unknown-command syntax bad-option bad-rules bad-setup bad-position not-started already-started game-over
-    nothing-to-undo forbidden io bad-record ranks-needed contradiction unknown-ranks"""
+    nothing-to-undo forbidden io bad-record ranks-needed contradiction unknown-ranks
+    nothing-to-redo no-table"""
 REASONS = """no-pass no-piece wrong-side immobile not-straight too-far lake blocked own-piece scout-strike
     two-square chase"""
 ENDINGS = "flag-captured no-moves flag-undefended quiet-limit move-limit"
+# These need a table, or give the player's judgement, so the release's transcripts hold them.
+LEFT_TO_TRANSCRIPTS = "table offer accept decline analyse analyze beliefs deal"
 DEEP_PLIES = {"open": 300, "blind": 300, "seated": 100}
 
 
@@ -47,6 +47,7 @@ def play(folder: Path, seed: str, seen: Counter[str], today: Callable[[str, Path
 
 def unreached(seen: Counter[str]) -> list[str]:
     commands = [line.split()[1] for line in run(RELEASE, input="help").splitlines()[:-1]]
+    commands = [it for it in commands if it not in LEFT_TO_TRANSCRIPTS.split()]
     reasons = [f"illegal-move {reason}" for reason in REASONS.split()]
     in_each_format = [*commands, *ERRORS.split(), *reasons, *(f"deep {kind}" for kind in DEEP_PLIES)]
     wanted = [f"{form} {it}" for form in FORMATS for it in in_each_format]
@@ -54,25 +55,16 @@ def unreached(seen: Counter[str]) -> list[str]:
     return [it for it in wanted if not seen[it]]
 
 
-class Release(unittest.TestCase):
-    def setUp(self) -> None:
-        folder = tempfile.TemporaryDirectory()
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-
+class Release(Case):
     def test_its_check_passes(self) -> None:
         wait = str(PATIENCE * 1000)
         self.assertIn("ok    basic-game", run(RELEASE, "check", "--timeout", wait, shlex.quote(TODAY)))
         run(RELEASE, "check", "--bot", "--timeout", wait, "--grace", wait, shlex.quote(TODAY))
 
-    def test_its_python_client_works(self) -> None:
-        path = f"{Path(TODAY).parent}{os.pathsep}{os.environ['PATH']}"
-        examples = RELEASE_FOLDER / "tests" / "examples"
-        run(sys.executable, "-B", "-m", "unittest", "test_client", cwd=examples, env={**os.environ, "PATH": path})
-
     def test_random_scripts_get_the_same_replies_and_leave_the_same_records(self) -> None:
         seen: Counter[str] = Counter()
-        records = shutil.copytree(RELEASE_FOLDER / "tests" / "records", self.folder / "records")
+        samples, several_games = RELEASE_FOLDER / "tests" / "records", shutil.ignore_patterns("*.jsonl")
+        records = shutil.copytree(samples, self.folder / "records", ignore=several_games)
         # Where a script goes depends on the player's choices, so it may take more rounds to reach everything.
         for number in range(5 * ROUNDS):
             for kind, form in product(KINDS, FORMATS):
@@ -122,13 +114,13 @@ class Release(unittest.TestCase):
 
     def test_only_growth_is_allowed(self) -> None:
         for command, old, new, is_allowed in [
-            ("status", "ply 1|turn red|ok", "ply 1|clock red 5|turn red soon|ok", True),
+            ("status", "ply 1|turn red|ok", "ply 1|weather fine|turn red soon|ok", True),
             ("status", "ply 1|turn red|ok", "turn red|ply 1|ok", False),
             ("status", "ply 1|turn red|ok", "ply 1|turn red|turn blue|ok", False),
             ("legal", "legal a1a2|ok", "legal a1a2 a1b1|ok", False),
-            ("rules", "rule tie both|ok", "rule tie both|rule size 8x8|ok", True),
+            ("rules", "rule tie both|ok", "rule tie both|rule fog on|ok", True),
             ("rules", "rule tie both|ok", "rule tie attacker|ok", False),
-            ("help", "help go finds|help undo|ok", "help go looks for|help redo|ok", False),
+            ("help", "help go finds|help undo|ok", "help go looks for|help hint|ok", False),
             ("pass", "error illegal-move no-pass never", "error illegal-move no-pass not here", True),
             ("pass", "error syntax never", "ok", False),
             ("status", '{"ok":true,"type":"status","ply":1}', '{"ply":1,"clock":2,"type":"status","ok":true}', True),

@@ -1,0 +1,100 @@
+//! Each row's work, done by today's program and by the release's. A count is exact, so a little of the work is enough.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::measure::{file, peak_memory, referee_by, run};
+use crate::pipes::{self, Echo};
+use crate::release::{Counter, INSTRUCTIONS, keeps_up};
+use crate::{games, long_game, matches, replay};
+
+/// Today's program, then the release's.
+type Engines = [PathBuf; 2];
+
+const LINES: usize = 200_000;
+/// The event that stands for a system call in callgrind's reports.
+const SYSTEM_CALLS: &str = "sysCount";
+/// A player is many times slower while it is counted, which must not lose it a game.
+const PATIENT: [&str; 4] = ["--timeout", "600000", "--grace", "600000"];
+
+/// Compares the instructions of one command for each program.
+fn count(engines: &Engines, command: impl Fn(&Path) -> Command) -> bool {
+    let instructions = engines.each_ref().map(|engine| {
+        let counter = Counter::new();
+        run(&mut counter.watching(&command(engine)));
+        counter.total(INSTRUCTIONS)
+    });
+    keeps_up("instructions", instructions)
+}
+
+pub fn lines(engines: &Engines) -> bool {
+    let games = pipes::games_file(LINES);
+    count(engines, |engine| referee_by(engine, &games))
+}
+
+pub fn json(engines: &Engines) -> bool {
+    let games = pipes::games_file(LINES);
+    count(engines, |engine| pipes::in_json(referee_by(engine, &games)))
+}
+
+/// Nearly all of a round trip is spent in the kernel, so its system calls are what counts.
+pub fn round_trip(engines: &Engines) -> bool {
+    let calls = engines.each_ref().map(|engine| {
+        let counter = Counter::new();
+        Echo::start(counter.watching(&Command::new(engine)), pipes::READY).ask(5000);
+        counter.total(SYSTEM_CALLS)
+    });
+    keeps_up("system calls", calls)
+}
+
+/// Runs `benches/release/playouts.rs`, which is built beside each program.
+pub fn playouts(engines: &Engines) -> bool {
+    let [listed, checked] = ["listed", "checked"].map(|way| {
+        count(engines, |engine| {
+            let mut playouts = Command::new(engine.with_file_name("playouts"));
+            playouts.arg(way);
+            playouts
+        })
+    });
+    listed && checked
+}
+
+pub fn growth(engines: &Engines) -> bool {
+    let games = pipes::games_file(10 * LINES);
+    count(engines, |engine| referee_by(engine, &games))
+}
+
+pub fn long_game(engines: &Engines) -> bool {
+    let script = long_game::script_of(20_000);
+    count(engines, |engine| referee_by(engine, &script))
+}
+
+pub fn memory(engines: &Engines) -> bool {
+    let games = pipes::games_file(LINES);
+    // Where the system places a program decides how many of its pages are brought in.
+    let least = |engine: &Path| (0..25).map(|_| peak_memory(&referee_by(engine, &games))).fold(f64::INFINITY, f64::min);
+    keeps_up("KiB", engines.each_ref().map(|engine| least(engine) * 1024.0))
+}
+
+pub fn matches(engines: &Engines) -> bool {
+    count(engines, |engine| patient(matches::command(engine, 2, 2)))
+}
+
+pub fn short_games(engines: &Engines) -> bool {
+    count(engines, |engine| patient(matches::short_command(engine, &matches::player(engine), 4)))
+}
+
+fn patient(mut contest: Command) -> Command {
+    contest.args(PATIENT);
+    contest
+}
+
+pub fn perft(engines: &Engines) -> bool {
+    let script = file(&format!("{}perft 6\n", games::opening()));
+    count(engines, |engine| referee_by(engine, &script))
+}
+
+pub fn replay(engines: &Engines) -> bool {
+    let folder = replay::folder(replay::FILES / 10);
+    count(engines, |engine| replay::command_by(engine, &folder))
+}
