@@ -52,6 +52,8 @@ mod host;
 #[forbid(unsafe_code)]
 #[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
 mod notation;
+#[cfg(feature = "cli")]
+mod parallel;
 #[forbid(unsafe_code)]
 mod player;
 #[forbid(unsafe_code)]

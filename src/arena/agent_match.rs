@@ -41,7 +41,7 @@ use crate::record::Record;
 #[must_use]
 pub struct Match {
     plan: Plan,
-    players: Vec<Box<dyn Player>>,
+    players: Vec<Player>,
 }
 
 /// Why a [`Match`] could not be played. An agent's fault is no such error: it only loses a game.
@@ -75,7 +75,8 @@ impl Match {
         agent: impl Fn(u64) -> A + Send + Sync + 'static,
     ) -> Self {
         let factory: AgentFactory = Arc::new(move |seed| Box::new(agent(seed)));
-        self.players.push(Box::new(NamedAgent { name: name.into(), factory }));
+        let start = Box::new(move |monitor: &Monitor| Ok(Driver::of_agent(Arc::clone(&factory), monitor)));
+        self.players.push(Player { label: name.into(), is_process: false, start });
         self
     }
 
@@ -163,32 +164,13 @@ impl Match {
 
 impl fmt::Debug for Match {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let players: Vec<_> = self.players.iter().map(|player| player.label()).collect();
+        let players: Vec<_> = self.players.iter().map(|player| &player.label).collect();
         f.debug_struct("Match").field("plan", &self.plan).field("players", &players).finish()
     }
 }
 
 fn millis(time: Duration) -> u32 {
     u32::try_from(time.as_millis()).unwrap_or(u32::MAX)
-}
-
-struct NamedAgent {
-    name: String,
-    factory: AgentFactory,
-}
-
-impl Player for NamedAgent {
-    fn label(&self) -> &str {
-        &self.name
-    }
-
-    fn is_process(&self) -> bool {
-        false
-    }
-
-    fn start(&self, monitor: &Monitor) -> Result<Driver, Error> {
-        Ok(Driver::of_agent(Arc::clone(&self.factory), monitor))
-    }
 }
 
 struct Callback<F>(Mutex<F>);

@@ -8,7 +8,7 @@ use super::results::Finished;
 use super::runner::{Notice, Plan, Runner, Store};
 use super::{Error, Standings};
 use crate::client::Monitor;
-use crate::client::bot::{Driver, Entrant};
+use crate::client::bot::Entrant;
 use crate::record::Record;
 
 /// A match, with the games that earlier runs left of it.
@@ -21,8 +21,7 @@ impl BotMatch {
     /// Checks the settings, and reads what `out` holds. It starts no player and writes nothing.
     pub(crate) fn open(plan: Plan, entrants: Vec<Entrant>, out: Option<PathBuf>) -> Result<Self, Error> {
         entrants.iter().try_for_each(|entrant| entrant.check_can_play(&plan.rules))?;
-        let players = entrants.into_iter().map(|entrant| Box::new(entrant) as _).collect();
-        let runner = Runner::new(plan, players)?;
+        let runner = Runner::new(plan, entrants.into_iter().map(player).collect())?;
         let store: Box<dyn Store> = match out {
             Some(path) => Box::new(Folder::resume(path, &mut runner.results())?),
             None => Box::new(Nowhere),
@@ -46,18 +45,9 @@ impl BotMatch {
     }
 }
 
-impl Player for Entrant {
-    fn label(&self) -> &str {
-        &self.text
-    }
-
-    fn is_process(&self) -> bool {
-        Self::is_process(self)
-    }
-
-    fn start(&self, monitor: &Monitor) -> Result<Driver, Error> {
-        Ok(Self::start(self, monitor)?)
-    }
+fn player(entrant: Entrant) -> Player {
+    let (label, is_process) = (entrant.text.clone(), entrant.is_process());
+    Player { label, is_process, start: Box::new(move |monitor| Ok(entrant.start(monitor)?)) }
 }
 
 struct Nowhere;

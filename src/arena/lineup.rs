@@ -10,15 +10,15 @@ use crate::host::lock;
 use crate::refusal::Refusal;
 
 /// One of a match's players, which starts a bot for each game that it plays.
-pub(super) trait Player: Send + Sync {
+pub(super) struct Player {
     /// Its command line, or the name that it was given.
-    fn label(&self) -> &str;
-
+    pub(super) label: String,
     /// Whether its bots are processes, which can fail for want of the system's resources.
-    fn is_process(&self) -> bool;
-
-    fn start(&self, monitor: &Monitor) -> Result<Driver, Error>;
+    pub(super) is_process: bool,
+    pub(super) start: Box<StartBot>,
 }
+
+type StartBot = dyn Fn(&Monitor) -> Result<Driver, Error> + Send + Sync;
 
 /// A bot that is in no game.
 pub(super) struct Idle {
@@ -27,7 +27,7 @@ pub(super) struct Idle {
 }
 
 pub(super) struct Lineup<'a> {
-    players: &'a [Box<dyn Player>],
+    players: &'a [Player],
     monitor: &'a Monitor,
     /// For each player.
     idle: Mutex<Vec<Vec<Idle>>>,
@@ -35,10 +35,10 @@ pub(super) struct Lineup<'a> {
 
 impl<'a> Lineup<'a> {
     /// Starts a bot for each player's first game, which proves that each can be started.
-    pub(super) fn start(players: &'a [Box<dyn Player>], monitor: &'a Monitor) -> Result<Self, Error> {
+    pub(super) fn start(players: &'a [Player], monitor: &'a Monitor) -> Result<Self, Error> {
         let mut idle = Vec::new();
         for player in players {
-            idle.push(vec![Idle { bot: player.start(monitor)?, has_played: false }]);
+            idle.push(vec![Idle { bot: (player.start)(monitor)?, has_played: false }]);
         }
         Ok(Self { players, monitor, idle: Mutex::new(idle) })
     }
@@ -48,7 +48,7 @@ impl<'a> Lineup<'a> {
         let waiting = lock(&self.idle)[player].pop();
         match waiting {
             Some(idle) => Ok(idle),
-            None => Ok(Idle { bot: self.players[player].start(self.monitor)?, has_played: false }),
+            None => Ok(Idle { bot: (self.players[player].start)(self.monitor)?, has_played: false }),
         }
     }
 
@@ -73,7 +73,7 @@ impl Drop for Lineup<'_> {
 
 /// Refuses a player that cannot be given a setup, by trying one on a bot that is started for the purpose.
 pub(super) fn check_takes_setup(
-    player: &dyn Player,
+    player: &Player,
     setup: &Setup,
     rules: Rules,
     limits: TimeLimits,
@@ -81,11 +81,11 @@ pub(super) fn check_takes_setup(
 ) -> Result<(), Error> {
     let mut game = Game::new(rules);
     game.set_up(setup.clone()).map_err(Refusal::from)?;
-    let mut bot = player.start(monitor)?;
+    let mut bot = (player.start)(monitor)?;
     match bot.begin(&game, setup.side(), None, limits) {
         Ok(_) => bot.dismiss(None),
         Err(fault) if fault.silence == Some(Silence::Stopped) => return Err(Error::Stopped),
-        Err(fault) => return Err(Error::TakesNoSetup { player: player.label().to_owned(), cause: fault.description }),
+        Err(fault) => return Err(Error::TakesNoSetup { player: player.label.clone(), cause: fault.description }),
     }
     Ok(())
 }

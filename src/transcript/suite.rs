@@ -1,13 +1,11 @@
 //! `stratego test`: the transcripts in some files and folders, run on every core.
 
-use std::collections::{BTreeMap, HashSet};
-use std::num::NonZero;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::mpsc;
 use std::time::{Duration, Instant};
-use std::{fs, thread};
+use std::{fs, io};
 
+use rayon::ThreadPoolBuilder;
 use walkdir::{DirEntry, WalkDir};
 
 use super::difference::{self, Difference, shown};
@@ -18,6 +16,7 @@ use super::{Engine, Report, Verdict};
 use crate::arena::Error;
 use crate::client::Monitor;
 use crate::notation::printable;
+use crate::parallel::in_order;
 use crate::record::{encoding, file};
 
 /// How the names of the transcripts in a folder end.
@@ -43,35 +42,17 @@ impl Suite<'_> {
     /// Runs the transcripts under these paths. `report` hears of them in order.
     pub(crate) fn run(&self, paths: &[PathBuf], mut report: impl FnMut(Report)) -> Result<(), Error> {
         let files = find(paths);
-        let cores = thread::available_parallelism().map_or(1, NonZero::get);
-        let next = AtomicUsize::new(0);
-        let work = |done: mpsc::Sender<_>| {
-            loop {
-                let index = next.fetch_add(1, Ordering::SeqCst);
-                let Some(found) = files.get(index) else { break };
-                if done.send((index, self.report_on(found))).is_err() {
-                    break;
-                }
-            }
-        };
-        thread::scope(|scope| {
-            let (sender, receiver) = mpsc::channel();
-            for sender in vec![sender; cores.min(files.len())] {
-                thread::Builder::new().spawn_scoped(scope, || work(sender)).map_err(Error::System)?;
-            }
-            let (mut waiting, mut reported) = (BTreeMap::new(), 0);
-            for (index, result) in receiver {
-                waiting.insert(index, result.inspect_err(|_| self.monitor.stop())?);
-                while let Some(in_turn) = waiting.remove(&reported) {
-                    report(in_turn);
-                    reported += 1;
-                }
-            }
+        let pool = ThreadPoolBuilder::new().build().map_err(|error| Error::System(io::Error::other(error)))?;
+        in_order(&pool, files.len(), files.iter(), |file| self.report_on(file), |result| {
+            report(result.inspect_err(|_| self.monitor.stop())?);
             Ok(())
         })
     }
 
     fn report_on(&self, found: &Found) -> Result<Report, Error> {
+        if self.monitor.is_stopped() {
+            return Err(Error::Stopped);
+        }
         let (name, start) = (printable(&found.path.to_string_lossy()), Instant::now());
         let text = found.error.clone().map_or_else(|| read(&found.path), Err);
         let verdict = match text {

@@ -37,10 +37,10 @@ impl Plan {
     const DEFAULT_GAMES: u32 = 10;
     const DEFAULT_GAMES_WITH_SPRT: u32 = 100_000;
 
-    fn settings(&self, players: &[Box<dyn Player>]) -> Settings {
+    fn settings(&self, players: &[Player]) -> Settings {
         let default_games = if self.sprt.is_some() { Self::DEFAULT_GAMES_WITH_SPRT } else { Self::DEFAULT_GAMES };
         Settings {
-            players: players.iter().map(|player| player.label().to_owned()).collect(),
+            players: players.iter().map(|player| player.label.clone()).collect(),
             rules: self.rules.to_string(),
             games: self.games.unwrap_or(default_games),
             limits: self.limits.or_default(),
@@ -72,13 +72,13 @@ pub(crate) enum Notice {
 
 pub(super) struct Runner {
     plan: Plan,
-    players: Vec<Box<dyn Player>>,
+    players: Vec<Player>,
     settings: Settings,
     results: Mutex<Results>,
 }
 
 impl Runner {
-    pub(super) fn new(plan: Plan, players: Vec<Box<dyn Player>>) -> Result<Self, Error> {
+    pub(super) fn new(plan: Plan, players: Vec<Player>) -> Result<Self, Error> {
         if plan.setups.as_ref().is_some_and(|setups| *setups.rules() != plan.rules) {
             return Err(Error::Settings("the setups were read under other rules"));
         }
@@ -127,7 +127,7 @@ impl Runner {
         // Two pairs, since a bot that always answers with the same setup may chance on one.
         for pair in [setups.pair(0), setups.pair(1)] {
             for (player, side) in self.players.iter().flat_map(|player| Side::ALL.map(|side| (player, side))) {
-                lineup::check_takes_setup(&**player, &pair[side], self.plan.rules, self.settings.limits, monitor)?;
+                lineup::check_takes_setup(player, &pair[side], self.plan.rules, self.settings.limits, monitor)?;
             }
         }
         Ok(())

@@ -120,7 +120,7 @@ impl Run<'_> {
         if self.monitor.is_stopped() {
             return Err(Error::Stopped);
         }
-        let is_process = |side| self.runner.players[fixture.players[side]].is_process();
+        let is_process = |side| self.runner.players[fixture.players[side]].is_process;
         if !Side::ALL.into_iter().any(is_process) {
             return Ok(());
         }
@@ -141,7 +141,7 @@ impl Run<'_> {
                     self.warn(format!("the host stood still during game {}, so it is played again", fixture.number));
                 }
                 Err(Abandoned::SetupRefused(side, cause)) => {
-                    let player = self.runner.players[fixture.players[side]].label().to_owned();
+                    let player = self.runner.players[fixture.players[side]].label.clone();
                     return Err(Error::TakesNoSetup { player, cause });
                 }
                 Err(Abandoned::Failed(error)) => return Err(error),

@@ -1,9 +1,7 @@
 //! Reading many games on every core, and handing on what is made of them in their order.
 
-use std::collections::VecDeque;
 use std::io;
 use std::process::ExitCode;
-use std::sync::mpsc;
 
 use anyhow::{Context, anyhow};
 use rayon::ThreadPool;
@@ -12,6 +10,7 @@ use super::output::Output;
 use super::stream::{self, Lines, Stream};
 use super::walk::{Found, Walk};
 use super::{Job, ONE_GAME, Source};
+use crate::parallel::in_order;
 use crate::record::{Record, file, json_lines};
 use crate::refusal::Refusal;
 
@@ -104,29 +103,4 @@ impl Batch<'_> {
             self.deliver(Source { line, ..Source::whole(found) }, rendered)
         })
     }
-}
-
-/// Does `work` on the pool's threads, each at most so many items `ahead`, and hands the results to `take` in order.
-fn in_order<T: Send, R: Send>(
-    pool: &ThreadPool,
-    ahead: usize,
-    items: impl Iterator<Item = T>,
-    work: impl Fn(T) -> R + Sync,
-    mut take: impl FnMut(R) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    let work = &work;
-    pool.in_place_scope_fifo(|scope| {
-        let mut started = items.fuse().map(|item| {
-            let (sender, receiver) = mpsc::sync_channel(1);
-            // Nobody waits for the result once `take` has failed.
-            scope.spawn_fifo(move |_| drop(sender.send(work(item))));
-            receiver
-        });
-        let mut pending: VecDeque<_> = started.by_ref().take(ahead * pool.current_num_threads()).collect();
-        while let Some(oldest) = pending.pop_front() {
-            pending.extend(started.next());
-            take(oldest.recv()?)?;
-        }
-        Ok(())
-    })
 }
