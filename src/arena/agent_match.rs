@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::lineup::Player;
-use super::results::Finished;
-use super::runner::{Plan, Runner, Store};
+use super::results::FinishedGame;
+use super::runner::{MatchRunner, Plan, Store};
 use super::{Error, Setups, Shard, Sprt, Standings};
 use crate::client::Monitor;
 use crate::client::bot::{AgentFactory, Driver, TimeLimits};
@@ -155,7 +155,7 @@ impl Match {
     /// # Errors
     /// As for [`play`](Self::play).
     pub fn play_with(self, keep: impl FnMut(Record) + Send) -> Result<Standings, MatchError> {
-        let runner = Runner::new(self.plan, self.players).map_err(MatchError)?;
+        let runner = MatchRunner::new(self.plan, self.players).map_err(MatchError)?;
         let monitor = Monitor::start().map_err(Error::System).map_err(MatchError)?;
         runner.play(&monitor, &Callback(Mutex::new(keep)), &drop).map_err(MatchError)?;
         Ok(runner.results().standings())
@@ -176,7 +176,7 @@ fn millis(time: Duration) -> u32 {
 struct Callback<F>(Mutex<F>);
 
 impl<F: FnMut(Record) + Send> Store for Callback<F> {
-    fn save(&self, game: Finished, record: Record) -> Result<Finished, Error> {
+    fn save(&self, game: FinishedGame, record: Record) -> Result<FinishedGame, Error> {
         lock(&self.0)(record);
         Ok(game)
     }

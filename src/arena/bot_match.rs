@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::folder::Folder;
+use super::folder::MatchFolder;
 use super::lineup::Player;
-use super::results::Finished;
-use super::runner::{Notice, Plan, Runner, Store};
+use super::results::FinishedGame;
+use super::runner::{MatchRunner, Notice, Plan, Store};
 use super::{Error, Standings};
 use crate::client::Monitor;
 use crate::client::bot::Entrant;
@@ -13,7 +13,7 @@ use crate::record::Record;
 
 /// A match, with the games that earlier runs left of it.
 pub(crate) struct BotMatch {
-    runner: Runner,
+    runner: MatchRunner,
     store: Box<dyn Store>,
 }
 
@@ -21,9 +21,9 @@ impl BotMatch {
     /// Checks the settings, and reads what `out` holds. It starts no player and writes nothing.
     pub(crate) fn open(plan: Plan, entrants: Vec<Entrant>, out: Option<PathBuf>) -> Result<Self, Error> {
         entrants.iter().try_for_each(|entrant| entrant.check_can_play(&plan.rules))?;
-        let runner = Runner::new(plan, entrants.into_iter().map(player).collect())?;
+        let runner = MatchRunner::new(plan, entrants.into_iter().map(player).collect())?;
         let store: Box<dyn Store> = match out {
-            Some(path) => Box::new(Folder::resume(path, &mut runner.results())?),
+            Some(path) => Box::new(MatchFolder::resume(path, &mut runner.results())?),
             None => Box::new(Nowhere),
         };
         Ok(Self { runner, store })
@@ -53,7 +53,7 @@ fn player(entrant: Entrant) -> Player {
 struct Nowhere;
 
 impl Store for Nowhere {
-    fn save(&self, game: Finished, _: Record) -> Result<Finished, Error> {
+    fn save(&self, game: FinishedGame, _: Record) -> Result<FinishedGame, Error> {
         Ok(game)
     }
 }

@@ -7,7 +7,7 @@ use rand::rngs::ChaCha12Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::Error;
-use super::referee::{self, Abandoned, Terms};
+use super::referee::{self, Abandoned, GameTerms};
 use crate::client::Monitor;
 use crate::client::bot::{Driver, Entrant, TimeLimits};
 use crate::game::{BySide, Move, Rule, Rules, Ruleset, Setup, Side, Status, View};
@@ -40,7 +40,7 @@ impl BotCheck<'_> {
         let games = games.zip(kinds_of_limit.into_iter().cycle());
         let mut kept = None;
         for (seed, ((rules, side), (kind_of_limit, limits))) in (1..).zip(games) {
-            let terms = Terms { rules, limits, seeds: BySide::from_fn(|_| Some(seed)), setups: None };
+            let terms = GameTerms { rules, limits, seeds: BySide::from_fn(|_| Some(seed)), setups: None };
             let fault = self.play(&mut kept, side, &terms)?;
             if self.monitor.is_stopped() {
                 return Err(Error::Stopped);
@@ -57,7 +57,7 @@ impl BotCheck<'_> {
     }
 
     /// Returns the bot's fault, if it had one. A bot that is ready for another game is left in `kept`.
-    fn play(&self, kept: &mut Option<Driver>, side: Side, terms: &Terms) -> Result<Option<String>, Error> {
+    fn play(&self, kept: &mut Option<Driver>, side: Side, terms: &GameTerms) -> Result<Option<String>, Error> {
         let subject = kept.take().map_or_else(|| self.subject.start(self.monitor), Ok)?;
         let sparring = |seed| Box::new(Sparring(ChaCha12Rng::seed_from_u64(seed))) as _;
         let opponent = Driver::of_agent(Arc::new(sparring), self.monitor);

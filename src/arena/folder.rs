@@ -11,7 +11,7 @@ use nom::character::complete::u64;
 use nom::sequence::delimited;
 use serde::{Deserialize, Serialize};
 
-use super::results::{Finished, Results};
+use super::results::{FinishedGame, Results};
 use super::runner::Store;
 use super::schedule::{Fixture, Schedule};
 use super::{Error, Settings, differences, parse_rules};
@@ -34,7 +34,7 @@ struct Manifest<S> {
 
 /// The folder of one match.
 #[derive(Debug)]
-pub(super) struct Folder {
+pub(super) struct MatchFolder {
     path: PathBuf,
     rules: Rules,
     names: Vec<String>,
@@ -49,7 +49,7 @@ fn spoilt(game: &Path, cause: impl Display) -> Error {
     unusable(game, format_args!("{cause}; move it away, and the match can go on"))
 }
 
-impl Folder {
+impl MatchFolder {
     fn new(path: PathBuf, settings: &Settings) -> Result<Self, Error> {
         let rules = parse_rules(&settings.rules).map_err(|cause| unusable(&path.join(MANIFEST), cause))?;
         Ok(Self { path, rules, names: settings.names(), schedule: settings.schedule() })
@@ -113,14 +113,14 @@ impl Folder {
         Ok(duplicates)
     }
 
-    fn read_game(&self, number: u64, path: &Path) -> Result<Finished, Error> {
+    fn read_game(&self, number: u64, path: &Path) -> Result<FinishedGame, Error> {
         let fixture = self.schedule.fixture(number);
         let fixture = fixture.ok_or_else(|| spoilt(path, "the match has no game of that number"))?;
         let record = Record::read(&file::read(path)?).map_err(|refusal| spoilt(path, refusal.message))?;
         let outcome = record.game.outcome().ok_or_else(|| spoilt(path, "the game has no result"))?;
         match self.foreign_mark(&record, fixture) {
             Some(mark) => Err(spoilt(path, format_args!("it is not game {number} of this match: {mark}"))),
-            None => Ok(Finished::new(fixture, &record.game, outcome.clone())),
+            None => Ok(FinishedGame::new(fixture, &record.game, outcome.clone())),
         }
     }
 
@@ -144,7 +144,7 @@ impl Folder {
     }
 }
 
-impl Store for Folder {
+impl Store for MatchFolder {
     /// Makes this the folder of the match, unless it is another's.
     fn begin(&self, settings: &Settings) -> Result<(), Error> {
         fs::create_dir_all(&self.path).map_err(|error| unusable(&self.path, error))?;
@@ -157,7 +157,7 @@ impl Store for Folder {
     }
 
     /// If another run saved a game of that number first, that one stands.
-    fn save(&self, game: Finished, record: Record) -> Result<Finished, Error> {
+    fn save(&self, game: FinishedGame, record: Record) -> Result<FinishedGame, Error> {
         let number = game.fixture.number;
         let digits = self.schedule.total().to_string().len().max(FEWEST_DIGITS);
         let path = self.path.join(format!("game-{number:0digits$}.stratego"));
@@ -201,7 +201,7 @@ pub(crate) fn merge(first: &Path, others: &[PathBuf]) -> Result<(Results, usize)
     let mut results = Results::new(read_settings(first)?);
     let mut duplicates = 0;
     for path in std::iter::once(first).chain(others.iter().map(PathBuf::as_path)) {
-        let folder = Folder::new(path.to_owned(), &results.settings)?;
+        let folder = MatchFolder::new(path.to_owned(), &results.settings)?;
         folder.check_holds(&results.settings)?;
         duplicates += folder.count(&mut results)?;
     }

@@ -21,7 +21,7 @@ pub(super) struct Player {
 type StartBot = dyn Fn(&Monitor) -> Result<Driver, Error> + Send + Sync;
 
 /// A bot that is in no game.
-pub(super) struct Idle {
+pub(super) struct IdleBot {
     pub(super) bot: Driver,
     pub(super) has_played: bool,
 }
@@ -30,7 +30,7 @@ pub(super) struct Lineup<'a> {
     players: &'a [Player],
     monitor: &'a Monitor,
     /// For each player.
-    idle: Mutex<Vec<Vec<Idle>>>,
+    idle: Mutex<Vec<Vec<IdleBot>>>,
 }
 
 impl<'a> Lineup<'a> {
@@ -38,24 +38,24 @@ impl<'a> Lineup<'a> {
     pub(super) fn start(players: &'a [Player], monitor: &'a Monitor) -> Result<Self, Error> {
         let mut idle = Vec::new();
         for player in players {
-            idle.push(vec![Idle { bot: (player.start)(monitor)?, has_played: false }]);
+            idle.push(vec![IdleBot { bot: (player.start)(monitor)?, has_played: false }]);
         }
         Ok(Self { players, monitor, idle: Mutex::new(idle) })
     }
 
     /// A bot of this player's: one that is running, or else a new one.
-    pub(super) fn take(&self, player: usize) -> Result<Idle, Error> {
+    pub(super) fn take(&self, player: usize) -> Result<IdleBot, Error> {
         let waiting = lock(&self.idle)[player].pop();
         match waiting {
             Some(idle) => Ok(idle),
-            None => Ok(Idle { bot: (self.players[player].start)(self.monitor)?, has_played: false }),
+            None => Ok(IdleBot { bot: (self.players[player].start)(self.monitor)?, has_played: false }),
         }
     }
 
     /// Keeps a bot for another game, if it can play one.
     pub(super) fn keep(&self, player: usize, mut bot: Driver, game: &Game) {
         if bot.stay(game) {
-            lock(&self.idle)[player].push(Idle { bot, has_played: true });
+            lock(&self.idle)[player].push(IdleBot { bot, has_played: true });
         } else {
             bot.dismiss(Some(game));
         }

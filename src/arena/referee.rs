@@ -13,7 +13,7 @@ pub(super) const FORFEITS: [Reason; 4] = [Reason::DISCONNECT, Reason::TIMEOUT, R
 
 /// All that is settled before a game.
 #[derive(Clone, Debug)]
-pub(super) struct Terms {
+pub(super) struct GameTerms {
     pub(super) rules: Rules,
     pub(super) limits: TimeLimits,
     pub(super) seeds: BySide<Option<u64>>,
@@ -22,7 +22,7 @@ pub(super) struct Terms {
 }
 
 /// A game that was played to its end.
-pub(super) struct Played {
+pub(super) struct PlayedGame {
     pub(super) game: Game,
     pub(super) outcome: Outcome,
     /// What the loser did wrong, if it forfeited.
@@ -40,7 +40,7 @@ pub(super) enum Abandoned {
 }
 
 struct Referee<'a> {
-    terms: &'a Terms,
+    terms: &'a GameTerms,
     bots: &'a mut BySide<Driver>,
     monitor: &'a Monitor,
     game: Game,
@@ -48,7 +48,7 @@ struct Referee<'a> {
 }
 
 /// Plays a game, and leaves it to the caller to dismiss the bots.
-pub(super) fn play(terms: &Terms, bots: &mut BySide<Driver>, monitor: &Monitor) -> Result<Played, Abandoned> {
+pub(super) fn play(terms: &GameTerms, bots: &mut BySide<Driver>, monitor: &Monitor) -> Result<PlayedGame, Abandoned> {
     let mut game = Game::new(terms.rules);
     // Given setups go in first, so that they are in the record of a game that is forfeited at once.
     for setup in terms.setups.iter().flat_map(|setups| Side::ALL.map(|side| setups[side].clone())) {
@@ -66,7 +66,7 @@ pub(super) fn play(terms: &Terms, bots: &mut BySide<Driver>, monitor: &Monitor) 
     let mut game = referee.game;
     // This fails only when the rules have ended the game.
     let _ = game.declare(outcome.clone());
-    Ok(Played { game, outcome, fault })
+    Ok(PlayedGame { game, outcome, fault })
 }
 
 fn forfeit_reason(fault: &Fault) -> Result<Reason, Abandoned> {

@@ -10,7 +10,7 @@ use crate::game::{Game, Outcome, Side, Start};
 
 /// A game that has a result.
 #[derive(Clone, Debug)]
-pub(super) struct Finished {
+pub(super) struct FinishedGame {
     pub(super) fixture: Fixture,
     pub(super) outcome: Outcome,
     /// A hash of the setups.
@@ -19,7 +19,7 @@ pub(super) struct Finished {
     fingerprint: u64,
 }
 
-impl Finished {
+impl FinishedGame {
     pub(super) fn new(fixture: Fixture, game: &Game, outcome: Outcome) -> Self {
         let mut hasher = DefaultHasher::new();
         if let Start::Setups(setups) = game.start() {
@@ -50,7 +50,7 @@ pub(crate) struct Results {
     pub(super) settings: Settings,
     pub(super) schedule: Schedule,
     pub(super) names: Vec<String>,
-    games: BTreeMap<u64, Finished>,
+    games: BTreeMap<u64, FinishedGame>,
     /// The lowest number of a game with each fingerprint. The others are its repeats.
     originals: HashMap<u64, u64>,
     sprt: Option<SprtProgress>,
@@ -73,7 +73,7 @@ impl Results {
         Self { settings, schedule, names, games: BTreeMap::new(), originals: HashMap::new(), sprt }
     }
 
-    pub(super) fn get(&self, number: u64) -> Option<&Finished> {
+    pub(super) fn get(&self, number: u64) -> Option<&FinishedGame> {
         self.games.get(&number)
     }
 
@@ -82,12 +82,12 @@ impl Results {
     }
 
     /// The games, in their order.
-    pub(super) fn games(&self) -> impl ExactSizeIterator<Item = &Finished> {
+    pub(super) fn games(&self) -> impl ExactSizeIterator<Item = &FinishedGame> {
         self.games.values()
     }
 
     /// Counts a game, unless one with its number is counted already.
-    pub(super) fn add(&mut self, game: Finished) {
+    pub(super) fn add(&mut self, game: FinishedGame) {
         let number = game.fixture.number;
         if self.has(number) {
             return;
@@ -100,7 +100,7 @@ impl Results {
         }
     }
 
-    pub(super) fn is_repeat(&self, game: &Finished) -> bool {
+    pub(super) fn is_repeat(&self, game: &FinishedGame) -> bool {
         self.originals.get(&game.fingerprint) != Some(&game.fixture.number)
     }
 
@@ -109,7 +109,7 @@ impl Results {
     }
 
     /// Adds to a player's sample what this game completes: itself, or its pair. A repeat adds nothing.
-    pub(super) fn add_to_sample(&self, sample: &mut Sample, game: &Finished, player: usize) {
+    pub(super) fn add_to_sample(&self, sample: &mut Sample, game: &FinishedGame, player: usize) {
         if self.is_repeat(game) {
             return;
         }

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::referee::FORFEITS;
-use super::results::{Finished, Results};
+use super::results::{FinishedGame, Results};
 use super::stats::{self, Hypothesis, Meeting, Points, Rating, Sample, SprtStatus};
 use crate::game::Side;
 use crate::notation::printable;
@@ -88,7 +88,7 @@ struct Tally {
     sample: Sample,
 }
 
-fn is_forfeit(game: &Finished) -> bool {
+fn is_forfeit(game: &FinishedGame) -> bool {
     FORFEITS.contains(&game.outcome.reason)
 }
 

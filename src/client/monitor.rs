@@ -26,10 +26,10 @@ pub(crate) struct Standstill {
 
 /// A handle that all the threads of a match share.
 #[derive(Clone, Debug)]
-pub(crate) struct Monitor(Arc<Shared>);
+pub(crate) struct Monitor(Arc<MonitorState>);
 
 #[derive(Debug)]
-struct Shared {
+struct MonitorState {
     stopped: AtomicBool,
     /// The number of the signal that told the host to stop, or 0.
     signal: Arc<AtomicUsize>,
@@ -62,7 +62,7 @@ impl Monitor {
     /// Starts a thread, which ends when the last handle is dropped.
     pub(crate) fn start() -> io::Result<Self> {
         let pulse = Pulse { last_look: Instant::now(), standstill: Standstill::default() };
-        let shared = Arc::new(Shared {
+        let shared = Arc::new(MonitorState {
             stopped: AtomicBool::new(false),
             signal: Arc::default(),
             resumed: Arc::default(),
@@ -121,7 +121,7 @@ impl Monitor {
     }
 }
 
-fn beat(watched: &Weak<Shared>) {
+fn beat(watched: &Weak<MonitorState>) {
     while let Some(shared) = watched.upgrade() {
         Monitor(shared).standstill();
         thread::sleep(HEARTBEAT);

@@ -16,10 +16,10 @@ pub(super) struct Streams {
     input: Option<Box<dyn Write + Send>>,
     /// A thread fills it, so that the engine never waits to be heard.
     lines: Receiver<io::Result<Vec<u8>>>,
-    engine: Engine,
+    engine: OtherEnd,
 }
 
-enum Engine {
+enum OtherEnd {
     Child(Child),
     /// It sends how it ended.
     Thread(Receiver<Exit>),
@@ -30,7 +30,7 @@ impl Streams {
     pub(super) fn of_child(command: &mut Command) -> io::Result<Self> {
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
-        Self::new(input, output, Engine::Child(child))
+        Self::new(input, output, OtherEnd::Child(child))
     }
 
     pub(super) fn of_thread<E: Display>(
@@ -41,10 +41,14 @@ impl Streams {
         let (sender, exit) = mpsc::channel();
         let run = move || serve(engines_input, engines_output).map_or_else(Exit::failure, |()| Exit::success());
         thread::Builder::new().name("engine".to_owned()).spawn(move || sender.send(run()))?;
-        Self::new(input, output, Engine::Thread(exit))
+        Self::new(input, output, OtherEnd::Thread(exit))
     }
 
-    fn new(input: impl Write + Send + 'static, output: impl Read + Send + 'static, engine: Engine) -> io::Result<Self> {
+    fn new(
+        input: impl Write + Send + 'static,
+        output: impl Read + Send + 'static,
+        engine: OtherEnd,
+    ) -> io::Result<Self> {
         let (sender, lines) = mpsc::channel();
         let streams = Self { input: Some(Box::new(input)), lines, engine };
         let pass_on = move || BufReader::new(output).split(b'\n').try_for_each(|line| sender.send(line));
@@ -80,11 +84,11 @@ impl Transport for Streams {
         self.close_input();
         let left = deadline.saturating_duration_since(Instant::now());
         let exit = match &mut self.engine {
-            Engine::Child(child) => end_child(child, deadline),
-            Engine::Thread(exit) => exit.recv_timeout(left).unwrap_or_else(|_| Exit::unknown()),
-            Engine::Ended(exit) => exit.clone(),
+            OtherEnd::Child(child) => end_child(child, deadline),
+            OtherEnd::Thread(exit) => exit.recv_timeout(left).unwrap_or_else(|_| Exit::unknown()),
+            OtherEnd::Ended(exit) => exit.clone(),
         };
-        self.engine = Engine::Ended(exit.clone());
+        self.engine = OtherEnd::Ended(exit.clone());
         exit
     }
 }

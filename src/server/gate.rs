@@ -8,7 +8,7 @@ use axum::http::{HeaderMap, HeaderValue};
 use super::address::{Base, Origin, split_port};
 use super::secret::{Digest, Secret};
 use super::storage::Storage;
-use super::storage::rows::{self, Kind, TableId};
+use super::storage::rows::{self, TableId, TicketKind};
 use crate::refusal::Refusal;
 
 /// What the secret in a request's path lets its holder do.
@@ -124,7 +124,7 @@ impl Gate {
             return Ok(Some(Access::Token));
         }
         let ticket = storage.read(move |db| rows::ticket(db, digest)).await?;
-        let link = ticket.filter(|ticket| matches!(ticket.kind, Kind::Invitation | Kind::Watch));
+        let link = ticket.filter(|ticket| matches!(ticket.kind, TicketKind::Invitation | TicketKind::Watch));
         Ok(link.map(|ticket| Access::Link { table: ticket.table, link: digest }))
     }
 }

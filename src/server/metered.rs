@@ -20,16 +20,16 @@ const COPIES: usize = 3;
 
 /// What a connection is charged. Its buffers never shrink, so it pays for the longest message so far.
 #[derive(Clone)]
-pub(super) struct Meter(Arc<Mutex<Reading>>);
+pub(super) struct Meter(Arc<Mutex<MeterReading>>);
 
-struct Reading {
+struct MeterReading {
     charge: Charge,
     first_charge: usize,
     /// The bytes that have been read since the last whole message.
     unfinished: usize,
 }
 
-impl Reading {
+impl MeterReading {
     const fn new(charge: Charge) -> Self {
         Self { first_charge: charge.bytes(), charge, unfinished: 0 }
     }
@@ -37,12 +37,12 @@ impl Reading {
 
 impl Meter {
     pub(super) fn new(charge: Charge) -> Self {
-        Self(Arc::new(Mutex::new(Reading::new(charge))))
+        Self(Arc::new(Mutex::new(MeterReading::new(charge))))
     }
 
     /// Begins anew with another charge, as when a request has become a socket.
     pub(super) fn replace(&self, charge: Charge) {
-        *lock(&self.0) = Reading::new(charge);
+        *lock(&self.0) = MeterReading::new(charge);
     }
 
     pub(super) fn finish_message(&self) {

@@ -43,27 +43,27 @@ use budget::Budget;
 use gate::{Access, Gate};
 use limits::Capacity;
 use listener::Listener;
-use openings::Openings;
+use openings::OpenedTables;
 use quota::Quota;
 use rooms::Rooms;
 use sessions::Connected;
 use storage::Timeline;
 
 /// Hears what the person who runs the program should know.
-pub(crate) type Notify = fn(&str);
+pub(crate) type Warn = fn(&str);
 
 /// What all connections share.
 struct Shared {
     gate: Gate,
     rooms: Arc<Rooms>,
     connected: Connected,
-    openings: Openings,
+    openings: OpenedTables,
     capacity: Capacity,
     budget: Arc<Budget>,
     stopping: watch::Sender<bool>,
     sockets: Quota<Access>,
     searches: Quota<Access>,
-    warn: Notify,
+    warn: Warn,
     warned: Once,
 }
 
@@ -108,7 +108,7 @@ pub(crate) struct Settings {
 }
 
 impl Server {
-    pub(crate) fn new(port: Port, database: Database, settings: Settings, warn: Notify) -> Result<Self, StorageError> {
+    pub(crate) fn new(port: Port, database: Database, settings: Settings, warn: Warn) -> Result<Self, StorageError> {
         let Settings { url, origins, memory, has_manual_clock } = settings;
         let timeline = Timeline::starting_at(database.time()?, has_manual_clock);
         let (capacity, budget) = (Capacity::claim(), Arc::new(Budget::new(memory)));
@@ -116,7 +116,7 @@ impl Server {
             gate: Gate::new(port.address()?, url, database.token()?, origins),
             rooms: Arc::new(Rooms::new(database, timeline, Arc::clone(&budget), warn)?),
             connected: Connected::default(),
-            openings: Openings::new(),
+            openings: OpenedTables::new(),
             capacity,
             budget,
             stopping: watch::Sender::new(false),

@@ -12,9 +12,9 @@ use crate::server::storage::Storage;
 use crate::server::storage::rows::{self, TableId};
 
 /// The tables that each address has opened in the present period.
-pub(super) struct Openings(Mutex<(Instant, HashMap<IpAddr, usize>)>);
+pub(super) struct OpenedTables(Mutex<(Instant, HashMap<IpAddr, usize>)>);
 
-impl Openings {
+impl OpenedTables {
     pub(super) fn new() -> Self {
         Self(Mutex::new((Instant::now(), HashMap::new())))
     }
@@ -55,7 +55,7 @@ mod tests {
 
     #[test]
     fn one_address_uses_up_only_its_own_day() {
-        let (openings, now) = (Openings::new(), Instant::now());
+        let (openings, now) = (OpenedTables::new(), Instant::now());
         let [greedy, modest] = [1, 2].map(|last| IpAddr::from([127, 0, 0, last]));
         let granted = (0..).take_while(|_| openings.count(greedy, now).is_ok()).count();
         assert_eq!(granted, TABLES_PER_ADDRESS);

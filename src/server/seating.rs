@@ -10,11 +10,11 @@ use tokio::sync::Semaphore;
 use super::gate::Access;
 use super::limits::COMPUTER_MOVES_PER_SESSION;
 use super::numbered::Numbering;
-use super::rooms::{Entered, GuestNumber, Room, no_table};
+use super::rooms::{GuestNumber, LockedRoom, Room, no_table};
 use super::secret::{Digest, NewSecrets, Secret};
 use super::sessions::State;
 use super::socket::CloseReason;
-use super::storage::rows::{self, Kind, TableId, Ticket};
+use super::storage::rows::{self, TableId, Ticket, TicketKind};
 use super::storage::sessions::LastReply;
 use super::{Shared, openings};
 use crate::game::{Rules, Side};
@@ -27,7 +27,7 @@ use crate::{Reply, Session, host};
 pub(super) struct Presence {
     access: Access,
     peer: IpAddr,
-    seat: Option<TableSeat>,
+    seat: Option<SeatInRoom>,
     /// The key or the watch link's secret by which it sits, unless only the digest of that was kept.
     pub(super) key: Option<Secret>,
     /// `table invite` has cancelled its key, and no `wait` has said so.
@@ -37,7 +37,7 @@ pub(super) struct Presence {
     computer_share: Arc<Semaphore>,
 }
 
-struct TableSeat {
+struct SeatInRoom {
     room: Arc<Room>,
     ticket: Digest,
     guest: Guest,
@@ -46,12 +46,12 @@ struct TableSeat {
 }
 
 /// The place that a key or a watch link stands for.
-const fn place_of(kind: Kind) -> Option<Place> {
+const fn place_of(kind: TicketKind) -> Option<Place> {
     match kind {
-        Kind::OpenerKey => Some(Place::Opener),
-        Kind::InvitedKey => Some(Place::Invited),
-        Kind::Watch => Some(Place::Spectator),
-        Kind::Invitation => None,
+        TicketKind::OpenerKey => Some(Place::Opener),
+        TicketKind::InvitedKey => Some(Place::Invited),
+        TicketKind::Watch => Some(Place::Spectator),
+        TicketKind::Invitation => None,
     }
 }
 
@@ -77,7 +77,7 @@ impl Presence {
         let ticket = self.ticket(shared, digest).await.map_err(|_| CloseReason::Failed)?;
         let ticket = ticket.filter(|ticket| place_of(ticket.kind) == Some(guest.place()));
         self.was_put_off = ticket.is_none();
-        self.seat = ticket.map(|ticket| TableSeat {
+        self.seat = ticket.map(|ticket| SeatInRoom {
             room: shared.rooms.room(ticket.table),
             ticket: digest,
             guest,
@@ -99,7 +99,7 @@ impl Presence {
     pub(super) async fn enter<'a>(
         &mut self,
         room: Option<&'a Arc<Room>>,
-    ) -> Result<Option<(Entered<'a>, Guest)>, Refusal> {
+    ) -> Result<Option<(LockedRoom<'a>, Guest)>, Refusal> {
         let Some((room, seat)) = room.zip(self.seat.as_mut()) else { return Ok(None) };
         let mut entered = room.enter().await?;
         if seat.guest.place() == Place::Invited && entered.header.invited_key != Some(seat.ticket) {
@@ -117,7 +117,7 @@ impl Presence {
     /// Stores what a command has changed at the client's table, along with its reply, and notes what it was told.
     pub(super) async fn commit(
         &mut self,
-        mut entered: Entered<'_>,
+        mut entered: LockedRoom<'_>,
         guest: &Guest,
         last_reply: impl FnOnce() -> Option<LastReply>,
     ) -> Result<(), Refusal> {
@@ -133,7 +133,7 @@ impl Presence {
 
     pub(super) async fn leave(&mut self) {
         self.was_put_off = false;
-        if let Some(TableSeat { room, number: Some(number), .. }) = self.seat.take() {
+        if let Some(SeatInRoom { room, number: Some(number), .. }) = self.seat.take() {
             room.depart(number).await;
         }
     }
@@ -141,11 +141,11 @@ impl Presence {
     /// Gives the seat that a command has just freed a new invitation.
     pub(super) fn invite(
         shared: &Shared,
-        entered: &mut Entered<'_>,
+        entered: &mut LockedRoom<'_>,
         numbering: Option<&Numbering>,
     ) -> (Answer, NewSecrets) {
         let secrets = new_secrets(numbering, false);
-        entered.hand_out(secrets.invitation, Kind::Invitation);
+        entered.hand_out(secrets.invitation, TicketKind::Invitation);
         (Ok(Reply::Invite { invite: shared.gate.link(secrets.invitation) }), secrets)
     }
 
@@ -183,7 +183,7 @@ impl Presence {
         let number = Some(entered.register(&guest));
         drop(entered);
         self.leave().await;
-        self.seat = Some(TableSeat { room: Arc::clone(&room), ticket: key.digest(), guest, number });
+        self.seat = Some(SeatInRoom { room: Arc::clone(&room), ticket: key.digest(), guest, number });
         self.key = Some(key);
         Ok(reply)
     }
@@ -196,7 +196,7 @@ impl Presence {
 }
 
 /// A room with a new guest in it, the secret by which that guest sits, and what it is to be told.
-type Arrival<'a> = (Entered<'a>, Secret, Guest, Answer);
+type Arrival<'a> = (LockedRoom<'a>, Secret, Guest, Answer);
 
 async fn open<'a>(
     shared: &Shared,
@@ -207,9 +207,9 @@ async fn open<'a>(
 ) -> Arrival<'a> {
     let side = side.unwrap_or_else(|| if host::rng().random() { Side::Red } else { Side::Blue });
     let mut entered = room.open(Table::open(rules, side, shared.rooms.storage().now())).await;
-    entered.hand_out(secrets.key, Kind::OpenerKey);
-    entered.hand_out(secrets.invitation, Kind::Invitation);
-    entered.hand_out(secrets.watch, Kind::Watch);
+    entered.hand_out(secrets.key, TicketKind::OpenerKey);
+    entered.hand_out(secrets.invitation, TicketKind::Invitation);
+    entered.hand_out(secrets.watch, TicketKind::Watch);
     let guest = entered.table().arrive(Place::Opener);
     let [invite, watch] = [secrets.invitation, secrets.watch].map(|secret| shared.gate.link(secret));
     let answer =
@@ -225,15 +225,15 @@ async fn join<'a>(
 ) -> Result<Arrival<'a>, Refusal> {
     let mut entered = room.enter().await?;
     let key = match ticket.kind {
-        Kind::Invitation if entered.header.invitation == Some(ticket.digest) => {
+        TicketKind::Invitation if entered.header.invitation == Some(ticket.digest) => {
             let now = entered.now;
             entered.table().seat_invited(now)?;
-            entered.hand_out(secrets.key, Kind::InvitedKey);
+            entered.hand_out(secrets.key, TicketKind::InvitedKey);
             secrets.key
         }
-        Kind::InvitedKey if entered.header.invited_key == Some(ticket.digest) => secret,
-        Kind::OpenerKey | Kind::Watch => secret,
-        Kind::Invitation | Kind::InvitedKey => return Err(no_table()),
+        TicketKind::InvitedKey if entered.header.invited_key == Some(ticket.digest) => secret,
+        TicketKind::OpenerKey | TicketKind::Watch => secret,
+        TicketKind::Invitation | TicketKind::InvitedKey => return Err(no_table()),
     };
     let (table, place) = (entered.table(), place_of(ticket.kind).unwrap_or(Place::Invited));
     let (guest, side) = (table.arrive(place), table.side_of(place));

@@ -13,7 +13,7 @@ use super::gate::Access;
 use super::limits::memory;
 use super::secret::{Digest, Secret};
 use super::socket::CloseReason;
-use super::storage::sessions::{self, Door, Journal, LastReply, Name, Outcome, Row};
+use super::storage::sessions::{self, Door, JournalUpdate, LastReply, Name, SaveOutcome, SessionRow};
 use super::storage::{Storage, to_json};
 use super::{Shared, shelf};
 use crate::Session;
@@ -39,10 +39,10 @@ pub(super) struct State {
 
 /// The sessions that have a connection.
 #[derive(Default)]
-pub(super) struct Connected(Mutex<HashMap<Name, Waiting>>);
+pub(super) struct Connected(Mutex<HashMap<Name, SessionLock>>);
 
 #[derive(Default)]
-struct Waiting {
+struct SessionLock {
     /// Ends the connection that asked last.
     last: Arc<Notify>,
     turns: Arc<AsyncMutex<()>>,
@@ -76,7 +76,7 @@ impl<'a> Stored<'a> {
         let name = Name::new(door, access, secret);
         let turns = {
             let mut connected = lock(&shared.connected.0);
-            let Waiting { last, turns } = connected.entry(name).or_default();
+            let SessionLock { last, turns } = connected.entry(name).or_default();
             std::mem::replace(last, Arc::clone(&interruption)).notify_one();
             Arc::clone(turns)
         };
@@ -115,7 +115,7 @@ impl<'a> Stored<'a> {
         // The journal is held as it is stored and as it is parsed, while the game is built.
         charge.resize(memory::SESSION + 2 * size + memory_of_file(size)).map_err(|_| CloseReason::NoMemory)?;
         let row = self.storage().read(move |db| sessions::row(db, name)).await.map_err(failed)?;
-        let Some(Row { state, last_reply, journal }) = row else { return Ok(None) };
+        let Some(SessionRow { state, last_reply, journal }) = row else { return Ok(None) };
         self.room_in_journal =
             journal.first().map(|snapshot| (2 * snapshot.len() + JOURNAL_SLACK).saturating_sub(size));
         let state = tokio::task::block_in_place(|| rebuild(session, &state, &journal)).map_err(|error| {
@@ -157,14 +157,14 @@ impl<'a> Stored<'a> {
         let weight = edits.len() + effects.edits.iter().map(|edit| edit.plies() * WEIGHT_OF_PLY).sum::<usize>();
         let room_left = self.room_in_journal.filter(|_| !effects.is_new_game).and_then(|room| room.checked_sub(weight));
         let has_appended =
-            room_left.is_some() && self.write(session, &state, Journal::Append(edits), &last_reply).await?;
+            room_left.is_some() && self.write(session, &state, JournalUpdate::Append(edits), &last_reply).await?;
         self.room_in_journal = if has_appended {
             room_left
         } else {
             let _charge = self.shared.budget.charge(Payer::Client(self.access), session.script_memory())?;
             let snapshot = to_json(&session.snapshot());
             let room = snapshot.len() + JOURNAL_SLACK;
-            self.write(session, &state, Journal::Begin(snapshot), &last_reply).await?;
+            self.write(session, &state, JournalUpdate::Begin(snapshot), &last_reply).await?;
             Some(room)
         };
         (self.saved, self.has_row) = (state.saved, true);
@@ -176,16 +176,16 @@ impl<'a> Stored<'a> {
         &self,
         session: &Session,
         state: &State,
-        journal: Journal,
+        journal: JournalUpdate,
         reply: &Option<LastReply>,
     ) -> Result<bool, Refusal> {
         let (name, state, deadline, reply) = (self.name, to_json(state), session.deadline(), reply.clone());
         let save =
             move |db: &rusqlite::Connection, _| sessions::save(db, name, &state, &journal, deadline, reply.as_ref());
         match self.storage().write(save).await? {
-            Outcome::Saved => Ok(true),
-            Outcome::NoJournal => Ok(false),
-            Outcome::ShelfIsFull => Err(shelf::full()),
+            SaveOutcome::Saved => Ok(true),
+            SaveOutcome::NoJournal => Ok(false),
+            SaveOutcome::ShelfIsFull => Err(shelf::full()),
         }
     }
 

@@ -23,7 +23,7 @@ use super::storage::shelf;
 use crate::refusal::{Code, Refusal};
 
 /// A status, and its cause for people.
-type Failure = (StatusCode, String);
+type HttpError = (StatusCode, String);
 
 pub(super) fn routes() -> Router<Arc<Shared>> {
     Router::new()
@@ -47,7 +47,7 @@ async fn about(State(shared): State<Arc<Shared>>, Extension(access): Extension<A
 }
 
 /// All the notes may be far more than the server can hold, so they are read only as the client takes them.
-async fn list(State(shared): State<Arc<Shared>>, Extension(access): Extension<Access>) -> Result<Response, Failure> {
+async fn list(State(shared): State<Arc<Shared>>, Extension(access): Extension<Access>) -> Result<Response, HttpError> {
     check_access(access)?;
     let charge = shared.budget.charge(Payer::Client(access), memory::LISTING);
     let charge = charge.map_err(|refusal| (StatusCode::SERVICE_UNAVAILABLE, refusal.message))?;
@@ -93,7 +93,7 @@ async fn keep(
     Extension(access): Extension<Access>,
     Path(name): Path<String>,
     body: Body,
-) -> Result<StatusCode, Failure> {
+) -> Result<StatusCode, HttpError> {
     check_access(access)?;
     let (name, storage) = (parse_name(&name)?, shared.rooms.storage());
     let note = read_note(body).await?;
@@ -105,23 +105,23 @@ async fn remove(
     State(shared): State<Arc<Shared>>,
     Extension(access): Extension<Access>,
     Path(name): Path<String>,
-) -> Result<StatusCode, Failure> {
+) -> Result<StatusCode, HttpError> {
     check_access(access)?;
     let name = parse_name(&name)?;
     shared.rooms.storage().write(move |db, _| shelf::remove(db, name)).await.map_err(unavailable)?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-fn check_access(access: Access) -> Result<(), Failure> {
+fn check_access(access: Access) -> Result<(), HttpError> {
     let cause = "a link reaches its own table only; the shelf takes the server's address";
     access.choose(Some(()), None).ok_or_else(|| (StatusCode::FORBIDDEN, cause.to_owned()))
 }
 
-fn parse_name(name: &str) -> Result<Secret, Failure> {
+fn parse_name(name: &str) -> Result<Secret, HttpError> {
     name.parse().map_err(|_| (StatusCode::BAD_REQUEST, "an item's name is 32 hexadecimal digits".to_owned()))
 }
 
-async fn read_note(body: Body) -> Result<String, Failure> {
+async fn read_note(body: Body) -> Result<String, HttpError> {
     let too_large = |_| (StatusCode::PAYLOAD_TOO_LARGE, format!("a note has at most {} KiB", LARGEST_NOTE >> 10));
     let bytes = to_bytes(body, LARGEST_NOTE).await.map_err(too_large)?;
     let malformed = |error| (StatusCode::BAD_REQUEST, format!("a note is a JSON object: {error}"));
@@ -129,7 +129,7 @@ async fn read_note(body: Body) -> Result<String, Failure> {
     Ok(Value::from(note).to_string())
 }
 
-fn unavailable(refusal: Refusal) -> Failure {
+fn unavailable(refusal: Refusal) -> HttpError {
     (StatusCode::INSUFFICIENT_STORAGE, refusal.message().to_owned())
 }
 

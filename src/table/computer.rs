@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::journal::Change;
+use super::journal::TableChange;
 use super::{Occupant, Offer, Table};
 use crate::game::{Game, Move, Side, Status, View, Viewer};
 use crate::player::{Agent, Computer, Level, Limits, Observer};
@@ -27,9 +27,9 @@ pub struct ComputerMove {
     turn: u64,
 }
 
-struct Stopper<F>(F);
+struct StopWhen<F>(F);
 
-impl<F: FnMut() -> bool> Observer for Stopper<F> {
+impl<F: FnMut() -> bool> Observer for StopWhen<F> {
     fn should_stop(&mut self) -> bool {
         self.0()
     }
@@ -44,7 +44,7 @@ impl ComputerTask {
         let view = self.game.view(Viewer::Player(self.side));
         let mut computer = Computer::new();
         computer.set_level(self.level);
-        let chosen = computer.search(&view, self.limits, &mut Stopper(should_stop));
+        let chosen = computer.search(&view, self.limits, &mut StopWhen(should_stop));
         ComputerMove { chosen, turn: self.turn }
     }
 }
@@ -75,7 +75,7 @@ impl Table {
         self.tick(now);
         let Some((side, _)) = self.computer() else { return };
         if found.turn == self.turns && self.status() == Status::Turn(side) {
-            self.commit_own(found.chosen.map_or(Change::Resign(side), Change::Move), now);
+            self.commit_own(found.chosen.map_or(TableChange::Resign(side), TableChange::Move), now);
         }
     }
 
@@ -87,12 +87,12 @@ impl Table {
                 Offer::Draw => wants_draw(&self.game().view(Viewer::Player(side))),
                 Offer::Undo | Offer::Rematch => true,
             };
-            self.commit_own(if agrees { Change::Accept(side) } else { Change::Decline(side) }, now);
+            self.commit_own(if agrees { TableChange::Accept(side) } else { TableChange::Decline(side) }, now);
         }
         if matches!(self.status(), Status::Waiting(sides) if sides.contains(&side)) {
             let mut computer = Computer::new();
             computer.set_level(level);
-            self.commit_own(Change::Army(computer.choose_setup(self.game().rules(), side)), now);
+            self.commit_own(TableChange::Army(computer.choose_setup(self.game().rules(), side)), now);
         }
     }
 }

@@ -13,18 +13,18 @@ use crate::record::TimeControl;
 
 /// One change, and when it was made.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct JournalEntry {
     /// Milliseconds on the server's timeline.
     at: u64,
     /// The connection that made the change, which need not be told of it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) by: Option<GuestId>,
-    pub(super) change: Change,
+    pub(super) change: TableChange,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Change {
+pub(super) enum TableChange {
     Open {
         rules: Rules,
         opener: Side,
@@ -52,8 +52,8 @@ pub(super) enum Change {
     Decline(Side),
 }
 
-impl Entry {
-    pub(super) fn new(change: Change, by: Option<GuestId>, now: Duration) -> Self {
+impl JournalEntry {
+    pub(super) fn new(change: TableChange, by: Option<GuestId>, now: Duration) -> Self {
         Self { at: now.as_millis().try_into().unwrap_or(u64::MAX), by, change }
     }
 

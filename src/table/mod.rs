@@ -15,7 +15,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use computer::{ComputerMove, ComputerTask};
-pub use journal::Entry;
+pub use journal::JournalEntry;
 pub(crate) use live::{Clocks, Edit, LiveGame, loss_on_time};
 pub use live::{Snapshot, TimedEdit};
 pub use news::Guest;
@@ -27,9 +27,9 @@ use crate::notation::Action;
 use crate::player::Level;
 use crate::record::{Applied, Record};
 use crate::refusal::{Code, Refusal};
-use journal::Change;
-use news::{GuestId, Notice};
-use offers::Standing;
+use journal::TableChange;
+use news::{GuestId, LogItem};
+use offers::StandingOffer;
 
 /// How many setups, offers, clocks and invitations a side may give in one game, which bounds the journal.
 const MOST_REQUESTS: usize = 1000;
@@ -69,22 +69,22 @@ pub struct Table {
     invited: Occupant,
     /// The invited seat has given a setup or a move, in this game or an earlier one, and so is taken for good.
     invitation_is_final: bool,
-    offers: BySide<Option<Standing>>,
+    offers: BySide<Option<StandingOffer>>,
     games: usize,
     /// Grows whenever the position changes, so that a move found for another can be told.
     turns: u64,
     requests: BySide<usize>,
-    log: Vec<Notice>,
+    log: Vec<LogItem>,
     /// How many connections each [`Place`] has.
     connections: [usize; 3],
     revision: u64,
-    unsaved: Vec<Entry>,
+    unsaved: Vec<JournalEntry>,
     finished: Vec<Record>,
 }
 
 impl Table {
     pub fn open(rules: Rules, opener: Side, now: Duration) -> Self {
-        let entry = Entry::new(Change::Open { rules, opener }, None, now);
+        let entry = JournalEntry::new(TableChange::Open { rules, opener }, None, now);
         Self { unsaved: vec![entry], ..Self::empty(rules, opener) }
     }
 
@@ -107,9 +107,9 @@ impl Table {
     }
 
     /// Rebuilds a table from all of its entries, with nobody connected.
-    pub fn replay(entries: impl IntoIterator<Item = Entry>) -> Result<Self, Refusal> {
+    pub fn replay(entries: impl IntoIterator<Item = JournalEntry>) -> Result<Self, Refusal> {
         let mut entries = entries.into_iter();
-        let Some(Change::Open { rules, opener }) = entries.next().map(|entry| entry.change) else {
+        let Some(TableChange::Open { rules, opener }) = entries.next().map(|entry| entry.change) else {
             return Err(damaged("does not begin with its opening"));
         };
         let mut table = Self::empty(rules, opener);
@@ -121,7 +121,7 @@ impl Table {
     }
 
     /// The changes since the last call. Make them durable before anyone sees the table again.
-    pub fn take_entries(&mut self) -> Vec<Entry> {
+    pub fn take_entries(&mut self) -> Vec<JournalEntry> {
         mem::take(&mut self.unsaved)
     }
 
@@ -173,7 +173,7 @@ impl Table {
     /// Ends the game if the mover has run out of time.
     pub fn tick(&mut self, now: Duration) {
         if let Some(loser) = self.live.out_of_time(now) {
-            self.commit_own(Change::Timeout(loser), now);
+            self.commit_own(TableChange::Timeout(loser), now);
         }
     }
 
@@ -182,7 +182,7 @@ impl Table {
         if self.invited != Occupant::Nobody {
             return Err(Code::NoTable.because("the seat of this invitation is taken"));
         }
-        self.commit(Change::SeatPerson, None, now)
+        self.commit(TableChange::SeatPerson, None, now)
     }
 
     pub(crate) fn has_free_seat(&self) -> bool {
@@ -198,20 +198,20 @@ impl Table {
         if self.game().outcome().is_some() {
             return Err(PhaseError::GameOver.into());
         }
-        self.request(guest, Change::SeatComputer(level), now)
+        self.request(guest, TableChange::SeatComputer(level), now)
     }
 
     /// Frees the other seat for a new invitation.
     pub(crate) fn free_seat(&mut self, guest: &Guest, now: Duration) -> Result<(), Refusal> {
         self.check_requests(self.opener)?;
-        self.commit(Change::FreeSeat, Some(guest.id), now)
+        self.commit(TableChange::FreeSeat, Some(guest.id), now)
     }
 
     /// Carries out an action that the guest is allowed, or changes nothing.
     pub(crate) fn act(&mut self, guest: &mut Guest, action: Action, now: Duration) -> Result<Applied, Refusal> {
         let (change, applied) = match action {
             Action::Move(text) => {
-                self.request(guest, Change::Move(text.played), now)?;
+                self.request(guest, TableChange::Move(text.played), now)?;
                 return Ok(self.game().history().last().map_or(Applied::Noted, |&ply| Applied::Played(ply)));
             }
             Action::Setup(side, text) => {
@@ -226,13 +226,13 @@ impl Table {
                 if position.pieces.iter().any(|(_, piece)| piece.rank.is_none()) {
                     return Err(Code::UnknownRanks.because("a table must know every rank; deal can guess the others"));
                 }
-                (Change::Position(position), Applied::Began)
+                (TableChange::Position(position), Applied::Began)
             }
             Action::Clock(text) => {
                 self.check_requests(self.opener)?;
-                (Change::Clock(text.try_into()?), Applied::Began)
+                (TableChange::Clock(text.try_into()?), Applied::Began)
             }
-            Action::Resign(side) => (Change::Resign(side), Applied::Ended),
+            Action::Resign(side) => (TableChange::Resign(side), Applied::Ended),
             Action::NewGame(_) | Action::Tag { .. } | Action::Comment { .. } | Action::Declare(_) => {
                 return Err(Code::Forbidden.because("a table does not take this command"));
             }
@@ -242,12 +242,12 @@ impl Table {
 
     pub(crate) fn set_up(&mut self, guest: &mut Guest, setup: Setup, now: Duration) -> Result<(), Refusal> {
         self.check_requests(setup.side())?;
-        self.request(guest, Change::Army(setup), now)
+        self.request(guest, TableChange::Army(setup), now)
     }
 
     pub(crate) fn offer(&mut self, guest: &mut Guest, side: Side, kind: Offer, now: Duration) -> Result<(), Refusal> {
         self.check_requests(side)?;
-        self.request(guest, Change::Offer { side, kind }, now)
+        self.request(guest, TableChange::Offer { side, kind }, now)
     }
 
     pub(crate) fn answer(
@@ -257,11 +257,11 @@ impl Table {
         accepts: bool,
         now: Duration,
     ) -> Result<(), Refusal> {
-        self.request(guest, if accepts { Change::Accept(side) } else { Change::Decline(side) }, now)
+        self.request(guest, if accepts { TableChange::Accept(side) } else { TableChange::Decline(side) }, now)
     }
 
     /// Makes a guest's change, or changes nothing. The guest must then be given the status.
-    fn request(&mut self, guest: &mut Guest, change: Change, now: Duration) -> Result<(), Refusal> {
+    fn request(&mut self, guest: &mut Guest, change: TableChange, now: Duration) -> Result<(), Refusal> {
         self.commit(change, Some(guest.id), now)?;
         self.let_computer_answer(now);
         self.told_status(guest);
@@ -286,8 +286,8 @@ impl Table {
     }
 
     /// Makes a change and journals it, or changes nothing.
-    fn commit(&mut self, change: Change, by: Option<GuestId>, now: Duration) -> Result<(), Refusal> {
-        let entry = Entry::new(change, by, now);
+    fn commit(&mut self, change: TableChange, by: Option<GuestId>, now: Duration) -> Result<(), Refusal> {
+        let entry = JournalEntry::new(change, by, now);
         self.enact(&entry)?;
         self.unsaved.push(entry);
         self.revision += 1;
@@ -295,14 +295,14 @@ impl Table {
     }
 
     /// Makes a change that the table itself has found to be due, and that nobody could be refused.
-    fn commit_own(&mut self, change: Change, now: Duration) {
+    fn commit_own(&mut self, change: TableChange, now: Duration) {
         if let Err(refusal) = self.commit(change, None, now) {
             log::error!("a table refused a change of its own: {}", refusal.code());
         }
     }
 
     /// The one way in which a table changes, when it is live and when it is replayed.
-    fn enact(&mut self, entry: &Entry) -> Result<(), Refusal> {
+    fn enact(&mut self, entry: &JournalEntry) -> Result<(), Refusal> {
         let status_before = self.status();
         self.apply(&entry.change, entry.by, entry.time())?;
         let status = self.status();
@@ -310,8 +310,8 @@ impl Table {
             return Ok(());
         }
         // The reply to a move, or its news, comes with the status anyway.
-        if !matches!(entry.change, Change::Move(_)) {
-            self.log.push(Notice::Status);
+        if !matches!(entry.change, TableChange::Move(_)) {
+            self.log.push(LogItem::Status);
         }
         if let Status::Over(_) = status {
             self.offers = BySide::default();
@@ -320,44 +320,44 @@ impl Table {
         Ok(())
     }
 
-    fn apply(&mut self, change: &Change, by: Option<GuestId>, now: Duration) -> Result<(), Refusal> {
+    fn apply(&mut self, change: &TableChange, by: Option<GuestId>, now: Duration) -> Result<(), Refusal> {
         match *change {
-            Change::Open { .. } => return Err(damaged("opens twice")),
-            Change::SeatPerson => self.invited = Occupant::Person,
-            Change::SeatComputer(level) => self.invited = Occupant::Computer(level),
-            Change::FreeSeat => {
+            TableChange::Open { .. } => return Err(damaged("opens twice")),
+            TableChange::SeatPerson => self.invited = Occupant::Person,
+            TableChange::SeatComputer(level) => self.invited = Occupant::Computer(level),
+            TableChange::FreeSeat => {
                 self.invited = Occupant::Nobody;
                 self.offers[self.opener.other()] = None;
                 self.requests[self.opener] += 1;
             }
-            Change::Clock(control) => {
+            TableChange::Clock(control) => {
                 self.live.apply(Action::Clock(control.into()), now)?;
                 self.requests[self.opener] += 1;
             }
-            Change::Army(ref setup) => {
+            TableChange::Army(ref setup) => {
                 self.live.set_up(setup.clone(), now)?;
                 self.invitation_is_final |= setup.side() != self.opener;
                 self.requests[setup.side()] += 1;
             }
-            Change::ArmyInRows { side, ref rows } => {
-                self.apply(&Change::Army(Setup::from_rows(self.game().rules(), side, rows)?), by, now)?;
+            TableChange::ArmyInRows { side, ref rows } => {
+                self.apply(&TableChange::Army(Setup::from_rows(self.game().rules(), side, rows)?), by, now)?;
             }
-            Change::Position(ref position) => self.live.apply(position.clone().into(), now).map(drop)?,
-            Change::Move(played) => {
+            TableChange::Position(ref position) => self.live.apply(position.clone().into(), now).map(drop)?,
+            TableChange::Move(played) => {
                 let ply = self.live.play(played, now)?;
                 self.invitation_is_final |= ply.side() != self.opener;
                 self.offers[ply.side().other()] = None;
                 self.turns += 1;
-                self.log.push(Notice::News(News::Ply { number: self.game().history().len(), ply }, by));
+                self.log.push(LogItem::News(News::Ply { number: self.game().history().len(), ply }, by));
             }
-            Change::Resign(side) => self.live.apply(Action::Resign(side), now).map(drop)?,
-            Change::Timeout(side) => self.live.apply(loss_on_time(side), now).map(drop)?,
-            Change::Offer { side, kind } => {
+            TableChange::Resign(side) => self.live.apply(Action::Resign(side), now).map(drop)?,
+            TableChange::Timeout(side) => self.live.apply(loss_on_time(side), now).map(drop)?,
+            TableChange::Offer { side, kind } => {
                 self.make_offer(side, kind, by)?;
                 self.requests[side] += 1;
             }
-            Change::Accept(side) => self.accept_offer(side, now)?,
-            Change::Decline(side) => self.decline_offer(side, by)?,
+            TableChange::Accept(side) => self.accept_offer(side, now)?,
+            TableChange::Decline(side) => self.decline_offer(side, by)?,
         }
         Ok(())
     }

@@ -22,7 +22,7 @@ pub struct Guest {
     told_status: usize,
     /// It has not yet been told what happened before it came.
     is_new: bool,
-    told_presence: Presence,
+    told_presence: Attendance,
 }
 
 impl Guest {
@@ -33,7 +33,7 @@ impl Guest {
 
 /// Who is connected.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-struct Presence {
+struct Attendance {
     opener: bool,
     invited: bool,
     spectators: usize,
@@ -59,7 +59,7 @@ pub(crate) enum News {
 
 /// An item in a table's log.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Notice {
+pub(super) enum LogItem {
     /// Told to all but the connection that caused it.
     News(News, Option<GuestId>),
     Rematch {
@@ -74,7 +74,7 @@ impl Table {
     pub fn arrive(&mut self, place: Place) -> Guest {
         let told = self.log.len();
         let id = GuestId(host::rng().random());
-        let guest = Guest { place, id, told, told_status: told, is_new: true, told_presence: Presence::default() };
+        let guest = Guest { place, id, told, told_status: told, is_new: true, told_presence: Attendance::default() };
         self.come_back(&guest);
         guest
     }
@@ -102,14 +102,14 @@ impl Table {
         let (earlier, unread) = self.log.split_at(guest.told.min(self.log.len()));
         let mut news = if guest.is_new { self.story_so_far(earlier) } else { Vec::new() };
         news.extend(unread.iter().filter_map(|&notice| match notice {
-            Notice::News(news, by) => (by != Some(guest.id)).then_some(news),
-            Notice::Rematch { opener } => Some(News::Rematch(guest.place.side(opener))),
-            Notice::Status => None,
+            LogItem::News(news, by) => (by != Some(guest.id)).then_some(news),
+            LogItem::Rematch { opener } => Some(News::Rematch(guest.place.side(opener))),
+            LogItem::Status => None,
         }));
         news.extend(self.comings_and_goings(guest));
 
         let since_status = self.log.get(guest.told_status..).unwrap_or_default();
-        let has_new_status = since_status.iter().any(|notice| matches!(notice, Notice::Status));
+        let has_new_status = since_status.iter().any(|notice| matches!(notice, LogItem::Status));
         guest.is_new = false;
         guest.told = self.log.len();
         guest.told_status = self.log.len();
@@ -118,14 +118,14 @@ impl Table {
     }
 
     /// The plies that stood after these notices, and the offers among them that still stand.
-    fn story_so_far(&self, notices: &[Notice]) -> Vec<News> {
+    fn story_so_far(&self, notices: &[LogItem]) -> Vec<News> {
         let mut story = Vec::new();
         for &notice in notices {
             match notice {
-                Notice::News(ply @ News::Ply { .. }, _) => story.push(ply),
-                Notice::News(News::Undone(ply), _) => story.truncate(ply),
-                Notice::Rematch { .. } => story.clear(),
-                Notice::News(..) | Notice::Status => {}
+                LogItem::News(ply @ News::Ply { .. }, _) => story.push(ply),
+                LogItem::News(News::Undone(ply), _) => story.truncate(ply),
+                LogItem::Rematch { .. } => story.clear(),
+                LogItem::News(..) | LogItem::Status => {}
             }
         }
         for side in Side::ALL {
@@ -135,17 +135,17 @@ impl Table {
         story
     }
 
-    fn presence(&self) -> Presence {
+    fn presence(&self) -> Attendance {
         let [opener, invited, spectators] = self.connections;
         let is_computer = matches!(self.invited, Occupant::Computer(_));
-        Presence { opener: opener > 0, invited: invited > 0 || is_computer, spectators }
+        Attendance { opener: opener > 0, invited: invited > 0 || is_computer, spectators }
     }
 
     fn comings_and_goings(&self, guest: &Guest) -> Vec<News> {
         let (before, now) = (guest.told_presence, self.presence());
         let mut news = Vec::new();
         for side in Side::ALL.into_iter().filter(|&side| self.side_of(guest.place) != Some(side)) {
-            let is_in = |presence: Presence| if side == self.opener { presence.opener } else { presence.invited };
+            let is_in = |presence: Attendance| if side == self.opener { presence.opener } else { presence.invited };
             match (is_in(before), is_in(now)) {
                 (false, true) => news.push(News::Present(side)),
                 (true, false) => news.push(News::Absent(side)),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::news::Notice;
+use super::news::LogItem;
 use super::{GuestId, LiveGame, News, Table};
 use crate::game::{BySide, Game, Outcome, Reason, Side};
 use crate::record::Record;
@@ -35,7 +35,7 @@ impl Offer {
 
 /// An offer that has had no answer.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Standing {
+pub(super) struct StandingOffer {
     pub(super) kind: Offer,
     /// Where the log has it.
     pub(super) notice: usize,
@@ -49,8 +49,8 @@ impl Table {
             Offer::Undo => self.plies_to_take_back(side).map(drop)?,
             Offer::Rematch => self.check_rematch()?,
         }
-        self.offers[side] = Some(Standing { kind, notice: self.log.len() });
-        self.log.push(Notice::News(News::Offer(side, kind), by));
+        self.offers[side] = Some(StandingOffer { kind, notice: self.log.len() });
+        self.log.push(LogItem::News(News::Offer(side, kind), by));
         Ok(())
     }
 
@@ -59,7 +59,7 @@ impl Table {
             Offer::Draw => self.live.declare(Outcome::draw(Reason::AGREEMENT), now)?,
             Offer::Undo => {
                 self.live.undo(self.plies_to_take_back(side.other())?, now)?;
-                self.log.push(Notice::News(News::Undone(self.game().history().len()), None));
+                self.log.push(LogItem::News(News::Undone(self.game().history().len()), None));
             }
             Offer::Rematch => self.begin_rematch(now)?,
         }
@@ -71,7 +71,7 @@ impl Table {
     pub(super) fn decline_offer(&mut self, side: Side, by: Option<GuestId>) -> Result<(), Refusal> {
         self.offer_to(side)?;
         self.offers[side.other()] = None;
-        self.log.push(Notice::News(News::Declined(side), by));
+        self.log.push(LogItem::News(News::Declined(side), by));
         Ok(())
     }
 
@@ -108,7 +108,7 @@ impl Table {
         self.opener = self.opener.other();
         self.games += 1;
         self.requests = BySide::default();
-        self.log.push(Notice::Rematch { opener: self.opener });
+        self.log.push(LogItem::Rematch { opener: self.opener });
         Ok(())
     }
 }

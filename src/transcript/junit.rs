@@ -6,13 +6,13 @@ use std::time::Duration;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 
-use super::{Report, Verdict};
+use super::{TestResult, Verdict};
 
 const SUITE_NAME: &str = "stratego";
 const INDENT: usize = 2;
 
 /// A JUnit XML document with a test case for each transcript, and one for the `error` that spoilt the run, if any did.
-pub(crate) fn junit(reports: &[Report], error: Option<&str>) -> io::Result<Vec<u8>> {
+pub(crate) fn junit(reports: &[TestResult], error: Option<&str>) -> io::Result<Vec<u8>> {
     let failures = reports.iter().filter(|report| matches!(report.verdict, Verdict::Failed(_))).count();
     let errors = usize::from(error.is_some());
     let [tests, failures, errors] = [reports.len() + errors, failures, errors].map(|count| count.to_string());
@@ -35,7 +35,7 @@ pub(crate) fn junit(reports: &[Report], error: Option<&str>) -> io::Result<Vec<u
     Ok(document)
 }
 
-fn write_case(writer: &mut Writer<Vec<u8>>, report: &Report) -> io::Result<()> {
+fn write_case(writer: &mut Writer<Vec<u8>>, report: &TestResult) -> io::Result<()> {
     let (name, time) = (allowed_in_xml(&report.name), seconds(report.time));
     let attributes = [("name", name.as_str()), ("classname", SUITE_NAME), ("file", &name), ("time", &time)];
     let case = writer.create_element("testcase").with_attributes(attributes);

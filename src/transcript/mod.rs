@@ -22,7 +22,7 @@ pub(crate) use suite::{EXTENSIONS, Suite};
 
 /// How one transcript went.
 #[derive(Debug)]
-pub(crate) struct Report {
+pub(crate) struct TestResult {
     /// Its path, fit to print.
     pub(crate) name: String,
     pub(crate) verdict: Verdict,

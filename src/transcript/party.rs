@@ -24,12 +24,12 @@ pub(super) struct Party<'a> {
     exchanges: &'a [Exchange],
     /// The server's own address, with its token.
     address: String,
-    connections: BTreeMap<&'a str, Connection<'a>>,
+    connections: BTreeMap<&'a str, Member<'a>>,
     captures: Captures,
     run: Run,
 }
 
-struct Connection<'a> {
+struct Member<'a> {
     engine: RunningEngine<'a>,
     /// The place of a command whose reply has not been heard yet.
     unanswered: Option<usize>,
@@ -121,8 +121,7 @@ impl<'a> Party<'a> {
         let exchange = &self.exchanges[index];
         let own = self.exchanges[index..].iter().filter(|later| later.client == exchange.client);
         let program = self.engine.session(&["connect", address], self.folder, format::begins_in_json(own));
-        self.connections
-            .insert(&exchange.client, Connection { engine: self.runner.start(&program)?, unanswered: None });
+        self.connections.insert(&exchange.client, Member { engine: self.runner.start(&program)?, unanswered: None });
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use super::difference::{self, Difference, shown};
 use super::format::{self, StrayLine, Transcript};
 use super::party::Party;
 use super::runner::{Run, Runner, Strictness};
-use super::{Engine, Report, Verdict};
+use super::{Engine, TestResult, Verdict};
 use crate::arena::Error;
 use crate::client::Monitor;
 use crate::notation::printable;
@@ -33,23 +33,29 @@ pub(crate) struct Suite<'a> {
 }
 
 /// A file to run, or why a folder could not be searched.
-struct Found {
+struct TranscriptFile {
     path: PathBuf,
     error: Option<String>,
 }
 
 impl Suite<'_> {
     /// Runs the transcripts under these paths. `report` hears of them in order.
-    pub(crate) fn run(&self, paths: &[PathBuf], mut report: impl FnMut(Report)) -> Result<(), Error> {
+    pub(crate) fn run(&self, paths: &[PathBuf], mut report: impl FnMut(TestResult)) -> Result<(), Error> {
         let files = find(paths);
         let pool = ThreadPoolBuilder::new().build().map_err(|error| Error::System(io::Error::other(error)))?;
-        in_order(&pool, files.len(), files.iter(), |file| self.report_on(file), |result| {
-            report(result.inspect_err(|_| self.monitor.stop())?);
-            Ok(())
-        })
+        in_order(
+            &pool,
+            files.len(),
+            files.iter(),
+            |file| self.report_on(file),
+            |result| {
+                report(result.inspect_err(|_| self.monitor.stop())?);
+                Ok(())
+            },
+        )
     }
 
-    fn report_on(&self, found: &Found) -> Result<Report, Error> {
+    fn report_on(&self, found: &TranscriptFile) -> Result<TestResult, Error> {
         if self.monitor.is_stopped() {
             return Err(Error::Stopped);
         }
@@ -62,7 +68,7 @@ impl Suite<'_> {
         if self.monitor.is_stopped() {
             return Err(Error::Stopped);
         }
-        Ok(Report { name, verdict, time: start.elapsed() })
+        Ok(TestResult { name, verdict, time: start.elapsed() })
     }
 
     fn judge(&self, path: &Path, name: &str, text: &str) -> Result<Verdict, Error> {
@@ -135,21 +141,23 @@ fn write(path: &Path, transcript: &Transcript, has_crlf: bool) -> Result<(), Str
 }
 
 /// The paths that are no folders, and the transcripts in those that are, each once.
-fn find(paths: &[PathBuf]) -> Vec<Found> {
+fn find(paths: &[PathBuf]) -> Vec<TranscriptFile> {
     let mut found = Vec::new();
     for path in paths {
         if !path.is_dir() {
-            found.push(Found { path: path.clone(), error: None });
+            found.push(TranscriptFile { path: path.clone(), error: None });
             continue;
         }
         let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
         for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry)) {
             match entry {
-                Ok(entry) if is_transcript(&entry) => found.push(Found { path: entry.path().to_owned(), error: None }),
+                Ok(entry) if is_transcript(&entry) => {
+                    found.push(TranscriptFile { path: entry.path().to_owned(), error: None })
+                }
                 Ok(_) => {}
                 Err(error) => {
                     let path = error.path().unwrap_or(path).to_owned();
-                    found.push(Found { path, error: Some(error.to_string()) });
+                    found.push(TranscriptFile { path, error: Some(error.to_string()) });
                 }
             }
         }

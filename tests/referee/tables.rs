@@ -7,7 +7,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
 use stratego::hosting::{Context, Listener, Next};
-use stratego::table::{Entry, Guest, Place, Table};
+use stratego::table::{Guest, JournalEntry, Place, Table};
 use stratego::{Ahead, Session, Side};
 
 const RED: usize = 0;
@@ -18,7 +18,7 @@ const RULES: &str = "classic size=4x4 homerows=1 lakes=off army=159F";
 struct Room {
     table: Table,
     clients: Vec<(Session, Guest)>,
-    journal: Vec<Entry>,
+    journal: Vec<JournalEntry>,
     now: Duration,
 }
 
@@ -105,7 +105,7 @@ impl Room {
     fn restart(&mut self) {
         self.journal.extend(self.table.take_entries());
         let stored = serde_json::to_string(&self.journal).unwrap();
-        self.table = Table::replay(serde_json::from_str::<Vec<Entry>>(&stored).unwrap()).unwrap();
+        self.table = Table::replay(serde_json::from_str::<Vec<JournalEntry>>(&stored).unwrap()).unwrap();
         for (_, guest) in &mut self.clients {
             *guest = serde_json::from_str(&serde_json::to_string(guest).unwrap()).unwrap();
             self.table.come_back(guest);

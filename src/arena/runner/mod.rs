@@ -5,8 +5,8 @@ mod run;
 use std::sync::{Mutex, MutexGuard};
 
 use super::lineup::{self, Lineup, Player};
-use super::referee::Terms;
-use super::results::{Finished, Results};
+use super::referee::GameTerms;
+use super::results::{FinishedGame, Results};
 use super::schedule::Fixture;
 use super::{Error, Settings, Setups, Shard, Sprt};
 use crate::client::Monitor;
@@ -14,7 +14,7 @@ use crate::client::bot::TimeLimits;
 use crate::game::{BySide, Rules, Side};
 use crate::host::lock;
 use crate::record::Record;
-use run::Run;
+use run::Workers;
 
 /// The match that the user asks for, apart from its players.
 #[derive(Clone, Debug)]
@@ -60,7 +60,7 @@ pub(super) trait Store: Sync {
     }
 
     /// Keeps a game, and returns the one that is to count under its number.
-    fn save(&self, game: Finished, record: Record) -> Result<Finished, Error>;
+    fn save(&self, game: FinishedGame, record: Record) -> Result<FinishedGame, Error>;
 }
 
 /// What the user may want to hear while a match runs.
@@ -70,14 +70,14 @@ pub(crate) enum Notice {
     Warning(String),
 }
 
-pub(super) struct Runner {
+pub(super) struct MatchRunner {
     plan: Plan,
     players: Vec<Player>,
     settings: Settings,
     results: Mutex<Results>,
 }
 
-impl Runner {
+impl MatchRunner {
     pub(super) fn new(plan: Plan, players: Vec<Player>) -> Result<Self, Error> {
         if plan.setups.as_ref().is_some_and(|setups| *setups.rules() != plan.rules) {
             return Err(Error::Settings("the setups were read under other rules"));
@@ -117,7 +117,7 @@ impl Runner {
 
         let numbers = self.plan.shard.numbers(self.results().schedule.total());
         let numbers = Mutex::new(Box::new(numbers) as _);
-        let run = Run { runner: self, lineup, monitor, store, notify, numbers, first_error: Mutex::default() };
+        let run = Workers { runner: self, lineup, monitor, store, notify, numbers, first_error: Mutex::default() };
         let games_left = usize::try_from(share - finished).unwrap_or(usize::MAX);
         run.play_on_threads(self.plan.concurrency.clamp(1, games_left))
     }
@@ -133,8 +133,8 @@ impl Runner {
         Ok(())
     }
 
-    fn terms(&self, fixture: Fixture) -> Terms {
-        Terms {
+    fn terms(&self, fixture: Fixture) -> GameTerms {
+        GameTerms {
             rules: self.plan.rules,
             limits: self.settings.limits,
             seeds: BySide::from_fn(|side| self.settings.seed_for(fixture.number, side)),

@@ -4,11 +4,11 @@ use std::io;
 use std::sync::{Mutex, RwLock};
 use std::thread;
 
-use super::{Notice, Runner, Store};
+use super::{MatchRunner, Notice, Store};
 use crate::arena::Error;
 use crate::arena::lineup::Lineup;
-use crate::arena::referee::{self, Abandoned, Played, Terms};
-use crate::arena::results::Finished;
+use crate::arena::referee::{self, Abandoned, GameTerms, PlayedGame};
+use crate::arena::results::FinishedGame;
 use crate::arena::schedule::Fixture;
 use crate::client::Monitor;
 use crate::client::bot::{Driver, Request};
@@ -24,8 +24,8 @@ const TASKS_PER_GAME: usize = 16;
 const PLENTY_OF_TASKS: usize = 128;
 
 /// What the threads of one run share.
-pub(super) struct Run<'a> {
-    pub(super) runner: &'a Runner,
+pub(super) struct Workers<'a> {
+    pub(super) runner: &'a MatchRunner,
     pub(super) lineup: Lineup<'a>,
     pub(super) monitor: &'a Monitor,
     pub(super) store: &'a dyn Store,
@@ -34,7 +34,7 @@ pub(super) struct Run<'a> {
     pub(super) first_error: Mutex<Option<Error>>,
 }
 
-impl Run<'_> {
+impl Workers<'_> {
     pub(super) fn play_on_threads(self, threads: usize) -> Result<(), Error> {
         thread::scope(|scope| {
             for _ in 0..threads {
@@ -85,7 +85,7 @@ impl Run<'_> {
     }
 
     fn play_and_save(&self, fixture: Fixture) -> Result<(), Error> {
-        let Played { game, outcome, fault } = self.play_to_a_result(fixture)?;
+        let PlayedGame { game, outcome, fault } = self.play_to_a_result(fixture)?;
         let mut record = Record::from(game);
         for side in Side::ALL {
             record.tags.set_player(side, &self.runner.results().names[fixture.players[side]])?;
@@ -95,7 +95,7 @@ impl Run<'_> {
             self.check_host_is_blameless(fixture)?;
             record.tags.set("Fault", &format!("{}: {fault}", fault.side))?;
         }
-        let finished = Finished::new(fixture, &record.game, outcome.clone());
+        let finished = FinishedGame::new(fixture, &record.game, outcome.clone());
         let finished = self.store.save(finished, record)?;
 
         let mut results = self.runner.results();
@@ -129,7 +129,7 @@ impl Run<'_> {
         check_room_for(tasks).map_err(|cause| Error::Starved { game: fixture.number, cause })
     }
 
-    fn play_to_a_result(&self, fixture: Fixture) -> Result<Played, Error> {
+    fn play_to_a_result(&self, fixture: Fixture) -> Result<PlayedGame, Error> {
         let terms = self.runner.terms(fixture);
         let mut attempts = 0;
         while attempts < MOST_ATTEMPTS {
@@ -151,7 +151,7 @@ impl Run<'_> {
     }
 
     /// Plays a game once. There is none if a bot that was kept from an earlier game turns out to have left.
-    fn attempt(&self, fixture: Fixture, terms: &Terms) -> Result<Option<Played>, Abandoned> {
+    fn attempt(&self, fixture: Fixture, terms: &GameTerms) -> Result<Option<PlayedGame>, Abandoned> {
         if self.monitor.is_stopped() {
             return Err(Abandoned::Failed(Error::Stopped));
         }
@@ -167,7 +167,7 @@ impl Run<'_> {
         Ok((!is_void).then_some(played))
     }
 
-    fn release(&self, fixture: Fixture, bots: BySide<Driver>, played: &Played) {
+    fn release(&self, fixture: Fixture, bots: BySide<Driver>, played: &PlayedGame) {
         // Both are told before either is waited for.
         let mut leaving = Vec::new();
         for (side, mut bot) in Side::ALL.into_iter().zip(bots.into_array()) {

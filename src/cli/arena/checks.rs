@@ -18,7 +18,7 @@ use crate::client::bot::{Entrant, TimeLimits};
 use crate::client::process::Program;
 use crate::game::Rules;
 use crate::notation::Quoted;
-use crate::transcript::{self, Engine, Report, Suite, Verdict};
+use crate::transcript::{self, Engine, Suite, TestResult, Verdict};
 
 #[derive(Debug, clap::Args)]
 pub(in crate::cli) struct TestArguments {
@@ -70,7 +70,7 @@ impl<'a> JunitFile<'a> {
         Ok(Self { path, file })
     }
 
-    fn write(mut self, reports: &[Report], error: Option<&str>) -> anyhow::Result<()> {
+    fn write(mut self, reports: &[TestResult], error: Option<&str>) -> anyhow::Result<()> {
         self.file.write_all(&transcript::junit(reports, error)?).with_context(|| cannot_write(self.path))
     }
 }
@@ -85,7 +85,7 @@ pub(super) fn test(arguments: TestArguments) -> anyhow::Result<ExitCode> {
     let monitor = Monitor::on_signals().map_err(Error::System)?;
     let timeout = Duration::from_millis(arguments.timeout.into());
     let suite = Suite { engine: &engine, monitor: &monitor, timeout, update: arguments.update };
-    let (mut scoreboard, mut reports) = (Scoreboard::default(), Vec::<Report>::new());
+    let (mut scoreboard, mut reports) = (Scoreboard::default(), Vec::<TestResult>::new());
     let result = suite.run(&arguments.paths, |report| {
         scoreboard.add(&report.name, &report.verdict);
         reports.push(report);

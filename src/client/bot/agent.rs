@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::{Bot, Choice, Failure};
+use super::{BadAnswer, Bot, Choice};
 use crate::client::{Exit, Monitor, Silence};
 use crate::game::{Outcome, Ply, Position, Rules, Setup, Side, View};
 use crate::host;
@@ -17,11 +17,11 @@ pub(crate) type AgentFactory = Arc<dyn Fn(u64) -> Box<dyn Agent + Send> + Send +
 pub(super) struct AgentBot {
     factory: AgentFactory,
     monitor: Monitor,
-    playing: Option<Playing>,
+    playing: Option<AgentInGame>,
 }
 
 /// An agent in a game.
-struct Playing {
+struct AgentInGame {
     agent: Box<dyn Agent + Send>,
     rules: Rules,
     side: Side,
@@ -33,7 +33,7 @@ impl AgentBot {
     }
 
     /// An agent cannot be cut off, so its time is judged once it has answered.
-    fn ask<T>(&mut self, deadline: Instant, request: impl FnOnce(&mut Playing) -> T) -> Result<T, Failure> {
+    fn ask<T>(&mut self, deadline: Instant, request: impl FnOnce(&mut AgentInGame) -> T) -> Result<T, BadAnswer> {
         let playing = self.playing.as_mut().ok_or(Silence::Gone)?;
         let lost_before = self.monitor.standstill().lost;
         let answer = request(playing);
@@ -49,17 +49,17 @@ impl AgentBot {
 }
 
 impl Bot for AgentBot {
-    fn new_game(&mut self, rules: Rules, side: Side, seed: Option<u64>, _: Instant) -> Result<(), Failure> {
+    fn new_game(&mut self, rules: Rules, side: Side, seed: Option<u64>, _: Instant) -> Result<(), BadAnswer> {
         let seed = seed.unwrap_or_else(|| rand::RngExt::random(&mut host::rng()));
-        self.playing = Some(Playing { agent: (self.factory)(seed), rules, side });
+        self.playing = Some(AgentInGame { agent: (self.factory)(seed), rules, side });
         Ok(())
     }
 
-    fn choose_setup(&mut self, deadline: Instant) -> Result<Setup, Failure> {
+    fn choose_setup(&mut self, deadline: Instant) -> Result<Setup, BadAnswer> {
         self.ask(deadline, |playing| {
             let setup = playing.agent.choose_setup(&playing.rules, playing.side);
             if setup.side() != playing.side || setup.is_hidden() {
-                return Err(Failure::Wrong("its setup is hidden, or for the other side".to_owned()));
+                return Err(BadAnswer::Wrong("its setup is hidden, or for the other side".to_owned()));
             }
             Ok(setup)
         })?
@@ -67,25 +67,25 @@ impl Bot for AgentBot {
 
     // The view that comes with each request for a move tells an agent all of this.
 
-    fn take_setup(&mut self, _: &Setup, _: Instant) -> Result<(), Failure> {
+    fn take_setup(&mut self, _: &Setup, _: Instant) -> Result<(), BadAnswer> {
         Ok(())
     }
 
-    fn take_position(&mut self, _: &Position, _: Instant) -> Result<(), Failure> {
+    fn take_position(&mut self, _: &Position, _: Instant) -> Result<(), BadAnswer> {
         Ok(())
     }
 
-    fn meet(&mut self, _: &Setup, _: Instant) -> Result<(), Failure> {
+    fn meet(&mut self, _: &Setup, _: Instant) -> Result<(), BadAnswer> {
         Ok(())
     }
 
-    fn notice(&mut self, _: &Ply, _: Instant) -> Result<(), Failure> {
+    fn notice(&mut self, _: &Ply, _: Instant) -> Result<(), BadAnswer> {
         Ok(())
     }
 
-    fn choose_move(&mut self, view: &View<'_>, go: GoLimits, deadline: Instant) -> Result<Option<Choice>, Failure> {
-        let think = |playing: &mut Playing| Ok(playing.agent.choose_move(view, go.resolve(playing.side, None)?));
-        let chosen = self.ask(deadline, think)?.map_err(|refusal: Refusal| Failure::Wrong(refusal.message))?;
+    fn choose_move(&mut self, view: &View<'_>, go: GoLimits, deadline: Instant) -> Result<Option<Choice>, BadAnswer> {
+        let think = |playing: &mut AgentInGame| Ok(playing.agent.choose_move(view, go.resolve(playing.side, None)?));
+        let chosen = self.ask(deadline, think)?.map_err(|refusal: Refusal| BadAnswer::Wrong(refusal.message))?;
         Ok(chosen.map(|played| (played, None)))
     }
 

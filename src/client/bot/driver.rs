@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::time::{Duration, Instant};
 
 use super::agent::{AgentBot, AgentFactory};
-use super::{Bot, Failure, TimeLimits};
+use super::{BadAnswer, Bot, TimeLimits};
 use crate::client::{Monitor, Silence};
 use crate::game::{Game, Move, Outcome, Reason, Setup, Side, Viewer};
 use crate::table::Clocks;
@@ -126,7 +126,7 @@ impl Driver {
     /// The fault of a bot whose last setup or move the rules do not allow.
     pub(crate) fn reject(&mut self, cause: impl Display) -> Fault {
         let is_move = self.asked.0 == Request::Move;
-        self.fault(if is_move { Failure::wrong(&self.move_line, cause) } else { Failure::Wrong(cause.to_string()) })
+        self.fault(if is_move { BadAnswer::wrong(&self.move_line, cause) } else { BadAnswer::Wrong(cause.to_string()) })
     }
 
     /// Tells the bot the end of its game, and returns whether it is ready for another.
@@ -147,11 +147,11 @@ impl Driver {
         Instant::now() + allowed
     }
 
-    fn fault(&mut self, failure: Failure) -> Fault {
+    fn fault(&mut self, failure: BadAnswer) -> Fault {
         let (side, (request, allowed)) = (self.side, self.asked);
         let silence = match failure {
-            Failure::Wrong(description) => return Fault { side, request, silence: None, description },
-            Failure::Silent(silence) => silence,
+            BadAnswer::Wrong(description) => return Fault { side, request, silence: None, description },
+            BadAnswer::Silent(silence) => silence,
         };
         let description = match silence {
             Silence::Gone => {

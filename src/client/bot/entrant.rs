@@ -18,11 +18,11 @@ use crate::refusal::Refusal;
 #[derive(Clone, Debug)]
 pub(crate) struct Entrant {
     pub(crate) text: String,
-    kind: Kind,
+    kind: EntrantKind,
 }
 
 #[derive(Clone, Debug)]
-enum Kind {
+enum EntrantKind {
     Native(Program),
     Ucc(Program),
     /// Our own player, in the host's process.
@@ -36,11 +36,11 @@ impl FromStr for Entrant {
         let text = text.trim();
         let after = |prefix| words::caseless(prefix)(text).ok().map(|(rest, ())| rest);
         let kind = if let Some(command) = after("ucc:") {
-            Kind::Ucc(Program { text: text.to_owned(), ..command.parse()? })
+            EntrantKind::Ucc(Program { text: text.to_owned(), ..command.parse()? })
         } else if let Some(options) = after("builtin:") {
-            Kind::Builtin(Box::new(builtin(options)?))
+            EntrantKind::Builtin(Box::new(builtin(options)?))
         } else {
-            Kind::Native(text.parse()?)
+            EntrantKind::Native(text.parse()?)
         };
         Ok(Self { text: text.to_owned(), kind })
     }
@@ -63,18 +63,18 @@ fn builtin(options: &str) -> Result<Computer, String> {
 
 impl Entrant {
     pub(crate) fn is_process(&self) -> bool {
-        !matches!(self.kind, Kind::Builtin(_))
+        !matches!(self.kind, EntrantKind::Builtin(_))
     }
 
     pub(crate) fn is_ucc(&self) -> bool {
-        matches!(self.kind, Kind::Ucc(_))
+        matches!(self.kind, EntrantKind::Ucc(_))
     }
 
     /// Its command line, if it speaks our protocol.
     pub(crate) fn engine(&self) -> Option<&Program> {
         match &self.kind {
-            Kind::Native(program) => Some(program),
-            Kind::Ucc(_) | Kind::Builtin(_) => None,
+            EntrantKind::Native(program) => Some(program),
+            EntrantKind::Ucc(_) | EntrantKind::Builtin(_) => None,
         }
     }
 
@@ -85,9 +85,9 @@ impl Entrant {
 
     pub(crate) fn start(&self, monitor: &Monitor) -> Result<Driver, Error> {
         Ok(match &self.kind {
-            Kind::Native(program) => Driver::new(NativeBot::new(Process::start(program, monitor)?)),
-            Kind::Ucc(program) => Driver::new(UccBot::new(Process::start(program, monitor)?)),
-            Kind::Builtin(model) => {
+            EntrantKind::Native(program) => Driver::new(NativeBot::new(Process::start(program, monitor)?)),
+            EntrantKind::Ucc(program) => Driver::new(UccBot::new(Process::start(program, monitor)?)),
+            EntrantKind::Builtin(model) => {
                 let (model, stop) = (Computer::clone(model), StopWithHost(monitor.clone()));
                 let seeded = move |seed| {
                     let mut computer = model.clone();

@@ -28,19 +28,19 @@ use crate::protocol::GoLimits;
 
 /// Why a bot gave no usable answer.
 #[derive(Clone, Debug)]
-enum Failure {
+enum BadAnswer {
     Silent(Silence),
     /// It said something wrong. The text quotes the line, and says what is wrong with it.
     Wrong(String),
 }
 
-impl Failure {
+impl BadAnswer {
     fn wrong(line: &str, cause: impl Display) -> Self {
         Self::Wrong(format!("it sent {}: {cause}", quoted_line(line)))
     }
 }
 
-impl From<Silence> for Failure {
+impl From<Silence> for BadAnswer {
     fn from(silence: Silence) -> Self {
         Self::Silent(silence)
     }
@@ -51,25 +51,25 @@ impl From<Silence> for Failure {
 /// Dropping a bot ends its process.
 trait Bot: Send {
     /// Begins a game.
-    fn new_game(&mut self, rules: Rules, side: Side, seed: Option<u64>, deadline: Instant) -> Result<(), Failure>;
+    fn new_game(&mut self, rules: Rules, side: Side, seed: Option<u64>, deadline: Instant) -> Result<(), BadAnswer>;
 
     /// Asks for the bot's setup.
-    fn choose_setup(&mut self, deadline: Instant) -> Result<Setup, Failure>;
+    fn choose_setup(&mut self, deadline: Instant) -> Result<Setup, BadAnswer>;
 
     /// Gives the bot its own setup, in place of asking for one.
-    fn take_setup(&mut self, setup: &Setup, deadline: Instant) -> Result<(), Failure>;
+    fn take_setup(&mut self, setup: &Setup, deadline: Instant) -> Result<(), BadAnswer>;
 
     /// Gives the bot the position from which a game with no setups starts.
-    fn take_position(&mut self, position: &Position, deadline: Instant) -> Result<(), Failure>;
+    fn take_position(&mut self, position: &Position, deadline: Instant) -> Result<(), BadAnswer>;
 
     /// Shows the enemy's setup, whose ranks are hidden.
-    fn meet(&mut self, enemy: &Setup, deadline: Instant) -> Result<(), Failure>;
+    fn meet(&mut self, enemy: &Setup, deadline: Instant) -> Result<(), BadAnswer>;
 
     /// Asks for a move, which is not yet checked. A bot that resigns gives none.
-    fn choose_move(&mut self, view: &View<'_>, go: GoLimits, deadline: Instant) -> Result<Option<Choice>, Failure>;
+    fn choose_move(&mut self, view: &View<'_>, go: GoLimits, deadline: Instant) -> Result<Option<Choice>, BadAnswer>;
 
     /// Tells of a ply by either side.
-    fn notice(&mut self, ply: &Ply, deadline: Instant) -> Result<(), Failure>;
+    fn notice(&mut self, ply: &Ply, deadline: Instant) -> Result<(), BadAnswer>;
 
     /// Whether it can play another game after this one.
     fn plays_again(&self) -> bool {

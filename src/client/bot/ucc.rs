@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::{Bot, Choice, Failure};
+use super::{BadAnswer, Bot, Choice};
 use crate::client::process::{self, Process};
 use crate::client::{Exit, Transport};
 use crate::game::{Outcome, Ply, Position, Rule, Rules, Ruleset, Setup, Side, Square, View};
@@ -66,41 +66,42 @@ impl UccBot {
 }
 
 impl Bot for UccBot {
-    fn new_game(&mut self, rules: Rules, side: Side, _: Option<u64>, deadline: Instant) -> Result<(), Failure> {
+    fn new_game(&mut self, rules: Rules, side: Side, _: Option<u64>, deadline: Instant) -> Result<(), BadAnswer> {
         (self.rules, self.side) = (rules, side);
         let (colour, size) = (side.name().to_uppercase(), BOARD_SIZE);
         // The manager names the enemy by its path, and one of the contest's bots crashes on a name with no slash.
         Ok(self.process.send(&format!("{colour} ./opponent {size} {size}"), deadline)?)
     }
 
-    fn choose_setup(&mut self, deadline: Instant) -> Result<Setup, Failure> {
+    fn choose_setup(&mut self, deadline: Instant) -> Result<Setup, BadAnswer> {
         let mut rows = [Row::default(); wire::HOME_ROWS];
         for row in &mut rows {
             let line = self.process.line(deadline)?;
-            *row = wire::line(wire::row, &line).ok_or_else(|| Failure::wrong(&line, "that is no row of ten glyphs"))?;
+            *row =
+                wire::line(wire::row, &line).ok_or_else(|| BadAnswer::wrong(&line, "that is no row of ten glyphs"))?;
         }
         let setup = wire::setup(self.side, &rows);
         let as_sent = rows.map(|row| row.to_string()).join("/");
-        setup.check(&self.rules).map_err(|error| Failure::wrong(&as_sent, error))?;
+        setup.check(&self.rules).map_err(|error| BadAnswer::wrong(&as_sent, error))?;
         Ok(setup)
     }
 
-    fn take_setup(&mut self, _: &Setup, _: Instant) -> Result<(), Failure> {
-        Err(Failure::Wrong(OWN_SETUP_ONLY.to_owned()))
+    fn take_setup(&mut self, _: &Setup, _: Instant) -> Result<(), BadAnswer> {
+        Err(BadAnswer::Wrong(OWN_SETUP_ONLY.to_owned()))
     }
 
-    fn take_position(&mut self, _: &Position, _: Instant) -> Result<(), Failure> {
-        Err(Failure::Wrong("a UCC bot cannot start from a position".to_owned()))
+    fn take_position(&mut self, _: &Position, _: Instant) -> Result<(), BadAnswer> {
+        Err(BadAnswer::Wrong("a UCC bot cannot start from a position".to_owned()))
     }
 
-    fn meet(&mut self, _: &Setup, deadline: Instant) -> Result<(), Failure> {
+    fn meet(&mut self, _: &Setup, deadline: Instant) -> Result<(), BadAnswer> {
         if self.side == Side::Red {
             self.process.send("START", deadline)?;
         }
         Ok(())
     }
 
-    fn choose_move(&mut self, view: &View<'_>, _: GoLimits, deadline: Instant) -> Result<Option<Choice>, Failure> {
+    fn choose_move(&mut self, view: &View<'_>, _: GoLimits, deadline: Instant) -> Result<Option<Choice>, BadAnswer> {
         self.process.send(&self.board(view), deadline)?;
         let line = self.process.line(deadline)?;
         let played = match wire::line(wire::response, &line) {
@@ -109,12 +110,12 @@ impl Bot for UccBot {
             Some(Response::NoMove) => Err("it has a legal move"),
             None => Err("that is no move"),
         };
-        let played = played.map_err(|cause| Failure::wrong(&line, cause))?;
+        let played = played.map_err(|cause| BadAnswer::wrong(&line, cause))?;
         self.written.clone_from(&line);
         Ok(Some((played, Some(line))))
     }
 
-    fn notice(&mut self, ply: &Ply, deadline: Instant) -> Result<(), Failure> {
+    fn notice(&mut self, ply: &Ply, deadline: Instant) -> Result<(), BadAnswer> {
         // Only a pass has no order, and rules that allow one are refused before the match.
         let Some(order) = Order::of(ply.played()) else { return Ok(()) };
         let order = if ply.side() == self.side { std::mem::take(&mut self.written) } else { order.to_string() };

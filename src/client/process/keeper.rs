@@ -34,7 +34,7 @@ pub(super) enum KeeperMessage {
 
 pub(crate) fn run(program: &OsStr, arguments: &[OsString]) -> io::Result<()> {
     let host = File::from(io::stderr().as_fd().try_clone_to_owned()?);
-    let mut bot = match Kept::start(program, arguments, &host) {
+    let mut bot = match KeptBot::start(program, arguments, &host) {
         Ok(bot) => bot,
         Err(error) => return tell(&host, &KeeperMessage::NotStarted { cause: error.to_string() }),
     };
@@ -52,14 +52,14 @@ fn tell(mut host: &File, report: &KeeperMessage) -> io::Result<()> {
 }
 
 /// A bot that is running.
-struct Kept {
+struct KeptBot {
     pid: Pid,
     /// They end when the host closes its socket.
     signals: Signals,
     stderr: LastLine,
 }
 
-impl Kept {
+impl KeptBot {
     fn start(program: &OsStr, arguments: &[OsString], host: &File) -> io::Result<Self> {
         // If this fails, the bot's own process group is still ended, as on other systems.
         #[cfg(target_os = "linux")]

@@ -10,9 +10,9 @@ use std::time::Duration;
 
 use tokio::sync::Semaphore;
 
-pub(super) use room::{Entered, GuestNumber, Room, no_table};
+pub(super) use room::{GuestNumber, LockedRoom, Room, no_table};
 
-use super::Notify;
+use super::Warn;
 use super::budget::Budget;
 use super::limits::{COMPUTER_MOVES, TABLE_LIFETIME};
 use super::storage::rows::{self, TableId};
@@ -33,12 +33,7 @@ pub(super) struct Rooms {
 }
 
 impl Rooms {
-    pub(super) fn new(
-        database: Database,
-        timeline: Timeline,
-        budget: Arc<Budget>,
-        warn: Notify,
-    ) -> Result<Self, Error> {
+    pub(super) fn new(database: Database, timeline: Timeline, budget: Arc<Budget>, warn: Warn) -> Result<Self, Error> {
         Ok(Self {
             last_table: AtomicI64::new(database.last_table()?),
             storage: Storage::start(database, timeline, warn)?,

@@ -14,10 +14,10 @@ use crate::refusal::{Code, Refusal};
 use crate::server::budget::{Charge, Payer};
 use crate::server::limits::memory;
 use crate::server::secret::{Digest, Secret};
-use crate::server::storage::rows::{self, Header, Kind, Phase, StoredTable, TableId, TableUpdate};
+use crate::server::storage::rows::{self, StoredTable, TableHeader, TableId, TablePhase, TableUpdate, TicketKind};
 use crate::server::storage::sessions::LastReply;
 use crate::server::storage::to_json;
-use crate::table::{Entry, Guest, Place, Table};
+use crate::table::{Guest, JournalEntry, Place, Table};
 
 /// A table that was loaded stays at least this long, so that coming and going cannot keep the storage busy.
 const STAY: Duration = Duration::from_secs(30);
@@ -28,25 +28,25 @@ pub(crate) type GuestNumber = u64;
 pub(crate) struct Room {
     pub(crate) id: TableId,
     pub(super) rooms: Arc<Rooms>,
-    state: Mutex<State>,
+    state: Mutex<RoomState>,
     changed: Notify,
 }
 
 #[derive(Default)]
-struct State {
+struct RoomState {
     /// `None` until the table is wanted, and after a change that could not be stored.
-    loaded: Option<Box<Loaded>>,
+    loaded: Option<Box<LoadedTable>>,
     /// Those who are connected, whom a table that is loaded anew must hear of.
     guests: BTreeMap<GuestNumber, Guest>,
     guests_so_far: GuestNumber,
     tasks: Tasks,
 }
 
-struct Loaded {
+struct LoadedTable {
     table: Table,
     charge: Charge,
     /// `None` for a table that is being opened.
-    stored_header: Option<Header>,
+    stored_header: Option<TableHeader>,
     announced_revision: u64,
 }
 
@@ -60,28 +60,28 @@ impl Room {
     }
 
     /// Takes the lock, and loads the table if need be.
-    pub(crate) async fn enter<'a>(self: &'a Arc<Self>) -> Result<Entered<'a>, Refusal> {
+    pub(crate) async fn enter<'a>(self: &'a Arc<Self>) -> Result<LockedRoom<'a>, Refusal> {
         let mut state = self.state.lock().await;
         if let Some(loaded) = state.loaded.take() {
-            return Ok(Entered::new(self, state, loaded));
+            return Ok(LockedRoom::new(self, state, loaded));
         }
         let mut loaded = Box::pin(self.load()).await?;
         for guest in state.guests.values() {
             loaded.table.come_back(guest);
         }
-        let mut entered = Entered::new(self, state, loaded);
+        let mut entered = LockedRoom::new(self, state, loaded);
         entered.plan_tasks();
         Ok(entered)
     }
 
     /// Enters a new room with its table, which exists once it is committed.
-    pub(crate) async fn open<'a>(self: &'a Arc<Self>, table: Table) -> Entered<'a> {
+    pub(crate) async fn open<'a>(self: &'a Arc<Self>, table: Table) -> LockedRoom<'a> {
         let charge = self.rooms.budget.open(Payer::Table(self.id));
-        let loaded = Loaded { table, charge, stored_header: None, announced_revision: 0 };
-        Entered::new(self, self.state.lock().await, Box::new(loaded))
+        let loaded = LoadedTable { table, charge, stored_header: None, announced_revision: 0 };
+        LockedRoom::new(self, self.state.lock().await, Box::new(loaded))
     }
 
-    async fn load(self: &Arc<Self>) -> Result<Box<Loaded>, Refusal> {
+    async fn load(self: &Arc<Self>) -> Result<Box<LoadedTable>, Refusal> {
         let (id, _turn) = (self.id, self.rooms.loads.acquire().await);
         let stored = self.rooms.storage.read(move |db| rows::table(db, id)).await?;
         let StoredTable { header, changes } = stored.ok_or_else(no_table)?;
@@ -92,7 +92,7 @@ impl Room {
             tokio::time::sleep(STAY).await;
             drop(room);
         });
-        Ok(Box::new(Loaded { announced_revision: table.revision(), table, charge, stored_header: Some(header) }))
+        Ok(Box::new(LoadedTable { announced_revision: table.revision(), table, charge, stored_header: Some(header) }))
     }
 
     /// Completes when a `wait` may have news. Ask for it before letting go of the lock.
@@ -128,7 +128,7 @@ impl Drop for Room {
 
 fn replay(changes: &str) -> Result<Table, Refusal> {
     let mut fault = None;
-    let changes = serde_json::Deserializer::from_str(changes).into_iter::<Vec<Entry>>();
+    let changes = serde_json::Deserializer::from_str(changes).into_iter::<Vec<JournalEntry>>();
     let table = Table::replay(changes.map_while(|change| change.map_err(|error| fault = Some(error)).ok()).flatten());
     fault.map_or_else(|| table.map_err(damaged), |error| Err(damaged(error)))
 }
@@ -141,20 +141,20 @@ fn damaged(cause: impl std::fmt::Display) -> Refusal {
 
 /// A room's lock, with its table. If the table has changes that were not stored when this is
 /// dropped, it is thrown away, and the next to enter gets it from storage.
-pub(crate) struct Entered<'a> {
+pub(crate) struct LockedRoom<'a> {
     room: &'a Arc<Room>,
-    state: MutexGuard<'a, State>,
+    state: MutexGuard<'a, RoomState>,
     /// Always `Some`, until the drop.
-    loaded: Option<Box<Loaded>>,
+    loaded: Option<Box<LoadedTable>>,
     /// Stored by the next commit.
-    pub(crate) header: Header,
+    pub(crate) header: TableHeader,
     pub(crate) now: Duration,
-    tickets: Vec<(Digest, Kind)>,
+    tickets: Vec<(Digest, TicketKind)>,
     is_spoilt: bool,
 }
 
-impl<'a> Entered<'a> {
-    fn new(room: &'a Arc<Room>, state: MutexGuard<'a, State>, loaded: Box<Loaded>) -> Self {
+impl<'a> LockedRoom<'a> {
+    fn new(room: &'a Arc<Room>, state: MutexGuard<'a, RoomState>, loaded: Box<LoadedTable>) -> Self {
         let header = loaded.stored_header.unwrap_or_default();
         Self {
             room,
@@ -167,7 +167,7 @@ impl<'a> Entered<'a> {
         }
     }
 
-    fn loaded(&mut self) -> &mut Loaded {
+    fn loaded(&mut self) -> &mut LoadedTable {
         self.loaded.as_mut().expect("the table is there until the drop")
     }
 
@@ -184,13 +184,13 @@ impl<'a> Entered<'a> {
     }
 
     /// Makes a link or a key valid from the next commit on, in place of any that it cancels.
-    pub(crate) fn hand_out(&mut self, secret: Secret, kind: Kind) {
+    pub(crate) fn hand_out(&mut self, secret: Secret, kind: TicketKind) {
         let digest = secret.digest();
         self.tickets.push((digest, kind));
         match kind {
-            Kind::Invitation => (self.header.invitation, self.header.invited_key) = (Some(digest), None),
-            Kind::InvitedKey => (self.header.invitation, self.header.invited_key) = (None, Some(digest)),
-            Kind::OpenerKey | Kind::Watch => {}
+            TicketKind::Invitation => (self.header.invitation, self.header.invited_key) = (Some(digest), None),
+            TicketKind::InvitedKey => (self.header.invitation, self.header.invited_key) = (None, Some(digest)),
+            TicketKind::OpenerKey | TicketKind::Watch => {}
         }
     }
 
@@ -215,9 +215,9 @@ impl<'a> Entered<'a> {
         let table = self.table();
         let records = table.take_finished().iter().map(ToString::to_string).collect();
         self.header.phase = match (table.status(), table.deadline()) {
-            (Status::Over(_), _) => Phase::Finished,
-            (_, Some(_)) => Phase::Timed,
-            (_, None) => Phase::Open,
+            (Status::Over(_), _) => TablePhase::Finished,
+            (_, Some(_)) => TablePhase::Timed,
+            (_, None) => TablePhase::Open,
         };
         let header = Some(self.header);
         Some(TableUpdate {
@@ -231,7 +231,7 @@ impl<'a> Entered<'a> {
 
     /// Charges for what the table has grown by. If there is no room, it is thrown away with its growth.
     fn pay(&mut self) -> Result<(), Refusal> {
-        let Loaded { table, charge, .. } = self.loaded();
+        let LoadedTable { table, charge, .. } = self.loaded();
         charge.resize(memory::TABLE + table.memory()).inspect_err(|_| self.is_spoilt = true)
     }
 
@@ -266,7 +266,7 @@ impl<'a> Entered<'a> {
     }
 }
 
-impl Drop for Entered<'_> {
+impl Drop for LockedRoom<'_> {
     fn drop(&mut self) {
         let Some(mut loaded) = self.loaded.take() else { return };
         let is_stored = !self.is_spoilt && loaded.table.take_entries().is_empty();

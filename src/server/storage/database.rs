@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags};
 
-use super::folder::{self, FILE, Folder, LOG_FILE};
+use super::folder::{self, FILE, LOG_FILE, LockedFolder};
 use super::rows::TableId;
 use crate::server::secret::Secret;
 
@@ -48,13 +48,13 @@ impl From<rusqlite::Error> for Error {
 
 pub(crate) struct Database {
     pub(super) connection: Connection,
-    _folder: Option<Folder>,
+    _folder: Option<LockedFolder>,
 }
 
 impl Database {
     /// Opens or makes the database in a folder, for this server alone.
     pub(crate) fn open(folder: &Path) -> Result<Self, Error> {
-        let folder = Folder::lock(folder)?;
+        let folder = LockedFolder::lock(folder)?;
         let path = match folder::find_database(folder.path()) {
             Err(Error::Missing) => {
                 // It appears whole or not at all, so an empty database is always one that has lost its data.
@@ -124,7 +124,7 @@ impl Database {
 
     /// Makes this the database of a folder. Returns where the one that it had is kept, if there was one.
     pub(crate) fn restore_to(&self, folder: &Path) -> Result<Option<PathBuf>, Error> {
-        let folder = Folder::lock(folder)?;
+        let folder = LockedFolder::lock(folder)?;
         let copy = self.copy_beside(&folder.path().join(FILE))?;
         Ok(folder.replace_database(copy)?)
     }

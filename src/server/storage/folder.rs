@@ -22,13 +22,13 @@ pub(crate) fn default_folder() -> Option<PathBuf> {
 }
 
 /// A folder that no other server can use.
-pub(super) struct Folder {
+pub(super) struct LockedFolder {
     path: PathBuf,
     /// The system lets go of it however the server ends.
     _lock: File,
 }
 
-impl Folder {
+impl LockedFolder {
     /// Makes the folder if there is none.
     pub(super) fn lock(path: &Path) -> Result<Self, Error> {
         let (mut builder, mut options) = (DirBuilder::new(), OpenOptions::new());

@@ -20,20 +20,20 @@ pub(crate) use database::{Database, Error};
 pub(crate) use folder::default_folder;
 pub(super) use timeline::Timeline;
 
-use super::Notify;
+use super::Warn;
 use crate::refusal::{Code, Refusal};
 use writer::Writer;
 
 type Statements = Box<dyn FnOnce(&Connection, Duration) -> rusqlite::Result<()> + Send>;
 
-enum Job {
+enum WriterJob {
     Read(Box<dyn FnOnce(&Connection) + Send>),
     Write(Statements, oneshot::Sender<Result<(), Refusal>>),
     Close(oneshot::Sender<Result<(), Error>>),
 }
 
 pub(super) struct Storage {
-    jobs: Sender<Job>,
+    jobs: Sender<WriterJob>,
     timeline: Arc<Timeline>,
 }
 
@@ -42,7 +42,7 @@ pub(super) fn to_json(value: &impl serde::Serialize) -> String {
 }
 
 impl Storage {
-    pub(super) fn start(database: Database, timeline: Timeline, warn: Notify) -> Result<Self, Error> {
+    pub(super) fn start(database: Database, timeline: Timeline, warn: Warn) -> Result<Self, Error> {
         let (timeline, (jobs, queue)) = (Arc::new(timeline), mpsc::channel());
         let writer = Writer::new(database, Arc::clone(&timeline), warn);
         thread::Builder::new().name("storage".to_owned()).spawn(move || writer.run(&queue))?;
@@ -63,7 +63,7 @@ impl Storage {
         query: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
     ) -> Result<T, Refusal> {
         let (sender, answer) = oneshot::channel();
-        let job = Job::Read(Box::new(move |db| drop(sender.send(query(db)))));
+        let job = WriterJob::Read(Box::new(move |db| drop(sender.send(query(db)))));
         self.jobs.send(job).map_err(|_| stopped())?;
         let result = answer.await.map_err(|_| stopped())?;
         result.map_err(|error| Code::Io.because(format_args!("the server cannot read its storage: {error}")))
@@ -76,7 +76,7 @@ impl Storage {
     ) -> Result<T, Refusal> {
         let ((sender, answer), (result_sender, result)) = (oneshot::channel(), oneshot::channel());
         let statements = move |db: &Connection, now| statements(db, now).map(|result| drop(result_sender.send(result)));
-        self.jobs.send(Job::Write(Box::new(statements), sender)).map_err(|_| stopped())?;
+        self.jobs.send(WriterJob::Write(Box::new(statements), sender)).map_err(|_| stopped())?;
         match answer.await {
             Ok(outcome) => outcome?,
             // The storage was closed with this change in doubt, and either answer might be false.
@@ -88,7 +88,7 @@ impl Storage {
     /// Finishes the jobs that wait, and leaves the database as one whole file.
     pub(super) async fn close(&self) -> Result<(), Error> {
         let (sender, answer) = oneshot::channel();
-        let _ = self.jobs.send(Job::Close(sender));
+        let _ = self.jobs.send(WriterJob::Close(sender));
         answer.await.map_err(|_| std::io::Error::other(stopped().message))?
     }
 }

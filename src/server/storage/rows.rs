@@ -31,11 +31,11 @@ macro_rules! stored_as_words {
     };
 }
 
-stored_as_words!(Phase { Open = "open", Timed = "timed", Finished = "finished" });
-stored_as_words!(Kind { OpenerKey = "opener key", InvitedKey = "invited key", Invitation = "invitation", Watch = "watch" });
+stored_as_words!(TablePhase { Open = "open", Timed = "timed", Finished = "finished" });
+stored_as_words!(TicketKind { OpenerKey = "opener key", InvitedKey = "invited key", Invitation = "invitation", Watch = "watch" });
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Phase {
+pub(crate) enum TablePhase {
     #[default]
     Open,
     /// A clock runs, so the table must be woken after a restart.
@@ -44,7 +44,7 @@ pub(crate) enum Phase {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub(crate) enum TicketKind {
     OpenerKey,
     InvitedKey,
     Invitation,
@@ -56,13 +56,13 @@ pub(crate) enum Kind {
 pub(crate) struct Ticket {
     pub(crate) digest: Digest,
     pub(crate) table: TableId,
-    pub(crate) kind: Kind,
+    pub(crate) kind: TicketKind,
 }
 
 /// What is known of a table beside its journal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Header {
-    pub(crate) phase: Phase,
+pub(crate) struct TableHeader {
+    pub(crate) phase: TablePhase,
     /// The invitation that may still be taken.
     pub(crate) invitation: Option<Digest>,
     /// The key that the invitation gave, unless it has been cancelled.
@@ -75,13 +75,13 @@ pub(crate) struct TableUpdate {
     /// The table's new journal entries, as a JSON array.
     pub(crate) entries: String,
     /// The header, if it has changed.
-    pub(crate) header: Option<Header>,
-    pub(crate) tickets: Vec<(Digest, Kind)>,
+    pub(crate) header: Option<TableHeader>,
+    pub(crate) tickets: Vec<(Digest, TicketKind)>,
     pub(crate) records: Vec<String>,
 }
 
 pub(crate) struct StoredTable {
-    pub(crate) header: Header,
+    pub(crate) header: TableHeader,
     /// The entries of each change, in order, as one JSON array after another.
     pub(crate) changes: String,
 }
@@ -101,7 +101,7 @@ pub(super) fn save_time(db: &Connection, now: Duration) -> Result<()> {
 
 pub(crate) fn save(db: &Connection, change: &TableUpdate, now: Duration) -> Result<()> {
     let (table, now) = (change.table, millis(now));
-    if let Some(Header { phase, invitation, invited_key }) = change.header {
+    if let Some(TableHeader { phase, invitation, invited_key }) = change.header {
         let upsert = "INSERT INTO tables (id, phase, invitation, invited_key, changed_at) VALUES (?1, ?2, ?3, ?4, ?5)
                       ON CONFLICT DO UPDATE SET phase = ?2, invitation = ?3, invited_key = ?4";
         execute(db, upsert, params![table, phase, invitation, invited_key, now])?;
@@ -130,7 +130,7 @@ pub(crate) fn table(db: &Connection, id: TableId) -> Result<Option<StoredTable>>
         db.prepare_cached("SELECT phase, invitation, invited_key, last_change FROM tables WHERE id = ?1")?;
     let found: Option<(_, _, _, i64)> = query.query_row([id], |row| row.try_into()).optional()?;
     let Some((phase, invitation, invited_key, last_change)) = found else { return Ok(None) };
-    let header = Header { phase, invitation, invited_key };
+    let header = TableHeader { phase, invitation, invited_key };
     let mut query = db.prepare_cached(&format!("{CHAIN} SELECT entries FROM changes WHERE id IN chain ORDER BY id"))?;
     let changes = query.query_map([last_change], |row| row.get::<_, String>(0))?.collect::<Result<_>>()?;
     Ok(Some(StoredTable { header, changes }))

@@ -75,7 +75,7 @@ impl Name {
     }
 }
 
-pub(crate) struct Row {
+pub(crate) struct SessionRow {
     pub(crate) state: String,
     pub(crate) last_reply: Option<String>,
     /// A snapshot and the edits of each later step, or nothing.
@@ -96,12 +96,12 @@ impl LastReply {
     }
 }
 
-pub(crate) enum Journal {
+pub(crate) enum JournalUpdate {
     Begin(String),
     Append(String),
 }
 
-pub(crate) enum Outcome {
+pub(crate) enum SaveOutcome {
     Saved,
     /// It has been deleted from the shelf meanwhile.
     NoJournal,
@@ -120,38 +120,38 @@ pub(crate) fn create(db: &Connection, name: Name) -> Result<std::result::Result<
     name.execute(db, "INSERT INTO sessions (door, name, owner) VALUES (?1, ?2, ?3)", &[]).map(Ok)
 }
 
-/// The bytes of a session's [`Row`].
+/// The bytes of a session's [`SessionRow`].
 pub(crate) fn size(db: &Connection, name: Name) -> Result<Option<usize>> {
     let size = name.select(db, "journal_bytes + coalesce(octet_length(last_reply), 0)", |row| row.get::<_, u32>(0))?;
     Ok(size.map(|size| size as usize))
 }
 
-pub(crate) fn row(db: &Connection, name: Name) -> Result<Option<Row>> {
+pub(crate) fn row(db: &Connection, name: Name) -> Result<Option<SessionRow>> {
     let found = name.select(db, "state, last_reply, last_change", |row| row.try_into())?;
     let Some((state, last_reply, last_change)): Option<(_, _, Option<i64>)> = found else { return Ok(None) };
     let mut query = db.prepare_cached(&format!("{CHAIN} SELECT entries FROM changes WHERE id IN chain ORDER BY id"))?;
     let journal = query.query_map([last_change], |row| row.get(0))?.collect::<Result<_>>()?;
-    Ok(Some(Row { state, last_reply, journal }))
+    Ok(Some(SessionRow { state, last_reply, journal }))
 }
 
 pub(crate) fn save(
     db: &Connection,
     name: Name,
     state: &str,
-    journal: &Journal,
+    journal: &JournalUpdate,
     deadline: Option<Duration>,
     last_reply: Option<&LastReply>,
-) -> Result<Outcome> {
+) -> Result<SaveOutcome> {
     let last_change: Option<i64> = name.select(db, "last_change", |row| row.get(0))?.flatten();
     let (previous, entries) = match (journal, last_change) {
-        (Journal::Append(_), None) => return Ok(Outcome::NoJournal),
-        (Journal::Append(edits), previous) => (previous, edits),
-        (Journal::Begin(snapshot), Some(last_change)) => {
+        (JournalUpdate::Append(_), None) => return Ok(SaveOutcome::NoJournal),
+        (JournalUpdate::Append(edits), previous) => (previous, edits),
+        (JournalUpdate::Begin(snapshot), Some(last_change)) => {
             execute(db, &format!("{CHAIN} DELETE FROM changes WHERE id IN chain"), params![last_change])?;
             (None, snapshot)
         }
-        (Journal::Begin(snapshot), None) if make_room(db, name)? => (None, snapshot),
-        (Journal::Begin(_), None) => return Ok(Outcome::ShelfIsFull),
+        (JournalUpdate::Begin(snapshot), None) if make_room(db, name)? => (None, snapshot),
+        (JournalUpdate::Begin(_), None) => return Ok(SaveOutcome::ShelfIsFull),
     };
     execute(db, "INSERT INTO changes (previous, entries) VALUES (?1, ?2)", params![previous, entries])?;
     let upsert = "INSERT INTO sessions (door, name, owner, state, last_change, journal_bytes, deadline)
@@ -160,7 +160,7 @@ pub(crate) fn save(
     let (change, bytes) = (db.last_insert_rowid(), entries.len() as i64);
     name.execute(db, upsert, params![state, change, bytes, deadline.map(millis), previous.is_some()])?;
     last_reply.iter().try_for_each(|reply| reply.save(db))?;
-    Ok(Outcome::Saved)
+    Ok(SaveOutcome::Saved)
 }
 
 /// Finds a place for a session's first game, if there is one to be had.

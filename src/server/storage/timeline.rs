@@ -8,18 +8,18 @@ use tokio::sync::Notify;
 use crate::host::lock;
 
 pub(crate) struct Timeline {
-    reading: Mutex<Reading>,
+    reading: Mutex<TimeReading>,
     /// It moves only when it is [advanced](Self::advance), for tests.
     is_manual: bool,
     advanced: Notify,
 }
 
-struct Reading {
+struct TimeReading {
     time: Duration,
     running_since: Option<Instant>,
 }
 
-impl Reading {
+impl TimeReading {
     fn now(&self) -> Duration {
         self.time + self.running_since.map_or(Duration::ZERO, |since| since.elapsed())
     }
@@ -27,7 +27,7 @@ impl Reading {
 
 impl Timeline {
     pub(crate) fn starting_at(time: Duration, is_manual: bool) -> Self {
-        let reading = Reading { time, running_since: (!is_manual).then(Instant::now) };
+        let reading = TimeReading { time, running_since: (!is_manual).then(Instant::now) };
         Self { reading: Mutex::new(reading), is_manual, advanced: Notify::new() }
     }
 
@@ -38,7 +38,7 @@ impl Timeline {
     pub(super) fn set_running(&self, running: bool) {
         let mut reading = lock(&self.reading);
         if !self.is_manual && running != reading.running_since.is_some() {
-            *reading = Reading { time: reading.now(), running_since: running.then(Instant::now) };
+            *reading = TimeReading { time: reading.now(), running_since: running.then(Instant::now) };
         }
     }
 

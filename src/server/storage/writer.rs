@@ -8,9 +8,9 @@ use rusqlite::ffi::{SQLITE_BUSY, SQLITE_FULL, SQLITE_IOERR_WRITE};
 use tokio::sync::oneshot;
 
 use super::database::VERSION;
-use super::{Database, Error, Job, Statements, Timeline, rows};
+use super::{Database, Error, Statements, Timeline, WriterJob, rows};
 use crate::refusal::{Code, Refusal};
-use crate::server::Notify;
+use crate::server::Warn;
 
 /// How often the time is stored while a clock runs, and how often a failing disk is tried.
 const HEARTBEAT: Duration = Duration::from_millis(250);
@@ -23,7 +23,7 @@ type Waiter = oneshot::Sender<Result<(), Refusal>>;
 pub(super) struct Writer {
     database: Database,
     timeline: Arc<Timeline>,
-    warn: Notify,
+    warn: Warn,
     stored_time: Duration,
     /// Why the last write failed, if it did.
     failure: Option<Refusal>,
@@ -32,12 +32,12 @@ pub(super) struct Writer {
     in_doubt: Vec<Waiter>,
 }
 
-struct Failure {
+struct WriteFailure {
     error: rusqlite::Error,
     may_be_stored: bool,
 }
 
-impl Failure {
+impl WriteFailure {
     const fn before_commit(error: rusqlite::Error) -> Self {
         Self { error, may_be_stored: false }
     }
@@ -50,12 +50,12 @@ impl Failure {
 }
 
 impl Writer {
-    pub(super) fn new(database: Database, timeline: Arc<Timeline>, warn: Notify) -> Self {
+    pub(super) fn new(database: Database, timeline: Arc<Timeline>, warn: Warn) -> Self {
         let stored_time = timeline.now();
         Self { database, timeline, warn, stored_time, failure: None, in_doubt: Vec::new() }
     }
 
-    pub(super) fn run(mut self, queue: &Receiver<Job>) {
+    pub(super) fn run(mut self, queue: &Receiver<WriterJob>) {
         loop {
             let first = match queue.recv_timeout(HEARTBEAT) {
                 Ok(job) => Some(job),
@@ -66,12 +66,12 @@ impl Writer {
             let (mut batch, mut waiting) = (Vec::new(), Vec::new());
             for job in first.into_iter().chain(queue.try_iter()).take(LARGEST_BATCH) {
                 match job {
-                    Job::Read(query) => query(&self.database.connection),
-                    Job::Write(statements, waiter) => {
+                    WriterJob::Read(query) => query(&self.database.connection),
+                    WriterJob::Write(statements, waiter) => {
                         batch.push(statements);
                         waiting.push(waiter);
                     }
-                    Job::Close(sender) => {
+                    WriterJob::Close(sender) => {
                         self.store(batch, waiting);
                         let _ = sender.send(self.close());
                         return;
@@ -104,7 +104,7 @@ impl Writer {
         }
     }
 
-    fn attempt(&mut self, batch: Vec<Statements>) -> Result<(), Failure> {
+    fn attempt(&mut self, batch: Vec<Statements>) -> Result<(), WriteFailure> {
         self.stored_time = self.timeline.now();
         let result = self.commit(batch);
         // No one is charged for time in which a move would be refused.
@@ -116,17 +116,17 @@ impl Writer {
         result
     }
 
-    fn commit(&mut self, batch: Vec<Statements>) -> Result<(), Failure> {
-        let transaction = self.database.connection.transaction().map_err(Failure::before_commit)?;
+    fn commit(&mut self, batch: Vec<Statements>) -> Result<(), WriteFailure> {
+        let transaction = self.database.connection.transaction().map_err(WriteFailure::before_commit)?;
         for statements in batch {
-            statements(&transaction, self.stored_time).map_err(Failure::before_commit)?;
+            statements(&transaction, self.stored_time).map_err(WriteFailure::before_commit)?;
         }
-        rows::save_time(&transaction, self.stored_time).map_err(Failure::before_commit)?;
+        rows::save_time(&transaction, self.stored_time).map_err(WriteFailure::before_commit)?;
         if self.failure.is_some() {
             // SQLite skips a row that stays the same, but never this, so success proves that the disk was written.
-            transaction.pragma_update(None, "user_version", VERSION).map_err(Failure::before_commit)?;
+            transaction.pragma_update(None, "user_version", VERSION).map_err(WriteFailure::before_commit)?;
         }
-        transaction.commit().map_err(Failure::of_commit)
+        transaction.commit().map_err(WriteFailure::of_commit)
     }
 
     fn note_success(&mut self) {
