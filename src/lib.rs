@@ -33,11 +33,12 @@
 //! | Ask for a setup, a move or an analysis | [`Computer`] |
 //! | Write a player of your own | [`Agent`] |
 //! | Read and write saved games | [`Record`] |
+//! | Draw the board as SVG | [`Picture`] |
 //! | Speak the line protocol of `protocol.md` | [`Session`] |
 //! | Drive a session, a child engine or a table with [`Command`]s and [`Reply`]s | [`Client`] |
 //! | Run in WebAssembly, with no operating system | [`Host`] |
 //!
-//! `docs/library.md` has an example of each. The default features build the `stratego` program;
+//! `docs/library.md` is a tour. The default features build the `stratego` program;
 //! turn them off to use the library alone.
 
 #[cfg(not(target_os = "unknown"))]
@@ -104,7 +105,9 @@ pub use client::Client;
 pub use game::*;
 #[cfg(any(target_os = "unknown", doc))]
 pub use host::{Host, set_host};
-pub use notation::{Action, ClockText, MoveText, PositionText, RulesText, SetupText};
+pub use notation::{
+    Action, Arrow, ArrowColour, ClockText, MoveText, Numbering, Picture, PositionText, RulesText, SetupText,
+};
 pub use player::{Agent, Candidate, Computer, Deal, Level, Limits, Lines, Observer, Progress, Weights, WeightsError};
 pub use protocol::reply::{self, Format, Reply};
 pub use protocol::{Ahead, Command, GoLimits, Query, Queue, Seat, Session, TableCommand};

@@ -7,6 +7,7 @@ mod diagnosis;
 mod engine;
 mod printer;
 mod records;
+mod render;
 mod review;
 mod terminal;
 mod train;
@@ -34,7 +35,9 @@ struct Arguments {
 enum Tool {
     #[command(flatten)]
     Records(records::Tool),
-    /// Score each move of a saved game, and mark the mistakes
+    /// Draw a saved game at any ply, as SVG on stdout
+    Render(render::Arguments),
+    /// Score each move of saved games, and mark the mistakes
     Review(review::Arguments),
     /// Improve the computer player's weights by self-play
     Train(train::Arguments),
@@ -64,6 +67,7 @@ fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     match arguments.tool {
         None => engine::run(&arguments.engine),
         Some(Tool::Records(tool)) => records::run(tool),
+        Some(Tool::Render(arguments)) => render::run(arguments),
         Some(Tool::Review(arguments)) => review::run(&arguments),
         Some(Tool::Train(arguments)) => train::run(&arguments),
         Some(Tool::Arena(tool)) => arena::run(tool),

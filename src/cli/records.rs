@@ -1,6 +1,7 @@
 //! The subcommands that read saved games.
 
 mod batch;
+mod games;
 mod json_lines;
 mod output;
 mod stream;
@@ -10,16 +11,20 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
+use serde::Serialize;
 
+pub(super) use self::games::{Place, games, only_game};
 use self::walk::{Found, Walk};
 use crate::notation::Quoted;
+use crate::record::json_lines::StatedResult;
 use crate::record::{Record, file};
+use crate::refusal::Refusal;
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Tool {
     /// Check saved games against the rules, and print each one's path, plies and result
-    Replay(Inputs),
+    Replay(Replay),
     /// Turn saved games into our records, or into JSON Lines
     Convert(Convert),
 }
@@ -28,7 +33,16 @@ pub(super) enum Tool {
 pub(super) struct Inputs {
     /// Records, UCC 2012 logs, Gravon files and JSON Lines, or folders that hold them. - is stdin
     #[arg(required = true, value_name = "FILE|DIR|-")]
-    paths: Vec<PathBuf>,
+    pub(super) paths: Vec<PathBuf>,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Replay {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Print a JSON object for each game, one to a line
+    #[arg(long)]
+    json: bool,
 }
 
 #[derive(Debug, clap::Args)]
@@ -56,7 +70,9 @@ const ONE_GAME: &str = "a record holds one game; for several, give --out-dir DIR
 
 pub(super) fn run(tool: Tool) -> anyhow::Result<ExitCode> {
     match tool {
-        Tool::Replay(inputs) => batch::run(Walk::new(&inputs.paths), Job::Summary),
+        Tool::Replay(Replay { inputs, json }) => {
+            batch::run(Walk::new(&inputs.paths), if json { Job::JsonSummary } else { Job::Summary })
+        }
         Tool::Convert(arguments) => convert(&arguments),
     }
 }
@@ -99,6 +115,7 @@ impl<'a> Source<'a> {
 #[derive(Clone, Copy, Debug)]
 enum Job<'a> {
     Summary,
+    JsonSummary,
     JsonLine,
     PrintRecord,
     StoreRecord(&'a Path),
@@ -113,6 +130,7 @@ impl Job<'_> {
     fn render(self, source: Source<'_>, record: &Record) -> anyhow::Result<Vec<u8>> {
         match self {
             Self::Summary => Ok(summary(source, record)),
+            Self::JsonSummary => Ok(json_summary(source, record)?),
             Self::JsonLine => {
                 let path = source.found.path.to_string_lossy();
                 json_lines::line(source.origin.unwrap_or(&path), record)
@@ -124,7 +142,7 @@ impl Job<'_> {
     /// The part that runs in the order of the games. It returns what is for stdout.
     fn deliver(self, source: Source<'_>, rendered: Vec<u8>) -> anyhow::Result<Vec<u8>> {
         match self {
-            Self::Summary | Self::JsonLine | Self::PrintRecord => Ok(rendered),
+            Self::Summary | Self::JsonSummary | Self::JsonLine | Self::PrintRecord => Ok(rendered),
             Self::StoreRecord(folder) => store(folder, source, &rendered).map(|()| Vec::new()),
         }
     }
@@ -137,6 +155,29 @@ fn summary(source: Source<'_>, record: &Record) -> Vec<u8> {
     let mut summary = field(&source.found.path);
     summary.extend(format!("{place}\t{}\t{result}\n", game.history().len()).bytes());
     summary
+}
+
+fn json_summary(source: Source<'_>, record: &Record) -> serde_json::Result<Vec<u8>> {
+    #[derive(Serialize)]
+    struct Summary {
+        #[serde(flatten)]
+        place: Place,
+        plies: usize,
+        result: Option<StatedResult>,
+    }
+
+    let mut line = serde_json::to_vec(&Summary {
+        place: Place::new(&source.found.path, source.line),
+        plies: record.game().history().len(),
+        result: record.game().outcome().map(StatedResult::from),
+    })?;
+    line.push(b'\n');
+    Ok(line)
+}
+
+/// Every refusal of a file has the same code, so it is left out.
+fn cause(refusal: Refusal) -> anyhow::Error {
+    anyhow!(refusal.message)
 }
 
 /// A path as it is, or else in the protocol's quotes, if it could break its line or pass for a quoted one.

@@ -1,16 +1,19 @@
 //! `stratego review`: what each move of a game kept or lost of its mover's chances.
 
 use std::fmt;
+use std::iter;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::bail;
+use anyhow::{Context, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
+use super::complain;
 use super::engine::Options;
 use super::printer::Printer;
+use super::records::{self, Inputs, Place};
 use crate::game::{Game, Move, Ply, Side, Viewer};
 use crate::player::{Computer, Limits, Lines};
 use crate::record::{Record, file};
@@ -19,8 +22,8 @@ const DEFAULT_NODES: u64 = 30_000;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Arguments {
-    /// A record, a UCC 2012 log or a Gravon file
-    file: PathBuf,
+    #[command(flatten)]
+    inputs: Inputs,
     /// Positions to search for each ply [default: 30000, unless there is --movetime]
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
@@ -44,7 +47,7 @@ pub(super) struct Arguments {
 enum Format {
     /// A row for each ply
     Table,
-    /// One object, with a list of the plies
+    /// An object for each game, with a list of its plies
     Json,
     /// The game's record, with the review in its comments
     Record,
@@ -136,10 +139,20 @@ impl fmt::Display for Row {
 
 #[derive(Serialize)]
 struct Review {
+    #[serde(flatten)]
+    place: Place,
     plies: Vec<Row>,
 }
 
 impl Arguments {
+    const fn format(&self) -> Format {
+        if self.json { Format::Json } else { self.to }
+    }
+
+    fn makes_record(&self) -> bool {
+        self.format() == Format::Record || self.out.is_some()
+    }
+
     fn limits(&self) -> Limits {
         let time = self.movetime.map(Duration::from_millis).map(Limits::time);
         let given = time.into_iter().chain(self.nodes.map(Limits::nodes));
@@ -149,16 +162,52 @@ impl Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let session = arguments.options.session()?;
-    let mut record = Record::read(&file::read(&arguments.file)?)?;
+    let mut games = records::games(&arguments.inputs.paths).peekable();
+    let first = games.next().context("there are no files to read")?;
+    let has_several = games.peek().is_some();
+    ensure!(
+        !(has_several && arguments.makes_record()),
+        "a record holds one game; review several as a table or as JSON"
+    );
+
+    let (mut printer, mut code) = (Printer::default(), ExitCode::SUCCESS);
+    for game in iter::once(first).chain(games) {
+        match game {
+            Ok((place, record)) => {
+                if has_several && arguments.format() == Format::Table {
+                    printer.line(&place);
+                }
+                review(arguments, session.computer(), place, record, &mut printer)?;
+            }
+            Err(error) => {
+                complain(format_args!("{error:#}"));
+                code = ExitCode::FAILURE;
+            }
+        }
+        if printer.has_failed() {
+            break;
+        }
+    }
+    printer.finish()?;
+    Ok(code)
+}
+
+fn review(
+    arguments: &Arguments,
+    computer: &Computer,
+    place: Place,
+    mut record: Record,
+    printer: &mut Printer,
+) -> anyhow::Result<()> {
     arguments.out.as_deref().map(file::check_writable).transpose()?;
-    let format = if arguments.json { Format::Json } else { arguments.to };
+    let format = arguments.format();
     let plies = record.game().history().to_vec();
     let mut game = record.game().clone();
     while game.undo(1).is_ok() {}
 
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} plies, {eta} left")?;
     let bar = ProgressBar::new(plies.len() as u64).with_style(style);
-    let (mut printer, mut review) = (Printer::default(), Review { plies: Vec::new() });
+    let mut review = Review { place, plies: Vec::new() };
     let mut first_left_out = None;
     if format == Format::Table {
         printer.line(Row::HEAD);
@@ -167,13 +216,13 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
         if printer.has_failed() && arguments.out.is_none() {
             break;
         }
-        let verdict = judge(session.computer(), &game, ply, arguments.limits());
+        let verdict = judge(computer, &game, ply, arguments.limits());
         game.play_with(ply.played(), ply.ranks())?;
         let row = Row::new(number, ply, verdict);
         if format == Format::Table {
             bar.suspend(|| printer.line(&row));
         }
-        if let Some(verdict) = verdict.filter(|_| format == Format::Record || arguments.out.is_some()) {
+        if let Some(verdict) = verdict.filter(|_| arguments.makes_record()) {
             let comment = annotated(record.comments.get(number).unwrap_or_default(), verdict);
             if let Err(refusal) = record.set_comment(number, &comment) {
                 first_left_out.get_or_insert((number, refusal.message));
@@ -195,8 +244,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     if let Some((ply, cause)) = first_left_out {
         bail!("the record lacks each verdict that did not fit, first at ply {ply}: {cause}");
     }
-    printer.finish()?;
-    Ok(ExitCode::SUCCESS)
+    Ok(())
 }
 
 /// What the mover could know of the next ply, unless its own ranks are missing.

@@ -1,6 +1,8 @@
 //! The game as text, both ways: words, moves, rules, setups, positions, and the lines that change a game.
+//! Also the board as a picture.
 
 pub(crate) mod action;
+pub(crate) mod picture;
 pub(crate) mod position;
 mod rows;
 pub(crate) mod rule_keys;
@@ -13,6 +15,7 @@ mod tokens;
 pub(crate) mod words;
 
 pub use action::{Action, ClockText, MoveText};
+pub use picture::{Arrow, ArrowColour, Numbering, Picture};
 pub use position::PositionText;
 pub use rule_keys::RulesText;
 pub use setup::SetupText;

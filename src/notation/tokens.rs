@@ -12,7 +12,7 @@ use serde::{Serialize, Serializer};
 
 use super::words::{self, argument, to_end};
 use super::{Action, excerpt};
-use crate::game::{Army, Move, Position, Rank, Rule, Rules, Ruleset, Setup, Side, Square};
+use crate::game::{Army, Move, Position, Rank, Rule, Rules, Ruleset, Setup, Side, Square, Viewer};
 use crate::refusal::{Code, Refusal};
 
 /// Reads `a1` to `j10`, in either case.
@@ -36,6 +36,14 @@ impl FromStr for Side {
     type Err = Refusal;
     fn from_str(text: &str) -> Result<Self, Refusal> {
         to_end(argument("red or blue", words::side), text)
+    }
+}
+
+/// Reads `red`, `blue`, `public` or `all`, in either case.
+impl FromStr for Viewer {
+    type Err = Refusal;
+    fn from_str(text: &str) -> Result<Self, Refusal> {
+        to_end(argument("red, blue, public or all", words::viewer), text)
     }
 }
 

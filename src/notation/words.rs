@@ -16,7 +16,7 @@ use nom::sequence::{delimited, preceded, separated_pair};
 use nom::{Finish, IResult, Input, Parser};
 
 use super::excerpt;
-use crate::game::{Move, Rank, Rules, Side, Square};
+use crate::game::{Move, Rank, Rules, Side, Square, Viewer};
 use crate::refusal::{Code, Refusal};
 
 pub(crate) type Token<'a, T> = IResult<&'a str, T, ()>;
@@ -183,6 +183,11 @@ pub(crate) fn count(input: &str) -> Token<'_, usize> {
 
 pub(crate) fn side(input: &str) -> Token<'_, Side> {
     alt((value(Side::Red, caseless("red")), value(Side::Blue, caseless("blue")))).parse(input)
+}
+
+pub(crate) fn viewer(input: &str) -> Token<'_, Viewer> {
+    let (public, all) = (value(Viewer::Public, caseless("public")), value(Viewer::All, caseless("all")));
+    alt((side.map(Viewer::Player), public, all)).parse(input)
 }
 
 #[inline(always)]

@@ -10,6 +10,7 @@ mod gravon;
 mod inputs;
 mod json_lines;
 mod records;
+mod render;
 mod replay;
 mod review;
 mod saving;

@@ -113,3 +113,17 @@ fn links_are_followed_but_never_in_a_circle_and_no_name_breaks_its_line() {
     let run = folder.run(&["replay", "games"]);
     assert!(run.out == expected && run.err.starts_with("stratego: games/broken: No such file"), "{run:?}");
 }
+
+#[test]
+fn json_gives_an_object_for_each_game() {
+    let folder = Folder::new();
+    folder.write("games/a\n.gsn", crate::GSN);
+    folder.write("games/bad", "newgame quick\nmove a1a2\n");
+    let line = folder.pipe("newgame quick\n", &["convert", "-", "--to", "jsonl"]).out;
+    let run = folder.pipe(format!("\n{line}"), &["replay", "--json", "games", "-"]);
+    let right = r#"{"file":"games/a\n.gsn","line":null,"plies":4,"result":{"winner":"blue","reason":"resignation"}}
+{"file":"-","line":2,"plies":0,"result":null}
+"#;
+    assert_eq!((run.code, &*run.out), (Some(1), right));
+    assert!(run.err.starts_with("stratego: games/bad: line 2"), "{run:?}");
+}

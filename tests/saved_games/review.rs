@@ -112,3 +112,34 @@ fn a_comment_with_no_room_for_its_verdict_costs_no_other() {
     let comments: Vec<_> = record.comments().map(|(_, text)| text).collect();
     assert!(comments[0] == longest && comments[1].starts_with("[review: score "));
 }
+
+#[test]
+fn it_reads_stdin_folders_and_several_files_and_goes_on_after_a_bad_one() {
+    let folder = crate::Folder::new();
+    folder.write("games/a", GAME);
+    folder.write("games/bad", "newgame classic\nmove e4e5\n");
+    let lines = folder.run(&["convert", "games/a", "games/a", "--to", "jsonl"]).out;
+    folder.write("games/more/two.jsonl", lines);
+    let review =
+        |words: &[&str]| folder.pipe(GAME, &[&["review", "--nodes", "300", "--option", "Seed=1"], words].concat());
+
+    let table = printed(GAME, &[]);
+    assert_eq!(review(&["-"]).out, table);
+    let run = review(&["games", "-"]);
+    let headed =
+        ["games/a", "games/more/two.jsonl:1", "games/more/two.jsonl:2", "-"].map(|it| format!("{it}\n{table}"));
+    assert_eq!((run.code, &run.out), (Some(1), &headed.concat()));
+    assert!(run.err.starts_with("stratego: games/bad: line 2") && run.err.lines().count() == 1, "{run:?}");
+
+    let run = review(&["--json", "-", "games/more"]);
+    let reviews: Vec<Value> = run.out.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let places: Vec<_> = reviews.iter().map(|it| json!([it["file"], it["line"]])).collect();
+    assert_eq!(json!(places), json!([["-", null], ["games/more/two.jsonl", 1], ["games/more/two.jsonl", 2]]));
+    assert!(reviews.iter().all(|it| it["plies"][0]["mark"] == "blunder"), "{run:?}");
+
+    for flags in [["--to", "record"], ["--out", "reviewed"]] {
+        let run = review(&[&["games/more", "-"][..], &flags].concat());
+        assert!(run.code == Some(1) && run.out.is_empty() && run.err.contains("a record holds one game"), "{run:?}");
+    }
+    assert_eq!(folder.names(), ["games"]);
+}

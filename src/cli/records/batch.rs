@@ -9,10 +9,9 @@ use rayon::ThreadPool;
 use super::output::Output;
 use super::stream::{self, Lines, Stream};
 use super::walk::{Found, Walk};
-use super::{Job, ONE_GAME, Source};
+use super::{Job, ONE_GAME, Source, cause};
 use crate::parallel::in_order;
 use crate::record::{Record, file, json_lines};
-use crate::refusal::Refusal;
 
 /// How many files each core may be ahead of the output: enough to stay busy while another reads a long game.
 const FILES_AHEAD: usize = 32;
@@ -60,11 +59,6 @@ fn render_whole(job: Job<'_>, found: &Found, content: &[u8]) -> Rendered {
 fn render_line(job: Job<'_>, found: &Found, number: usize, line: &[u8]) -> Rendered {
     let game = json_lines::read_line(line, number).map_err(cause)?;
     job.render(Source { found, line: Some(number), origin: game.file.as_deref() }, &game.record)
-}
-
-/// Here every refusal has the same code, so it is left out.
-fn cause(refusal: Refusal) -> anyhow::Error {
-    anyhow!(refusal.message)
 }
 
 struct Batch<'a> {
