@@ -307,17 +307,32 @@ class Queries:
         """A picture of the game for a person."""
         return "\n".join(_texts("show", self._ask(f"show {view}")))
 
+    def svg(
+        self, view: str = "", *, bottom: str = "", marshal: int = 1, last_move: bool = True, arrows: Iterable[str] = ()
+    ) -> str:
+        """A picture of the board as an SVG file. An arrow is `e4e5`, or with a colour `e4e5:red`."""
+        lines = self._ask(f"svg {view} {_picture(bottom, marshal, last_move, arrows)}")
+        return "".join(f"{line}\n" for line in _texts("svg", lines))
+
     def captured(self) -> dict[str, list[str]]:
         """The ranks that each side has lost."""
         return {side: ranks for side, *ranks in _each("captured", self._ask("captured"))}
 
     def odds(self, square: str) -> dict[str, float]:
         """The chance of each rank that the piece on a square could have."""
-        return {rank: float(share) for rank, share, *_ in _each("odds", self._ask(f"odds {square}"))}
+        return _shares("odds", self._ask(f"odds {square}"))
 
     def beliefs(self, square: str) -> dict[str, float]:
         """Like `odds`, but judged from where the piece started and how it has behaved."""
-        return {rank: float(share) for rank, share, *_ in _each("belief", self._ask(f"beliefs {square}"))}
+        return _shares("belief", self._ask(f"beliefs {square}"))
+
+    def side_odds(self, side: str) -> dict[str, dict[str, float]]:
+        """The `odds` of each face-down piece of a side, by its square."""
+        return _shares_by_square("odds", self._ask(f"odds {side}"))
+
+    def side_beliefs(self, side: str) -> dict[str, dict[str, float]]:
+        """The `beliefs` about each face-down piece of a side, by its square."""
+        return _shares_by_square("belief", self._ask(f"beliefs {side}"))
 
     def record(self, view: str = "") -> str:
         """The script that replays the game, as `save` would write it."""
@@ -331,6 +346,10 @@ class Queries:
         """How an attack ends, as `win`, `loss` or `tie`, by the attacker's rank and the defender's."""
         battles = _each("battle", self._ask("battles"))
         return {(attacker, defender): result for attacker, defender, result, *_ in battles}
+
+    def tags(self) -> dict[str, str]:
+        parts = (text.partition(" ") for text in _texts("tag", self._ask("tags")))
+        return {name: _unquote(quoted) for name, _, quoted in parts}
 
     def comments(self) -> list[Comment]:
         parts = (text.partition(" ") for text in _texts("comment", self._ask("comments")))
@@ -666,6 +685,27 @@ def _texts(first: str, lines: Iterable[str]) -> list[str]:
     """The rest of each line that starts with this word, with its spaces as they are."""
     parts = (line.partition(" ") for line in lines)
     return [text for word, _, text in parts if word == first]
+
+
+def _shares(first: str, lines: list[str]) -> dict[str, float]:
+    return {rank: float(share) for rank, share, *_ in _each(first, lines)}
+
+
+def _shares_by_square(first: str, lines: list[str]) -> dict[str, dict[str, float]]:
+    pieces: list[tuple[str, list[str]]] = []
+    for line in lines:
+        if square := _word("piece", [line]):
+            pieces.append((square, []))
+        elif pieces:
+            pieces[-1][1].append(line)
+    return {square: _shares(first, own) for square, own in pieces}
+
+
+def _picture(bottom: str, marshal: int, last_move: bool, arrows: Iterable[str]) -> str:
+    """The options of `svg`."""
+    words = [f"marshal={marshal}", f"lastmove={'on' if last_move else 'off'}"]
+    words += [f"bottom={bottom}"] if bottom else []
+    return " ".join(words + [f"arrow={arrow}" for arrow in ([arrows] if isinstance(arrows, str) else arrows)])
 
 
 def _unquote(text: str) -> str:

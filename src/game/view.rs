@@ -141,6 +141,12 @@ impl<'a> View<'a> {
         unseen.candidates(piece.moved).iter().map(|rank| (rank, unseen.odds(piece.moved, rank))).collect()
     }
 
+    /// Each face-down piece of a side, in board order, with its [odds](Self::odds).
+    pub(crate) fn side_odds(&self, side: Side) -> impl Iterator<Item = (Square, Vec<(Rank, f64)>)> {
+        let face_down = self.board.pieces().filter(move |(_, piece)| piece.side == side && !piece.face_up);
+        face_down.map(|(square, _)| (square, self.odds(square)))
+    }
+
     /// What everyone knows of a side's face-down pieces.
     pub(crate) fn unseen(&self, side: Side) -> Unseen {
         let mut public = self.board.clone();

@@ -6,7 +6,7 @@ use std::time::Duration;
 use base64::engine::general_purpose::STANDARD;
 
 use crate::game::{Move, Position, Rules, Side, Square, Viewer};
-use crate::notation::{Action, Quoted, RulesText, SetupText, Word};
+use crate::notation::{Action, Picture, Quoted, RulesText, SetupText, Word};
 use crate::table::Offer;
 
 /// A command of the protocol. It displays as its line, and `str::parse` reads one.
@@ -66,6 +66,7 @@ pub enum Query {
     Legal(Option<Square>),
     Board(Option<Viewer>),
     Show(Option<Viewer>),
+    Svg(Option<Viewer>, Picture),
     Position(Option<Viewer>),
     Record(Option<Viewer>),
     Captured,
@@ -73,12 +74,21 @@ pub enum Query {
     Events(usize),
     Odds(Square),
     Beliefs(Square),
+    /// `odds SIDE`.
+    SideOdds(Side),
+    /// `beliefs SIDE`.
+    SideBeliefs(Side),
     Deal(u64),
+    Tags,
     Comments,
     Clock,
     CheckSetup(Side, SetupText),
     Go(GoLimits),
-    Analyse { limits: GoLimits, lines: Option<usize>, moves: Vec<Move> },
+    Analyse {
+        limits: GoLimits,
+        lines: Option<usize>,
+        moves: Vec<Move>,
+    },
     Perft(usize),
 }
 
@@ -225,6 +235,7 @@ impl fmt::Display for Query {
             Self::Legal(square) => write!(f, "legal{}", Optional(*square)),
             Self::Board(viewer) => write!(f, "board{}", view(viewer)),
             Self::Show(viewer) => write!(f, "show{}", view(viewer)),
+            Self::Svg(viewer, picture) => write!(f, "svg{}{picture}", view(viewer)),
             Self::Position(viewer) => write!(f, "position{}", view(viewer)),
             Self::Record(viewer) => write!(f, "record{}", view(viewer)),
             Self::Captured => f.write_str("captured"),
@@ -232,7 +243,10 @@ impl fmt::Display for Query {
             Self::Events(after) => write!(f, "events {after}"),
             Self::Odds(square) => write!(f, "odds {square}"),
             Self::Beliefs(square) => write!(f, "beliefs {square}"),
+            Self::SideOdds(side) => write!(f, "odds {side}"),
+            Self::SideBeliefs(side) => write!(f, "beliefs {side}"),
             Self::Deal(seed) => write!(f, "deal {seed}"),
+            Self::Tags => f.write_str("tags"),
             Self::Comments => f.write_str("comments"),
             Self::Clock => f.write_str("clock"),
             Self::CheckSetup(side, text) => write!(f, "checksetup {side}{text}"),

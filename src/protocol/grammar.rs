@@ -13,7 +13,8 @@ use nom::multi::{many_m_n, many0};
 use nom::sequence::{preceded, terminated};
 
 use super::command::{Command, GoLimits, LIMIT_NAMES, Query, Seat, TableCommand};
-use crate::game::{Square, Viewer};
+use crate::game::{Side, Square, Viewer};
+use crate::notation::picture::picture;
 use crate::notation::rule_keys::rules_text;
 use crate::notation::setup::{SetupText, placed, setup_text};
 use crate::notation::words::{self, Parsed, argument, caseless, keyword, unless_at_end};
@@ -65,6 +66,8 @@ commands! {
     "legal" "[SQUARE]" "lists the legal moves" => unless_at_end(square).map(Query::Legal);
     "status" "" "gives the ply and whose turn it is, or the result" => bare(Query::Status);
     "show" "[red|blue|public|all]" "draws the board and the captured pieces for a person" => view.map(Query::Show);
+    "svg" "[red|blue|public|all] [bottom=SIDE] [marshal=1|10] [lastmove=on|off] [arrow=MOVE[:COLOUR] ...]"
+        "draws the board as SVG" => svg;
     "board" "[red|blue|public|all]" "lists the board, row by row" => view.map(Query::Board);
     "position" "[red|blue|public|all]" "lists the pieces on one line" => view.map(Query::Position);
     "captured" "" "lists each side's losses" => bare(Query::Captured);
@@ -73,9 +76,10 @@ commands! {
         => unless_at_end(count).map(|ply| Query::Events(ply.unwrap_or(0)));
     "rules" "" "lists the rules, the army and the board's features" => bare(Query::Rules);
     "battles" "" "lists how each attack would end" => bare(Query::Battles);
-    "odds" "SQUARE" "gives the chance of each rank for a piece" => square.map(Query::Odds);
-    "beliefs" "SQUARE" "does as odds does, but weighs where the piece started and how it has behaved"
-        => square.map(Query::Beliefs);
+    "odds" "SQUARE|red|blue" "gives the chance of each rank for a piece, or for each face-down one of a side"
+        => square_or_side(Query::Odds, Query::SideOdds);
+    "beliefs" "SQUARE|red|blue" "does as odds does, but weighs where a piece started and how it has behaved"
+        => square_or_side(Query::Beliefs, Query::SideBeliefs);
     "deal" "[N]" "lists the script of this game with a guess, numbered N, at every unknown rank"
         => unless_at_end(count).map(|seed| Query::Deal(seed.unwrap_or(0) as u64));
     "at" "PLY QUERY" "answers a query as it would have after that many plies" => at;
@@ -89,6 +93,7 @@ commands! {
     "stop" "" "ends every search and wait sent before it" => bare(Command::Stop);
     "perft" "DEPTH" "counts the move sequences of that length" => count.map(Query::Perft);
     "tag" "NAME \"text\"" "names the players, the event or the date" => action::tag;
+    "tags" "" "lists the tags" => bare(Query::Tags);
     "comment" "[PLY] \"text\"" "attaches text to that ply, or to the last" => action::comment;
     "comments" "" "lists the comments" => bare(Query::Comments);
     "record" "[red|blue|public|all]" "lists the script that replays the game" => view.map(Query::Record);
@@ -222,12 +227,21 @@ fn square(input: &str) -> Parsed<'_, Square> {
     argument("a square from a1 to j10", words::square)(input)
 }
 
+fn square_or_side(of_square: fn(Square) -> Query, of_side: fn(Side) -> Query) -> impl Fn(&str) -> Parsed<'_, Query> {
+    move |input| {
+        let query = alt((words::square.map(of_square), words::side.map(of_side)));
+        argument("a square from a1 to j10, or a side", query)(input)
+    }
+}
+
 fn view(input: &str) -> Parsed<'_, Option<Viewer>> {
-    let player = words::side.map(Viewer::Player);
-    let public = value(Viewer::Public, caseless("public"));
-    let all = value(Viewer::All, caseless("all"));
-    let viewer = argument("a view", alt((player, public, all)));
-    unless_at_end(viewer)(input)
+    unless_at_end(argument("a view", words::viewer))(input)
+}
+
+fn svg(input: &str) -> Parsed<'_, Query> {
+    let has_view = words::first_word(input).is_some_and(|(word, _)| !word.contains('='));
+    let (rest, viewer) = if has_view { view(input)? } else { (input, None) };
+    picture.map(|picture| Query::Svg(viewer, picture)).parse(rest)
 }
 
 fn file_name(input: &str) -> Parsed<'_, String> {

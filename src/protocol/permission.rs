@@ -101,10 +101,12 @@ impl Rights<'_> {
     fn check_query(&self, query: &Query, is_past: bool) -> Result<(), Refusal> {
         let is_over = self.game.outcome().is_some();
         match query {
-            Query::Board(asked) | Query::Show(asked) | Query::Position(asked) | Query::Record(asked) => {
-                self.role.grant_view(*asked, is_over).map(drop)
-            }
-            Query::Go(_) | Query::Analyse { .. } | Query::Beliefs(_) | Query::Deal(_) => {
+            Query::Board(asked)
+            | Query::Show(asked)
+            | Query::Svg(asked, _)
+            | Query::Position(asked)
+            | Query::Record(asked) => self.role.grant_view(*asked, is_over).map(drop),
+            Query::Go(_) | Query::Analyse { .. } | Query::Beliefs(_) | Query::SideBeliefs(_) | Query::Deal(_) => {
                 self.role.check_advice(is_over)
             }
             Query::Perft(_) => self.role.check_all_ranks(is_past && is_over),
@@ -116,6 +118,8 @@ impl Rights<'_> {
             | Query::History
             | Query::Events(_)
             | Query::Odds(_)
+            | Query::SideOdds(_)
+            | Query::Tags
             | Query::Comments
             | Query::Clock
             | Query::CheckSetup(..) => Ok(()),

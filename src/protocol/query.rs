@@ -39,6 +39,7 @@ impl Query {
             Self::Legal(square) => Reply::Legal { moves: legal(sight, square)? },
             Self::Board(asked) => Reply::board(&sight.view(asked)?),
             Self::Show(asked) => Reply::show(&sight.view(asked)?, sight.status()),
+            Self::Svg(asked, picture) => Reply::svg(&picture.draw(&sight.view(asked)?, sight.tags())?),
             Self::Position(asked) => Reply::position(&sight.view(asked)?),
             Self::Record(asked) => Reply::record(&sight.script(asked)?),
             Self::Captured => Reply::captured(&sight.own_view()),
@@ -48,7 +49,10 @@ impl Query {
             Self::Beliefs(square) => {
                 Reply::beliefs(rules, &of_piece(square, options.player.beliefs(&sight.own_view(), square))?)
             }
+            Self::SideOdds(side) => Reply::side_odds(rules, sight.own_view().side_odds(side)),
+            Self::SideBeliefs(side) => Reply::side_beliefs(rules, options.player.side_beliefs(&sight.own_view(), side)),
             Self::Deal(seed) => Reply::record(&sight.dealt_script(&options.player, seed)?),
+            Self::Tags => Reply::tags(sight.tags()),
             Self::Comments => Reply::comments(sight.comments()),
             Self::Clock => Reply::clock(sight.clocks()),
             Self::CheckSetup(side, text) => Reply::check_setup(rules, &text.pieces(rules, side)?)?,

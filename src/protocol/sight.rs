@@ -55,6 +55,10 @@ impl<'a> Sight<'a> {
         self.clocks
     }
 
+    pub(super) fn tags(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.record.tags()
+    }
+
     pub(super) fn comments(&self) -> impl Iterator<Item = (usize, &str)> {
         self.record.comments().take_while(|&(ply, _)| ply <= self.game.history().len())
     }

@@ -105,7 +105,7 @@ impl Chatter {
         // A session that starts from the game's last position has only ply 0.
         let ply = if self.rng.random_bool(0.3) { 0 } else { self.rng.random_range(0..=game.history().len()) };
         let arguments = match command {
-            "pass" | "draw" | "isready" | "status" | "captured" | "history" | "rules" | "battles" | "stop"
+            "pass" | "draw" | "isready" | "status" | "captured" | "history" | "rules" | "battles" | "stop" | "tags"
             | "comments" | "accept" | "decline" | "hello" | "quit" => String::new(),
             "move" => self.a_move(game),
             "newgame" => self.pick(&CUSTOM_BOARDS).to_owned(),
@@ -118,8 +118,10 @@ impl Chatter {
             "adjudicate" => format!("{side} timeout"),
             "clock" => self.pick(&["", "86400000 inc 5"]).to_owned(),
             "legal" if self.rng.random() => String::new(),
+            "odds" | "beliefs" if self.rng.random() => side.to_string(),
             "legal" | "odds" | "beliefs" => square.to_string(),
             "show" | "board" | "position" | "record" => self.pick(&VIEWS).to_owned(),
+            "svg" => format!("{} {}", self.pick(&VIEWS), self.pick(&["", "bottom=blue marshal=10", "arrow=a1b3:red"])),
             "events" | "deal" => ply.to_string(),
             "at" => {
                 let query = self.pick(&QUERIES);

@@ -95,6 +95,16 @@ class Commands(Case):
         self.engine.setposition("red", "a1=rF e4=r1 e6=b?+ i10=b? j10=b?", blue="2899S")
         self.assertEqual(self.engine.odds("j10"), {"bomb": 0.5, "flag": 0.5})
 
+    def test_a_whole_side_and_a_picture(self):
+        self.engine.newgame("barrage")
+        self.engine.setposition("red", "a1=rF e4=r1 e6=b1+ f6=b2* i10=bB j10=bF")
+        squares = ["e6", "i10", "j10"]
+        self.assertEqual(self.engine.side_odds("blue"), {it: self.engine.odds(it) for it in squares})
+        self.assertEqual(self.engine.side_beliefs("blue"), {it: self.engine.beliefs(it) for it in squares})
+        svg = self.engine.svg("red", bottom="blue", marshal=10, last_move=False, arrows=["e4e5", "e6e5:red"])
+        self.assertRegex(svg, r'(?s)^<svg .*<g class="j1" transform="translate\(0 0\)">.*</svg>\n$')
+        self.assertEqual((svg.count('class="arrow"'), svg.count(">10</text>")), (2, 1))
+
     def test_battles_and_a_deal(self):
         self.engine.newgame("classic", army="19F", homerows=1)
         self.assertEqual(self.engine.battles()["scout", "marshal"], "loss")
@@ -123,11 +133,13 @@ class Commands(Case):
         self.engine.move("c1c2")
         text = ' two  spaces\u2003"quoted" \\u{41} \\ # é\n'
         self.engine.comment("7")
+        self.engine.tag("Event", text)
         self.engine.comment(text, ply=0)
         record = self.engine.record()
         self.engine.newgame()
         self.assertEqual(self.engine.import_(record), BLUE)
         self.assertEqual(self.engine.comments(), [Comment(0, text), Comment(1, "7")])
+        self.assertEqual(self.engine.tags(), {"Event": text})
         self.engine.save(self.folder / "game")
         self.assertEqual((self.folder / "game").read_text(), record)
 

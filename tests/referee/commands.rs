@@ -18,6 +18,8 @@ status
 legal a1
 board public
 show red
+svg
+svg blue bottom=red marshal=10 lastmove=off arrow=a1a10:green arrow=b2c3:red
 position all
 record
 captured
@@ -25,6 +27,9 @@ history
 events 3
 odds a1
 beliefs j10
+odds red
+beliefs blue
+tags
 deal 7
 comments
 clock

@@ -22,7 +22,14 @@ fn check_round_trips(command: &Command, answer: &Answer) {
         back
     });
     assert_eq!(json, *answer, "{command}");
-    let is_rounded = matches!(answer, Ok(Reply::Odds { .. } | Reply::Beliefs { .. } | Reply::Analyse { .. }));
+    let is_rounded = matches!(
+        answer,
+        Ok(Reply::Odds { .. }
+            | Reply::Beliefs { .. }
+            | Reply::SideOdds { .. }
+            | Reply::SideBeliefs { .. }
+            | Reply::Analyse { .. })
+    );
     let says_less = matches!(answer, Ok(Reply::Board { .. } | Reply::Position { .. } | Reply::Clock { .. }));
     assert!(is_rounded || says_less || text == *answer, "{command}: {text:?}");
 }

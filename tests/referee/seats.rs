@@ -87,6 +87,7 @@ fn probes(dealer: &mut Dealer, game: &Model, seat: Side) -> (Vec<String>, Vec<St
         "clock",
         "clock 60000",
         "comment 0 twins",
+        "tags",
         "comments",
         "battles",
         "deal",
@@ -101,11 +102,11 @@ fn probes(dealer: &mut Dealer, game: &Model, seat: Side) -> (Vec<String>, Vec<St
     ]
     .map(str::to_owned)
     .into();
-    for command in ["board", "show", "position", "record"] {
+    for command in ["board", "show", "svg", "position", "record"] {
         looks.extend(["", "red", "blue", "public", "all"].map(|view| format!("{command} {view}")));
     }
     looks.extend(["auto", "hidden", "a1=F auto", "j10=F", "F"].map(|setup| format!("setup {hidden} {setup}")));
-    looks.push(format!("resign {hidden}"));
+    looks.extend(["resign", "odds", "beliefs"].map(|command| format!("{command} {hidden}")));
     looks.extend(SIDES.map(|side| format!("checksetup {side} a1=F")));
     let earlier = dealer.below(game.turns.len() + 1);
     let queries = ["status", "legal", "position", "position all", "board", "record", "go nodes 40", "perft 2"];

@@ -7,6 +7,8 @@
 mod evidence;
 pub(crate) mod formation;
 
+use std::cell::LazyCell;
+
 use evidence::Evidence;
 use formation::{SeenSetup, slot};
 
@@ -54,6 +56,13 @@ impl Computer {
     /// As [`View::beliefs`], by this player's own weights.
     pub(crate) fn beliefs(&self, view: &View<'_>, square: Square) -> Vec<(Rank, f64)> {
         of_piece(view, square, self.weights())
+    }
+
+    /// Each face-down piece of a side, in board order, with the beliefs about it.
+    pub(crate) fn side_beliefs(&self, view: &View<'_>, side: Side) -> impl Iterator<Item = (Square, Vec<(Rank, f64)>)> {
+        let believed = LazyCell::new(move || public(view, side, self.weights()));
+        let weigh = move |square, odds: Vec<_>| if odds.len() > 1 { shown(odds, &believed[square]) } else { odds };
+        view.side_odds(side).map(move |(square, odds)| (square, weigh(square, odds)))
     }
 }
 

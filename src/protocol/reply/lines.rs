@@ -8,7 +8,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::events::{Events, News, NumberedPly};
-use super::parts::{Battle, BestMove, ClockSettings, Comment, PieceAt, RankName, RankShare, TableSeat};
+use super::parts::{
+    Battle, BestMove, ClockSettings, Comment, PieceAt, PieceBeliefs, PieceOdds, RankName, RankShare, TableSeat, Tag,
+};
 use super::picture::picture;
 use super::read::known;
 use super::settings::{ArmyEntry, CommandHelp, Homes, OptionSpec, RuleKeys};
@@ -106,16 +108,24 @@ pub enum Reply {
     Position { pieces: Vec<PieceAt>, turn: Side },
     /// `show`.
     Show { lines: Vec<String> },
+    /// `svg`. The lines are those of an SVG file.
+    Svg { lines: Vec<String> },
     /// `captured`.
     Captured { blue: Vec<RankName>, red: Vec<RankName> },
-    /// `odds`.
+    /// `odds SQUARE`.
     Odds { odds: Vec<RankShare> },
-    /// `beliefs`.
+    /// `beliefs SQUARE`.
     Beliefs { beliefs: Vec<RankShare> },
+    /// `odds SIDE`.
+    SideOdds { pieces: Vec<PieceOdds> },
+    /// `beliefs SIDE`.
+    SideBeliefs { pieces: Vec<PieceBeliefs> },
     /// `perft`.
     Perft { nodes: u64 },
     /// `record` and `deal`.
     Record { lines: Vec<String> },
+    /// `tags`.
+    Tags { tags: Vec<Tag> },
     /// `comments`.
     Comments { comments: Vec<Comment> },
     /// `clock`, in milliseconds. In a game with no clock, every field is null.
@@ -214,6 +224,10 @@ impl Reply {
         Self::Show { lines: picture(view, status) }
     }
 
+    pub(crate) fn svg(file: &str) -> Self {
+        Self::Svg { lines: file.lines().map(str::to_owned).collect() }
+    }
+
     pub(crate) fn captured(view: &View<'_>) -> Self {
         let lost = |side| names(view.rules(), &view.captured(side));
         Self::Captured { blue: lost(Side::Blue), red: lost(Side::Red) }
@@ -227,12 +241,26 @@ impl Reply {
         Self::Beliefs { beliefs: RankShare::all(rules, beliefs) }
     }
 
+    pub(crate) fn side_odds(rules: &Rules, pieces: impl Iterator<Item = (Square, Vec<(Rank, f64)>)>) -> Self {
+        let pieces = pieces.map(|(square, odds)| PieceOdds { odds: RankShare::all(rules, &odds), square });
+        Self::SideOdds { pieces: pieces.collect() }
+    }
+
+    pub(crate) fn side_beliefs(rules: &Rules, pieces: impl Iterator<Item = (Square, Vec<(Rank, f64)>)>) -> Self {
+        let pieces = pieces.map(|(square, beliefs)| PieceBeliefs { beliefs: RankShare::all(rules, &beliefs), square });
+        Self::SideBeliefs { pieces: pieces.collect() }
+    }
+
     pub(crate) fn analysis(candidates: &[Candidate]) -> Self {
         Self::Analyse { candidates: candidates.to_vec() }
     }
 
     pub(crate) fn record(script: &str) -> Self {
         Self::Record { lines: script.lines().map(str::to_owned).collect() }
+    }
+
+    pub(crate) fn tags<'a>(tags: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+        Self::Tags { tags: tags.map(|(name, text)| Tag { name: name.to_owned(), text: text.to_owned() }).collect() }
     }
 
     pub(crate) fn comments<'a>(comments: impl Iterator<Item = (usize, &'a str)>) -> Self {

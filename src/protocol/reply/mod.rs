@@ -23,7 +23,9 @@ use serde::Serialize;
 pub use events::{Events, News, NumberedPly};
 use lines::{ErrorLine, OkLine};
 pub use lines::{Info, Reply};
-pub use parts::{Battle, BestMove, ClockSettings, Comment, PieceAt, RankName, RankShare, TableSeat};
+pub use parts::{
+    Battle, BestMove, ClockSettings, Comment, PieceAt, PieceBeliefs, PieceOdds, RankName, RankShare, TableSeat, Tag,
+};
 use quiet_move::QuietMove;
 pub use read::Unreadable;
 pub use settings::{ArmyEntry, CommandHelp, Corners, Homes, OptionKind, OptionSpec, RuleKeys};

@@ -253,6 +253,33 @@ impl RankShare {
     }
 }
 
+/// The odds of the piece on a square.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "pieceOdds", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PieceOdds {
+    pub odds: Vec<RankShare>,
+    pub square: Square,
+}
+
+/// The beliefs about the piece on a square.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "pieceBeliefs", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct PieceBeliefs {
+    pub beliefs: Vec<RankShare>,
+    pub square: Square,
+}
+
+/// Text that is attached to the game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "tag", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Tag {
+    pub name: String,
+    pub text: String,
+}
+
 /// Text that is attached to a ply.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "comment", deny_unknown_fields)]

@@ -14,7 +14,7 @@ use super::events::SentEvent;
 use super::parts::SentStatus;
 use super::{
     Answer, ArmyEntry, Battle, BestMove, CommandHelp, Comment, Corners, Events, Homes, Info, News, NumberedPly,
-    OptionKind, OptionSpec, PieceAt, RankShare, Reply, RuleKeys,
+    OptionKind, OptionSpec, PieceAt, PieceBeliefs, PieceOdds, RankShare, Reply, RuleKeys, Tag,
 };
 use crate::game::{Move, Piece, Position, Rules, Ruleset, Side, Square, Status};
 use crate::notation::words::{self, Expected, Parsed, all_remaining, argument, keyword};
@@ -209,7 +209,6 @@ impl<'a> Lines<'a> {
     }
 
     fn answer_to(self, query: &Query) -> Read<Reply> {
-        let shares = |head| self.each(head, (word, word).map(|(rank, share)| RankShare { rank, share }));
         Ok(match query {
             Query::Rules => self.rules()?,
             Query::Battles => {
@@ -222,6 +221,7 @@ impl<'a> Lines<'a> {
             Query::History => Reply::History { moves: self.one("history", all_remaining(word))? },
             Query::Board(_) => self.board()?,
             Query::Show(_) => Reply::Show { lines: self.each("show", text)? },
+            Query::Svg(..) => Reply::Svg { lines: self.each("svg", text)? },
             Query::Position(_) => {
                 let position: Position = self.one("position", text.map_opt(|text| text.parse().ok()))?;
                 let pieces = position.pieces.iter().map(|&(square, piece)| piece_at(square, piece));
@@ -233,8 +233,18 @@ impl<'a> Lines<'a> {
                 red: self.one("captured red", all_remaining(word))?,
             },
             Query::Events(_) => Reply::Events { plies: self.plies()? },
-            Query::Odds(_) => Reply::Odds { odds: shares("odds")? },
-            Query::Beliefs(_) => Reply::Beliefs { beliefs: shares("belief")? },
+            Query::Odds(_) => Reply::Odds { odds: self.shares("odds")? },
+            Query::Beliefs(_) => Reply::Beliefs { beliefs: self.shares("belief")? },
+            Query::SideOdds(_) => {
+                Reply::SideOdds { pieces: self.by_piece("odds", |square, odds| PieceOdds { odds, square })? }
+            }
+            Query::SideBeliefs(_) => Reply::SideBeliefs {
+                pieces: self.by_piece("belief", |square, beliefs| PieceBeliefs { beliefs, square })?,
+            },
+            Query::Tags => {
+                let tag = (word, argument("text", words::text)).map(|(name, text)| Tag { name, text: text.into() });
+                Reply::Tags { tags: self.each("tag", tag)? }
+            }
             Query::Comments => {
                 let comment =
                     (word, argument("text", words::text)).map(|(ply, text)| Comment { ply, text: text.into() });
@@ -262,6 +272,21 @@ impl<'a> Lines<'a> {
         let turn = self.any("turn", word.map(|side| SentStatus::Turn { side }))?;
         let result = self.any("result", (word, word).map(|(winner, reason)| SentStatus::Result { winner, reason }))?;
         waiting.or(turn).or(result).and_then(SentStatus::checked).ok_or_else(|| missing("status"))
+    }
+
+    fn shares(self, head: &'static str) -> Read<Vec<RankShare>> {
+        self.each(head, (word, word).map(|(rank, share)| RankShare { rank, share }))
+    }
+
+    /// Each `piece` line, with the shares in the lines up to the next.
+    fn by_piece<T>(self, head: &'static str, piece: impl Fn(Square, Vec<RankShare>) -> T) -> Read<Vec<T>> {
+        let mut pieces = Vec::new();
+        for lines in self.0.chunk_by(|_, next| after("piece", next).is_none()).map(Lines) {
+            if let Some(square) = lines.any("piece", word)? {
+                pieces.push(piece(square, lines.shares(head)?));
+            }
+        }
+        Ok(pieces)
     }
 
     fn rules(self) -> Read<Reply> {

@@ -88,14 +88,24 @@ fn data_lines(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
             writeln!(out, "position {position}")
         }
         Reply::Show { lines } => each(out, "show", lines),
+        Reply::Svg { lines } => each(out, "svg", lines),
         Reply::Captured { blue, red } => {
             list(out, "captured red", red)?;
             list(out, "captured blue", blue)
         }
         Reply::Odds { odds } => share_lines(out, "odds", odds),
         Reply::Beliefs { beliefs } => share_lines(out, "belief", beliefs),
+        Reply::SideOdds { pieces } => pieces.iter().try_for_each(|piece| {
+            writeln!(out, "piece {}", piece.square)?;
+            share_lines(out, "odds", &piece.odds)
+        }),
+        Reply::SideBeliefs { pieces } => pieces.iter().try_for_each(|piece| {
+            writeln!(out, "piece {}", piece.square)?;
+            share_lines(out, "belief", &piece.beliefs)
+        }),
         Reply::Perft { nodes } => writeln!(out, "nodes {nodes}"),
         Reply::Record { lines } => each(out, "record", lines),
+        Reply::Tags { tags } => tags.iter().try_for_each(|tag| writeln!(out, "tag {} {}", tag.name, Quoted(&tag.text))),
         Reply::Comments { comments } => {
             comments.iter().try_for_each(|comment| writeln!(out, "comment {} {}", comment.ply, Quoted(&comment.text)))
         }

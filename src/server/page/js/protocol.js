@@ -21,6 +21,7 @@
 /** @typedef {Schema.ClockLine} Clocks */
 /** @typedef {Schema.OfferKind} Offer */
 /** @typedef {Schema.News} News */
+/** @typedef {Schema.Tag} Tag */
 /** @typedef {{ columns: number, rows: number }} Size */
 
 /** @typedef {Extract<Schema.ALineFromStrategoInJSONMode, { ok: true }>} Reply */

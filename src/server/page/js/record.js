@@ -19,20 +19,6 @@ export function sidesMissingFrom(lines) {
 }
 
 /**
- * The names and texts of a record's tags.
- * @param {string[]} lines
- * @returns {[string, string][]}
- */
-export function tagsIn(lines) {
-  /** @type {(escape: string, sign: string | undefined, hex: string) => string} */
-  const unescape = (_, sign, hex) => sign ?? String.fromCodePoint(parseInt(hex, 16));
-  return lines.flatMap((line) => {
-    const tag = /^tag (\S+) "(.*)"$/s.exec(line);
-    return tag ? [[tag[1], tag[2].replace(/\\(?:(["\\])|u\{([0-9a-f]+)\})/gi, unescape)]] : [];
-  });
-}
-
-/**
  * The script of a session's game without its tags and its clock.
  * @param {Engine} engine
  * @param {Game} game As that session has it, with every rank learned.

@@ -4,12 +4,11 @@ import { Draft } from "../draft.js";
 import { Refusal } from "../errors.js";
 import { Game } from "../game.js";
 import { attackIn, ruleWords } from "../protocol.js";
-import { tagsIn } from "../record.js";
 import { shelve } from "../shelf.js";
 import { Queue } from "./queue.js";
 
 /** @import { Engine } from "../engine.js" */
-/** @import { Attack, Ply, Side, Status, View } from "../protocol.js" */
+/** @import { Attack, Ply, Side, Status, Tag, View } from "../protocol.js" */
 /** @import { Review } from "../review.js" */
 /** @import { Bookmark } from "../storage.js" */
 /** @import { GameNote } from "./note.js" */
@@ -44,7 +43,7 @@ export class Sitting {
   hint = null;
   /** @type {Attack | null} The battle being shown, whose outcome is not on the board yet. */
   clash = null;
-  /** @type {[string, string][]} */
+  /** @type {Tag[]} */
   tags = [];
   /** @type {Review | null} */
   review = null;
@@ -203,7 +202,7 @@ export class Sitting {
     if (this.review && !game.isSameAs(before)) this.review = this.review.end();
     await this.look(game, game.status);
     [this.game, this.legal] = [game, []];
-    if (this.plan.mode === "review") this.tags = tagsIn(await this.record());
+    if (this.plan.mode === "review") this.tags = (await this.engine.ask("tags")).tags;
     await this.advance();
   }
 

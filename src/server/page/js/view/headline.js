@@ -49,5 +49,5 @@ export function drawHeadline(sitting, tiles) {
   fill(find("headline-art"), side, () => (side ? [tiles.draw(side, null)] : []));
   write("headline-title", title);
   write("headline-detail", detail);
-  fill(find("tags"), tags, () => tags.flatMap(([name, text]) => [make("dt", "", name), make("dd", "", text)]));
+  fill(find("tags"), tags, () => tags.flatMap(({ name, text }) => [make("dt", "", name), make("dd", "", text)]));
 }
