@@ -15,8 +15,9 @@ use super::results::{FinishedGame, Results};
 use super::runner::Store;
 use super::schedule::{Fixture, Schedule};
 use super::{Error, Settings, differences, parse_rules};
+use crate::client::quoting::quoted_line;
 use crate::game::{Rules, Side, Start};
-use crate::notation::{quoted_line, words};
+use crate::notation::words;
 use crate::record::{Record, file};
 
 const MANIFEST: &str = ".match.json";

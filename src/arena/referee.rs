@@ -122,7 +122,7 @@ impl Referee<'_> {
         let elapsed = start.elapsed();
         if let Some(clocks) = clocks {
             let lost = self.monitor.standstill().lost - lost_before;
-            clocks.end_turn(mover, elapsed.saturating_sub(lost));
+            clocks.left[mover] = clocks.control.after_move(clocks.left[mover], elapsed.saturating_sub(lost));
         }
         Ok(choice)
     }

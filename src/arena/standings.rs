@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::referee::FORFEITS;
 use super::results::{FinishedGame, Results};
 use super::stats::{self, Hypothesis, Meeting, Points, Rating, Sample, SprtStatus};
+use crate::client::quoting::printable;
 use crate::game::Side;
-use crate::notation::printable;
 
 /// How a match stands. It displays as the table that `stratego match` prints, and serialises as its JSON.
 #[derive(Clone, Debug, PartialEq, Serialize)]

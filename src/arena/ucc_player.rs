@@ -3,8 +3,8 @@
 use std::io::{self, BufRead, Read, Write};
 
 use crate::client::bot::ucc;
+use crate::client::quoting::quoted_line;
 use crate::game::{Game, Move, Rules, Setup, SetupError, Side, Viewer};
-use crate::notation::quoted_line;
 use crate::notation::words::{self, keyword};
 use crate::player::{Agent, Limits};
 use crate::record::ucc::wire::{self, Effect, Order, PlayedOrder, Response};

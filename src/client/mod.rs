@@ -4,6 +4,7 @@ pub(crate) mod bot;
 mod monitor;
 #[cfg(feature = "cli")]
 pub(crate) mod process;
+pub(crate) mod quoting;
 #[cfg(feature = "web")]
 pub(crate) mod socket;
 mod streams;
@@ -53,6 +54,12 @@ pub enum Error {
 impl Error {
     fn start(engine: &str, cause: impl ToString) -> Self {
         Self::Start { engine: engine.to_owned(), cause: cause.to_string() }
+    }
+}
+
+impl Unreadable {
+    fn unasked() -> Self {
+        Self("no command has asked for it".to_owned())
     }
 }
 

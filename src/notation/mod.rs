@@ -19,4 +19,4 @@ pub use picture::{Arrow, ArrowColour, Numbering, Picture};
 pub use position::PositionText;
 pub use rule_keys::RulesText;
 pub use setup::SetupText;
-pub(crate) use text::{Quoted, Word, excerpt, nearest, printable, quoted_line};
+pub(crate) use text::{Quoted, Word, excerpt, nearest};

@@ -52,22 +52,6 @@ pub(crate) fn excerpt(input: &str) -> String {
     }
 }
 
-/// A line of someone else's, in quotes, and cut after a length that no setup or move reaches.
-pub(crate) fn quoted_line(line: &str) -> String {
-    const KEPT: usize = 120;
-    match line.char_indices().nth(KEPT) {
-        Some((end, _)) => format!("{}...", Quoted(&line[..end])),
-        None => Quoted(line).to_string(),
-    }
-}
-
-/// Text as it stands, or quoted if it holds something that a terminal would act on or not show.
-pub(crate) fn printable(text: &str) -> String {
-    let quoted = Quoted(text).to_string();
-    let is_plain = !quoted.contains("\\u{") && !text.is_empty() && text.trim() == text;
-    if is_plain { text.to_owned() } else { quoted }
-}
-
 /// The name that a mistyped word was most likely meant to be.
 pub(crate) fn nearest<'a>(word: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.chars().take(24).collect::<String>().to_lowercase();

@@ -29,11 +29,6 @@ const YEAR_IN_MS: u64 = 365 * 24 * 60 * 60 * 1000;
 pub struct TimeControl(ClockText);
 
 impl TimeControl {
-    /// The times are in milliseconds, which in 32 bits come to less than a year.
-    pub(crate) fn with_increment(time: u32, increment: u32) -> Self {
-        Self(ClockText { time: time.into(), inc: increment.into(), delay: 0 })
-    }
-
     /// The time with which each side begins.
     pub const fn initial(self) -> Duration {
         Duration::from_millis(self.0.time)

@@ -76,11 +76,6 @@ impl Clocks {
     pub(crate) fn limits(&self) -> Option<Limits> {
         Some(Limits::clock(self.left[self.running?], self.control.gain()))
     }
-
-    /// Charges a side for a move that it has made.
-    pub(crate) fn end_turn(&mut self, side: Side, spent: Duration) {
-        self.left[side] = self.control.after_move(self.left[side], spent);
-    }
 }
 
 impl LiveGame {

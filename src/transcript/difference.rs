@@ -5,7 +5,7 @@ use std::time::Duration;
 use similar::{ChangeTag, TextDiff};
 
 use super::format::Exchange;
-use crate::notation::{printable, quoted_line};
+use crate::client::quoting::{printable, quoted_line};
 
 /// The later differences in a transcript mostly follow from the first.
 const MOST_DIFFERENCES: usize = 10;

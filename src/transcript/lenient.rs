@@ -1,9 +1,9 @@
 //! Comparing a reply with the right one, with the room that the protocol leaves for growth.
 
 use super::runner::Heard;
+use crate::client::quoting::quoted_line;
 use crate::client::{Line, Silence};
 use crate::game::Rules;
-use crate::notation::quoted_line;
 
 /// The lines that never gain a word.
 const LISTS: [&str; 5] = ["legal", "history", "position", "captured", "lakes"];

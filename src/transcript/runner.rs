@@ -7,8 +7,9 @@ use super::format::{self, Exchange};
 use super::lenient;
 use crate::arena::Error;
 use crate::client::process::{Process, Program};
+use crate::client::quoting::quoted_line;
 use crate::client::{Client, Line, Monitor, Silence};
-use crate::notation::{quoted_line, words};
+use crate::notation::words;
 
 /// How many times longer than other commands a `perft` may take.
 const PERFT_PATIENCE: u32 = 10;

@@ -15,7 +15,7 @@ use super::runner::{Run, Runner, Strictness};
 use super::{Engine, TestResult, Verdict};
 use crate::arena::Error;
 use crate::client::Monitor;
-use crate::notation::printable;
+use crate::client::quoting::printable;
 use crate::parallel::in_order;
 use crate::record::{encoding, file};
 

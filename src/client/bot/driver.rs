@@ -43,13 +43,6 @@ pub(crate) struct Fault {
     pub(crate) description: String,
 }
 
-impl Fault {
-    /// Whether the bot only turned down the setup or position that it was given, which costs it no game.
-    pub(crate) fn is_refusal_to_start(&self) -> bool {
-        self.request == Request::TakeStart && self.silence.is_none()
-    }
-}
-
 /// A bot, and how much it has been told. It is handed whole games, and passes on only what the bot's side may know.
 pub(crate) struct Driver {
     bot: Box<dyn Bot>,

@@ -5,8 +5,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::game::{BySide, Side};
+use crate::notation::ClockText;
 use crate::protocol::GoLimits;
-use crate::record::TimeControl;
 use crate::table::Clocks;
 
 /// The pace, in nodes a millisecond, below which a search that has only a node limit counts as hung.
@@ -67,8 +67,10 @@ impl TimeLimits {
 
     /// The clocks at the start of a match's game, with the grace.
     pub(crate) fn clocks(&self) -> Option<Clocks> {
-        let control = TimeControl::with_increment(self.time?, self.increment);
-        Some(self.with_grace(Clocks { control, left: BySide::from_fn(|_| control.initial()), running: None }))
+        let time = self.time?;
+        // A control needs some time, but here a player may live on the grace alone.
+        let control = ClockText { time: time.max(1).into(), inc: self.increment.into(), delay: 0 }.try_into().ok()?;
+        Some(self.with_grace(Clocks { control, left: BySide::from_fn(|_| millis(time)), running: None }))
     }
 
     /// The grace goes on the clocks, so that an overrun is a debt and not free at every move.
@@ -99,7 +101,7 @@ mod tests {
         let limits = TimeLimits { time: Some(1000), increment: 10, ..UNLIMITED };
         let mut clocks = limits.clocks().unwrap();
         assert_eq!(limits.go(Some(clocks)).to_string(), " rtime 1000 btime 1000 rinc 10 binc 10");
-        clocks.end_turn(Side::Red, millis(300));
+        clocks.left[Side::Red] = clocks.control.after_move(clocks.left[Side::Red], millis(300));
         assert_eq!(limits.go(Some(clocks)).to_string(), " rtime 710 btime 1000 rinc 10 binc 10");
         assert_eq!(Side::ALL.map(|side| limits.for_move(side, Some(clocks))), [millis(760), millis(1050)]);
     }
@@ -108,7 +110,7 @@ mod tests {
     fn the_grace_on_a_clock_is_given_once() {
         let limits = TimeLimits { time: Some(100), ..UNLIMITED };
         let mut clocks = limits.clocks().unwrap();
-        clocks.end_turn(Side::Blue, millis(130));
+        clocks.left[Side::Blue] = clocks.control.after_move(clocks.left[Side::Blue], millis(130));
         assert_eq!(limits.go(Some(clocks)).to_string(), " rtime 100 btime 0 rinc 0 binc 0");
         assert_eq!(limits.for_move(Side::Blue, Some(clocks)), millis(20));
     }
@@ -119,6 +121,9 @@ mod tests {
         assert_eq!(allowance(TimeLimits { movetime: Some(200), time: Some(100), ..UNLIMITED }), millis(150));
         assert_eq!(allowance(TimeLimits { movetime: Some(20), time: Some(100), ..UNLIMITED }), millis(70));
         assert_eq!(allowance(TimeLimits { movetime: Some(20), nodes: Some(u64::MAX), ..UNLIMITED }), millis(70));
+        assert_eq!(allowance(TimeLimits { time: Some(0), ..UNLIMITED }), millis(50));
+        let longest = TimeLimits { time: Some(u32::MAX), increment: u32::MAX, ..UNLIMITED };
+        assert_eq!(allowance(longest), millis(u32::MAX) + millis(50));
         assert_eq!(allowance(TimeLimits { nodes: Some(10_000), ..UNLIMITED }), millis(5150));
     }
 }

@@ -22,8 +22,8 @@ pub(crate) use entrant::Entrant;
 pub(crate) use limits::TimeLimits;
 
 use super::{Exit, Silence};
+use crate::client::quoting::quoted_line;
 use crate::game::{Move, Outcome, Ply, Position, Rules, Setup, Side, View};
-use crate::notation::quoted_line;
 use crate::protocol::GoLimits;
 
 /// Why a bot gave no usable answer.

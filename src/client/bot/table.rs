@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Driver, Entrant, Fault, TimeLimits};
+use super::{Driver, Entrant, Fault, Request, TimeLimits};
 use crate::client::{self, Client};
 use crate::game::{BySide, Game, Side, Status};
 use crate::notation::Action;
@@ -28,7 +28,8 @@ pub(crate) enum Error {
 
 impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
-        if fault.is_refusal_to_start() { Self::CannotStart(fault) } else { Self::Fault(fault) }
+        let is_refusal = fault.request == Request::TakeStart && fault.silence.is_none();
+        if is_refusal { Self::CannotStart(fault) } else { Self::Fault(fault) }
     }
 }
 

@@ -26,13 +26,7 @@ use crate::refusal::Refusal;
 /// Text that is not the reply to its command.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("cannot read the reply: {0}")]
-pub struct Unreadable(String);
-
-impl Unreadable {
-    pub(crate) fn unasked() -> Self {
-        Self("no command has asked for it".to_owned())
-    }
-}
+pub struct Unreadable(pub(crate) String);
 
 type Read<T> = Result<T, Unreadable>;
 
