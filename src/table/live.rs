@@ -23,7 +23,7 @@ pub(crate) struct LiveGame {
     cursor: Option<Box<Game>>,
 }
 
-/// All of a [`LiveGame`], in the form in which a server stores it. Its fields may never be renamed.
+/// All of a `LiveGame`, in the form in which a server stores it. Its fields may never be renamed.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Snapshot {
     record: String,
@@ -34,7 +34,7 @@ pub struct Snapshot {
     undone: Undone,
 }
 
-/// A change to a [`LiveGame`], and when it was made. A server stores these after a [`Snapshot`].
+/// A change to a `LiveGame`, and when it was made. A server stores these after a [`Snapshot`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TimedEdit(pub(crate) Duration, pub(crate) Edit);
 
