@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use stratego::{Deal, Lines, Move, Outcome, Rank, Reason, Record, Setup, Side, Square, Status, View, Viewer};
+use stratego::{Deal, Lines, Move, Outcome, Picture, Rank, Reason, Record, Setup, Side, Square, Status, View, Viewer};
 
 use crate::search::{self, Search};
 use crate::words::{self, parse, refused};
@@ -149,6 +149,10 @@ impl Game {
 
     fn show(&self) -> String {
         self.view().to_string()
+    }
+
+    fn svg(&self, options: &str) -> PyResult<String> {
+        parse::<Picture>(options)?.draw(&self.view(), self.record.tags()).map_err(refused)
     }
 
     fn rules(&self) -> String {

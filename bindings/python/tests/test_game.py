@@ -186,3 +186,16 @@ def test_the_picture_has_each_square_and_each_rank_that_is_seen() -> None:
     squares = ElementTree.fromstring(Game.from_position(DUEL).view("red")._repr_svg_()).findall("{*}g")
     glyphs = {square.get("class"): text.text for square in squares for text in square.findall("{*}text")}
     assert (len(squares), glyphs) == (100, {"a1": "F", "e4": "5"})
+
+
+def test_the_picture_is_the_one_that_the_protocol_draws() -> None:
+    game = played("quick", 6)
+    game.tag("Red", "<Ann>")
+    with Engine(timeout=600) as engine:
+        engine.import_(game.record())
+        assert game.svg() == engine.svg()
+        drawn = game.view("blue").svg(bottom="red", marshal=10, last_move=False, arrows=["a1a2", "b1c3:red"])
+        lines = engine.send("svg blue bottom=red marshal=10 lastmove=off arrow=a1a2 arrow=b1c3:red")
+        assert drawn.splitlines() == [line.removeprefix("svg ") for line in lines]
+    with pytest.raises(Refusal, match="off the board"):
+        game.svg(arrows=["a1a10"])

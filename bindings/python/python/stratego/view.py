@@ -7,8 +7,8 @@ import random
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, SupportsIndex, TypeVar
 
-from . import _native, picture
-from .client import _EVENTS, SIDES, Candidate, Event, Piece, Played, Status
+from . import _native
+from .client import _EVENTS, SIDES, Candidate, Event, Piece, Played, Status, _picture
 from .errors import Refusal
 from .layout import Observation, layout_of, observe
 
@@ -220,9 +220,13 @@ class View:
         """Writes the record to a file. An old file is replaced whole or left as it was."""
         self._native.save(path)
 
-    def svg(self) -> str:
-        """A picture of the board, which is also what a notebook shows."""
-        return picture.svg(self)
+    def svg(self, *, bottom: str = "", marshal: int = 1, last_move: bool = True, arrows: Iterable[str] = ()) -> str:
+        """A picture of the board as an SVG file, which is also what a notebook shows.
+
+        The viewer's side is at the `bottom` unless one is named. The `marshal` is numbered 1 or 10. An arrow is
+        `e4e5`, or with a colour `e4e5:red`.
+        """
+        return self._native.svg(_picture(bottom, marshal, last_move, arrows))
 
     def _repr_svg_(self) -> str:
         return self.svg()
