@@ -70,7 +70,7 @@ fn play(mut client: Client, enemys_turn: &Command, mut choose: impl FnMut(&[Move
 /// A window would handle its events and draw itself on each round of this loop.
 fn await_reply(client: &mut Client) -> Result<Reply> {
     loop {
-        if let Some(Message::Answer(_, answer)) = client.receive(FRAME)? {
+        if let Some(Message::Answer(_, _, answer)) = client.receive(FRAME)? {
             return Ok(answer?);
         }
     }

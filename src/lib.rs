@@ -80,8 +80,9 @@ mod transcript;
 #[doc(hidden)]
 pub mod hosting {
     pub use crate::protocol::{
-        Admission, Answer, Context, Effects, Found, LineKind, Listener, Next, Saved, Search, Seating, Supervisor,
-        Vocabulary, echo, memory_of_file, parse,
+        Admission, Answer, Context, Dispatcher, Effects, Found, Frontend, Interruption, LineKind, Listener,
+        MOST_RUNNING, Next, Origin, Output, Pause, Request, Running, Saved, Search, Seating, SharedSignal, Signal,
+        Supervisor, Version, Vocabulary, echo, memory_of_file, parse,
     };
 }
 
@@ -110,7 +111,7 @@ pub use notation::{
 };
 pub use player::{Agent, Candidate, Computer, Deal, Level, Limits, Lines, Observer, Progress, Weights, WeightsError};
 pub use protocol::reply::{self, Format, Reply};
-pub use protocol::{Ahead, Command, GoLimits, Query, Queue, Seat, Session, TableCommand};
+pub use protocol::{Ahead, Command, GoLimits, Id, Query, Queue, Seat, Session, TableCommand};
 pub use record::{Record, TimeControl};
 pub use refusal::Refusal;
 pub use table::Offer;

@@ -53,6 +53,8 @@ codes! {
     RanksNeeded = "ranks-needed",
     Contradiction = "contradiction",
     UnknownRanks = "unknown-ranks",
+    Cancelled = "cancelled",
+    IdInUse = "id-in-use",
 }
 
 impl Code {

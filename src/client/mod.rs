@@ -20,10 +20,10 @@ pub use transport::Exit;
 pub(crate) use transport::{Silence, Transport};
 
 use crate::notation::Quoted;
-use crate::protocol::reply::read::Ending;
+use crate::protocol::reply::read::{Ending, id_of};
 use crate::protocol::reply::{Answer, Info, Reply, Unreadable};
-use crate::protocol::{Command, Session};
-use crate::refusal::Refusal;
+use crate::protocol::{Command, Id, Session};
+use crate::refusal::{Code, Refusal};
 
 /// It stands for a wait with no limit, which an `Instant` cannot hold.
 const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
@@ -67,10 +67,10 @@ impl Unreadable {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Message {
-    /// How far a search has come.
-    Info(Info),
-    /// A command, with its reply or its refusal.
-    Answer(Box<Command>, Answer),
+    /// How far a search has come, with the id that it was sent with.
+    Info(Option<Id>, Info),
+    /// A command and its id, with its reply or its refusal.
+    Answer(Option<Id>, Box<Command>, Answer),
 }
 
 /// Sends an engine [`Command`]s, and gives its [`Reply`]s. Dropping it ends the engine's session.
@@ -87,8 +87,8 @@ pub enum Message {
 /// ```
 pub struct Client {
     pub(crate) transport: Box<dyn Transport>,
-    unanswered: VecDeque<Command>,
-    /// The lines so far of the reply to the first unanswered command.
+    unanswered: VecDeque<(Option<Id>, Command)>,
+    /// The lines so far of the reply that is coming in.
     partial_reply: String,
     /// The answers that came while `ask` waited for a later one.
     set_aside: VecDeque<Message>,
@@ -147,19 +147,37 @@ impl Client {
         self.send(command);
         loop {
             match self.next_message(CENTURY)? {
-                Some(Message::Answer(_, answer)) if self.unanswered.is_empty() => return Ok(answer?),
+                Some(Message::Answer(None, _, answer)) if self.unanswered.iter().all(|(id, _)| id.is_some()) => {
+                    return Ok(answer?);
+                }
                 Some(earlier @ Message::Answer(..)) => self.set_aside.push_back(earlier),
-                Some(Message::Info(_)) | None => {}
+                Some(Message::Info(..)) | None => {}
             }
         }
     }
 
     /// Sends a command, and leaves its answer to [`receive`](Self::receive).
     pub fn send(&mut self, command: impl Into<Command>) {
-        let command = command.into();
+        self.post(None, command.into());
+    }
+
+    /// The same under an id, so that later commands do not wait for a search or a `wait`.
+    pub fn send_with_id(&mut self, id: Id, command: impl Into<Command>) {
+        self.post(Some(id), command.into());
+    }
+
+    fn post(&mut self, id: Option<Id>, command: Command) {
+        let line = id.map_or_else(|| command.to_string(), |id| format!("@{id} {command}"));
         // With no deadline it fails only if the engine has gone, which the next read tells.
-        let _ = self.transport.send(&command.to_string(), Instant::now() + CENTURY);
-        self.unanswered.push_back(command);
+        let _ = self.transport.send(&line, Instant::now() + CENTURY);
+        self.unanswered.push_back((id, command));
+    }
+
+    /// The command that a reply is for. One that is refused for its id is answered before the one that has it.
+    fn take_unanswered(&mut self, id: Option<Id>, ending: &Ending) -> Option<Command> {
+        let is_second = matches!(ending, Ending::Error(refusal) if refusal.code == Code::IdInUse);
+        let mut with_that_id = (0..self.unanswered.len()).filter(|&index| self.unanswered[index].0 == id);
+        Some(self.unanswered.remove(with_that_id.nth(is_second.into())?)?.1)
     }
 
     /// The engine's next message, or `None` if there is none within `longest`.
@@ -184,14 +202,15 @@ impl Client {
             if line.ending.is_none()
                 && let Some(info) = Info::read(&line.text)
             {
-                return Ok(Some(Message::Info(info)));
+                return Ok(Some(Message::Info(id_of(&line.text), info)));
             }
             self.partial_reply.extend([&line.text, "\n"]);
-            if line.ending.is_some() {
+            if let Some(ending) = &line.ending {
+                let id = id_of(&line.text);
                 let text = std::mem::take(&mut self.partial_reply);
-                let command = self.unanswered.pop_front().ok_or_else(Unreadable::unasked)?;
+                let command = self.take_unanswered(id, ending).ok_or_else(Unreadable::unasked)?;
                 let answer = Reply::read(&command, &text)?;
-                return Ok(Some(Message::Answer(Box::new(command), answer)));
+                return Ok(Some(Message::Answer(id, Box::new(command), answer)));
             }
         }
     }
@@ -206,7 +225,7 @@ impl Drop for Client {
     fn drop(&mut self) {
         // The end of input alone would let a search run to its limit.
         if !self.unanswered.is_empty() {
-            self.send(Command::Stop);
+            self.send(Command::Stop(None));
         }
     }
 }

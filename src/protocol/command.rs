@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use base64::engine::general_purpose::STANDARD;
 
+use super::id::Id;
 use crate::game::{Move, Position, Rules, Side, Square, Viewer};
 use crate::notation::{Action, Picture, Quoted, RulesText, SetupText, Word};
 use crate::table::Offer;
@@ -31,7 +32,10 @@ pub enum Command {
         value: String,
     },
     Seat(Seat),
-    Stop,
+    /// With no id, it ends every search and `wait`.
+    Stop(Option<Id>),
+    /// With no id, it drops every search and `wait`.
+    Cancel(Option<Id>),
     Quit,
     Wait(Option<Duration>),
     /// A question about the game as it is.
@@ -43,6 +47,11 @@ pub enum Command {
     /// `setup SIDE auto`, which fills up the pieces that are given.
     AutoSetup(Side, SetupText),
     Play(GoLimits),
+    /// With no number of plies, it plays to the result.
+    Autoplay {
+        plies: Option<usize>,
+        limits: GoLimits,
+    },
     Undo(usize),
     Redo(usize),
     Save(String),
@@ -156,8 +165,13 @@ impl Command {
             Self::Ask(query) | Self::At(_, query) => {
                 matches!(query, Query::Go(_) | Query::Analyse { .. } | Query::Perft(_))
             }
-            command => matches!(command, Self::Play(_)),
+            command => matches!(command, Self::Play(_) | Self::Autoplay { .. }),
         }
+    }
+
+    /// Whether later commands go ahead of it, if it is sent with an [`Id`].
+    pub const fn takes_time(&self) -> bool {
+        self.is_search() || matches!(self, Self::Wait(_))
     }
 }
 
@@ -190,7 +204,8 @@ impl fmt::Display for Command {
             Self::Help(name) => write!(f, "help{}", Optional(name.as_deref().map(Word))),
             Self::SetOption { name, value } => write!(f, "setoption {} {}", Word(name), Word(value)),
             Self::Seat(Seat { side, casual }) => write!(f, "seat {side}{}", Optional(casual.then_some("casual"))),
-            Self::Stop => f.write_str("stop"),
+            Self::Stop(id) => write!(f, "stop{}", Optional(id.map(|id| format!("@{id}")))),
+            Self::Cancel(id) => write!(f, "cancel{}", Optional(id.map(|id| format!("@{id}")))),
             Self::Quit => f.write_str("quit"),
             Self::Wait(longest) => write!(f, "wait{}", Optional(longest.map(|time| time.as_millis()))),
             Self::Ask(query) => query.fmt(f),
@@ -198,6 +213,9 @@ impl fmt::Display for Command {
             Self::Act(action) => action.fmt(f),
             Self::AutoSetup(side, given) => write!(f, "setup {side}{given} auto"),
             Self::Play(limits) => write!(f, "play{limits}"),
+            Self::Autoplay { plies, limits } => {
+                write!(f, "autoplay{}{limits}", Optional(plies.map(|plies| format!("plies {plies}"))))
+            }
             Self::Undo(steps) => write!(f, "undo {steps}"),
             Self::Redo(plies) => write!(f, "redo {plies}"),
             Self::Save(file) => write!(f, "save {}", Quoted(file)),

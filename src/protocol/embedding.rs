@@ -1,33 +1,24 @@
-//! A session for a program that has its own queue of lines, such as a binding to another language.
+//! A session as a function: a call for each command, which returns when that has ended.
 
-use std::io::{self, Write};
-
-use super::grammar::LineKind;
-use super::queue::Ahead;
-use super::session::Session;
-use crate::refusal::Code;
-
-impl Ahead {
-    /// What a line in the queue means for the commands before it: [`Stop`](Self::Stop) if it is
-    /// `stop`, [`Closed`](Self::Closed) if it is `quit`, and otherwise [`Open`](Self::Open).
-    ///
-    /// ```
-    /// use stratego::Ahead;
-    ///
-    /// assert_eq!(Ahead::of("STOP # now"), Ahead::Stop);
-    /// assert_eq!(Ahead::of("quit\n"), Ahead::Closed);
-    /// assert_eq!(Ahead::of("stop it"), Ahead::Open);
-    /// ```
-    pub fn of(line: impl AsRef<[u8]>) -> Self {
-        match one_line(line.as_ref()).map(LineKind::of) {
-            Some(LineKind::Stop) => Self::Stop,
-            Some(LineKind::Quit) => Self::Closed,
-            Some(LineKind::Blank | LineKind::Other) | None => Self::Open,
-        }
-    }
-}
+use super::command::Command;
+use super::grammar::Request;
+use super::queue::{Ahead, Signal};
+use super::reply::{self, Answer, Info, Reply};
+use super::search::{Listener, POLL};
+use super::session::{Context, Next, Session, no_server};
+use crate::host;
+use crate::refusal::Refusal;
 
 impl Session {
+    /// The whole reply to one line, which is empty for a blank or comment line.
+    ///
+    /// Nothing can follow the line, so `go infinite` and `wait` answer at once.
+    pub fn reply(&mut self, line: impl AsRef<[u8]>) -> String {
+        let mut info_lines = String::new();
+        let reply = self.reply_with(line, || Ahead::Closed, |info| info_lines.push_str(info));
+        if info_lines.is_empty() { reply } else { info_lines + &reply }
+    }
+
     /// The reply to one line, for a caller that shows a search as it runs, or may stop it.
     ///
     /// A search or a `wait` asks `ahead` many times a second whether to go on. `info` gets each
@@ -54,43 +45,65 @@ impl Session {
     pub fn reply_with(
         &mut self,
         line: impl AsRef<[u8]>,
-        ahead: impl FnMut() -> Ahead,
-        info: impl FnMut(&str),
+        mut ahead: impl FnMut() -> Ahead,
+        mut info: impl FnMut(&str),
     ) -> String {
-        let mut output = Output { unflushed: Vec::new(), info };
-        let written = match one_line(line.as_ref()) {
-            Some(line) => self.respond(line, &mut output, ahead, &mut ()).map(drop),
-            None => {
-                let refusal = Code::Syntax.because("this text has several lines; send them one at a time");
-                self.write(&Err(refusal), &mut output)
-            }
-        };
-        debug_assert!(written.is_ok(), "writing to memory cannot fail");
-        String::from_utf8_lossy(&output.unflushed).into_owned()
-    }
-}
-
-/// The text without a last line feed, unless it has another.
-fn one_line(text: &[u8]) -> Option<&[u8]> {
-    let line = text.strip_suffix(b"\n").unwrap_or(text);
-    (!line.contains(&b'\n')).then_some(line)
-}
-
-/// A session flushes its `info` lines and nothing else, so what is left here is the reply.
-struct Output<F> {
-    unflushed: Vec<u8>,
-    info: F,
-}
-
-impl<F: FnMut(&str)> Write for Output<F> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.unflushed.write(bytes)
+        reply::in_memory(|out| {
+            let request = if self.take_short_cut(line.as_ref(), out)? { None } else { Request::read(line.as_ref()) };
+            let Some(Request { id, command }) = request else { return Ok(()) };
+            let format = self.options.format;
+            let tell = |report| {
+                let lines = reply::in_memory(|out| format.write_info(id, &report, out));
+                lines.split_inclusive('\n').for_each(&mut info);
+            };
+            let answer = command.and_then(|command| self.finish(command, &mut (|| ahead().into(), tell)));
+            self.write(id, &answer, out)
+        })
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        String::from_utf8_lossy(&self.unflushed).split_inclusive('\n').for_each(&mut self.info);
-        self.unflushed.clear();
-        Ok(())
+    /// Carries out a command, with no text in between. As with [`reply`](Self::reply), nothing can follow it.
+    ///
+    /// ```
+    /// use stratego::{Query, Reply, Session};
+    ///
+    /// let reply = Session::new().ask(&Query::History.into())?;
+    /// assert_eq!(reply, Reply::History { moves: Vec::new() });
+    /// # Ok::<(), stratego::Refusal>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The command was refused, and has changed nothing.
+    pub fn ask(&mut self, command: &Command) -> Result<Reply, Refusal> {
+        self.finish(command.clone(), &mut (|| Signal::Closed, drop::<Info>))
+    }
+
+    /// Carries out a line that needs no reply, such as one made from a command-line flag. Returns its warning.
+    #[doc(hidden)]
+    pub fn configure(&mut self, line: &str) -> Result<Option<&'static str>, Refusal> {
+        match self.step(line.parse()?, Context::alone(host::now())) {
+            (Next::Answer(answer), effects) => answer.map(|_| effects.warning),
+            (Next::Interrupt(_) | Next::Search(_) | Next::Wait(_) | Next::Seating(_), _) => Ok(None),
+        }
+    }
+
+    fn finish(&mut self, command: Command, listener: &mut dyn Listener) -> Answer {
+        let start = host::now();
+        let (next, effects) = self.step(command, Context::alone(start));
+        effects.warning.inspect(|warning| log::warn!("{warning}"));
+        match next {
+            Next::Answer(answer) => answer,
+            Next::Interrupt(_) => Ok(Reply::Done {}),
+            Next::Seating(_) => Err(no_server()),
+            Next::Search(search) => self.conclude(search.run(listener), Signal::Open, Context::alone(host::now())).0,
+            Next::Wait(longest) => loop {
+                let is_over = longest.is_some_and(|longest| host::now().saturating_sub(start) >= longest);
+                let signal = if is_over { Signal::Stop } else { listener.signal() };
+                if let (Some(answer), _) = self.news(Context::alone(host::now()), signal) {
+                    return answer;
+                }
+                host::sleep(POLL);
+            },
+        }
     }
 }
 
@@ -105,6 +118,6 @@ mod tests {
         assert!(reply("tag Event a\nresign red").starts_with("error syntax this text has several lines"));
         assert_eq!(reply("isready\r\n"), "readyok\nok\n");
         assert_eq!(reply("# A comment.\n"), "");
-        assert_eq!(Ahead::of("stop # now\nisready"), Ahead::Open);
+        assert_eq!(reply("@a isready"), "@a readyok\n@a ok\n");
     }
 }

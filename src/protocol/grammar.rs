@@ -1,5 +1,6 @@
 //! The one list of commands, from which come the grammar, `help` and the hints for typing slips.
 
+use std::collections::BTreeSet;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -13,6 +14,8 @@ use nom::multi::{many_m_n, many0};
 use nom::sequence::{preceded, terminated};
 
 use super::command::{Command, GoLimits, LIMIT_NAMES, Query, Seat, TableCommand};
+use super::id::Id;
+use super::queue::Signal;
 use crate::game::{Side, Square, Viewer};
 use crate::notation::picture::picture;
 use crate::notation::rule_keys::rules_text;
@@ -90,7 +93,9 @@ commands! {
     "analyse" "[LIMITS] [lines N] [moves MOVE ...]"
         "scores the best moves, or those given, within the limits that go takes" => analysis;
     "analyze" "[LIMITS] [lines N] [moves MOVE ...]" "does as analyse does" => analysis;
-    "stop" "" "ends every search and wait sent before it" => bare(Command::Stop);
+    "autoplay" "[plies N] [LIMITS]" "plays for both sides, to the result or for N plies" => autoplay;
+    "stop" "[@ID]" "ends every search and wait sent before it, or the one with that id" => target.map(Command::Stop);
+    "cancel" "[@ID]" "does as stop does, but they are refused and change nothing" => target.map(Command::Cancel);
     "perft" "DEPTH" "counts the move sequences of that length" => count.map(Query::Perft);
     "tag" "NAME \"text\"" "names the players, the event or the date" => action::tag;
     "tags" "" "lists the tags" => bare(Query::Tags);
@@ -138,7 +143,28 @@ impl FromStr for Command {
     }
 }
 
-/// Reads one line, without its line break. A blank or comment line gives `None`.
+/// A line that gets a reply.
+#[derive(Debug)]
+pub struct Request {
+    /// It goes on the reply, also if the rest of the line is refused.
+    pub id: Option<Id>,
+    /// The command, or why the line is none.
+    pub command: Result<Command, Refusal>,
+}
+
+impl Request {
+    /// Reads one line, without its line break. A blank or comment line gives `None`.
+    pub fn read(line: &[u8]) -> Option<Self> {
+        let (id, rest) = Id::split(trimmed(line));
+        let command = match check_length(line).and_then(|()| parse(rest)).transpose() {
+            None if id.is_some() => Err(Id::malformed()),
+            command => command?,
+        };
+        Some(Self { id, command })
+    }
+}
+
+/// Reads a line that has no id, as [`Request::read`] does.
 ///
 /// # Errors
 /// The line is too long, is not UTF-8, or does not fit the grammar.
@@ -150,11 +176,19 @@ pub fn parse(line: &[u8]) -> Result<Option<Command>, Refusal> {
     }))
 }
 
-fn parse_named(line: &[u8]) -> Result<Option<(&'static str, Command)>, Refusal> {
+fn check_length(line: &[u8]) -> Result<(), Refusal> {
     if is_too_long(line) {
         return Err(Code::LineTooLong.because("a line has at most 1 MiB; this one was skipped"));
     }
+    Ok(())
+}
+
+fn parse_named(line: &[u8]) -> Result<Option<(&'static str, Command)>, Refusal> {
+    check_length(line)?;
     let line = trimmed(line);
+    if line.contains(&b'\n') {
+        return Err(Code::Syntax.because("this text has several lines; send them one at a time"));
+    }
     let text = str::from_utf8(line).map_err(|_| not_utf8(line))?;
     let Some((name, rest)) = words::first_word(text) else { return Ok(None) };
     let spec = find(name).ok_or_else(|| utf16(line).unwrap_or_else(|| unknown(name, text)))?;
@@ -175,8 +209,8 @@ pub(super) fn trimmed(line: &[u8]) -> &[u8] {
 pub enum LineKind {
     /// It gets no reply.
     Blank,
-    /// It ends them.
-    Stop,
+    /// It is `stop` or `cancel`, for all of them or for the one with this id.
+    Signal(Signal, Option<Id>),
     /// No line counts after it.
     Quit,
     /// It waits its turn.
@@ -186,11 +220,13 @@ pub enum LineKind {
 impl LineKind {
     /// The kind of a line, without its line break.
     pub fn of(line: &[u8]) -> Self {
-        match parse_named(line) {
-            Ok(None) => Self::Blank,
-            Ok(Some((_, Command::Stop))) => Self::Stop,
+        let (id, rest) = Id::split(trimmed(line));
+        match check_length(line).and_then(|()| parse_named(rest)) {
+            Ok(None) if id.is_none() => Self::Blank,
+            Ok(Some((_, Command::Stop(target)))) => Self::Signal(Signal::Stop, target),
+            Ok(Some((_, Command::Cancel(target)))) => Self::Signal(Signal::Cancel, target),
             Ok(Some((_, Command::Quit))) => Self::Quit,
-            Ok(Some(_)) | Err(_) => Self::Other,
+            Ok(_) | Err(_) => Self::Other,
         }
     }
 }
@@ -207,6 +243,9 @@ fn utf16(line: &[u8]) -> Option<Refusal> {
 }
 
 fn unknown(name: &str, line: &str) -> Refusal {
+    if name.starts_with('@') {
+        return Id::malformed();
+    }
     let advice = match (argument("", words::a_move)(line), nearest(name, command_names())) {
         (Ok((_, played)), _) => format!("did you mean move {played}?"),
         (_, Some(command)) => format!("did you mean {command}?"),
@@ -242,6 +281,10 @@ fn svg(input: &str) -> Parsed<'_, Query> {
     let has_view = words::first_word(input).is_some_and(|(word, _)| !word.contains('='));
     let (rest, viewer) = if has_view { view(input)? } else { (input, None) };
     picture.map(|picture| Query::Svg(viewer, picture)).parse(rest)
+}
+
+fn target(input: &str) -> Parsed<'_, Option<Id>> {
+    unless_at_end(argument("@ and an id", words::word.map_opt(Id::of_word)))(input)
 }
 
 fn file_name(input: &str) -> Parsed<'_, String> {
@@ -314,8 +357,18 @@ fn analysis(input: &str) -> Parsed<'_, Query> {
     let (rest, (early, limits)) = (lines(), go_limits).parse(input)?;
     let (rest, lines) = if early.is_some() { (rest, early) } else { lines().parse(rest)? };
     let (rest, moves) = moves.parse(rest)?;
-    let moves = moves.map(|(first, others)| [vec![first], others].concat()).unwrap_or_default();
+    let mut moves = moves.map(|(first, others)| [vec![first], others].concat()).unwrap_or_default();
+    let mut named = BTreeSet::new();
+    moves.retain(|&played| named.insert(played));
     Ok((rest, Query::Analyse { limits, lines, moves }))
+}
+
+/// The words after `autoplay`, of which `plies` may stand before or after the limits.
+fn autoplay(input: &str) -> Parsed<'_, Command> {
+    let plies = || opt(preceded(keyword("plies"), cut(count)));
+    let (rest, (early, limits)) = (plies(), limits).parse(input)?;
+    let (rest, plies) = if early.is_some() { (rest, early) } else { plies().parse(rest)? };
+    Ok((rest, Command::Autoplay { plies, limits }))
 }
 
 fn go_limits(input: &str) -> Parsed<'_, GoLimits> {

@@ -1,20 +1,21 @@
-//! Filling a [`Queue`] from a reader, also while a search runs.
+//! Filling a [`Queue`] from a reader, also while commands are running.
 
 use std::io::{self, Read};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
 
-use super::queue::{Ahead, Queue};
+use super::queue::{Queue, Signal};
 use crate::host;
 
 const CHUNK: usize = 64 << 10;
 
-/// Lines from a reader, which is read on the caller's thread except during a search.
+/// A reader, which is read on the caller's thread unless the caller has more to do than to wait for it.
 pub(super) struct Input<R> {
-    pub(super) queue: Queue,
     /// `None` while the helper has it.
     source: Option<Source<R>>,
     helper: Option<Helper<R>>,
-    end: Option<io::Result<()>>,
+    /// It is told once the lines before it are answered.
+    failure: Option<io::Error>,
 }
 
 struct Source<R> {
@@ -34,55 +35,52 @@ impl<R: Read> Source<R> {
 
 impl<R: Read + Send + 'static> Input<R> {
     pub(super) fn new(reader: R) -> Self {
-        Self {
-            queue: Queue::default(),
-            source: Some(Source { reader, chunk: vec![0; CHUNK] }),
-            helper: None,
-            end: None,
-        }
+        Self { source: Some(Source { reader, chunk: vec![0; CHUNK] }), helper: None, failure: None }
     }
 
-    /// Blocks until there is more input. Returns false at its end.
-    pub(super) fn wait(&mut self) -> io::Result<bool> {
-        if let Some(end) = self.end.take() {
-            return end.map(|()| false);
+    /// Blocks until there is more input, or its end.
+    pub(super) fn wait(&mut self, queue: &mut Queue) -> io::Result<()> {
+        if let Some(failure) = self.failure.take() {
+            return Err(failure);
         }
         let from_helper = || self.helper.as_ref()?.returns.recv().ok();
-        let Some(filled) = self.source.take().map(Source::fill).or_else(from_helper) else { return Ok(false) };
-        self.take_in(filled);
-        Ok(true)
+        match self.source.take().map(Source::fill).or_else(from_helper) {
+            Some(filled) => self.take_in(filled, queue),
+            None => queue.end(),
+        }
+        Ok(())
     }
 
-    /// Says what waits, without blocking. Reading goes on in the background.
-    pub(super) fn ahead(&mut self) -> Ahead {
-        if let Some(filled) = self.helper.as_ref().and_then(|helper| helper.returns.try_recv().ok()) {
-            self.take_in(filled);
+    /// Takes what comes within that time. Reading goes on in the background.
+    pub(super) fn poll(&mut self, queue: &mut Queue, patience: Duration) {
+        if self.failure.is_some() || queue.is_closed() {
+            return host::sleep(patience);
         }
-        match self.queue.ahead() {
-            Ahead::Open if !self.lend() => Ahead::Closed,
-            ahead => ahead,
+        let Some(helper) = self.lend() else {
+            queue.signal_all(Signal::Closed);
+            return host::sleep(patience);
+        };
+        if let Ok(filled) = helper.returns.recv_timeout(patience) {
+            self.take_in(filled, queue);
         }
     }
 
-    /// Has the helper make one read, unless it is making one. Returns false if there can be no helper.
-    fn lend(&mut self) -> bool {
+    /// Has the helper make one read, unless it is making one. There may be no helper to be had.
+    fn lend(&mut self) -> Option<&Helper<R>> {
         if self.helper.is_none() {
             self.helper = Helper::spawn().inspect_err(|error| log::warn!("cannot watch for stop: {error}")).ok();
         }
-        let Some(helper) = &self.helper else { return false };
-        self.source.take().is_none_or(|source| helper.loans.send(source).is_ok())
+        let helper = self.helper.as_ref()?;
+        self.source.take().is_none_or(|source| helper.loans.send(source).is_ok()).then_some(helper)
     }
 
-    fn take_in(&mut self, (source, read): Filled<R>) {
+    fn take_in(&mut self, (source, read): Filled<R>, queue: &mut Queue) {
         match read {
-            Ok(0) => {
-                self.queue.end();
-                self.end = Some(Ok(()));
-            }
-            Ok(count) => self.queue.push(&source.chunk[..count]),
+            Ok(0) => queue.end(),
+            Ok(count) => queue.push(&source.chunk[..count]),
             Err(error) => {
-                self.queue.stop();
-                self.end = Some(Err(error));
+                queue.stop();
+                self.failure = Some(error);
             }
         }
         self.source = Some(source);

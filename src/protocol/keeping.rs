@@ -14,7 +14,7 @@ use crate::table::{LiveGame, Snapshot, TimedEdit};
 /// The stack and the heap of a helper thread that sleeps between searches.
 const HELPER: usize = 256 << 10;
 /// A ply's events in JSON, for each copy of the reply on its way out.
-const REPLY_PER_PLY: usize = 1 << 10;
+pub(super) const REPLY_PER_PLY: usize = 1 << 10;
 
 /// All of a session but its game. It holds the seed, so it is never for a seated client. No field may be renamed.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -122,7 +122,9 @@ impl Session {
                 self.script_memory()
             }
             // The history may double, or be copied to look back in.
-            Command::Act(_) | Command::Play(_) | Command::Undo(_) | Command::At(..) => self.history_memory(),
+            Command::Act(_) | Command::Play(_) | Command::Autoplay { .. } | Command::Undo(_) | Command::At(..) => {
+                self.history_memory()
+            }
             Command::SetOption { name, .. } if name.eq_ignore_ascii_case("Threads") => {
                 (self.options.most_threads as usize - self.computer().threads()) * HELPER
             }

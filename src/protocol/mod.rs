@@ -2,8 +2,11 @@
 //! carried out by the [`session`], whose [`reply`] is written as text or JSON.
 
 mod command;
+mod dispatch;
+mod drive;
 mod embedding;
 mod grammar;
+mod id;
 mod input;
 mod keeping;
 mod options;
@@ -12,19 +15,25 @@ mod permission;
 mod query;
 mod queue;
 pub mod reply;
+mod running;
 mod search;
 mod serve;
 mod session;
+mod short_cut;
 mod sight;
 mod vocabulary;
 
 pub use command::{Command, GoLimits, Query, Seat, TableCommand};
-pub use grammar::{LineKind, parse};
+pub use dispatch::{Dispatcher, Output, Pause};
+pub use drive::Frontend;
+pub use grammar::{LineKind, Request, parse};
+pub use id::Id;
 pub use keeping::{Saved, memory_of_file};
 pub use permission::Admission;
-pub use queue::{Ahead, Queue};
+pub use queue::{Ahead, Queue, Signal};
 pub use reply::Answer;
+pub use running::{Interruption, MOST_RUNNING, Origin, Running, SharedSignal};
 pub use search::{Found, Listener, Search};
 pub use serve::{Supervisor, echo};
-pub use session::{Context, Effects, Next, Seating, Session};
+pub use session::{Context, Effects, Next, Seating, Session, Version};
 pub use vocabulary::Vocabulary;

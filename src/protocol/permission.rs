@@ -61,7 +61,13 @@ impl Rights<'_> {
                 unless(role == Role::Referee || !name.eq_ignore_ascii_case("Seed"), "set the seed")
             }
             (
-                Command::Hello | Command::IsReady | Command::Help(_) | Command::Stop | Command::Quit | Command::Wait(_),
+                Command::Hello
+                | Command::IsReady
+                | Command::Help(_)
+                | Command::Stop(_)
+                | Command::Cancel(_)
+                | Command::Quit
+                | Command::Wait(_),
                 _,
             )
             | (_, Role::Referee) => None,

@@ -1,8 +1,9 @@
 //! The lines that wait their turn, and what they mean for the command that is running.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 
 use super::grammar::{LONGEST_LINE, LineKind};
+use super::id::Id;
 
 /// Once this many commands or bytes wait, no more is taken until the running command ends.
 const MOST_COMMANDS: usize = 10_000;
@@ -11,8 +12,7 @@ const MOST_BYTES: usize = 4 << 20;
 const LONGEST_KEPT: usize = LONGEST_LINE + 2;
 
 /// What waits behind the search or `wait` that is running. [`Session::reply_with`](super::Session::reply_with) asks for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ahead {
     /// More commands may come.
     Open,
@@ -21,6 +21,51 @@ pub enum Ahead {
     Closed,
     /// A `stop`, or a client that has gone. Everything ends.
     Stop,
+}
+
+impl Ahead {
+    /// What a line in the queue means for a command before it that has no id: [`Stop`](Self::Stop) if it is
+    /// `stop` or `cancel`, [`Closed`](Self::Closed) if it is `quit`, and otherwise [`Open`](Self::Open).
+    ///
+    /// ```
+    /// use stratego::Ahead;
+    ///
+    /// assert_eq!(Ahead::of("STOP # now"), Ahead::Stop);
+    /// assert_eq!(Ahead::of("quit\n"), Ahead::Closed);
+    /// assert_eq!(Ahead::of("stop it"), Ahead::Open);
+    /// ```
+    pub fn of(line: impl AsRef<[u8]>) -> Self {
+        match LineKind::of(line.as_ref()) {
+            LineKind::Signal(_, None) => Self::Stop,
+            LineKind::Quit => Self::Closed,
+            LineKind::Signal(_, Some(_)) | LineKind::Blank | LineKind::Other => Self::Open,
+        }
+    }
+}
+
+/// What a running command is told. Each case overrides those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Signal {
+    /// Go on.
+    #[default]
+    Open,
+    /// No `stop` can come, so end unless there is a limit to reach.
+    Closed,
+    /// Answer now.
+    Stop,
+    /// End now, and change nothing.
+    Cancel,
+}
+
+impl From<Ahead> for Signal {
+    fn from(ahead: Ahead) -> Self {
+        match ahead {
+            Ahead::Open => Self::Open,
+            Ahead::Closed => Self::Closed,
+            Ahead::Stop => Self::Stop,
+        }
+    }
 }
 
 /// A session's input, with the protocol's limits and its rule for `stop`. It does no I/O of its own.
@@ -48,9 +93,10 @@ pub struct Queue {
     seen: (usize, usize),
     /// The numbers of the lines that were seen to be commands.
     commands: VecDeque<u64>,
-    /// The lines before this one are stopped.
-    last_stop: u64,
-    has_quit: bool,
+    /// The number of the last line that gives a signal, to one id or to all. It counts for the lines before it.
+    signals: BTreeMap<(Signal, Option<Id>), u64>,
+    /// The number of the last line that was seen to be `quit`. It may yet be refused for its id.
+    quit: u64,
     has_ended: bool,
 }
 
@@ -100,7 +146,19 @@ impl Queue {
 
     /// Does what a `stop` at the end of the queue would, with no line and no reply.
     pub fn stop(&mut self) {
-        self.last_stop = self.taken + self.lengths.len() as u64 + 1;
+        self.signal_all(Signal::Stop);
+    }
+
+    /// Gives a signal to every line so far.
+    #[doc(hidden)]
+    pub fn signal_all(&mut self, signal: Signal) {
+        self.signals.insert((signal, None), self.taken + self.lengths.len() as u64 + 1);
+    }
+
+    /// Whether no whole line waits.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.lengths.is_empty()
     }
 
     /// The next line, which may be blank. It is the running one from now on.
@@ -123,11 +181,22 @@ impl Queue {
 
     /// What the waiting lines mean for the running one.
     pub fn ahead(&mut self) -> Ahead {
-        match (self.is_closed(), self.last_stop > self.taken) {
-            (_, true) => Ahead::Stop,
-            (true, false) => Ahead::Closed,
-            (false, false) => Ahead::Open,
+        match self.signal_for(self.taken, None) {
+            Signal::Open => Ahead::Open,
+            Signal::Closed => Ahead::Closed,
+            Signal::Stop | Signal::Cancel => Ahead::Stop,
         }
+    }
+
+    /// What the waiting lines mean for the command that was taken as line number `line`.
+    #[doc(hidden)]
+    pub fn signal_for(&mut self, line: u64, id: Option<Id>) -> Signal {
+        // A command with an id hears of the end only in its turn, as the lines before that do not wait for it.
+        let is_closed = self.is_closed() && (id.is_none() || self.is_empty());
+        let is_given = |key| self.signals.get(&key).is_some_and(|&number| number > line);
+        let strongest_first = [Signal::Cancel, Signal::Stop, Signal::Closed];
+        let given = strongest_first.into_iter().find(|&signal| is_given((signal, None)) || is_given((signal, id)));
+        given.unwrap_or(if is_closed { Signal::Closed } else { Signal::Open })
     }
 
     /// Whether no more input should be read: it has ended, or the queue is full.
@@ -138,11 +207,15 @@ impl Queue {
     /// Whether there has been a `quit`, or the end of input.
     pub fn has_ended(&mut self) -> bool {
         self.look_ahead();
-        self.has_quit || self.has_ended
+        self.quit > self.taken || self.has_ended
     }
 
     fn look_ahead(&mut self) {
-        while !self.has_quit
+        if self.signals.len() > 2 * self.commands.len() {
+            // A line that has had its turn has given its signal itself.
+            self.signals.retain(|(_, target), number| target.is_none() || *number > self.taken);
+        }
+        while self.quit <= self.taken
             && self.commands.len() < MOST_COMMANDS
             && let Some(&length) = self.lengths.get(self.seen.0)
         {
@@ -152,8 +225,11 @@ impl Queue {
             let number = self.taken + lines as u64 + 1;
             match kind {
                 LineKind::Blank => continue,
-                LineKind::Stop => self.last_stop = self.last_stop.max(number),
-                LineKind::Quit => self.has_quit = true,
+                LineKind::Signal(signal, target) => {
+                    let last = self.signals.entry((signal, target)).or_default();
+                    *last = number.max(*last);
+                }
+                LineKind::Quit => self.quit = number,
                 LineKind::Other => {}
             }
             self.commands.push_back(number);
@@ -166,7 +242,9 @@ impl Queue {
         if self.start == self.bytes.len() && self.bytes.capacity() > USUAL {
             (self.bytes, self.start, self.lengths, self.commands) = Default::default();
         }
-        self.bytes.capacity() + self.lengths.capacity() * size_of::<u32>() + self.commands.capacity() * size_of::<u64>()
+        let numbers = self.lengths.capacity() * size_of::<u32>() + self.commands.capacity() * size_of::<u64>();
+        // A tree's nodes may be half empty.
+        self.bytes.capacity() + numbers + 2 * self.signals.len() * size_of::<(Signal, Option<Id>, u64)>()
     }
 }
 
@@ -182,6 +260,7 @@ mod tests {
         assert_eq!(queue.ahead(), Ahead::Stop);
         queue.pop();
         assert_eq!(queue.ahead(), Ahead::Closed);
+        assert_eq!(Ahead::of("stop # now\nisready"), Ahead::Open);
     }
 
     #[test]
@@ -194,6 +273,15 @@ mod tests {
             [(); 2].map(|()| queue.pop().map(drop).map(|()| queue.ahead())),
             [Ahead::Stop, Ahead::Open].map(Some)
         );
+    }
+
+    #[test]
+    fn a_signal_with_an_id_counts_for_that_command_alone() {
+        let mut queue = Queue::default();
+        queue.push(b"@a go\n@b go\n@c go\ngo\n@x stop @a\ncancel @b\nstop @b\nquit\n");
+        (0..4).for_each(|_| _ = queue.pop());
+        let signals = [(1, "a"), (2, "b"), (3, "c"), (4, "")].map(|(line, id)| queue.signal_for(line, id.parse().ok()));
+        assert_eq!(signals, [Signal::Stop, Signal::Cancel, Signal::Open, Signal::Closed]);
     }
 
     #[test]

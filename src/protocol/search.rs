@@ -1,17 +1,19 @@
-//! The commands that take time, and so watch for `stop`: `go`, `play`, `analyse` and `perft`.
+//! The commands that take time, and so watch for `stop`: `go`, `play`, `autoplay`, `analyse` and `perft`.
 
 use std::time::Duration;
 
 use super::command::GoLimits;
+use super::keeping::REPLY_PER_PLY;
 use super::options::Options;
-use super::queue::Ahead;
-use super::reply::{self, BestMove, Format, Reply};
-use super::sight::MoversGame;
-use crate::game::{Game, Move, Side};
+use super::queue::Signal;
+use super::reply::{BestMove, Info, Reply};
+use super::session::Version;
+use super::sight::{MoversGame, check_known};
+use crate::game::{Game, Move, Side, Viewer};
 use crate::host;
 use crate::player::{Candidate, Computer, Limits, Lines, Observer, Progress};
 use crate::refusal::{Code, Refusal};
-use crate::table::Clocks;
+use crate::table::{Clocks, LiveGame};
 
 const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
 /// How often a command that has nothing to do but wait looks at its input.
@@ -20,9 +22,19 @@ pub(super) const POLL: Duration = Duration::from_millis(2);
 /// The client, as a running search sees it.
 pub trait Listener {
     /// Whether the search is to go on.
-    fn ahead(&mut self) -> Ahead;
-    /// Sends whole `info` lines at once.
-    fn info(&mut self, lines: &[u8]);
+    fn signal(&mut self) -> Signal;
+    /// Hears how far it has come.
+    fn info(&mut self, info: Info);
+}
+
+impl<S: FnMut() -> Signal, I: FnMut(Info)> Listener for (S, I) {
+    fn signal(&mut self) -> Signal {
+        self.0()
+    }
+
+    fn info(&mut self, info: Info) {
+        self.1(info);
+    }
 }
 
 impl GoLimits {
@@ -50,15 +62,15 @@ impl GoLimits {
 pub struct Search {
     task: Box<Task>,
     computer: Box<Computer>,
-    /// The form of `info` lines, unless there are to be none.
-    pub(super) info: Option<Format>,
+    pub(super) has_info: bool,
 }
 
 #[derive(Debug)]
 pub(super) enum Task {
     Go(Limits, MoversGame),
     /// The session then makes the move, in its own game.
-    Play(Limits, MoversGame),
+    Play(Version, Limits, MoversGame),
+    Autoplay(Version, Box<Autoplay>),
     Analyse {
         limits: Limits,
         game: MoversGame,
@@ -75,7 +87,9 @@ pub struct Found(pub(super) Result<Finding, Refusal>);
 #[derive(Debug)]
 pub(super) enum Finding {
     Reply(Box<Reply>),
-    MoveToPlay(Option<Move>),
+    Move(Version, Option<Move>),
+    /// Each with the moment at which it was found.
+    Moves(Version, Vec<(Move, Duration)>),
 }
 
 impl From<Reply> for Finding {
@@ -86,60 +100,107 @@ impl From<Reply> for Finding {
 
 impl Search {
     pub(super) fn new(task: Task, options: &Options) -> Self {
-        let info = options.info.then_some(options.format);
-        Self { task: Box::new(task), computer: Box::new(options.player.for_search()), info }
+        Self { task: Box::new(task), computer: Box::new(options.player.for_search()), has_info: options.info }
     }
 
     /// The most bytes that it takes while it runs.
     pub fn memory(&self) -> usize {
         match &*self.task {
-            Task::Go(_, game) | Task::Play(_, game) | Task::Analyse { game, .. } => game.search_memory(&self.computer),
+            Task::Go(_, game) | Task::Play(.., game) | Task::Analyse { game, .. } => game.search_memory(&self.computer),
+            Task::Autoplay(_, autoplay) => {
+                let Autoplay { game, plies, .. } = &**autoplay;
+                game.memory() + self.computer.search_memory(game.game()) + plies.saturating_mul(REPLY_PER_PLY)
+            }
             Task::Perft(game, _) => self.computer.search_memory(game),
         }
     }
 
     /// Runs it to its end, on the calling thread.
     pub fn run(self, client: &mut dyn Listener) -> Found {
-        let Self { task, computer, info } = self;
+        let Self { task, computer, has_info } = self;
         let mut think = |game: MoversGame, limits| {
-            let mut watch = Watch::new(client, limits, info);
+            let mut watch = Watch::new(client, limits, has_info);
             let chosen = computer.search(&game.view(), limits, &mut watch);
             watch.linger();
             chosen
         };
         Found(match *task {
             Task::Go(limits, game) => Ok(Reply::Go { bestmove: BestMove(think(game, limits)) }.into()),
-            Task::Play(limits, game) => Ok(Finding::MoveToPlay(think(game, limits))),
+            Task::Play(version, limits, game) => Ok(Finding::Move(version, think(game, limits))),
+            Task::Autoplay(version, autoplay) => Ok(Finding::Moves(version, autoplay.run(&computer, client))),
             Task::Analyse { limits, game, lines, mut moves } => {
                 moves.sort_unstable();
                 moves.dedup();
                 let wanted =
                     if moves.is_empty() { lines.map_or_else(Lines::default, Lines::best) } else { Lines::of(moves) };
-                let mut watch = Watch { most_lines: lines.unwrap_or(usize::MAX), ..Watch::new(client, limits, info) };
+                let mut watch =
+                    Watch { most_lines: lines.unwrap_or(usize::MAX), ..Watch::new(client, limits, has_info) };
                 let candidates = computer.analyse(&game.view(), limits, &wanted, &mut watch);
                 watch.linger();
                 Ok(Reply::analysis(watch.shown(&candidates)).into())
             }
             Task::Perft(mut game, depth) => {
-                let nodes = game.perft(depth, || client.ahead() == Ahead::Stop);
+                let nodes = game.perft(depth, || client.signal() >= Signal::Stop);
                 nodes.map(|nodes| Reply::Perft { nodes }.into()).map_err(Refusal::from)
             }
         })
     }
 }
 
+/// The computer plays on in a copy of the game, so that the session's own changes all at once or not at all.
+#[derive(Debug)]
+pub(super) struct Autoplay {
+    game: LiveGame,
+    limits: GoLimits,
+    plies: usize,
+    /// The session's time when the copy was made.
+    began: Duration,
+}
+
+impl Autoplay {
+    pub(super) fn new(live: &LiveGame, limits: GoLimits, plies: usize, now: Duration) -> Result<Self, Refusal> {
+        live.game().mover()?;
+        for side in Side::ALL {
+            check_known(live.game(), side)?;
+            limits.resolve(side, None)?;
+        }
+        Ok(Self { game: live.clone(), limits: GoLimits { infinite: false, ..limits }, plies, began: now })
+    }
+
+    fn run(mut self, computer: &Computer, client: &mut dyn Listener) -> Vec<(Move, Duration)> {
+        let start = host::now();
+        let now = || self.began + host::now().saturating_sub(start);
+        let mut moves = Vec::new();
+        while moves.len() < self.plies
+            && let Ok(mover) = self.game.game().mover()
+            && let Ok(limits) = self.limits.resolve(mover, self.game.clocks(now()))
+        {
+            let view = self.game.game().view(Viewer::Player(mover));
+            let Some(chosen) = computer.search(&view, limits, &mut Watch::new(client, limits, false)) else { break };
+            let found_at = now();
+            if self.game.out_of_time(found_at).is_some() || self.game.play(chosen, found_at).is_err() {
+                break;
+            }
+            moves.push((chosen, found_at));
+            if client.signal() >= Signal::Stop {
+                break;
+            }
+        }
+        moves
+    }
+}
+
 struct Watch<'a> {
     client: &'a mut dyn Listener,
     infinite: bool,
-    /// The form of `info` lines, unless there are to be none.
-    info: Option<Format>,
+    has_info: bool,
     /// The most candidates to tell of.
     most_lines: usize,
 }
 
 impl<'a> Watch<'a> {
-    fn new(client: &'a mut dyn Listener, limits: Limits, info: Option<Format>) -> Self {
-        Self { client, infinite: limits == Limits::INFINITE, info, most_lines: usize::MAX }
+    fn new(client: &'a mut dyn Listener, limits: Limits, has_info: bool) -> Self {
+        Self { client, infinite: limits == Limits::INFINITE, has_info, most_lines: usize::MAX }
     }
 
     fn shown<'c>(&self, candidates: &'c [Candidate]) -> &'c [Candidate] {
@@ -156,22 +217,20 @@ impl<'a> Watch<'a> {
 
 impl Observer for Watch<'_> {
     fn should_stop(&mut self) -> bool {
-        match self.client.ahead() {
-            Ahead::Open => false,
-            Ahead::Closed => self.infinite,
-            Ahead::Stop => true,
+        match self.client.signal() {
+            Signal::Open => false,
+            Signal::Closed => self.infinite,
+            Signal::Stop | Signal::Cancel => true,
         }
     }
 
     fn report(&mut self, progress: &Progress) {
-        if let Some(format) = self.info {
-            self.client.info(&reply::info(format, progress, &[]));
-        }
+        self.report_candidates(progress, &[]);
     }
 
     fn report_candidates(&mut self, progress: &Progress, candidates: &[Candidate]) {
-        if let Some(format) = self.info {
-            self.client.info(&reply::info(format, progress, self.shown(candidates)));
+        if self.has_info {
+            self.client.info(Info::new(progress, self.shown(candidates)));
         }
     }
 }

@@ -4,21 +4,28 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::command::{Command, GoLimits, Query, Seat, TableCommand};
 use super::grammar;
+use super::id::Id;
 use super::options::{Name, Options};
 use super::permission::{Admission, Rights, Role};
 use super::query::Answered;
-use super::reply::{self, Answer, Reply};
-use super::search::{Finding, Found, Search, Task};
+use super::queue::Signal;
+use super::reply::{self, Answer, Info, Reply};
+use super::running::Interruption;
+use super::search::{Autoplay, Finding, Found, Search, Task};
 use super::sight::{MoversGame, Sight, check_known};
-use crate::game::{Rules, Side, Status};
+use crate::game::{Move, Ply, Rules, Side, Status};
 use crate::notation::{Action, SetupText};
 use crate::player::{Computer, Weights};
 use crate::record::{Applied, Record, file};
 use crate::refusal::{Code, Refusal};
-use crate::table::{Edit, Guest, LiveGame, Table, TimedEdit, loss_on_time};
+use crate::table::{Edit, Guest, GuestId, LiveGame, Table, TimedEdit, loss_on_time};
 
+/// A server must have room for the reply before it starts.
+const CONFINED_AUTOPLAY_PLIES: usize = 10_000;
 const GUESSABLE_SEED: &str = "a seat was taken under a Seed below 2^60, which its client can find in seconds, \
                               and with it the other side's ranks; leave Seed unset, or draw it at random";
 
@@ -36,6 +43,7 @@ pub struct Session {
     pub(super) seat: Option<Seat>,
     pub(super) options: Options,
     may_use_files: bool,
+    most_autoplay_plies: usize,
     /// A clock in the client's own game has run out, and no `wait` has said so.
     pub(super) has_untold_timeout: bool,
     /// Those of the step that is under way.
@@ -65,8 +73,8 @@ impl Context<'_> {
 pub enum Next {
     /// Write this.
     Answer(Answer),
-    /// Answer [`Reply::Done`], and read no more.
-    Quit,
+    /// End running commands, and then answer [`Reply::Done`]. After `quit`, read no more.
+    Interrupt(Interruption),
     /// Run it, and pass what it finds to [`Session::conclude`].
     Search(Search),
     /// Ask [`Session::news`] until it answers, for at most this long.
@@ -110,6 +118,32 @@ impl Effects {
     }
 }
 
+/// Tells each state of the game that a client's commands go to from every other, also after a restart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Version {
+    own_game: u64,
+    table: Option<(GuestId, u64)>,
+}
+
+impl Version {
+    /// Refuses a search that was sent in another state of the game than this.
+    ///
+    /// # Errors
+    /// The two differ.
+    pub fn check_unchanged(self, sent_in: Self) -> Result<(), Refusal> {
+        if self == sent_in { Ok(()) } else { Err(Code::Cancelled.because("the game has changed since this was sent")) }
+    }
+}
+
+pub(super) fn no_server() -> Refusal {
+    let advice = "start one with `stratego web`, and run `stratego connect ADDRESS` in place of this engine";
+    Code::NoTable.because(format_args!("tables need a server: {advice}"))
+}
+
+fn check_not_cancelled(signal: Signal) -> Result<(), Refusal> {
+    if signal == Signal::Cancel { Err(Code::Cancelled.because("cancel has dropped this command")) } else { Ok(()) }
+}
+
 impl From<Reply> for Next {
     fn from(reply: Reply) -> Self {
         Self::Answer(Ok(reply))
@@ -132,13 +166,21 @@ impl Session {
     /// A session as if after `newgame`.
     pub fn new() -> Self {
         let (game, effects) = Default::default();
-        Self { game, seat: None, options: Options::new(), may_use_files: true, has_untold_timeout: false, effects }
+        Self {
+            game,
+            seat: None,
+            options: Options::new(),
+            may_use_files: true,
+            most_autoplay_plies: usize::MAX,
+            has_untold_timeout: false,
+            effects,
+        }
     }
 
     /// A session for a client that is not trusted with this machine: `save` and `load` are
-    /// `forbidden`, and the option `Threads` goes no higher than `most_threads`.
+    /// `forbidden`, `autoplay` makes at most 10,000 plies, and the option `Threads` goes no higher than `most_threads`.
     pub fn confined(most_threads: usize) -> Self {
-        let mut session = Self { may_use_files: false, ..Self::new() };
+        let mut session = Self { may_use_files: false, most_autoplay_plies: CONFINED_AUTOPLAY_PLIES, ..Self::new() };
         session.options.most_threads = session.options.most_threads.min(most_threads.max(1) as u64);
         session
     }
@@ -162,25 +204,51 @@ impl Session {
         (next.unwrap_or_else(Next::from), self.take_effects())
     }
 
-    /// The answer to a search, which for `play` makes the move.
+    /// The answer to a search that has ended under this signal. For `play` and `autoplay` it makes the moves.
     #[doc(hidden)]
-    pub fn conclude(&mut self, Found(found): Found, now: Duration) -> (Answer, Effects) {
-        let reply = found.and_then(|finding| match finding {
+    pub fn conclude(&mut self, Found(found): Found, signal: Signal, mut context: Context<'_>) -> (Answer, Effects) {
+        let reply = check_not_cancelled(signal).and(found).and_then(|finding| match finding {
             Finding::Reply(reply) => Ok(*reply),
-            Finding::MoveToPlay(chosen) => {
+            Finding::Move(sent_in, chosen) => {
+                self.version(&context).check_unchanged(sent_in)?;
                 let chosen = chosen.ok_or_else(|| Code::GameOver.because("the side to move has no move"))?;
-                self.tick(&mut Context::alone(now));
-                let ply = self.game.play(chosen, now)?;
-                self.effects.edits.push(TimedEdit(now, Edit::Act(chosen.into())));
+                self.tick(&mut context);
+                let ply = self.play(chosen, context.now)?;
                 Ok(Reply::played(self.game.game().rules(), ply, &self.own_status()))
+            }
+            Finding::Moves(sent_in, moves) => {
+                self.version(&context).check_unchanged(sent_in)?;
+                let before = self.game.game().history().len();
+                for (chosen, time) in moves {
+                    self.play(chosen, time.min(context.now))?;
+                }
+                self.tick(&mut context);
+                Ok(Reply::autoplay(self.game.game().rules(), self.game.game().history(), before, &self.own_status()))
             }
         });
         (reply, self.take_effects())
     }
 
-    /// The answer to `wait`, if there is news or `must_answer` says that the wait is over.
+    fn play(&mut self, chosen: Move, now: Duration) -> Result<Ply, Refusal> {
+        let ply = self.game.play(chosen, now)?;
+        self.effects.edits.push(TimedEdit(now, Edit::Act(chosen.into())));
+        Ok(ply)
+    }
+
+    /// The state of the game that the client's commands go to.
     #[doc(hidden)]
-    pub fn news(&mut self, mut context: Context<'_>, must_answer: bool) -> (Option<Answer>, Effects) {
+    pub fn version(&self, context: &Context<'_>) -> Version {
+        let table = context.table.as_ref().map(|(table, guest)| (guest.id(), table.turns()));
+        Version { own_game: self.game.revision(), table }
+    }
+
+    /// The answer to `wait`, if there is news or the signal ends it.
+    #[doc(hidden)]
+    pub fn news(&mut self, mut context: Context<'_>, signal: Signal) -> (Option<Answer>, Effects) {
+        if let Err(cancelled) = check_not_cancelled(signal) {
+            return (Some(Err(cancelled)), Effects::default());
+        }
+        let must_answer = signal != Signal::Open;
         self.tick(&mut context);
         let news = match &mut context.table {
             Some((table, guest)) => table.news(guest),
@@ -203,17 +271,23 @@ impl Session {
 
     /// Writes an answer as text or as JSON, as the option `Format` has it.
     #[doc(hidden)]
-    pub fn write(&self, answer: &Answer, out: &mut impl Write) -> io::Result<()> {
+    pub fn write(&self, id: Option<Id>, answer: &Answer, out: &mut impl Write) -> io::Result<()> {
         if let Err(refusal) = answer {
             log::info!("refused a command: {}", refusal.code());
         }
-        self.options.format.write(answer, out)
+        self.options.format.write(id, answer, out)
     }
 
     /// An answer as it is written.
     #[doc(hidden)]
-    pub fn render(&self, answer: &Answer) -> String {
-        reply::in_memory(|out| self.write(answer, out))
+    pub fn render(&self, id: Option<Id>, answer: &Answer) -> String {
+        reply::in_memory(|out| self.write(id, answer, out))
+    }
+
+    /// A report as it is written.
+    #[doc(hidden)]
+    pub fn render_info(&self, id: Option<Id>, info: &Info) -> String {
+        reply::in_memory(|out| self.options.format.write_info(id, info, out))
     }
 
     fn take_effects(&mut self) -> Effects {
@@ -269,13 +343,18 @@ impl Session {
                 self.effects.warning = self.options.seed_can_be_guessed().then_some(GUESSABLE_SEED);
                 Reply::Done {}
             }
-            // It did its work when it was read.
-            Command::Stop => Reply::Done {},
-            Command::Quit => return Ok(Next::Quit),
+            Command::Stop(target) => return Ok(Next::Interrupt(Interruption { signal: Signal::Stop, target })),
+            Command::Cancel(target) => return Ok(Next::Interrupt(Interruption { signal: Signal::Cancel, target })),
+            Command::Quit => return Ok(Next::Interrupt(Interruption::QUIT)),
             Command::Wait(longest) => return Ok(Next::Wait(longest)),
             Command::Ask(query) => return self.query(query, None, context),
             Command::At(ply, query) => return self.query(query, Some(ply), context),
-            Command::Play(limits) => return self.prepare_play(limits, now).map(Next::Search),
+            Command::Play(limits) => return self.prepare_play(limits, context).map(Next::Search),
+            Command::Autoplay { plies, limits } => {
+                let plies = plies.unwrap_or(usize::MAX).min(self.most_autoplay_plies);
+                let autoplay = Box::new(Autoplay::new(&self.game, limits, plies, now)?);
+                return Ok(Next::Search(Search::new(Task::Autoplay(self.version(context), autoplay), &self.options)));
+            }
             Command::Act(action) => {
                 let applied = self.act(action, context)?;
                 self.reply_to(applied, context)
@@ -367,18 +446,18 @@ impl Session {
         Reply::Changed { status: self.live(context).game().status() }
     }
 
-    fn prepare_play(&self, limits: GoLimits, now: Duration) -> Result<Search, Refusal> {
+    fn prepare_play(&self, limits: GoLimits, context: &Context<'_>) -> Result<Search, Refusal> {
         let game = MoversGame::new(self.game.game())?;
         check_known(self.game.game(), game.mover().other())?;
-        let limits = limits.resolve(game.mover(), self.game.clocks(now))?;
-        let mut search = Search::new(Task::Play(limits, game), &self.options);
+        let limits = limits.resolve(game.mover(), self.game.clocks(context.now))?;
+        let mut search = Search::new(Task::Play(self.version(context), limits, game), &self.options);
         // Under a seat `play` moves for the other side, whose thinking would give its ranks away.
-        search.info.take_if(|_| self.seat.is_some());
+        search.has_info &= self.seat.is_none();
         Ok(search)
     }
 
     fn open(&mut self, content: &[u8], context: &Context<'_>) -> Result<Reply, Refusal> {
-        self.game = LiveGame::new(Record::read(content)?, context.now);
+        self.game.replace(Record::read(content)?, context.now);
         self.effects.is_new_game = true;
         Ok(self.changed(context))
     }

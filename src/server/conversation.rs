@@ -4,30 +4,30 @@ use std::future::pending;
 use std::time::Duration;
 
 use axum::extract::ws::WebSocket;
-use tokio::sync::{mpsc, watch};
-use tokio::time::{Instant, sleep, sleep_until, timeout};
+use tokio::time::{Instant, sleep, timeout};
 
+use super::Shared;
 use super::budget::{Charge, Payer};
 use super::gate::Access;
-use super::limits::{REQUEST_TIME, SEARCHES_FOR_TOKEN, SEARCHES_PER_LINK, THREADS_FOR_LINK, THREADS_FOR_TOKEN, memory};
+use super::limits::{REQUEST_TIME, THREADS_FOR_LINK, THREADS_FOR_TOKEN, memory};
 use super::listener::Peer;
-use super::numbered::{Bookmark, ClientMessage, Numbering, ServerMessage};
+use super::numbered::{Bookmark, ClientMessage, Numbering, ServerMessage, Started};
 use super::seating::Presence;
 use super::secret::Secret;
 use super::sessions::{State, Stored};
 use super::socket::{CloseReason, Socket};
 use super::storage::sessions::Door;
-use super::{Shared, thinking};
+use super::thinking::{Event, Searches};
 use crate::Reply;
 use crate::game::Status;
-use crate::hosting::{self, Admission, Answer, Context, Effects, Listener, Next, Search, Seating};
+use crate::hosting::{
+    Admission, Answer, Context, Effects, Interruption, Next, Origin, Request, Running, Seating, Signal, Version,
+};
 use crate::refusal::{Code, Refusal};
-use crate::{Ahead, Command, Session};
+use crate::{Command, Id, Session};
 
 /// A client that has kept a thread busy for this long rests for as long again.
 const STINT: Duration = Duration::from_millis(2);
-/// `info` lines are for display, so those beyond this that a slow client has not taken are dropped.
-const MOST_UNSENT_INFOS: usize = 256;
 
 /// The query of a socket's address, which names a way into a stored session.
 #[derive(Clone, serde::Deserialize)]
@@ -72,6 +72,8 @@ async fn converse(shared: &Shared, socket: &mut Socket, access: Access, peer: Pe
         charge: charge(memory::SESSION)?,
         reply_charge: charge(0)?,
         presence: Presence::new(access, peer.network),
+        running: Running::default(),
+        searches: Searches::default(),
         stored: None,
         numbering: None,
         may_repeat_seat: false,
@@ -98,6 +100,8 @@ struct Conversation<'a> {
     /// For a reply that is on its way out.
     reply_charge: Charge,
     presence: Presence,
+    running: Running,
+    searches: Searches,
     /// `None` for a session that ends with its socket.
     stored: Option<Stored<'a>>,
     numbering: Option<Numbering>,
@@ -185,6 +189,8 @@ impl<'a> Conversation<'a> {
     }
 
     async fn end(&mut self, reason: CloseReason) {
+        // A search that loses its connection makes no move, so a client that comes back may send it again.
+        self.running = Running::default();
         let state = self.state();
         self.presence.leave().await;
         if let Some(stored) = self.stored.take().filter(|_| reason != CloseReason::Failed) {
@@ -197,68 +203,221 @@ impl<'a> Conversation<'a> {
     }
 
     async fn run(&mut self) -> Ended {
+        Box::pin(self.catch_up()).await?;
         loop {
-            let line = self.socket.next_line().await?;
-            let reply = match self.numbering.as_mut().and_then(Numbering::take_missed_reply) {
-                Some(reply) => Ok(reply),
-                None => self.answer(&line).await,
-            };
-            match reply {
-                Ok(reply) => self.send(reply).await?,
-                Err(Failure::Refused(refusal)) => self.send(self.session.render(&Err(refusal))).await?,
-                Err(Failure::Closed(reason)) => return Err(reason),
+            let room = self.running.has_wait().then(|| self.presence.room()).flatten();
+            // It hears of every change from now on, so none can slip in after a `wait` has looked at the table.
+            let changed = room.as_ref().map(|room| room.changed());
+            if !self.running.is_empty() {
+                self.answer_what_is_due().await?;
             }
-            self.reply_charge.settle(0);
-            self.charge.settle(memory::SESSION + self.session.memory());
-            if self.busy > STINT {
-                self.socket.flush().await?;
-                sleep(std::mem::take(&mut self.busy)).await;
+            if !self.running.is_blocked()
+                && let Some((number, line)) = self.socket.next_line()
+            {
+                let number = self.numbering.as_mut().map_or(number, Numbering::begin_turn);
+                self.take_turn(number, Request::read(&line), None).await?;
+                continue;
+            }
+            let own_flag = self.session.deadline().filter(|_| self.running.has_wait() && room.is_none());
+            self.socket.flush().await?;
+            if self.running.is_blocked() {
+                self.busy = Duration::ZERO;
+            }
+            tokio::select! {
+                biased;
+                () = or_never(changed) => {}
+                Some(report) = self.searches.next() => Box::pin(self.pass_on(report.0, report.1)).await?,
+                watched = self.socket.watch(&self.running) => watched?,
+                () = or_never(self.running.time_to_wait().map(sleep)) => {}
+                () = or_never(own_flag.map(|time| self.shared.rooms.storage().timeline().sleep_until(time))) => {}
             }
         }
     }
 
-    async fn send(&mut self, text: String) -> Result<(), CloseReason> {
-        let Some(numbering) = &mut self.numbering else { return self.socket.write_lines(text).await };
-        let warning = numbering.finish();
-        let bookmark = Bookmark {
+    /// Gives a client that has come back the replies that it missed, and starts again what it had running.
+    async fn catch_up(&mut self) -> Result<(), CloseReason> {
+        if self.numbering.as_ref().is_some_and(Numbering::has_missed_its_reply) {
+            while self.socket.next_line().is_none() {
+                self.socket.flush().await?;
+                self.socket.watch(&self.running).await?;
+            }
+        }
+        while let Some((number, text)) = self.numbering.as_mut().and_then(Numbering::take_missed) {
+            self.send(number, text).await?;
+        }
+        let running = self.numbering.as_ref().map(|numbering| numbering.running().to_vec());
+        for Started { number, id, command, version } in running.unwrap_or_default() {
+            let command = command.parse().ok().filter(Command::takes_time).ok_or(CloseReason::Garbled)?;
+            self.take_turn(number, Some(Request { id: Some(id), command: Ok(command) }), Some(version)).await?;
+        }
+        Ok(())
+    }
+
+    /// Answers a line, or starts it. One that an earlier connection had started says in which state of the game.
+    async fn take_turn(
+        &mut self,
+        line: u64,
+        request: Option<Request>,
+        started_in: Option<Version>,
+    ) -> Result<(), CloseReason> {
+        let Some(request) = request else { return self.send(line, String::new()).await };
+        let origin = Origin { line, id: request.id };
+        match self.start(origin, request, started_in).await.transpose() {
+            Some(reply) => self.reply(origin, reply).await,
+            None => Ok(()),
+        }
+    }
+
+    /// The reply, unless the command goes on running.
+    async fn start(
+        &mut self,
+        origin: Origin,
+        request: Request,
+        started_in: Option<Version>,
+    ) -> Result<Option<String>, Failure> {
+        let command = self.running.admit(request)?;
+        let is_announced =
+            self.numbering.is_some() && origin.id.is_some() && command.takes_time() && started_in.is_none();
+        let line = is_announced.then(|| command.to_string());
+        let mut version = None;
+        let stepped = match command {
+            // It must work even while its table cannot be read.
+            Command::Quit => Stepped::Continue(Next::Interrupt(Interruption::QUIT)),
+            Command::Seat(seat) if self.session.seat() == Some(seat) && std::mem::take(&mut self.may_repeat_seat) => {
+                Stepped::Continue(Reply::Done {}.into())
+            }
+            command => {
+                let (admission, growth) = (self.admission(&command).await?, self.session.most_growth(&command));
+                let work = |session: &mut Session, context: Context<'_>| {
+                    let present = *version.insert(session.version(&context));
+                    match present.check_unchanged(started_in.filter(|_| command.is_search()).unwrap_or(present)) {
+                        Ok(()) => session.step(command, Context { admission, ..context }),
+                        Err(changed) => (changed.into(), Effects::default()),
+                    }
+                };
+                self.step(origin, growth, work).await?
+            }
+        };
+        match stepped {
+            Stepped::Break(reply) => return Ok(Some(reply)),
+            Stepped::Continue(Next::Answer(answer)) => return Ok(Some(self.session.render(origin.id, &answer))),
+            Stepped::Continue(Next::Seating(seating)) => {
+                let changing =
+                    self.presence.change(self.shared, seating, &self.session, origin, self.numbering.as_mut());
+                let reply = Box::pin(changing).await?;
+                Box::pin(self.save_state()).await;
+                return Ok(Some(reply));
+            }
+            Stepped::Continue(Next::Interrupt(interruption)) => self.running.interrupt(origin, interruption),
+            Stepped::Continue(Next::Wait(longest)) => self.running.start_wait(origin, longest),
+            Stepped::Continue(Next::Search(search)) => {
+                let signal = self.running.start_search(origin);
+                let started = self.searches.start(self.shared, self.access, origin, search, signal);
+                started.inspect_err(|_| _ = self.running.finish(origin))?;
+            }
+        }
+        if let (Some(id), Some(command), Some(version)) = (origin.id, line, version) {
+            let started = Started { number: origin.line, id, command, version };
+            Box::pin(self.announce(started)).await?;
+        }
+        Ok(None)
+    }
+
+    async fn answer_what_is_due(&mut self) -> Result<(), CloseReason> {
+        self.socket.signal(&self.running);
+        for (origin, signal) in self.running.waits() {
+            if let Some(reply) = self.news(origin, signal).await.transpose() {
+                self.running.finish(origin);
+                self.reply(origin, reply).await?;
+            }
+        }
+        let Some((origin, interruption)) = self.running.take_interruption() else { return Ok(()) };
+        self.send(origin.line, self.session.render(origin.id, &Ok(Reply::Done {}))).await?;
+        if interruption == Interruption::QUIT { Err(CloseReason::Quit) } else { Ok(()) }
+    }
+
+    /// The reply to a `wait`, if it is due.
+    async fn news(&mut self, origin: Origin, signal: Signal) -> Result<Option<String>, Failure> {
+        let (was_seated, was_put_off) = (self.presence.room().is_some(), self.presence.was_put_off);
+        let look = |session: &mut Session, context: Context<'_>| {
+            if signal != Signal::Cancel && (was_put_off || (was_seated && context.table.is_none())) {
+                let cause = "the opener has cancelled this seat's key, so you are off the table";
+                return (Code::NoTable.because(cause).into(), Effects::default());
+            }
+            let (answer, effects) = session.news(context, signal);
+            (answer.map_or(Next::Wait(None), Next::Answer), effects)
+        };
+        let Stepped::Break(reply) = self.step(origin, 0, look).await? else { return Ok(None) };
+        self.presence.was_put_off &= signal == Signal::Cancel;
+        if let Some(numbering) = &mut self.numbering {
+            numbering.keep_news(origin, &reply, self.presence.seat().map(|(_, guest)| guest));
+        }
+        Ok(Some(reply))
+    }
+
+    async fn pass_on(&mut self, origin: Origin, event: Event) -> Result<(), CloseReason> {
+        match event {
+            Event::Failed => Err(CloseReason::Failed),
+            Event::Info(info) => {
+                let lines = self.session.render_info(origin.id, &info);
+                match self.numbering {
+                    Some(_) => self.socket.write_message(&ServerMessage::Info(lines)).await,
+                    None => self.socket.write_lines(lines).await,
+                }
+            }
+            Event::Found(found, _charge) => {
+                self.socket.signal(&self.running);
+                let signal = self.running.finish(origin);
+                let conclude = |session: &mut Session, context: Context<'_>| {
+                    let (answer, effects) = session.conclude(found, signal, context);
+                    (Next::Answer(answer), effects)
+                };
+                let stepped = self.step(origin, 0, conclude).await;
+                self.reply(origin, stepped.map(|stepped| stepped.break_value().unwrap_or_default())).await
+            }
+        }
+    }
+
+    async fn reply(&mut self, origin: Origin, reply: Result<String, Failure>) -> Result<(), CloseReason> {
+        let text = match reply {
+            Ok(text) => text,
+            Err(Failure::Refused(refusal)) => {
+                self.numbering.iter_mut().for_each(Numbering::drop_receipt);
+                self.session.render(origin.id, &Err(refusal))
+            }
+            Err(Failure::Closed(reason)) => return Err(reason),
+        };
+        self.send(origin.line, text).await?;
+        self.reply_charge.settle(self.numbering.as_ref().map_or(0, Numbering::memory));
+        self.charge.settle(memory::SESSION + self.session.memory() + self.running.memory());
+        if self.busy > STINT {
+            self.socket.flush().await?;
+            sleep(std::mem::take(&mut self.busy)).await;
+        }
+        Ok(())
+    }
+
+    async fn send(&mut self, number: u64, text: String) -> Result<(), CloseReason> {
+        let bookmark = self.numbering.is_some().then(|| self.bookmark());
+        match self.numbering.as_mut().zip(bookmark) {
+            Some((numbering, bookmark)) => self.socket.write_message(&numbering.reply(number, text, bookmark)).await,
+            None => self.socket.write_lines(text).await,
+        }
+    }
+
+    async fn announce(&mut self, started: Started) -> Result<(), CloseReason> {
+        let bookmark = self.bookmark();
+        let Some(numbering) = &mut self.numbering else { return Ok(()) };
+        self.socket.write_message(&numbering.started(started, bookmark)).await
+    }
+
+    fn bookmark(&self) -> Bookmark {
+        Bookmark {
             settings: self.session.settings(),
             seat: self.presence.key.zip(self.presence.seat().map(|(_, guest)| guest)),
             was_put_off: self.presence.was_put_off,
             has_game: self.stored.as_ref().is_some_and(Stored::has_game),
-        };
-        self.socket.write_message(&ServerMessage::Reply { text, bookmark, warning }).await
-    }
-
-    async fn answer(&mut self, line: &[u8]) -> Result<String, Failure> {
-        let stepped = match hosting::parse(line)? {
-            None => return Ok(String::new()),
-            // It must work even while its table cannot be read.
-            Some(Command::Quit) => Stepped::Continue(Next::Quit),
-            Some(Command::Seat(seat))
-                if self.session.seat() == Some(seat) && std::mem::take(&mut self.may_repeat_seat) =>
-            {
-                Stepped::Continue(Next::Answer(Ok(Reply::Done {})))
-            }
-            Some(command) => {
-                let (admission, growth) = (self.admission(&command).await?, self.session.most_growth(&command));
-                self.step(growth, |session, context| session.step(command, Context { admission, ..context })).await?
-            }
-        };
-        match stepped {
-            Stepped::Break(reply) => Ok(reply),
-            Stepped::Continue(Next::Answer(answer)) => Ok(self.session.render(&answer)),
-            Stepped::Continue(Next::Quit) => {
-                self.send(self.session.render(&Ok(Reply::Done {}))).await?;
-                Err(CloseReason::Quit.into())
-            }
-            Stepped::Continue(Next::Search(search)) => Box::pin(self.search(search)).await,
-            Stepped::Continue(Next::Wait(longest)) => self.wait(longest).await,
-            Stepped::Continue(Next::Seating(seating)) => {
-                let changing = self.presence.change(self.shared, seating, &self.session, self.numbering.as_ref());
-                let reply = Box::pin(changing).await?;
-                Box::pin(self.save_state()).await;
-                Ok(reply)
-            }
+            running: Vec::new(),
         }
     }
 
@@ -274,6 +433,7 @@ impl<'a> Conversation<'a> {
     /// Lends the session the time and its table, and stores what it does. Its own game may grow by `growth` bytes.
     async fn step(
         &mut self,
+        origin: Origin,
         growth: usize,
         work: impl FnOnce(&mut Session, Context<'_>) -> (Next, Effects),
     ) -> Result<Stepped, Failure> {
@@ -290,19 +450,20 @@ impl<'a> Conversation<'a> {
             (Next::Seating(Seating::Invite), Some((entered, _))) => {
                 let (answer, new) = Presence::invite(self.shared, entered, self.numbering.as_ref());
                 secrets = Some(new);
-                Stepped::Break(self.session.render(&answer))
+                Stepped::Break(self.session.render(origin.id, &answer))
             }
-            (Next::Answer(answer), _) => Stepped::Break(self.render_within_budget(&answer, &effects)?),
+            (Next::Answer(answer), _) => Stepped::Break(self.render_within_budget(origin.id, &answer, &effects)?),
             (next, _) => Stepped::Continue(next),
         };
         self.busy += start.elapsed();
         let reply = if let Stepped::Break(reply) = &stepped { Some(reply.as_str()) } else { None };
         if let Some((entered, guest)) = at_table {
-            let receipt = || Some(self.numbering.as_ref()?.receipt(reply?, Some(&guest), secrets.as_ref()));
+            let receipt =
+                || Some(self.numbering.as_mut()?.receipt(origin.line, reply?, Some(&guest), secrets.as_ref()));
             self.presence.commit(entered, &guest, receipt).await?;
         }
         if effects.must_be_stored() || effects.changed_options {
-            Box::pin(self.store(&effects, reply)).await?;
+            Box::pin(self.store(origin, &effects, reply)).await?;
         }
         match (effects.warning, &mut self.numbering) {
             (Some(warning), Some(numbering)) => numbering.warning = Some(warning),
@@ -314,15 +475,15 @@ impl<'a> Conversation<'a> {
     }
 
     /// Renders a reply that may be long, if there is room for it. A change has paid for its reply beforehand.
-    fn render_within_budget(&mut self, answer: &Answer, effects: &Effects) -> Result<String, Refusal> {
+    fn render_within_budget(&mut self, id: Option<Id>, answer: &Answer, effects: &Effects) -> Result<String, Refusal> {
         let mut start = [0; memory::SMALL_MESSAGE];
         let mut rest = &mut start[..];
-        if self.session.write(answer, &mut rest).is_ok() {
+        if self.session.write(id, answer, &mut rest).is_ok() {
             let length = memory::SMALL_MESSAGE - rest.len();
             return Ok(String::from_utf8_lossy(&start[..length]).into_owned());
         }
         let mut length = Counter(0);
-        let _ = self.session.write(answer, &mut length);
+        let _ = self.session.write(id, answer, &mut length);
         // A numbered reply is also escaped, in a buffer that doubles.
         let copies = if self.numbering.is_some() { 5 } else { 2 };
         if effects.must_be_stored() {
@@ -330,18 +491,22 @@ impl<'a> Conversation<'a> {
         } else {
             self.reply_charge.resize(length.0 * copies)?;
         }
-        Ok(self.session.render(answer))
+        Ok(self.session.render(id, answer))
     }
 
     /// Makes a step's effects durable, or else takes them back.
-    async fn store(&mut self, effects: &Effects, reply: Option<&str>) -> Result<(), Failure> {
+    async fn store(&mut self, origin: Origin, effects: &Effects, reply: Option<&str>) -> Result<(), Failure> {
         if !effects.must_be_stored() {
             self.save_state().await;
             return Ok(());
         }
         let state = self.state();
         let Some(stored) = &mut self.stored else { return Ok(()) };
-        let receipt = self.numbering.as_ref().zip(reply).map(|(numbering, reply)| numbering.receipt(reply, None, None));
+        let receipt = self
+            .numbering
+            .as_mut()
+            .zip(reply)
+            .map(|(numbering, reply)| numbering.receipt(origin.line, reply, None, None));
         let Err(refusal) = stored.store(&self.session, effects, state, receipt).await else { return Ok(()) };
         self.session = new_session(self.access);
         stored.roll_back(&mut self.session, &mut self.charge).await.map_err(|_| CloseReason::Failed)?;
@@ -353,83 +518,6 @@ impl<'a> Conversation<'a> {
         let state = self.state();
         if let Some(stored) = &mut self.stored {
             stored.save(state).await;
-        }
-    }
-
-    async fn search(&mut self, search: Search) -> Result<String, Failure> {
-        let share = self.access.choose(SEARCHES_FOR_TOKEN, SEARCHES_PER_LINK);
-        let too_many =
-            |most| Code::Limit.because(format_args!("this server runs {most} searches at a time; try again"));
-        let _permit = self.shared.searches.take(self.access, share).map_err(too_many)?;
-        let _charge = self.shared.budget.charge(Payer::Client(self.access), search.memory())?;
-        self.socket.flush().await?;
-        let (ahead, told_ahead) = watch::channel(self.socket.ahead());
-        let (info_sender, mut infos) = mpsc::channel(MOST_UNSENT_INFOS);
-        let running = thinking::start(move || search.run(&mut Connection { ahead: told_ahead, infos: info_sender }));
-        let followed = self.follow(&ahead, &mut infos).await;
-        drop(infos);
-        let found = running.await.ok_or(CloseReason::Failed)?;
-        // A search that a lost connection has cut short makes no move, so a client that comes back may send it again.
-        followed?;
-        let conclude = |session: &mut Session, context: Context<'_>| {
-            let (answer, effects) = session.conclude(found, context.now);
-            (Next::Answer(answer), effects)
-        };
-        Ok(self.step(0, conclude).await?.break_value().unwrap_or_default())
-    }
-
-    /// Passes `stop` to a search and its `info` lines to the client, until it has ended.
-    async fn follow(
-        &mut self,
-        ahead: &watch::Sender<Ahead>,
-        infos: &mut mpsc::Receiver<String>,
-    ) -> Result<(), CloseReason> {
-        loop {
-            tokio::select! {
-                info = infos.recv() => match (info, &self.numbering) {
-                    (Some(info), Some(_)) => self.socket.write_message(&ServerMessage::Info(info)).await?,
-                    (Some(info), None) => self.socket.write_lines(info).await?,
-                    (None, _) => return Ok(()),
-                },
-                watched = self.socket.watch() => {
-                    watched?;
-                    ahead.send_replace(self.socket.ahead());
-                }
-            }
-            self.socket.flush().await?;
-        }
-    }
-
-    async fn wait(&mut self, longest: Option<Duration>) -> Result<String, Failure> {
-        let end = longest.and_then(|longest| Instant::now().checked_add(longest));
-        loop {
-            let room = self.presence.room();
-            // It hears of every change from now on, so none can slip in after the look at the table.
-            let changed = room.as_ref().map(|room| room.changed());
-            let is_over = end.is_some_and(|end| Instant::now() >= end) || self.socket.ahead() != Ahead::Open;
-            let (was_seated, was_put_off) = (room.is_some(), std::mem::take(&mut self.presence.was_put_off));
-            let look = |session: &mut Session, context: Context<'_>| {
-                if was_put_off || (was_seated && context.table.is_none()) {
-                    let cause = "the opener has cancelled this seat's key, so you are off the table";
-                    return (Code::NoTable.because(cause).into(), Effects::default());
-                }
-                let (answer, effects) = session.news(context, is_over);
-                (answer.map_or(Next::Wait(None), Next::Answer), effects)
-            };
-            if let Stepped::Break(reply) = self.step(0, look).await? {
-                self.presence.was_put_off = false;
-                return Ok(reply);
-            }
-            let own_flag = self.session.deadline().filter(|_| room.is_none());
-            self.socket.flush().await?;
-            self.busy = Duration::ZERO;
-            tokio::select! {
-                biased;
-                () = or_never(changed) => {}
-                watched = self.socket.watch() => watched?,
-                () = or_never(end.map(sleep_until)) => {}
-                () = or_never(own_flag.map(|time| self.shared.rooms.storage().timeline().sleep_until(time))) => {}
-            }
         }
     }
 }
@@ -444,22 +532,6 @@ impl std::io::Write for Counter {
 
     fn flush(&mut self) -> std::io::Result<()> {
         Ok(())
-    }
-}
-
-/// The connection, as a search's thread sees it.
-struct Connection {
-    ahead: watch::Receiver<Ahead>,
-    infos: mpsc::Sender<String>,
-}
-
-impl Listener for Connection {
-    fn ahead(&mut self) -> Ahead {
-        if self.infos.is_closed() { Ahead::Stop } else { *self.ahead.borrow() }
-    }
-
-    fn info(&mut self, lines: &[u8]) {
-        let _ = self.infos.try_send(String::from_utf8_lossy(lines).into_owned());
     }
 }
 

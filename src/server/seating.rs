@@ -18,7 +18,7 @@ use super::storage::rows::{self, TableId, Ticket, TicketKind};
 use super::storage::sessions::LastReply;
 use super::{Shared, openings};
 use crate::game::{Rules, Side};
-use crate::hosting::{Answer, Seating};
+use crate::hosting::{Answer, Origin, Seating};
 use crate::refusal::Refusal;
 use crate::table::{Guest, Place, Table};
 use crate::{Reply, Session, host};
@@ -155,9 +155,10 @@ impl Presence {
         shared: &Shared,
         seating: Seating,
         session: &Session,
-        numbering: Option<&Numbering>,
+        origin: Origin,
+        numbering: Option<&mut Numbering>,
     ) -> Result<String, Refusal> {
-        let secrets = new_secrets(numbering, true);
+        let secrets = new_secrets(numbering.as_deref(), true);
         let room;
         let (mut entered, key, guest, answer) = match seating {
             Seating::Open(side, rules) => {
@@ -175,11 +176,11 @@ impl Presence {
             }
             Seating::Leave | Seating::Invite => {
                 self.leave().await;
-                return Ok(session.render(&Ok(Reply::Changed { status: session.own_status() })));
+                return Ok(session.render(origin.id, &Ok(Reply::Changed { status: session.own_status() })));
             }
         };
-        let reply = session.render(&answer);
-        entered.commit(|| Some(numbering?.receipt(&reply, Some(&guest), Some(&secrets)))).await?;
+        let reply = session.render(origin.id, &answer);
+        entered.commit(|| Some(numbering?.receipt(origin.line, &reply, Some(&guest), Some(&secrets)))).await?;
         let number = Some(entered.register(&guest));
         drop(entered);
         self.leave().await;

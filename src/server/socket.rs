@@ -14,8 +14,9 @@ use super::limits::memory::SMALL_MESSAGE;
 use super::limits::{LARGEST_MESSAGE, LINGER};
 use super::metered::Meter;
 use super::numbered::{ClientMessage, ServerMessage};
+use crate::Queue;
 use crate::client::socket::messages::NO_SUCH_SESSION;
-use crate::protocol::{Ahead, Queue};
+use crate::hosting::{Interruption, Running, Signal};
 use crate::refusal::Refusal;
 
 /// Small, since every open socket has one.
@@ -96,7 +97,7 @@ pub(super) struct Socket {
     longest_sent: usize,
     queue: Queue,
     /// A client that numbers its commands keeps the queue itself, and says what is in it.
-    told_ahead: Option<Ahead>,
+    told_ahead: Option<Signal>,
     interruption: Arc<Notify>,
 }
 
@@ -123,40 +124,42 @@ impl Socket {
 
     /// Reads the first message of a client that numbers its commands.
     pub(super) async fn begin_numbering(&mut self) -> Result<ClientMessage, CloseReason> {
-        self.told_ahead = Some(Ahead::Open);
+        self.told_ahead = Some(Signal::Open);
         serde_json::from_slice(&self.read().await?.into_data()).map_err(|_| CloseReason::Garbled)
     }
 
-    pub(super) async fn next_line(&mut self) -> Result<Bytes, CloseReason> {
-        loop {
-            if let Some(line) = self.queue.pop() {
-                return Ok(Bytes::copy_from_slice(line));
-            }
+    /// The next line that has come, and its number.
+    pub(super) fn next_line(&mut self) -> Option<(u64, Bytes)> {
+        let Some(line) = self.queue.pop().map(Bytes::copy_from_slice) else {
             self.settle();
-            self.flush().await?;
-            self.receive().await?;
+            return None;
+        };
+        Some((self.queue.line_number(), line))
+    }
+
+    /// Gives the running commands their signals from what the client has sent.
+    pub(super) fn signal(&mut self, running: &Running) {
+        match self.told_ahead {
+            Some(signal) => running.signal_blocking(signal),
+            None => running.heed(&mut self.queue),
         }
     }
 
-    /// What waits behind the command that is being carried out.
-    pub(super) fn ahead(&mut self) -> Ahead {
-        self.told_ahead.unwrap_or_else(|| self.queue.ahead())
-    }
-
-    /// Returns when [`ahead`](Self::ahead) may have changed. It is safe to cancel.
-    pub(super) async fn watch(&mut self) -> Result<(), CloseReason> {
+    /// Returns when there may be a new line or signal. It is safe to cancel.
+    pub(super) async fn watch(&mut self, running: &Running) -> Result<(), CloseReason> {
         if !self.queue.is_closed() {
-            return self.receive().await;
+            return self.receive(running).await;
         }
         // The client's close would be stuck behind the lines that wait, but writing to a closed socket fails.
         tokio::time::sleep(PROBE_INTERVAL).await;
         unless_interrupted(&self.interruption, self.frames.send(Message::Pong(Bytes::new()))).await
     }
 
-    async fn receive(&mut self) -> Result<(), CloseReason> {
+    async fn receive(&mut self, running: &Running) -> Result<(), CloseReason> {
         match (self.read().await?, &mut self.told_ahead) {
             (Message::Text(control), Some(told)) => match serde_json::from_str::<ClientMessage>(&control) {
                 Ok(ClientMessage::Ahead(ahead)) => *told = ahead,
+                Ok(ClientMessage::Signal { id, signal }) => running.signal(Interruption { signal, target: Some(id) }),
                 Ok(ClientMessage::Resume { .. }) | Err(_) => return Err(CloseReason::Garbled),
             },
             (lines, _) => {

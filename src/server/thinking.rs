@@ -2,7 +2,68 @@
 
 use std::thread;
 
-use tokio::sync::oneshot;
+use tokio::sync::{mpsc, oneshot};
+
+use super::Shared;
+use super::budget::{Charge, Payer};
+use super::gate::Access;
+use super::limits::{SEARCHES_FOR_TOKEN, SEARCHES_PER_LINK};
+use crate::hosting::{Found, Origin, Search, SharedSignal};
+use crate::refusal::{Code, Refusal};
+use crate::reply::Info;
+
+/// `info` lines are for display, so those beyond this that a slow client has not taken are dropped.
+const MOST_UNSENT: usize = 256;
+
+/// What a client's search has to tell.
+pub(super) enum Event {
+    Info(Info),
+    /// Its memory is paid for until its reply is sent.
+    Found(Found, Charge),
+    Failed,
+}
+
+type Report = Box<(Origin, Event)>;
+
+/// The searches of one connection.
+#[derive(Default)]
+pub(super) struct Searches {
+    /// Most connections never search, and are spared its buffer.
+    channel: Option<(mpsc::Sender<Report>, mpsc::Receiver<Report>)>,
+}
+
+impl Searches {
+    /// Starts a search, if the client has room for it.
+    pub(super) fn start(
+        &mut self,
+        shared: &Shared,
+        access: Access,
+        origin: Origin,
+        search: Search,
+        signal: SharedSignal,
+    ) -> Result<(), Refusal> {
+        let share = access.choose(SEARCHES_FOR_TOKEN, SEARCHES_PER_LINK);
+        let too_many =
+            |most| Code::Limit.because(format_args!("this server runs {most} searches at a time; try again"));
+        let permit = shared.searches.take(access, share).map_err(too_many)?;
+        let charge = shared.budget.charge(Payer::Client(access), search.memory())?;
+        let events = self.channel.get_or_insert_with(|| mpsc::channel(MOST_UNSENT)).0.clone();
+        let infos = events.clone();
+        let tell = move |info| drop(infos.try_send(Box::new((origin, Event::Info(info)))));
+        let running = start(move || search.run(&mut (|| signal.get(), tell)));
+        tokio::spawn(async move {
+            let event = running.await.map_or(Event::Failed, |found| Event::Found(found, charge));
+            drop(permit);
+            let _ = events.send(Box::new((origin, event))).await;
+        });
+        Ok(())
+    }
+
+    /// The next event of any of them. It is safe to cancel.
+    pub(super) async fn next(&mut self) -> Option<Report> {
+        self.channel.as_mut()?.1.recv().await
+    }
+}
 
 /// Starts work on a thread of its own. The result is `None` if there is no thread to be had, or it panics.
 pub(super) fn start<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> impl Future<Output = Option<T>> {

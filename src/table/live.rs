@@ -21,6 +21,8 @@ pub(crate) struct LiveGame {
     undone: Undone,
     /// A copy of the game where `at` last looked, so that the next ply either way is one step.
     cursor: Option<Box<Game>>,
+    /// Grows with every change but a tag or a comment, so that a move found for another position can be told.
+    revision: u64,
 }
 
 /// All of a `LiveGame`, in the form in which a server stores it. Its fields may never be renamed.
@@ -32,6 +34,8 @@ pub struct Snapshot {
     cut_short: Option<(Side, Duration)>,
     #[serde(default)]
     undone: Undone,
+    #[serde(default)]
+    revision: u64,
 }
 
 /// A change to a `LiveGame`, and when it was made. A server stores these after a [`Snapshot`].
@@ -81,17 +85,26 @@ impl Clocks {
 impl LiveGame {
     /// Takes up a game where its record ends. If it has a clock, the mover's turn begins now.
     pub(crate) fn new(record: Record, now: Duration) -> Self {
-        Self { record, turn_began: now, cut_short: None, undone: Undone::default(), cursor: None }
+        Self { record, turn_began: now, cut_short: None, undone: Undone::default(), cursor: None, revision: 0 }
+    }
+
+    /// Takes up another game in place of this one.
+    pub(crate) fn replace(&mut self, record: Record, now: Duration) {
+        *self = Self { revision: self.revision + 1, ..Self::new(record, now) };
+    }
+
+    pub(crate) const fn revision(&self) -> u64 {
+        self.revision
     }
 
     pub(crate) fn snapshot(&self) -> Snapshot {
-        let Self { record, turn_began, cut_short, undone, cursor: _ } = self;
-        Snapshot { record: record.to_string(), turn_began: *turn_began, cut_short: *cut_short, undone: undone.clone() }
+        let Self { ref record, turn_began, cut_short, ref undone, cursor: _, revision } = *self;
+        Snapshot { record: record.to_string(), turn_began, cut_short, undone: undone.clone(), revision }
     }
 
     pub(crate) fn replay(snapshot: Snapshot, edits: impl IntoIterator<Item = TimedEdit>) -> Result<Self, Refusal> {
-        let Snapshot { record, turn_began, cut_short, undone } = snapshot;
-        let mut live = Self { cut_short, undone, ..Self::new(record.parse()?, turn_began) };
+        let Snapshot { record, turn_began, cut_short, undone, revision } = snapshot;
+        let mut live = Self { cut_short, undone, revision, ..Self::new(record.parse()?, turn_began) };
         for TimedEdit(now, edit) in edits {
             match edit {
                 Edit::Act(action) => live.apply(action, now).map(drop)?,
@@ -137,6 +150,7 @@ impl LiveGame {
             Applied::SetUp(_) | Applied::Began => self.begin_game(now),
             Applied::Ended => {
                 self.cut_short = turn;
+                self.revision += 1;
                 self.undone.clear();
             }
         }
@@ -169,6 +183,7 @@ impl LiveGame {
         if steps > 0 {
             self.turn_began = now;
             self.cut_short = None;
+            self.revision += 1;
         }
         if let Some(cursor) = &mut self.cursor {
             let beyond = cursor.history().len().saturating_sub(self.record.game.history().len());
@@ -186,6 +201,7 @@ impl LiveGame {
         self.record.redo(plies, &mut self.undone)?;
         if plies > 0 {
             self.turn_began = now;
+            self.revision += 1;
         }
         Ok(())
     }
@@ -193,6 +209,7 @@ impl LiveGame {
     #[inline]
     fn begin_turn(&mut self, now: Duration) {
         self.turn_began = now;
+        self.revision += 1;
         self.undone.clear();
     }
 

@@ -19,7 +19,7 @@ pub use journal::JournalEntry;
 pub(crate) use live::{Clocks, Edit, LiveGame, loss_on_time};
 pub use live::{Snapshot, TimedEdit};
 pub use news::Guest;
-pub(crate) use news::News;
+pub(crate) use news::{GuestId, News};
 pub use offers::Offer;
 
 use crate::game::{BySide, Game, PhaseError, Rules, Setup, Side, Status};
@@ -28,7 +28,7 @@ use crate::player::Level;
 use crate::record::{Applied, Record};
 use crate::refusal::{Code, Refusal};
 use journal::TableChange;
-use news::{GuestId, LogItem};
+use news::LogItem;
 use offers::StandingOffer;
 
 /// How many setups, offers, clocks and invitations a side may give in one game, which bounds the journal.
@@ -133,6 +133,10 @@ impl Table {
     /// Changes whenever a `wait` may have news.
     pub const fn revision(&self) -> u64 {
         self.revision
+    }
+
+    pub(crate) const fn turns(&self) -> u64 {
+        self.turns
     }
 
     pub const fn side_of(&self, place: Place) -> Option<Side> {

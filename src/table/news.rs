@@ -26,6 +26,10 @@ pub struct Guest {
 }
 
 impl Guest {
+    pub(crate) const fn id(&self) -> GuestId {
+        self.id
+    }
+
     pub const fn place(&self) -> Place {
         self.place
     }

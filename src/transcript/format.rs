@@ -177,5 +177,6 @@ pub(crate) fn is_json(line: &str) -> bool {
 pub(crate) fn is_info(line: &str) -> bool {
     // Inside a JSON string the quotes would be escaped, so only the field itself reads like this.
     let has_info_type = || line.contains(r#""type":"info""#) || line.contains(r#""type": "info""#);
-    line.starts_with("info ") || (is_json(line) && has_info_type())
+    let after_id = line.split_once(' ').filter(|_| line.starts_with('@')).map_or(line, |(_, rest)| rest);
+    after_id.starts_with("info ") || (is_json(line) && has_info_type())
 }

@@ -1,5 +1,6 @@
 //! Sending a transcript's commands to an engine, and hearing its replies.
 
+use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
 use super::difference::{Difference, respell};
@@ -10,6 +11,9 @@ use crate::client::process::{Process, Program};
 use crate::client::quoting::quoted_line;
 use crate::client::{Client, Line, Monitor, Silence};
 use crate::notation::words;
+use crate::protocol::Id;
+use crate::protocol::reply::read::{Ending, id_of};
+use crate::refusal::Code;
 
 /// How many times longer than other commands a `perft` may take.
 const PERFT_PATIENCE: u32 = 10;
@@ -85,6 +89,12 @@ pub(super) enum CutShort {
 pub(super) struct RunningEngine<'a> {
     runner: Runner<'a>,
     client: Client,
+    /// The lines that came while the reply to a command with another id was awaited.
+    set_aside: VecDeque<(Option<Id>, Line)>,
+    /// Refusals for an id in use, which come before the reply to the earlier command that has it.
+    ids_in_use: Vec<(Option<Id>, Line)>,
+    /// The ids of the commands that have been fed.
+    sent_ids: BTreeSet<Id>,
     has_quit: bool,
 }
 
@@ -94,13 +104,46 @@ impl<'a> Runner<'a> {
         if matches!(self.strictness, Strictness::Exact) {
             process.read_exactly(LARGEST_REPLY);
         }
-        Ok(RunningEngine { runner: self, client: Client::new(process), has_quit: false })
+        Ok(RunningEngine {
+            runner: self,
+            client: Client::new(process),
+            set_aside: VecDeque::new(),
+            ids_in_use: Vec::new(),
+            sent_ids: BTreeSet::new(),
+            has_quit: false,
+        })
     }
 }
 
 impl RunningEngine<'_> {
     pub(super) fn feed(&mut self, bytes: &[u8]) {
+        self.sent_ids.extend(bytes.split(|&byte| byte == b'\n').filter_map(|line| Id::split(line).0));
         self.client.transport.feed(bytes);
+    }
+
+    /// The next line for the command with this id. A line whose id was never sent is wrong, and is shown here.
+    fn line_for(&mut self, id: Option<Id>, deadline: Instant) -> Result<Line, Silence> {
+        let earlier = self.set_aside.iter().position(|(other, _)| *other == id);
+        if let Some((_, line)) = earlier.and_then(|index| self.set_aside.remove(index)) {
+            return Ok(line);
+        }
+        loop {
+            let line = self.client.line(deadline)?;
+            let other = if self.sent_ids.is_empty() { None } else { id_of(&line.text) };
+            if matches!(&line.ending, Some(Ending::Error(refusal)) if refusal.code == Code::IdInUse) {
+                self.ids_in_use.push((other, line));
+                continue;
+            }
+            let is_last = line.ending.is_some();
+            let is_wanted = other == id || other.is_some_and(|other| !self.sent_ids.contains(&other));
+            let mut line = Some(line);
+            let unwanted = line.take_if(|_| !is_wanted).filter(|line| !format::is_info(&line.text));
+            self.set_aside.extend(unwanted.map(|line| (other, line)));
+            self.set_aside.extend(self.ids_in_use.extract_if(.., |(refused, _)| is_last && *refused == other));
+            if let Some(line) = line {
+                return Ok(line);
+            }
+        }
     }
 
     pub(super) fn close_input(&mut self) {
@@ -131,15 +174,19 @@ impl RunningEngine<'_> {
     /// Hears the reply to a command that has been sent.
     pub(super) fn hear(&mut self, exchange: &Exchange) -> Result<Heard, Error> {
         let mut heard = Heard::default();
-        let Some((name, arguments)) = words::first_word(&exchange.command).filter(|_| !self.has_quit) else {
+        let (id, command) = Id::split(exchange.command.as_bytes());
+        let command = words::first_word(&exchange.command[exchange.command.len() - command.len()..]);
+        if self.has_quit || (id.is_none() && command.is_none()) {
             return Ok(heard);
-        };
+        }
+        let (name, arguments) = command.unwrap_or_default();
         self.has_quit = name.eq_ignore_ascii_case("quit") && words::first_word(arguments).is_none();
         let patience = if name.eq_ignore_ascii_case("perft") { PERFT_PATIENCE } else { 1 };
         let allowed = self.runner.timeout * patience;
         let deadline = Instant::now() + allowed;
-        let next_line = || self.client.line(deadline);
-        let listened = match self.runner.strictness {
+        let strictness = self.runner.strictness;
+        let next_line = || self.line_for(id, deadline);
+        let listened = match strictness {
             Strictness::Exact => listen(next_line, &mut heard),
             Strictness::Lenient => lenient::listen(next_line, &exchange.reply, &mut heard),
         };
@@ -165,7 +212,8 @@ impl RunningEngine<'_> {
     pub(super) fn finish(mut self) -> Result<Option<String>, Error> {
         self.close_input();
         let deadline = Instant::now() + self.runner.timeout;
-        if let Ok(line) = self.client.transport.line(deadline) {
+        let set_aside = self.set_aside.pop_front().map(|(_, line)| line.text);
+        if let Some(line) = set_aside.or_else(|| self.client.transport.line(deadline).ok()) {
             return Ok(Some(format!("+ {} (unasked)\n", quoted_line(&line))));
         }
         let exit = self.client.transport.end(deadline);

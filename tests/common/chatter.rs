@@ -106,8 +106,9 @@ impl Chatter {
         let ply = if self.rng.random_bool(0.3) { 0 } else { self.rng.random_range(0..=game.history().len()) };
         let arguments = match command {
             "pass" | "draw" | "isready" | "status" | "captured" | "history" | "rules" | "battles" | "stop" | "tags"
-            | "comments" | "accept" | "decline" | "hello" | "quit" => String::new(),
+            | "cancel" | "comments" | "accept" | "decline" | "hello" | "quit" => String::new(),
             "move" => self.a_move(game),
+            "autoplay" => "plies 2 nodes 20".to_owned(),
             "newgame" => self.pick(&CUSTOM_BOARDS).to_owned(),
             "setup" if self.rng.random() => format!("{side} auto"),
             "setup" | "checksetup" => format!("{side} {}", self.setup(rules, side).to_rows(rules)),

@@ -25,6 +25,10 @@ impl Transcript {
         self.exchanges.push(exchange);
     }
 
+    pub fn is_in_order(&self) -> bool {
+        !self.has_named_clients() && !self.exchanges.iter().any(|exchange| exchange.command.starts_with('@'))
+    }
+
     /// The engine's input, which must be text.
     pub fn script(&self) -> String {
         String::from_utf8(self.input()).unwrap()
@@ -60,9 +64,9 @@ pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
-/// The golden files that have one client, in name order.
+/// The golden files that have one client and whose replies come in order, in name order.
 pub fn golden_files() -> Vec<(PathBuf, Transcript)> {
-    all_golden_files().into_iter().filter(|(_, case)| !case.has_named_clients()).collect()
+    all_golden_files().into_iter().filter(|(_, case)| case.is_in_order()).collect()
 }
 
 /// Every golden file, those with several clients at a table included.

@@ -50,7 +50,8 @@ fn every_case_gets_its_replies() {
 fn every_command_error_rule_key_and_ending_has_a_case() {
     let exchanges: Vec<_> = all_golden_files().into_iter().flat_map(|(_, case)| case.exchanges).collect();
     let accepted = || exchanges.iter().filter(|it| it.reply.last().is_some_and(|line| line == "ok"));
-    let lines = || exchanges.iter().flat_map(|it| &it.reply);
+    let without_id = |line: &String| line.split_once(' ').filter(|_| line.starts_with('@')).map(|it| it.1.to_owned());
+    let lines = || exchanges.iter().flat_map(|it| &it.reply).map(|line| without_id(line).unwrap_or(line.clone()));
     for command in vocabulary::commands() {
         assert!(accepted().any(|it| it.command.split(' ').next() == Some(&command)), "{command}");
     }

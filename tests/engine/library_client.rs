@@ -44,9 +44,26 @@ fn a_search_is_watched_and_stopped_and_no_answer_is_lost() {
         assert_eq!(client.receive(Duration::ZERO).unwrap(), None);
         let go = Command::from(Query::Go(GoLimits::infinite()));
         client.send(go.clone());
-        assert!(matches!(next(&mut client), Message::Info(info) if info.depth > 0));
+        assert!(matches!(next(&mut client), Message::Info(None, info) if info.depth > 0));
         assert_eq!(client.ask("stop".parse::<Command>().unwrap()).unwrap(), Reply::Done {});
-        assert!(matches!(next(&mut client), Message::Answer(command, Ok(Reply::Go { .. })) if *command == go));
+        assert!(matches!(next(&mut client), Message::Answer(None, command, Ok(Reply::Go { .. })) if *command == go));
+    }
+}
+
+#[test]
+fn each_answer_finds_the_command_with_its_id() {
+    for mut client in clients() {
+        start_game(&mut client);
+        let (id, go) = ("hint".parse().unwrap(), Command::from(Query::Go(GoLimits::infinite())));
+        client.send_with_id(id, go.clone());
+        assert!(matches!(next(&mut client), Message::Info(Some(told), _) if told == id));
+        client.send_with_id(id, Query::Status);
+        assert_eq!(client.ask(Command::IsReady).unwrap(), Reply::Ready {});
+        client.ask(Command::Cancel(Some(id))).unwrap();
+        for (sent, code) in [(Query::Status.into(), "id-in-use"), (go, "cancelled")] {
+            let Message::Answer(told, command, Err(refusal)) = next(&mut client) else { panic!("{sent}") };
+            assert_eq!((told, *command, refusal.code()), (Some(id), sent, code));
+        }
     }
 }
 

@@ -43,13 +43,13 @@ fn every_golden_reply_fits_and_no_field_is_optional() {
     let mut validated = |line: &str| {
         let value: Value = serde_json::from_str(line).unwrap();
         assert!(validator.is_valid(&value), "{line}");
-        if types.insert(format!("#/$defs/{}Line", value["type"].as_str().unwrap())) {
+        if value.get("id").is_none() && types.insert(format!("#/$defs/{}Line", value["type"].as_str().unwrap())) {
             damaged(&value).iter().for_each(|copy| assert!(!validator.is_valid(copy), "{copy}"));
         }
         value
     };
-    // A table needs a server, so its replies are taken from the files, to which `stratego test` holds the engine.
-    let at_tables = all_golden_files().into_iter().filter(|(_, case)| case.has_named_clients());
+    // The replies at a table, and those with ids, are taken from the files, to which `stratego test` holds the engine.
+    let at_tables = all_golden_files().into_iter().filter(|(_, case)| !case.is_in_order());
     let lines = at_tables.flat_map(|(_, case)| case.exchanges).flat_map(|exchange| exchange.reply);
     for line in lines.filter(|line| line.starts_with('{') && line.ends_with('}')) {
         validated(&line);

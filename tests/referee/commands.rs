@@ -9,6 +9,11 @@ help go
 setoption Seed ""
 seat red casual
 stop
+stop @a
+cancel
+cancel @B-2_
+autoplay
+autoplay plies 2 nodes 5
 quit
 wait
 wait 5

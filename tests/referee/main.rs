@@ -10,6 +10,7 @@ mod blind;
 mod commands;
 mod deal;
 mod every_command;
+mod ids;
 mod library;
 mod model;
 mod notation;

@@ -42,11 +42,13 @@ fn every_whole_reply_in_the_golden_files_reads_back_to_its_own_bytes() {
             continue;
         }
         // A line that is no command gets a refusal, which reads the same after any.
-        let command = exchange.command.parse().unwrap_or(Command::IsReady);
+        let with_id = exchange.command.strip_prefix('@').and_then(|line| line.split_once(' '));
+        let id = with_id.and_then(|(id, _)| id.parse().ok());
+        let command = with_id.map_or(&*exchange.command, |(_, command)| command).parse().unwrap_or(Command::IsReady);
         let printed = exchange.reply.join("\n").replace("$side", "red") + "\n";
         let answer = Reply::read(&command, &printed).unwrap_or_else(|error| panic!("{command}: {printed}: {error}"));
         let format = if printed.starts_with('{') { Format::Json } else { Format::Text };
-        assert_eq!(format.render(&answer), printed, "{command}");
+        assert_eq!(format.render_for(id, &answer), printed, "{command}");
         check_round_trips(&command, &answer);
         kinds.extend(answer.as_ref().map(std::mem::discriminant));
     }

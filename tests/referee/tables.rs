@@ -6,9 +6,9 @@ use rand::rngs::ChaCha12Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use stratego::hosting::{Context, Listener, Next};
+use stratego::hosting::{Context, Next, Signal};
 use stratego::table::{Guest, JournalEntry, Place, Table};
-use stratego::{Ahead, Session, Side};
+use stratego::{Session, Side};
 
 const RED: usize = 0;
 const BLUE: usize = 1;
@@ -20,16 +20,6 @@ struct Room {
     clients: Vec<(Session, Guest)>,
     journal: Vec<JournalEntry>,
     now: Duration,
-}
-
-struct Silent;
-
-impl Listener for Silent {
-    fn ahead(&mut self) -> Ahead {
-        Ahead::Closed
-    }
-
-    fn info(&mut self, _: &[u8]) {}
 }
 
 impl Room {
@@ -75,14 +65,18 @@ impl Room {
         let context = Context { table: Some((table, guest)), ..Context::alone(now) };
         let answer = match session.step(line.parse().unwrap(), context).0 {
             Next::Answer(answer) => Some(answer),
-            Next::Search(search) => Some(session.conclude(search.run(&mut Silent), now).0),
+            Next::Search(search) => {
+                let found = search.run(&mut (|| Signal::Closed, drop));
+                Some(session.conclude(found, Signal::Open, Context::alone(now)).0)
+            }
             Next::Wait(longest) => {
-                session.news(Context { table: Some((table, guest)), ..Context::alone(now) }, longest.is_some()).0
+                let signal = if longest.is_some() { Signal::Stop } else { Signal::Open };
+                session.news(Context { table: Some((table, guest)), ..Context::alone(now) }, signal).0
             }
             other => panic!("{other:?}"),
         };
         self.journal.extend(table.take_entries());
-        answer.map_or("blocked".to_owned(), |answer| session.render(&answer).trim_end().replace('\n', " / "))
+        answer.map_or("blocked".to_owned(), |answer| session.render(None, &answer).trim_end().replace('\n', " / "))
     }
 
     #[track_caller]

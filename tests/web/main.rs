@@ -20,6 +20,7 @@ mod failing_disk;
 #[cfg(unix)]
 mod folders;
 mod gate;
+mod ids;
 mod links;
 #[cfg(target_os = "linux")]
 mod memory;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::time::Duration;
 
 use anyhow::Context;
 use rustyline::error::ReadlineError;
@@ -13,8 +14,8 @@ use rustyline::{CompletionType, Config, Editor};
 
 use super::PROMPT;
 use super::completion::Completion;
-use crate::host;
-use crate::protocol::{Ahead, Queue, Vocabulary};
+use crate::hosting::Vocabulary;
+use crate::{Ahead, Queue, Session, host};
 
 const HISTORY_LINES: usize = 1000;
 
@@ -25,11 +26,10 @@ pub(super) struct Keyboard {
     completion: Completion,
     /// While this holds, the terminal is in raw mode. So no prompt is asked for once the session is sure to end.
     is_prompting: bool,
-    /// What was pasted, or typed during a search.
-    waiting: Queue,
+    /// What has been entered, and is not in the queue yet.
+    entered: Option<rustyline::Result<String>>,
     /// Ctrl-C is a key at the prompt, and a signal at any other time.
     interrupted: Arc<AtomicBool>,
-    end: Option<rustyline::Result<()>>,
 }
 
 impl Keyboard {
@@ -57,82 +57,55 @@ impl Keyboard {
 
         let interrupted = Arc::new(AtomicBool::new(false));
         raise_at_ctrl_c(Arc::clone(&interrupted))?;
-        Ok(Self {
-            requests,
-            entries,
-            completion,
-            is_prompting: false,
-            waiting: Queue::default(),
-            interrupted,
-            end: None,
-        })
+        Ok(Self { requests, entries, completion, is_prompting: false, entered: None, interrupted })
     }
 
-    /// Waits for a line, which is blank if Ctrl-C threw it away. Returns `None` after Ctrl-D.
-    pub(super) fn next_line(&mut self, vocabulary: Vocabulary) -> anyhow::Result<Option<String>> {
-        self.completion.offer(vocabulary);
-        let mut line = self.next_waiting();
-        if line.is_none() && self.end.is_none() {
-            self.prompt();
-            let entry = self.entries.recv().context("the line editor has failed")?;
-            self.take(entry);
-            line = self.next_waiting();
+    /// Adds what is entered within that time to the queue. Ctrl-C ends what runs and drops what waits.
+    pub(super) fn receive(
+        &mut self,
+        queue: &mut Queue,
+        patience: Option<Duration>,
+        session: &Session,
+    ) -> io::Result<()> {
+        let is_wanted = patience.is_none() || queue.ahead() == Ahead::Open;
+        let must_prompt = is_wanted && !self.is_prompting && self.entered.is_none();
+        if must_prompt || patience.is_none() {
+            self.completion.offer(Vocabulary::of(session));
         }
-        self.interrupted.store(false, Relaxed);
-        if line.is_some() {
-            return Ok(line);
+        if must_prompt {
+            self.is_prompting = self.requests.send(()).is_ok();
         }
-        match self.end.take() {
-            Some(end) => end.map(|()| None).context("cannot read from the terminal"),
-            None => Ok(Some(String::new())),
-        }
-    }
-
-    /// What has been typed since the running search began.
-    pub(super) fn ahead(&mut self) -> Ahead {
-        self.collect();
-        if self.interrupted.load(Relaxed) {
-            self.waiting = Queue::default();
-            return Ahead::Stop;
-        }
-        match self.waiting.ahead() {
-            Ahead::Open if self.end.is_some() => Ahead::Closed,
-            Ahead::Open => {
-                self.prompt();
-                Ahead::Open
+        match patience {
+            Some(patience) => self.collect(patience),
+            None => {
+                self.collect(Duration::MAX);
+                self.interrupted.store(false, Relaxed);
             }
-            ahead => ahead,
         }
-    }
-
-    fn next_waiting(&mut self) -> Option<String> {
-        self.waiting.pop().map(|line| String::from_utf8_lossy(line).into_owned())
+        match self.entered.take() {
+            Some(Ok(text)) => text.lines().for_each(|line| queue.push_line(line.as_bytes())),
+            Some(Err(ReadlineError::Interrupted)) => self.interrupted.store(true, Relaxed),
+            Some(Err(ReadlineError::Eof)) => queue.end(),
+            Some(Err(error)) => return Err(io::Error::other(format!("cannot read from the terminal: {error}"))),
+            None if patience.is_none() => return Err(io::Error::other("the line editor has failed")),
+            None => {}
+        }
+        if self.interrupted.swap(false, Relaxed) {
+            while queue.pop().is_some() {}
+            queue.stop();
+        }
+        Ok(())
     }
 
     pub(super) fn is_prompting(&mut self) -> bool {
-        self.collect();
+        self.collect(Duration::ZERO);
         self.is_prompting
     }
 
-    fn prompt(&mut self) {
-        if !self.is_prompting {
-            self.is_prompting = self.requests.send(()).is_ok();
-        }
-    }
-
-    fn collect(&mut self) {
-        if let Ok(entry) = self.entries.try_recv() {
-            self.take(entry);
-        }
-    }
-
-    fn take(&mut self, entry: rustyline::Result<String>) {
-        self.is_prompting = false;
-        match entry {
-            Ok(text) => text.lines().for_each(|line| self.waiting.push_line(line.as_bytes())),
-            Err(ReadlineError::Interrupted) => self.interrupted.store(true, Relaxed),
-            Err(ReadlineError::Eof) => self.end = Some(Ok(())),
-            Err(error) => self.end = Some(Err(error)),
+    fn collect(&mut self, patience: Duration) {
+        if self.entered.is_none() {
+            self.entered = self.entries.recv_timeout(patience).ok();
+            self.is_prompting &= self.entered.is_none();
         }
     }
 }

@@ -4,15 +4,14 @@ mod completion;
 mod keyboard;
 mod screen;
 
-use std::cell::RefCell;
 use std::env;
 use std::io::{self, IsTerminal, Write};
+use std::time::Duration;
 
 use keyboard::Keyboard;
-use screen::Screen;
 
-use crate::Session;
-use crate::protocol::{Supervisor, Vocabulary};
+use crate::hosting::{Frontend, Output};
+use crate::{Queue, Session};
 
 const PROMPT: &str = "stratego> ";
 /// The values of `TERM` under which rustyline does no editing, as the cursor cannot be moved.
@@ -27,22 +26,37 @@ pub(super) fn is_present() -> bool {
 
 /// Answers what is typed, until `quit` or Ctrl-D.
 pub(super) fn run(session: &mut Session) -> anyhow::Result<()> {
-    let keyboard = RefCell::new(Keyboard::open()?);
-    let mut screen = Screen::new(|| keyboard.borrow_mut().is_prompting());
-    loop {
-        let Some(line) = keyboard.borrow_mut().next_line(Vocabulary::of(session))? else { return Ok(()) };
-        let flow = session.respond(line.as_bytes(), &mut screen, || keyboard.borrow_mut().ahead(), &mut Person)?;
-        screen.flush()?;
-        if flow.is_break() {
+    Ok(session.drive(&mut Terminal { keyboard: Keyboard::open()?, unshown: Vec::new() })?)
+}
+
+struct Terminal {
+    keyboard: Keyboard,
+    /// What was written since the last flush, which the session makes only between whole lines.
+    unshown: Vec<u8>,
+}
+
+impl Write for Terminal {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.unshown.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if self.unshown.is_empty() {
             return Ok(());
         }
+        let unshown = std::mem::take(&mut self.unshown);
+        screen::show(&String::from_utf8_lossy(&unshown), self.keyboard.is_prompting())
     }
 }
 
-struct Person;
-
-impl Supervisor for Person {
+impl Output for Terminal {
     fn warn(&mut self, warning: &str) {
         super::complain(warning);
+    }
+}
+
+impl Frontend for Terminal {
+    fn receive(&mut self, queue: &mut Queue, patience: Option<Duration>, session: &Session) -> io::Result<()> {
+        self.keyboard.receive(queue, patience, session)
     }
 }

@@ -6,11 +6,11 @@ use std::thread;
 use tokio::sync::mpsc::{self, Receiver};
 use tungstenite::Bytes;
 
-use crate::protocol::{Ahead, LineKind, Queue};
+use crate::protocol::Queue;
 
 pub(super) struct Input {
     source: Receiver<Bytes>,
-    queue: Queue,
+    pub(super) queue: Queue,
 }
 
 impl Input {
@@ -26,16 +26,6 @@ impl Input {
         Ok(Self { source, queue: Queue::default() })
     }
 
-    pub(super) fn next_command(&mut self) -> Option<Bytes> {
-        let mut lines = std::iter::from_fn(|| self.queue.pop().map(Bytes::copy_from_slice));
-        lines.find(|line| LineKind::of(line) != LineKind::Blank)
-    }
-
-    /// The number of the last command's line, counted from 1.
-    pub(super) const fn line_number(&self) -> u64 {
-        self.queue.line_number()
-    }
-
     /// Takes in more lines. It never completes if none can come or the queue is full, and is safe to cancel.
     pub(super) async fn receive(&mut self) {
         if self.queue.is_closed() {
@@ -45,14 +35,5 @@ impl Input {
             Some(bytes) => self.queue.push(&bytes),
             None => self.queue.end(),
         }
-    }
-
-    pub(super) fn ahead(&mut self) -> Ahead {
-        self.queue.ahead()
-    }
-
-    /// Whether the user will send nothing more.
-    pub(super) fn has_ended(&mut self) -> bool {
-        self.queue.has_ended()
     }
 }

@@ -4,10 +4,13 @@
 //! command at a time, each as a binary message, and keeps the bookmark that comes with the reply.
 //! The reply to a command that changed something is stored along with the change. Any other command has
 //! left no trace, and is simply carried out again.
+//!
+//! A command with an id that takes time gets `started` in place of its reply, and `finished` later. The
+//! bookmark lists those in between, so a new connection starts them again.
 
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::Ahead;
+use crate::protocol::{Id, Signal};
 
 /// The code with which a server closes the socket of a session that it no longer has.
 pub(crate) const NO_SUCH_SESSION: u16 = 4404;
@@ -19,7 +22,9 @@ pub(crate) enum ClientMessage<B> {
     /// The first message. `next` is the number of the command that comes next.
     Resume { next: u64, bookmark: Option<B> },
     /// What waits at the client behind the command, from now on.
-    Ahead(Ahead),
+    Ahead(Signal),
+    /// The same, for a command that has `started`.
+    Signal { id: Id, signal: Signal },
 }
 
 /// A message from the server. To the client, a bookmark is any JSON value.
@@ -37,4 +42,8 @@ pub(crate) enum ServerMessage<B> {
         #[serde(skip_serializing_if = "Option::is_none")]
         warning: Option<String>,
     },
+    /// The command has an id and goes on running, so the client may send the next.
+    Started { id: Id, bookmark: B },
+    /// The reply to such a command.
+    Finished { id: Id, text: String, bookmark: B },
 }

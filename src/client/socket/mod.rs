@@ -1,6 +1,7 @@
 //! The client's end of a socket: a session on a server that behaves like one on a pipe, and outlasts
 //! lost connections and restarts. [`messages`] describes how.
 
+mod connection;
 mod dial;
 mod input;
 pub(crate) mod messages;

@@ -1,24 +1,24 @@
 //! Passing commands to a server one at a time, and each of them exactly once.
 
+use std::collections::VecDeque;
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::time::Duration;
 
-use futures_util::{SinkExt, StreamExt};
 use serde_json::Value;
 use tokio::time::{Instant, sleep, timeout};
-use tungstenite::{Bytes, Message};
+use tungstenite::Bytes;
 
-use super::dial::{Address, DIAL_TIME, Dialer, Frames, Outage};
+use super::connection::{Connection, garbled, silent};
+use super::dial::{Address, DIAL_TIME, Dialer, Outage};
 use super::input::Input;
-use super::messages::{ClientMessage, NO_SUCH_SESSION, ServerMessage};
+use super::messages::ServerMessage;
 use super::{Error, printable};
 use crate::protocol::reply::read::Ending;
 use crate::protocol::reply::{Format, Reply};
-use crate::protocol::{Ahead, LineKind, Supervisor, echo};
+use crate::protocol::{Command, Interruption, Origin, Request, Running, SharedSignal, Signal, Supervisor, echo};
 use crate::refusal::Refusal;
 
-/// A server that has been silent this long is pinged, and after twice as long it is given up for lost.
-const SILENCE: Duration = Duration::from_secs(10);
 const SHORTEST_PAUSE: Duration = Duration::from_millis(20);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
 /// How long a server that was never reached is tried, in case it is just starting.
@@ -38,61 +38,23 @@ pub(super) struct Relay<'a, W> {
     bookmark: Option<Value>,
     /// That of the last reply.
     format: Format,
+    /// The commands that go first, and whose replies are not passed on.
+    settings: VecDeque<String>,
+    under_way: Option<Sent>,
+    /// It applies the rules of `stop` and `quit` to the lines that wait here, which the server cannot see.
+    running: Running,
+    /// The commands with ids that the server has started.
+    started: Vec<(Origin, SharedSignal)>,
+    is_quitting: bool,
 }
 
-/// An open socket.
-struct Connection {
-    frames: Frames,
-    told_ahead: Ahead,
-    is_pinged: bool,
-}
-
-impl Connection {
-    async fn send(&mut self, message: Message) -> Result<(), Outage> {
-        Ok(timeout(2 * DIAL_TIME, self.frames.send(message)).await.map_err(|_| silent())??)
-    }
-
-    async fn send_control(&mut self, control: &ClientMessage<&Value>) -> Result<(), Outage> {
-        self.send(Message::text(serde_json::to_string(control).map_err(Outage::passing)?)).await
-    }
-
-    async fn tell_ahead(&mut self, ahead: Ahead) -> Result<(), Outage> {
-        if std::mem::replace(&mut self.told_ahead, ahead) == ahead {
-            return Ok(());
-        }
-        self.send_control(&ClientMessage::Ahead(ahead)).await
-    }
-
-    /// The server's next report. It is safe to cancel.
-    async fn receive(&mut self) -> Result<ServerMessage<Value>, Outage> {
-        loop {
-            let Ok(message) = timeout(SILENCE, self.frames.next()).await else {
-                if std::mem::replace(&mut self.is_pinged, true) {
-                    return Err(silent());
-                }
-                self.send(Message::Ping(Bytes::new())).await?;
-                continue;
-            };
-            self.is_pinged = false;
-            match message.transpose()? {
-                Some(Message::Text(json)) => return serde_json::from_str(&json).map_err(|_| garbled()),
-                Some(Message::Close(Some(frame))) => {
-                    let is_final = u16::from(frame.code) == NO_SUCH_SESSION;
-                    return Err(Outage { cause: printable(&frame.reason), is_final });
-                }
-                Some(Message::Close(None)) | None => return Err(Outage::passing("it has closed the connection")),
-                Some(_) => {}
-            }
-        }
-    }
-}
-
-fn silent() -> Outage {
-    Outage::passing("it does not answer")
-}
-
-fn garbled() -> Outage {
-    Outage { cause: "it does not speak as this version of stratego does".to_owned(), is_final: true }
+/// A command that is to be sent until the server has answered or started it.
+struct Sent {
+    line: Bytes,
+    /// A setting has none.
+    origin: Option<Origin>,
+    /// It has one if it takes time and has no id.
+    signal: Option<SharedSignal>,
 }
 
 fn write(output: &mut impl Write, text: &str) -> io::Result<()> {
@@ -108,12 +70,18 @@ fn refusal_in(reply: &str) -> Option<Refusal> {
 /// What ends an exchange early.
 enum Break {
     Lost(Outage),
-    Output(io::Error),
+    Failed(Error),
 }
 
 impl From<Outage> for Break {
     fn from(outage: Outage) -> Self {
         Self::Lost(outage)
+    }
+}
+
+impl From<io::Error> for Break {
+    fn from(error: io::Error) -> Self {
+        Self::Failed(error.into())
     }
 }
 
@@ -135,111 +103,151 @@ impl<'a, W: Write> Relay<'a, W> {
             number: 1,
             bookmark: None,
             format,
+            settings: VecDeque::new(),
+            under_way: None,
+            running: Running::default(),
+            started: Vec::new(),
+            is_quitting: false,
         })
     }
 
     pub(super) fn run(mut self, settings: &[String]) -> Result<(), Error> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        let result = runtime.block_on(self.converse(settings));
+        self.settings.extend(settings.iter().cloned());
+        let result = runtime.block_on(self.converse());
         // A name that is still being looked up must not hold up the exit.
         runtime.shutdown_background();
         result
     }
 
-    async fn converse(&mut self, settings: &[String]) -> Result<(), Error> {
-        self.connect(None, false).await?;
-        for setting in settings {
-            if let Some(refusal) = refusal_in(&self.ask(setting.clone().into()).await?) {
-                return Err(Error::Setting(printable(refusal.message())));
+    async fn converse(&mut self) -> Result<(), Error> {
+        self.connect(None).await?;
+        while self.take_turns()?.is_continue() {
+            match self.exchange().await {
+                Ok(ControlFlow::Continue(())) => {}
+                Ok(ControlFlow::Break(())) => break,
+                Err(Break::Lost(outage)) => self.connect(Some(outage)).await?,
+                Err(Break::Failed(error)) => return Err(error),
             }
         }
-        while let Some(command) = self.next_command().await? {
-            if self.supervisor.echoes() {
-                echo(&mut self.output, &command)?;
-            }
-            if LineKind::of(&command) == LineKind::Quit {
-                self.quit().await;
-                // The server may be away, and the reply is always the same.
-                return Ok(write(&mut self.output, &self.format.render(&Ok(Reply::Done {})))?);
-            }
-            let reply = self.ask(command).await?;
-            write(&mut self.output, &reply)?;
-            if let Some(refusal) = refusal_in(&reply)
-                && self.supervisor.refused(self.input.line_number(), &refusal).is_break()
-            {
-                break;
-            }
+        // The server may then drop the session, if it can be told at once.
+        if let Some(mut connection) = self.connection.take() {
+            let goodbye = async {
+                connection.send_once(self.number, &Bytes::from_static(b"quit")).await?;
+                connection.receive().await
+            };
+            let _ = timeout(FIRST_PATIENCE, goodbye).await;
         }
-        self.quit().await;
         Ok(())
     }
 
-    /// Lets the server drop the session, if it can be told at once.
-    async fn quit(&mut self) {
-        let Some(mut connection) = self.connection.take() else { return };
-        let reason = async {
-            connection.send(Message::binary(&b"quit"[..])).await?;
-            connection.receive().await
-        };
-        let _ = timeout(FIRST_PATIENCE, reason).await;
-    }
-
-    /// Waits for the user, and meanwhile keeps the connection up, so that the others see who is present.
-    async fn next_command(&mut self) -> Result<Option<Bytes>, Error> {
-        loop {
-            let command = self.input.next_command();
-            if command.is_some() || self.input.has_ended() {
-                return Ok(command);
-            }
-            let Some(connection) = &mut self.connection else {
-                self.connect(None, false).await?;
-                continue;
-            };
-            tokio::select! {
-                () = self.input.receive() => {}
-                report = connection.receive() => self.connect(Some(report.err().unwrap_or_else(garbled)), false).await?,
+    /// Finds the next command to send, if it is time for one. It breaks when the session is over.
+    fn take_turns(&mut self) -> io::Result<ControlFlow<()>> {
+        while self.under_way.is_none() {
+            if let Some(setting) = self.settings.pop_front() {
+                self.under_way = Some(Sent { line: setting.into(), origin: None, signal: None });
+            } else if let Some((quit, _)) = self.running.take_interruption() {
+                // The server may be away, and the reply is always the same.
+                let _ = self.pass_on(quit, &self.format.render_for(quit.id, &Ok(Reply::Done {})))?;
+                return Ok(ControlFlow::Break(()));
+            } else if self.is_quitting {
+                break;
+            } else if let Some(line) = self.input.queue.pop().map(Bytes::copy_from_slice) {
+                if self.take_turn(line)?.is_break() {
+                    return Ok(ControlFlow::Break(()));
+                }
+            } else if self.input.queue.has_ended() && self.running.is_empty() {
+                return Ok(ControlFlow::Break(()));
+            } else {
+                break;
             }
         }
+        Ok(ControlFlow::Continue(()))
     }
 
-    /// The reply to a command, however many connections that takes.
-    async fn ask(&mut self, command: Bytes) -> Result<String, Error> {
-        loop {
-            match self.exchange(command.clone()).await {
-                Ok(reply) => return Ok(reply),
-                Err(Break::Lost(outage)) => self.connect(Some(outage), true).await?,
-                Err(Break::Output(error)) => return Err(error.into()),
-            }
+    fn take_turn(&mut self, line: Bytes) -> io::Result<ControlFlow<()>> {
+        let Some(request) = Request::read(&line) else { return Ok(ControlFlow::Continue(())) };
+        if self.supervisor.echoes() {
+            echo(&mut self.output, &line)?;
         }
+        let origin = Origin { line: self.input.queue.line_number(), id: request.id };
+        if request.command != Ok(Command::Quit) {
+            let blocks = origin.id.is_none() && request.command.is_ok_and(|command| command.takes_time());
+            let signal = blocks.then(|| self.running.start_search(origin));
+            self.under_way = Some(Sent { line, origin: Some(origin), signal });
+        } else if let Err(refusal) = self.running.admit(request) {
+            return self.pass_on(origin, &self.format.render_for(origin.id, &Err(refusal)));
+        } else {
+            self.running.interrupt(origin, Interruption::QUIT);
+            self.is_quitting = true;
+        }
+        Ok(ControlFlow::Continue(()))
     }
 
-    async fn exchange(&mut self, command: Bytes) -> Result<String, Break> {
+    /// Sends what the server has not had, and waits for it or for the user. So it also keeps an idle player present.
+    async fn exchange(&mut self) -> Result<ControlFlow<()>, Break> {
         let connection = self.connection.as_mut().ok_or_else(silent)?;
-        connection.tell_ahead(self.input.ahead()).await?;
-        connection.send(Message::Binary(command)).await?;
-        loop {
-            tokio::select! {
-                () = self.input.receive() => connection.tell_ahead(self.input.ahead()).await?,
-                report = connection.receive() => match report? {
-                    ServerMessage::Info(info) => write(&mut self.output, &info).map_err(Break::Output)?,
-                    ServerMessage::Reply { text, bookmark, warning } => {
-                        if let Some(warning) = warning {
-                            self.supervisor.warn(&printable(&warning));
-                        }
-                        self.number += 1;
-                        self.bookmark = Some(bookmark);
-                        self.format = if text.starts_with('{') { Format::Json } else { Format::Text };
-                        return Ok(text);
-                    }
-                    ServerMessage::Resumed { .. } => return Err(garbled().into()),
-                },
-            }
+        if !self.is_quitting {
+            self.running.heed(&mut self.input.queue);
+        }
+        for (origin, signal) in &self.started {
+            connection.tell(origin.id, signal.get()).await?;
+        }
+        if let Some(Sent { line, signal, .. }) = &self.under_way {
+            connection.tell(None, signal.as_ref().map_or(Signal::Open, SharedSignal::get)).await?;
+            connection.send_once(self.number, line).await?;
+        }
+        tokio::select! {
+            () = self.input.receive(), if !self.is_quitting => Ok(ControlFlow::Continue(())),
+            message = connection.receive() => self.hear(message?),
         }
     }
 
-    /// Opens a socket, perhaps in place of one that was `lost`. Unless a command `is_due`, it may
+    fn hear(&mut self, message: ServerMessage<Value>) -> Result<ControlFlow<()>, Break> {
+        match message {
+            ServerMessage::Resumed { .. } => return Err(garbled().into()),
+            ServerMessage::Info(info) => write(&mut self.output, &info)?,
+            ServerMessage::Started { bookmark, .. } => {
+                let origin = self.end_turn(bookmark)?.ok_or_else(garbled)?;
+                self.started.push((origin, self.running.start_search(origin)));
+            }
+            ServerMessage::Finished { id, text, bookmark } => {
+                self.bookmark = Some(bookmark);
+                self.connection.iter_mut().for_each(|connection| connection.forget(id));
+                let finished = self.started.extract_if(.., |(origin, _)| origin.id == Some(id)).next();
+                return Ok(self.pass_on(finished.ok_or_else(garbled)?.0, &text)?);
+            }
+            ServerMessage::Reply { text, bookmark, warning } => {
+                warning.inspect(|warning| self.supervisor.warn(&printable(warning)));
+                self.format = if text.starts_with('{') { Format::Json } else { Format::Text };
+                if let Some(origin) = self.end_turn(bookmark)? {
+                    return Ok(self.pass_on(origin, &text)?);
+                } else if let Some(refusal) = refusal_in(&text) {
+                    return Err(Break::Failed(Error::Setting(printable(refusal.message()))));
+                }
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    /// Notes that the server has taken the command under way, and returns whose it is.
+    fn end_turn(&mut self, bookmark: Value) -> Result<Option<Origin>, Outage> {
+        let sent = self.under_way.take().ok_or_else(garbled)?;
+        self.number += 1;
+        self.bookmark = Some(bookmark);
+        Ok(sent.origin)
+    }
+
+    fn pass_on(&mut self, origin: Origin, reply: &str) -> io::Result<ControlFlow<()>> {
+        self.running.finish(origin);
+        write(&mut self.output, reply)?;
+        Ok(refusal_in(reply)
+            .map_or(ControlFlow::Continue(()), |refusal| self.supervisor.refused(origin.line, &refusal)))
+    }
+
+    /// Opens a socket, perhaps in place of one that was `lost`. Unless a command is under way, it may
     /// return without one when the user sends something, which may be `quit`.
-    async fn connect(&mut self, lost: Option<Outage>, is_due: bool) -> Result<(), Error> {
+    async fn connect(&mut self, lost: Option<Outage>) -> Result<(), Error> {
         let server = self.dialer.server.clone();
         let give_up = |outage: Outage| Error::Unreachable { server: server.clone(), cause: outage.cause };
         match lost {
@@ -255,7 +263,7 @@ impl<'a, W: Write> Relay<'a, W> {
                 Ok(()) => return Ok(()),
                 Err(outage) => outage,
             };
-            if self.was_connected && !self.input.has_ended() {
+            if self.was_connected && !self.is_quitting && !self.input.queue.has_ended() {
                 wanted_at = Instant::now();
             }
             let patience = if self.was_connected { LAST_PATIENCE } else { FIRST_PATIENCE };
@@ -264,7 +272,7 @@ impl<'a, W: Write> Relay<'a, W> {
             }
             tokio::select! {
                 () = sleep(pause) => pause = LONGEST_PAUSE.min(pause * 3 / 2),
-                () = self.input.receive() => if self.was_connected && !is_due {
+                () = self.input.receive(), if !self.is_quitting => if self.was_connected && self.under_way.is_none() {
                     return Ok(());
                 },
             }
@@ -272,10 +280,7 @@ impl<'a, W: Write> Relay<'a, W> {
     }
 
     async fn resume(&mut self) -> Result<(), Outage> {
-        let mut connection =
-            Connection { frames: self.dialer.dial().await?, told_ahead: Ahead::Open, is_pinged: false };
-        connection.send_control(&ClientMessage::Resume { next: self.number, bookmark: self.bookmark.as_ref() }).await?;
-        let ServerMessage::Resumed { .. } = connection.receive().await? else { return Err(garbled()) };
+        let connection = Connection::resume(&self.dialer, self.number, self.bookmark.as_ref()).await?;
         if self.was_connected {
             self.supervisor.warn("connected again");
         }

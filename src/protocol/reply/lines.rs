@@ -88,6 +88,8 @@ pub enum Reply {
     },
     /// `play`.
     Play { bestmove: Move, events: Events, status: Status },
+    /// `autoplay`.
+    Autoplay { plies: Vec<NumberedPly>, status: Status },
     /// `go`.
     Go { bestmove: BestMove },
     /// `analyse`, with the best candidate first.
@@ -201,6 +203,10 @@ impl Reply {
 
     pub(crate) fn redo(rules: &Rules, history: &[Ply], after: usize, status: &Status) -> Self {
         Self::Redo { plies: NumberedPly::all(rules, history, after), status: status.clone() }
+    }
+
+    pub(crate) fn autoplay(rules: &Rules, history: &[Ply], after: usize, status: &Status) -> Self {
+        Self::Autoplay { plies: NumberedPly::all(rules, history, after), status: status.clone() }
     }
 
     pub(crate) fn events(rules: &Rules, history: &[Ply], after: usize) -> Self {
@@ -343,7 +349,7 @@ pub struct Info {
 }
 
 impl Info {
-    pub(super) fn new(&Progress { depth, nodes, time, score, best }: &Progress, candidates: &[Candidate]) -> Self {
+    pub(crate) fn new(&Progress { depth, nodes, time, score, best }: &Progress, candidates: &[Candidate]) -> Self {
         Self { candidates: candidates.to_vec(), depth, nodes, pv: vec![best], score, time: milliseconds(time) }
     }
 }

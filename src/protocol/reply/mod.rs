@@ -30,8 +30,8 @@ use quiet_move::QuietMove;
 pub use read::Unreadable;
 pub use settings::{ArmyEntry, CommandHelp, Corners, Homes, OptionKind, OptionSpec, RuleKeys};
 
+use super::id::Id;
 use crate::game::{Game, Ply};
-use crate::player::{Candidate, Progress};
 use crate::refusal::Refusal;
 
 /// What a command gets: its reply, or its refusal.
@@ -49,16 +49,60 @@ pub enum Format {
 impl Format {
     /// An answer as the engine writes it, with its last line feed. [`Reply::read`] reads it back.
     pub fn render(self, answer: &Answer) -> String {
-        in_memory(|out| self.write(answer, out))
+        self.render_for(None, answer)
     }
 
-    pub(super) fn write(self, answer: &Answer, out: &mut impl Write) -> io::Result<()> {
-        match (answer, self) {
-            (Ok(reply), Self::Text) => text::reply(out, reply),
-            (Ok(reply), Self::Json) => json_line(out, &OkLine { ok: true, reply }),
-            (Err(refusal), Self::Text) => writeln!(out, "error {refusal}"),
-            (Err(refusal), Self::Json) => json_line(out, &ErrorLine::from(refusal)),
+    /// The same, for a command that may have an id.
+    pub fn render_for(self, id: Option<Id>, answer: &Answer) -> String {
+        in_memory(|out| self.write(id, answer, out))
+    }
+
+    #[inline]
+    pub(super) fn write(self, id: Option<Id>, answer: &Answer, out: &mut impl Write) -> io::Result<()> {
+        match (self, id, answer) {
+            (Self::Text, None, _) => text::answer(out, answer),
+            (Self::Text, Some(id), _) => text::answer(&mut Labelled::new(id, out), answer),
+            (Self::Json, _, Ok(reply)) => json_line(out, id, &OkLine { ok: true, reply }),
+            (Self::Json, _, Err(refusal)) => json_line(out, id, &ErrorLine::from(refusal)),
         }
+    }
+
+    pub(super) fn write_info(self, id: Option<Id>, info: &Info, out: &mut impl Write) -> io::Result<()> {
+        match (self, id) {
+            (Self::Text, None) => text::info(out, info),
+            (Self::Text, Some(id)) => text::info(&mut Labelled::new(id, out), info),
+            (Self::Json, _) => json_line(out, id, info),
+        }
+    }
+}
+
+/// Puts `@ID ` before each line that is written through it.
+struct Labelled<'a> {
+    id: Id,
+    out: &'a mut dyn Write,
+    is_in_line: bool,
+}
+
+impl<'a> Labelled<'a> {
+    const fn new(id: Id, out: &'a mut dyn Write) -> Self {
+        Self { id, out, is_in_line: false }
+    }
+}
+
+impl Write for Labelled<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
+            if !self.is_in_line {
+                write!(self.out, "@{} ", self.id)?;
+            }
+            self.out.write_all(piece)?;
+            self.is_in_line = !piece.ends_with(b"\n");
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
     }
 }
 
@@ -76,19 +120,9 @@ pub(super) fn write_move(format: Format, game: &Game, ply: Ply, out: &mut impl W
         Format::Text => text::moved(out, &Events::new(game.rules(), ply), &game.status()),
         Format::Json => match QuietMove::new(ply, &game.status()) {
             Some(quiet) => quiet.write_json(out),
-            None => format.write(&Ok(Reply::moved(game.rules(), ply, &game.status())), out),
+            None => format.write(None, &Ok(Reply::moved(game.rules(), ply, &game.status())), out),
         },
     }
-}
-
-/// The `info` lines of one report, with their line breaks. Only an analysis has candidates.
-pub(super) fn info(format: Format, progress: &Progress, candidates: &[Candidate]) -> Vec<u8> {
-    let info = Info::new(progress, candidates);
-    let lines = in_memory(|out| match format {
-        Format::Text => text::info(out, &info),
-        Format::Json => json_line(out, &info),
-    });
-    lines.into_bytes()
 }
 
 pub(super) fn in_memory(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> String {
@@ -98,7 +132,17 @@ pub(super) fn in_memory(write: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> S
     String::from_utf8(text).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }
 
-fn json_line(out: &mut impl Write, line: &impl Serialize) -> io::Result<()> {
-    serde_json::to_writer(&mut *out, line)?;
+fn json_line(out: &mut impl Write, id: Option<Id>, line: &impl Serialize) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct WithId<T> {
+        #[serde(flatten)]
+        line: T,
+        id: Id,
+    }
+
+    match id {
+        Some(id) => serde_json::to_writer(&mut *out, &WithId { line, id })?,
+        None => serde_json::to_writer(&mut *out, line)?,
+    }
     out.write_all(b"\n")
 }

@@ -62,7 +62,7 @@ mod tests {
                 let ply = game.play(played).unwrap();
                 let (mut quick, mut typed) = (Vec::new(), Vec::new());
                 write_move(Format::Json, &game, ply, &mut quick).unwrap();
-                Format::Json.write(&Ok(Reply::moved(game.rules(), ply, &game.status())), &mut typed).unwrap();
+                Format::Json.write(None, &Ok(Reply::moved(game.rules(), ply, &game.status())), &mut typed).unwrap();
                 assert_eq!(String::from_utf8(quick), String::from_utf8(typed));
                 taken += usize::from(QuietMove::new(ply, &game.status()).is_some());
             }

@@ -20,7 +20,7 @@ use crate::game::{Move, Piece, Position, Rules, Ruleset, Side, Square, Status};
 use crate::notation::words::{self, Expected, Parsed, all_remaining, argument, keyword};
 use crate::notation::{Action, excerpt};
 use crate::player::Candidate;
-use crate::protocol::{Command, Query, TableCommand, grammar};
+use crate::protocol::{Command, Id, Query, TableCommand, grammar};
 use crate::refusal::Refusal;
 
 /// Text that is not the reply to its command.
@@ -31,7 +31,7 @@ pub struct Unreadable(pub(crate) String);
 type Read<T> = Result<T, Unreadable>;
 
 impl Reply {
-    /// Reads the whole reply to a command, in text or in JSON. It skips `info` lines.
+    /// Reads the whole reply to a command, in text or in JSON. It skips `info` lines, and any id.
     ///
     /// Text says less than JSON. Its shares and scores are rounded, its `clock` has no `control`, its
     /// `board` has no piece that has moved or is revealed, and there and in `position` rank 8 is the miner.
@@ -39,7 +39,7 @@ impl Reply {
     /// # Errors
     /// The reply has no end, or something is missing from it or malformed.
     pub fn read(command: &Command, text: &str) -> Result<Answer, Unreadable> {
-        let lines: Vec<_> = text.lines().collect();
+        let lines: Vec<_> = text.lines().map(without_id).collect();
         let unfinished = || Unreadable("it ends in neither ok nor an error".to_owned());
         let (last, data) = lines.split_last().ok_or_else(unfinished)?;
         match Ending::of(last).ok_or_else(unfinished)? {
@@ -53,7 +53,7 @@ impl Reply {
 impl Info {
     /// Reads an `info depth` line with any `info candidate` lines after it, or an `info` object.
     pub fn read(text: &str) -> Option<Self> {
-        let lines: Vec<_> = text.lines().collect();
+        let lines: Vec<_> = text.lines().map(without_id).collect();
         let named = |name| preceded(keyword(name), word::<u64>);
         let fields = (word, named("nodes"), named("time"), preceded(keyword("score"), word), variation);
         let Ok((depth, nodes, time, score, pv)) = Lines(&lines).one("info depth", fields) else {
@@ -61,6 +61,22 @@ impl Info {
         };
         Some(Self { candidates: Lines(&lines).each("info candidate", candidate).ok()?, depth, nodes, pv, score, time })
     }
+}
+
+/// The id that a line of a reply has, in text or in JSON.
+pub(crate) fn id_of(line: &str) -> Option<Id> {
+    #[derive(Deserialize)]
+    struct Outline {
+        id: Option<Id>,
+    }
+
+    if line.starts_with('{') { serde_json::from_str::<Outline>(line).ok()?.id } else { Id::split(line.as_bytes()).0 }
+}
+
+/// A line of text without the `@ID ` before it.
+fn without_id(line: &str) -> &str {
+    let (_, rest) = Id::split(line.as_bytes());
+    &line[line.len() - rest.len()..]
 }
 
 /// The last line of a reply.
@@ -85,7 +101,7 @@ impl Ending {
             message: String,
         }
 
-        let line = line.trim_end_matches('\r');
+        let line = without_id(line.trim_end_matches('\r'));
         if after("ok", line).is_some() {
             return Some(Self::Ok);
         } else if let Some(rest) = after("error", line) {
@@ -146,7 +162,8 @@ impl<'a> Lines<'a> {
             Command::Ask(query) | Command::At(_, query) => self.answer_to(query)?,
             Command::SetOption { .. }
             | Command::Seat(_)
-            | Command::Stop
+            | Command::Stop(_)
+            | Command::Cancel(_)
             | Command::Quit
             | Command::Save(_)
             | Act(Action::Tag { .. } | Action::Comment { .. }) => Reply::Done {},
@@ -187,6 +204,7 @@ impl<'a> Lines<'a> {
                 Reply::Play { bestmove: self.one("bestmove", word)?, events: self.events()?, status: self.status()? }
             }
             Command::Redo(_) => Reply::Redo { plies: self.plies()?, status: self.status()? },
+            Command::Autoplay { .. } => Reply::Autoplay { plies: self.plies()?, status: self.status()? },
             Command::Wait(_) => Reply::Wait { news: self.news()?, status: self.status()? },
             Table(TableCommand::Open(..)) => Reply::Open {
                 invite: self.one("invite", word)?,

@@ -32,6 +32,12 @@ fn schema() -> Value {
     definitions["infoLine"]["properties"]["type"] = json!({ "const": "info", "type": "string" });
     definitions["infoLine"]["required"].as_array_mut().unwrap().insert(0, json!("type"));
 
+    for (_, line) in definitions.iter_mut().filter(|(name, _)| name.ends_with("Line")) {
+        allow_id(line);
+    }
+    let id = json!({ "description": "That of `@ID COMMAND`.", "type": "string", "pattern": "^[A-Za-z0-9_-]{1,32}$" });
+    definitions.insert("id".to_owned(), id);
+
     let codes: Vec<_> = Code::PLAIN.iter().map(|code| code.name()).collect();
     let reasons: Vec<_> = IllegalMove::ALL.iter().map(|reason| reason.name()).collect();
     definitions.insert("code".to_owned(), json!({ "enum": codes }));
@@ -44,6 +50,13 @@ fn schema() -> Value {
         "oneOf": lines,
         "$defs": definitions,
     })
+}
+
+fn allow_id(line: &mut Value) {
+    match line.get_mut("anyOf").and_then(Value::as_array_mut) {
+        Some(cases) => cases.iter_mut().for_each(allow_id),
+        None => line["properties"]["id"] = json!({ "$ref": "#/$defs/id" }),
+    }
 }
 
 #[test]

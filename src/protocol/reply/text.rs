@@ -9,6 +9,13 @@ use crate::game::{Event, Position, Side, Square, Status};
 use crate::notation::{Quoted, rule_keys};
 use crate::player::Candidate;
 
+pub(super) fn answer(out: &mut impl Write, answer: &super::Answer) -> io::Result<()> {
+    match answer {
+        Ok(accepted) => reply(out, accepted),
+        Err(refusal) => writeln!(out, "error {refusal}"),
+    }
+}
+
 pub(super) fn info(out: &mut impl Write, info: &Info) -> io::Result<()> {
     let Info { depth, nodes, time, score, pv, candidates } = info;
     list(out, format_args!("info depth {depth} nodes {nodes} time {time} score {score} pv"), pv)?;
@@ -71,7 +78,7 @@ fn data_lines(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
         }
         Reply::Go { bestmove } => writeln!(out, "bestmove {bestmove}"),
         Reply::Analyse { candidates } => candidate_lines(out, "candidate", candidates),
-        Reply::Redo { plies, status } => {
+        Reply::Redo { plies, status } | Reply::Autoplay { plies, status } => {
             all_plies(out, plies)?;
             status_line(out, status)
         }
