@@ -76,18 +76,25 @@ mod training;
 #[cfg(feature = "cli")]
 mod transcript;
 
-/// What the server and the terminal are built on, beside [`table`]. It may change in any release.
+/// What the server and the tools are built on, beside [`table`]. It may change in any release.
 #[doc(hidden)]
 pub mod hosting {
+    pub use crate::notation::words::first_word;
+    pub use crate::player::network::Answer as NetworkAnswer;
     pub use crate::protocol::{
         Admission, Answer, Context, Dispatcher, Effects, Found, Frontend, Interruption, LineKind, Listener,
         MOST_RUNNING, Next, Origin, Output, Pause, Request, Running, Saved, Search, Seating, SharedSignal, Signal,
         Supervisor, Version, Vocabulary, echo, memory_of_file, parse,
     };
+    pub use crate::record::encoding::plain_text;
+    #[cfg(not(target_os = "unknown"))]
+    pub use crate::record::file::{check_writable, create};
+    pub use crate::record::json_lines::{Converted, read_line};
+    pub use crate::record::ucc::wire;
 }
 
 /// Entry points for the fuzz targets, which are no part of the library's API.
-#[cfg(fuzzing)]
+#[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
 
@@ -104,7 +111,7 @@ struct Manual;
 #[cfg(not(target_os = "unknown"))]
 pub use client::Client;
 pub use game::*;
-#[cfg(any(target_os = "unknown", doc))]
+#[cfg(any(target_os = "unknown", test, doc))]
 pub use host::{Host, set_host};
 pub use notation::{
     Action, Arrow, ArrowColour, ClockText, MoveText, Numbering, Picture, PositionText, RulesText, SetupText,

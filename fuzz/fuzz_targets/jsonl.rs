@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|line: &[u8]| stratego::fuzzing::json_line(line));
+libfuzzer_sys::fuzz_target!(|line: &[u8]| stratego_fuzz::json_line(line));

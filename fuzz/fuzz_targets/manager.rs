@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| stratego::fuzzing::manager(input));
+libfuzzer_sys::fuzz_target!(|input: &[u8]| stratego_fuzz::manager(input));

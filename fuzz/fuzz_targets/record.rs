@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|content: &[u8]| stratego::fuzzing::file(content));
+libfuzzer_sys::fuzz_target!(|content: &[u8]| stratego_fuzz::file(content));

@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|script: &[u8]| stratego::fuzzing::session(script));
+libfuzzer_sys::fuzz_target!(|script: &[u8]| stratego_fuzz::session(script));

@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &[u8]| stratego::fuzzing::setup_or_position(&String::from_utf8_lossy(text)));
+libfuzzer_sys::fuzz_target!(|text: &[u8]| stratego_fuzz::setup_or_position(&String::from_utf8_lossy(text)));

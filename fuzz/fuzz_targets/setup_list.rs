@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| stratego::fuzzing::setup_list(text));
+libfuzzer_sys::fuzz_target!(|text: &str| stratego_fuzz::setup_list(text));

@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|text: &str| stratego::fuzzing::transcript(text));
+libfuzzer_sys::fuzz_target!(|text: &str| stratego_fuzz::transcript(text));

@@ -3,6 +3,6 @@
 #![no_main]
 
 libfuzzer_sys::fuzz_target!(|content: &[u8]| {
-    String::from_utf8_lossy(content).lines().for_each(stratego::fuzzing::ucc_line);
-    stratego::fuzzing::file(content);
+    String::from_utf8_lossy(content).lines().for_each(stratego_fuzz::ucc_line);
+    stratego_fuzz::file(content);
 });

@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| stratego::fuzzing::weights(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| stratego_fuzz::weights(bytes));

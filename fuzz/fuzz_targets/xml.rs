@@ -2,4 +2,4 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|rest: &[u8]| stratego::fuzzing::file(&[b"<", rest].concat()));
+libfuzzer_sys::fuzz_target!(|rest: &[u8]| stratego_fuzz::file(&[b"<", rest].concat()));

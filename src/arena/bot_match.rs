@@ -57,3 +57,10 @@ impl Store for Nowhere {
         Ok(game)
     }
 }
+
+impl Error {
+    /// A signal to the host's group also kills a process that is just starting, so it explains any error.
+    pub(crate) fn or_stopped(self, monitor: &Monitor) -> Self {
+        if monitor.signal().is_some() { Self::Stopped } else { self }
+    }
+}

@@ -61,7 +61,8 @@ impl BotCheck<'_> {
         let subject = kept.take().map_or_else(|| self.subject.start(self.monitor), Ok)?;
         let sparring = |seed| Box::new(Sparring(ChaCha12Rng::seed_from_u64(seed))) as _;
         let opponent = Driver::of_agent(Arc::new(sparring), self.monitor);
-        let mut bots = if side == Side::Red { BySide::new(subject, opponent) } else { BySide::new(opponent, subject) };
+        let mut bots =
+            if side == Side::Red { BySide::from([subject, opponent]) } else { BySide::from([opponent, subject]) };
         let played = match referee::play(terms, &mut bots, self.monitor) {
             Ok(played) => played,
             Err(Abandoned::Paused) => return self.play(kept, side, terms),
@@ -72,7 +73,7 @@ impl BotCheck<'_> {
             let (reason, plies) = (&played.outcome.reason, played.game.history().len());
             return Ok(Some(format!("It loses by {reason} after {plies} plies; {}: {fault}", fault.side)));
         }
-        let [red, blue] = bots.into_array();
+        let [red, blue] = bots.into();
         let mut subject = if side == Side::Red { red } else { blue };
         // A host may start the next game in the same process, unless that is a UCC bot.
         if side == Side::Blue || self.subject.is_ucc() {

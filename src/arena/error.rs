@@ -3,13 +3,14 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::client::{self, Monitor};
+use crate::client;
 use crate::notation::Quoted;
 use crate::refusal::Refusal;
 
 /// A bot's fault is none of these: it only ends a game.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum Error {
+#[doc(hidden)]
+pub enum Error {
     #[error("{0}")]
     Settings(&'static str),
     #[error(transparent)]
@@ -33,13 +34,6 @@ pub(crate) enum Error {
     Refused(#[from] Refusal),
     #[error("interrupted")]
     Stopped,
-}
-
-impl Error {
-    /// A signal to the host's group also kills a process that is just starting, so it explains any error.
-    pub(crate) fn or_stopped(self, monitor: &Monitor) -> Self {
-        if monitor.signal().is_some() { Self::Stopped } else { self }
-    }
 }
 
 fn shown(path: &Path) -> String {

@@ -10,15 +10,17 @@ use nom::bytes::complete::tag;
 use nom::character::complete::u64;
 use nom::sequence::delimited;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::results::{FinishedGame, Results};
 use super::runner::Store;
 use super::schedule::{Fixture, Schedule};
-use super::{Error, Settings, differences, parse_rules};
+use super::{Error, Settings};
 use crate::client::quoting::quoted_line;
 use crate::game::{Rules, Side, Start};
 use crate::notation::words;
 use crate::record::{Record, file};
+use crate::refusal::Refusal;
 
 const MANIFEST: &str = ".match.json";
 const FIRST_FORMAT: u32 = 1;
@@ -104,7 +106,7 @@ impl MatchFolder {
             }
             let game = self.read_game(number, &path)?;
             let partner = results.get(game.fixture.partner).filter(|_| results.settings.is_paired());
-            if partner.is_some_and(|partner| partner.start != game.start) {
+            if partner.is_some_and(|partner| partner.fingerprint.setups != game.fingerprint.setups) {
                 let partner = game.fixture.partner;
                 let cause = format!("it and game {partner} are a pair but differ in their setups; delete both");
                 return Err(unusable(&path, cause));
@@ -207,4 +209,20 @@ pub(crate) fn merge(first: &Path, others: &[PathBuf]) -> Result<(Results, usize)
         duplicates += folder.count(&mut results)?;
     }
     Ok((results, duplicates))
+}
+
+/// Reads the words that follow `newgame`.
+pub(crate) fn parse_rules(text: &str) -> Result<Rules, String> {
+    text.parse().map_err(|refusal: Refusal| refusal.message)
+}
+
+/// Each setting in which those that were `found` differ from those that are `wanted`, in words.
+pub(crate) fn differences<S: Serialize>(found: &S, wanted: &S) -> String {
+    let [ours, theirs] = [found, wanted].map(|settings| serde_json::to_value(settings).unwrap_or_default());
+    let is_none = |value: &Value| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
+    let shown = |value: &Value| if is_none(value) { "none".to_owned() } else { value.to_string() };
+    let fields = ours.as_object().into_iter().flatten();
+    let changed = fields.filter(|&(name, value)| theirs[name] != *value);
+    let phrases = changed.map(|(name, value)| format!("{name} {}, not {}", shown(value), shown(&theirs[name])));
+    format!("it has {}", phrases.collect::<Vec<_>>().join("; "))
 }

@@ -2,9 +2,6 @@
 //!
 //! A [`Match`] plays [`Agent`](crate::Agent)s against each other in this process, and gives their [`Standings`].
 
-// The rest of the module serves the program, whose players are other people's processes.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
-
 mod agent_match;
 mod error;
 mod lineup;
@@ -27,7 +24,6 @@ mod folder;
 mod ucc_player;
 
 pub use agent_match::{Match, MatchError};
-pub(crate) use error::Error;
 pub(crate) use schedule::Shard;
 use settings::Settings;
 pub use setups::Setups;
@@ -37,8 +33,9 @@ pub use stats::{Hypothesis, Sprt, SprtStatus};
 pub(crate) use {
     bot_match::BotMatch,
     check::BotCheck,
-    folder::merge,
-    runner::{Notice, Plan},
-    settings::{differences, parse_rules},
+    folder::{differences, merge, parse_rules},
+    runner::Plan,
     ucc_player::UccPlayer,
 };
+#[doc(hidden)]
+pub use {error::Error, runner::Notice};

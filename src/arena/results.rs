@@ -13,10 +13,16 @@ use crate::game::{Game, Outcome, Side, Start};
 pub(super) struct FinishedGame {
     pub(super) fixture: Fixture,
     pub(super) outcome: Outcome,
+    pub(super) fingerprint: Fingerprint,
+}
+
+/// What only a repeat of a game shares with it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Fingerprint {
     /// A hash of the setups.
-    pub(super) start: u64,
-    /// A hash of the players, setups, moves and result, which only a repeat shares.
-    fingerprint: u64,
+    pub(super) setups: u64,
+    /// A hash of the players, setups, moves and result.
+    game: u64,
 }
 
 impl FinishedGame {
@@ -27,11 +33,11 @@ impl FinishedGame {
                 setup.pieces().for_each(|(square, piece)| (square, piece.rank).hash(&mut hasher));
             }
         }
-        let start = hasher.finish();
+        let setups = hasher.finish();
         game.history().iter().for_each(|ply| ply.played().hash(&mut hasher));
         Side::ALL.map(|side| fixture.players[side]).hash(&mut hasher);
         outcome.hash(&mut hasher);
-        Self { fixture, outcome, start, fingerprint: hasher.finish() }
+        Self { fixture, outcome, fingerprint: Fingerprint { setups, game: hasher.finish() } }
     }
 
     /// What it gave one of its players.
@@ -52,7 +58,7 @@ pub(crate) struct Results {
     pub(super) names: Vec<String>,
     games: BTreeMap<u64, FinishedGame>,
     /// The lowest number of a game with each fingerprint. The others are its repeats.
-    originals: HashMap<u64, u64>,
+    originals: HashMap<Fingerprint, u64>,
     sprt: Option<SprtProgress>,
 }
 

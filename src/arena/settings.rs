@@ -3,21 +3,14 @@
 use rand::rngs::ChaCha20Rng;
 use rand::{RngExt, SeedableRng};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::schedule::Schedule;
 use super::{Error, Sprt};
 use crate::client::bot::TimeLimits;
-use crate::game::{Rules, Side};
-use crate::refusal::Refusal;
+use crate::game::Side;
 
 /// The characters of a player's label that its name keeps.
 const LONGEST_NAME: usize = 200;
-
-/// Reads the words that follow `newgame`.
-pub(crate) fn parse_rules(text: &str) -> Result<Rules, String> {
-    text.parse().map_err(|refusal: Refusal| refusal.message)
-}
 
 /// All that two runs must share to be parts of one match. Fields are named after their flags, and stored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -90,15 +83,4 @@ impl Settings {
         }
         Some(ChaCha20Rng::from_seed(key).random::<u64>() >> DROPPED_BITS)
     }
-}
-
-/// Each setting in which those that were `found` differ from those that are `wanted`, in words.
-pub(crate) fn differences<S: Serialize>(found: &S, wanted: &S) -> String {
-    let [ours, theirs] = [found, wanted].map(|settings| serde_json::to_value(settings).unwrap_or_default());
-    let is_none = |value: &Value| value.is_null() || value.as_array().is_some_and(Vec::is_empty);
-    let shown = |value: &Value| if is_none(value) { "none".to_owned() } else { value.to_string() };
-    let fields = ours.as_object().into_iter().flatten();
-    let changed = fields.filter(|&(name, value)| theirs[name] != *value);
-    let phrases = changed.map(|(name, value)| format!("{name} {}, not {}", shown(value), shown(&theirs[name])));
-    format!("it has {}", phrases.collect::<Vec<_>>().join("; "))
 }

@@ -63,10 +63,10 @@ impl Setups {
         let (lap, step) = (index / length, index % length);
         if let Some(blue) = &self.blue {
             let blues_place = (step + lap) % blue.len() as u64;
-            return BySide::new(self.red[step as usize].clone(), blue[blues_place as usize].clone());
+            return BySide::from([self.red[step as usize].clone(), blue[blues_place as usize].clone()]);
         }
         let (reds_place, blues_place) = shared_places(lap, step, length);
-        BySide::new(self.red[reds_place as usize].clone(), self.for_blue(&self.red[blues_place as usize]))
+        BySide::from([self.red[reds_place as usize].clone(), self.for_blue(&self.red[blues_place as usize])])
     }
 
     /// The formation of one of red's setups, on blue's home squares.

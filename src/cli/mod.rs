@@ -11,7 +11,7 @@ mod render;
 mod review;
 mod terminal;
 mod train;
-#[cfg(feature = "web")]
+#[cfg_attr(not(feature = "web"), path = "no_web.rs")]
 mod web;
 
 use std::io;
@@ -43,7 +43,6 @@ enum Tool {
     Train(train::Arguments),
     #[command(flatten)]
     Arena(arena::Tool),
-    #[cfg(feature = "web")]
     #[command(flatten)]
     Web(web::Tool),
     /// Print the completion script for a shell
@@ -71,7 +70,6 @@ fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
         Some(Tool::Review(arguments)) => review::run(&arguments),
         Some(Tool::Train(arguments)) => train::run(&arguments),
         Some(Tool::Arena(tool)) => arena::run(tool),
-        #[cfg(feature = "web")]
         Some(Tool::Web(tool)) => web::run(tool),
         Some(Tool::Completions { shell }) => {
             let mut script = Vec::new();

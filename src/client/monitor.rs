@@ -1,5 +1,8 @@
 //! The host's watch on itself: whether it has been told to stop, and whether it has stood still.
 
+#[cfg(feature = "cli")]
+mod signals;
+
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, Weak};
@@ -73,31 +76,6 @@ impl Monitor {
         Ok(Self(shared))
     }
 
-    /// A monitor that also takes over the signals that end or resume a program.
-    #[cfg(all(feature = "cli", unix))]
-    pub(crate) fn on_signals() -> io::Result<Self> {
-        use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGTERM};
-
-        let monitor = Self::start()?;
-        let hangup = (!is_ignored(SIGHUP)).then_some(SIGHUP);
-        for number in [SIGINT, SIGTERM].into_iter().chain(hangup) {
-            signal_hook::flag::register_usize(number, Arc::clone(&monitor.0.signal), number as usize)?;
-        }
-        signal_hook::flag::register(SIGCONT, Arc::clone(&monitor.0.resumed))?;
-        Ok(monitor)
-    }
-
-    /// A monitor that also takes over Ctrl-C and Ctrl-Break. A program can have only one.
-    #[cfg(all(feature = "cli", windows))]
-    pub(crate) fn on_signals() -> io::Result<Self> {
-        const SIGINT: usize = 2;
-
-        let monitor = Self::start()?;
-        let signal = Arc::clone(&monitor.0.signal);
-        ctrlc::set_handler(move || signal.store(SIGINT, Ordering::SeqCst)).map_err(io::Error::other)?;
-        Ok(monitor)
-    }
-
     /// Ends every game, and every wait for a process.
     pub(crate) fn stop(&self) {
         self.0.stopped.store(true, Ordering::SeqCst);
@@ -125,17 +103,6 @@ fn beat(watched: &Weak<MonitorState>) {
     while let Some(shared) = watched.upgrade() {
         Monitor(shared).standstill();
         thread::sleep(HEARTBEAT);
-    }
-}
-
-/// Whether a signal is ignored, as `nohup` arranges and a handler would undo.
-#[cfg(all(feature = "cli", unix))]
-#[expect(unsafe_code, reason = "the only safe way to ask is through /proc, which not every system has")]
-fn is_ignored(signal: i32) -> bool {
-    // SAFETY: this C structure is valid when zeroed, and with no new action the call only fills it in.
-    unsafe {
-        let mut current: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut current) == 0 && current.sa_sigaction == libc::SIG_IGN
     }
 }
 

@@ -43,21 +43,22 @@ impl fmt::Display for Side {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct BySide<T>([T; 2]);
 
-#[cfg_attr(target_os = "unknown", allow(dead_code, reason = "only matches use some, and they are left out there"))]
 impl<T> BySide<T> {
-    #[cfg_attr(target_os = "unknown", allow(dead_code, reason = "only matches use it"))]
-    pub(crate) const fn new(red: T, blue: T) -> Self {
-        Self([red, blue])
-    }
-
-    /// Red's value, then blue's.
-    #[cfg_attr(target_os = "unknown", allow(dead_code, reason = "only matches use it"))]
-    pub(crate) fn into_array(self) -> [T; 2] {
-        self.0
-    }
-
     pub(crate) fn from_fn(value: impl FnMut(Side) -> T) -> Self {
         Self(Side::ALL.map(value))
+    }
+}
+
+/// From red's value and then blue's.
+impl<T> From<[T; 2]> for BySide<T> {
+    fn from(values: [T; 2]) -> Self {
+        Self(values)
+    }
+}
+
+impl<T> From<BySide<T>> for [T; 2] {
+    fn from(values: BySide<T>) -> Self {
+        values.0
     }
 }
 

@@ -3,20 +3,21 @@
 //! A native build asks the operating system. WebAssembly has none, so there the program that embeds
 //! the library supplies a [`Host`].
 
-#[cfg(any(target_os = "unknown", test, doc))]
-#[cfg_attr(not(target_os = "unknown"), allow(dead_code, unreachable_pub))]
+#[cfg(target_os = "unknown")]
 mod embedded;
 #[cfg(not(target_os = "unknown"))]
 mod native;
+#[cfg(any(target_os = "unknown", test, doc))]
+mod supplied;
 #[cfg(not(target_os = "unknown"))]
 mod threads;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-#[cfg(any(target_os = "unknown", doc))]
-pub use embedded::{Host, set_host};
 #[cfg(target_os = "unknown")]
 pub(crate) use embedded::{Threads, now, rng, sleep, spawn};
+#[cfg(any(target_os = "unknown", test, doc))]
+pub use supplied::{Host, set_host};
 #[cfg(not(target_os = "unknown"))]
 pub(crate) use {
     native::{now, rng, sleep, spawn},

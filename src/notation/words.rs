@@ -74,7 +74,7 @@ fn after_spaces(input: &str) -> &str {
 
 /// A line's first word and what follows it, or `None` for a blank or comment line.
 #[inline(always)]
-pub(crate) fn first_word(line: &str) -> Option<(&str, &str)> {
+pub fn first_word(line: &str) -> Option<(&str, &str)> {
     let (rest, word) = word(after_spaces(line)).ok()?;
     Some((word, rest))
 }

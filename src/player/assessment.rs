@@ -32,9 +32,6 @@ pub(crate) struct Situation<'a> {
 pub(crate) struct Assessment {
     /// With their values at depth 1 and their leanings, and the highest merit first.
     pub(crate) moves: Vec<RootMove>,
-    /// What the policy was asked.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    pub(crate) choices: Query,
     pub(crate) standing: Standing,
 }
 
@@ -49,7 +46,8 @@ impl<'a> Situation<'a> {
         known
     }
 
-    pub(super) fn assess(&self, world: &World<'_>, rng: &mut impl Rng) -> Assessment {
+    /// It comes with what the policy was asked, from which the trainer learns.
+    pub(super) fn assess(&self, world: &World<'_>, rng: &mut impl Rng) -> (Assessment, Query) {
         let mut moves = plan::candidates(self.view, world, self.memory, self.seed);
         self.skill.blur(&mut moves, rng);
         search::survey(world, &mut moves, 1);
@@ -60,17 +58,6 @@ impl<'a> Situation<'a> {
         if self.skill.trained {
             policy::lean(&self.weights.policy, &choices, &mut moves);
         }
-        Assessment { standing: Standing::new(&overview, &moves), moves, choices }
-    }
-
-    /// The policy's shortlist, with the moves' values at depth 2. Self-play chooses from it.
-    #[cfg(feature = "cli")]
-    pub(crate) fn shortlist(&self, rng: &mut impl Rng) -> Assessment {
-        let known = self.knowledge();
-        let world = World::new(self.view, &known);
-        let mut assessment = self.assess(&world, rng);
-        assessment.moves.truncate(policy::SHORTLIST);
-        search::survey(&world, &mut assessment.moves, 2);
-        assessment
+        (Assessment { standing: Standing::new(&overview, &moves), moves }, choices)
     }
 }

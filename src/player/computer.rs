@@ -246,7 +246,7 @@ impl Computer {
         let known = situation.knowledge();
         let world = World::new(view, &known);
         let mut rng = ChaCha12Rng::seed_from_u64(self.move_seed ^ view.history().len() as u64);
-        let Assessment { mut moves, standing, .. } = situation.assess(&world, &mut rng);
+        let (Assessment { mut moves, standing }, _) = situation.assess(&world, &mut rng);
         search::sort_by_preference(&mut moves);
 
         let saves_time = limits.on_clock && moves.len() == 1;

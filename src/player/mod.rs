@@ -29,6 +29,8 @@ mod policy;
 pub(crate) mod search;
 pub(crate) mod setup;
 mod tables;
+#[cfg(feature = "cli")]
+mod teaching;
 pub(crate) mod tuning;
 mod values;
 pub(crate) mod weights;

@@ -116,10 +116,9 @@ impl<const OUTPUTS: usize> AsMut<[f32]> for Network<OUTPUTS> {
 
 /// What a network works out for one item.
 #[derive(Clone, Debug)]
-pub(crate) struct Answer<const OUTPUTS: usize> {
+pub struct Answer<const OUTPUTS: usize> {
     /// Only the trainer looks at these.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
-    pub(crate) hidden: Row,
+    pub hidden: Row,
     pub(crate) outputs: [f32; OUTPUTS],
 }
 

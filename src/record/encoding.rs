@@ -32,8 +32,7 @@ pub(super) fn decode(content: &[u8]) -> Result<Cow<'_, str>, Refusal> {
 }
 
 /// The text of a file that is no record, such as a transcript, ready for [`str::lines`].
-#[cfg(feature = "cli")]
-pub(crate) fn plain_text(content: &[u8]) -> Result<String, Refusal> {
+pub fn plain_text(content: &[u8]) -> Result<String, Refusal> {
     let text = decode(content)?;
     let text = without_marks(&text);
     Ok(if text.contains('\n') { text.to_owned() } else { text.replace('\r', "\n") })

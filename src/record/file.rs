@@ -50,8 +50,7 @@ pub(crate) fn write(path: &Path, content: &[u8]) -> Result<(), Refusal> {
 }
 
 /// Refuses a path that [`write`] would refuse, so that no work is done for it. It changes nothing.
-#[cfg(feature = "cli")]
-pub(crate) fn check_writable(path: &Path) -> Result<(), Refusal> {
+pub fn check_writable(path: &Path) -> Result<(), Refusal> {
     replacement(path, &[]).map(drop).map_err(|error| unwritable(path, &error))
 }
 
@@ -60,8 +59,7 @@ fn unwritable(path: &Path, error: &io::Error) -> Refusal {
 }
 
 /// Writes a new file, whole or not at all. A file that has its name already is left alone.
-#[cfg(feature = "cli")]
-pub(crate) fn create(path: &Path, content: &[u8]) -> io::Result<()> {
+pub fn create(path: &Path, content: &[u8]) -> io::Result<()> {
     staged(path, content, None)?.persist_noclobber(path)?;
     sync_folder(path);
     Ok(())

@@ -32,10 +32,11 @@ pub(crate) fn is_start(content: &[u8]) -> bool {
 }
 
 /// A game, and the path that it was converted from.
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
-pub(crate) struct Converted {
-    pub(crate) record: Record,
-    pub(crate) file: Option<String>,
+pub struct Converted {
+    /// The game.
+    pub record: Record,
+    /// The path, if the line gives one.
+    pub file: Option<String>,
 }
 
 /// Reads a file that holds one game.
@@ -50,7 +51,7 @@ pub(super) fn read(text: &str) -> Result<Record, Refusal> {
 }
 
 /// Reads the line that has this number.
-pub(crate) fn read_line(line: &[u8], number: usize) -> Result<Converted, Refusal> {
+pub fn read_line(line: &[u8], number: usize) -> Result<Converted, Refusal> {
     let decoded = encoding::decode(line).map_err(|_| bad_line(number, "this line is not text"))?;
     let text = encoding::without_marks(&decoded).trim();
     if text == "{" {

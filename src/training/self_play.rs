@@ -192,7 +192,7 @@ impl<'a> TrainingGame<'a> {
         };
         let situation =
             Situation { view: &view, me, memory: &self.memory, weights, tuning, skill, seed: self.seed ^ me as u64 };
-        let Assessment { moves, choices, mut standing } = situation.shortlist(rng);
+        let (Assessment { moves, mut standing }, choices) = situation.shortlist(rng);
         let top = top_merit(&moves);
         let preferences: Vec<_> = moves.iter().map(|it| it.preference(top)).collect();
         let favourite = (0..moves.len()).max_by(|&a, &b| preferences[a].total_cmp(&preferences[b])).unwrap_or(0);

@@ -21,30 +21,30 @@ const ELLIPSIS: &str = " ...";
 
 /// It displays as the text that it was read from.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Transcript {
+pub struct Transcript {
     /// The comments and blank lines before the first command.
     preamble: Vec<String>,
-    pub(crate) exchanges: Vec<Exchange>,
+    pub exchanges: Vec<Exchange>,
 }
 
 /// A command and its reply.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Exchange {
+pub struct Exchange {
     /// The number of the command's line, from 1.
-    pub(crate) line: usize,
+    pub line: usize,
     /// The name before the `>`, which is empty where a transcript has one client.
-    pub(crate) client: String,
+    pub client: String,
     /// Whether the next command is sent without waiting for this one's reply.
-    pub(crate) is_background: bool,
-    pub(crate) command: String,
-    pub(crate) reply: Vec<String>,
+    pub is_background: bool,
+    pub command: String,
+    pub reply: Vec<String>,
     /// The comments, blank lines and `info` lines, each with the number of reply lines above it.
     notes: Vec<(usize, String)>,
 }
 
 /// Text that is no transcript, because this line is a reply to no command.
 #[derive(Debug)]
-pub(crate) struct StrayLine(pub(crate) usize);
+pub struct StrayLine(pub usize);
 
 impl FromStr for Transcript {
     type Err = StrayLine;
@@ -74,34 +74,34 @@ fn prompt(line: &str) -> IResult<&str, Exchange, ()> {
     Ok((command, Exchange { client: client.to_owned(), is_background: ampersand.is_some(), ..Exchange::default() }))
 }
 
-pub(crate) fn is_name_character(character: char) -> bool {
+pub fn is_name_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }
 
 /// Whether a line is blank or a comment.
-pub(crate) fn is_comment(line: &str) -> bool {
+pub fn is_comment(line: &str) -> bool {
     let text = line.trim_start_matches([' ', '\t']);
     text.is_empty() || text.starts_with('#')
 }
 
 impl Transcript {
     /// All the commands, as an engine's input.
-    pub(crate) fn input(&self) -> Vec<u8> {
+    pub fn input(&self) -> Vec<u8> {
         self.exchanges.iter().flat_map(|exchange| input_line(&exchange.command)).collect()
     }
 
-    pub(crate) fn has_named_clients(&self) -> bool {
+    pub fn has_named_clients(&self) -> bool {
         self.exchanges.iter().any(|exchange| !exchange.client.is_empty())
     }
 }
 
 /// Whether a client's engine is in JSON from the start, as under `--json`. A transcript says so by its first reply.
-pub(crate) fn begins_in_json<'a>(exchanges: impl IntoIterator<Item = &'a Exchange>) -> bool {
+pub fn begins_in_json<'a>(exchanges: impl IntoIterator<Item = &'a Exchange>) -> bool {
     exchanges.into_iter().find_map(|exchange| exchange.reply.first()).is_some_and(|line| is_json(line))
 }
 
 /// The bytes that are sent for a command.
-pub(crate) fn input_line(command: &str) -> Vec<u8> {
+pub fn input_line(command: &str) -> Vec<u8> {
     let mut line = format!("{command}\n");
     if line.contains(LONG_WORD) {
         line = line.replace(LONG_WORD, &"x".repeat(MIB));
@@ -112,13 +112,13 @@ pub(crate) fn input_line(command: &str) -> Vec<u8> {
 
 impl Exchange {
     /// The command's line, with its prompt.
-    pub(crate) fn heading(&self) -> String {
+    pub fn heading(&self) -> String {
         let ampersand = if self.is_background { "&" } else { "" };
         format!("{}{ampersand}> {}", self.client, self.command)
     }
 
     /// The number of the line on which this line of the reply stands.
-    pub(crate) fn line_of_reply(&self, index: usize) -> usize {
+    pub fn line_of_reply(&self, index: usize) -> usize {
         let Some(last) = self.reply.len().checked_sub(1) else { return self.line };
         let index = index.min(last);
         let notes_above = self.notes.iter().filter(|(place, _)| *place <= index).count();
@@ -126,7 +126,7 @@ impl Exchange {
     }
 
     /// Replaces the reply. Comments stay where they were, and those after the reply stay after it.
-    pub(crate) fn set_reply(&mut self, reply: Vec<String>) {
+    pub fn set_reply(&mut self, reply: Vec<String>) {
         if reply == self.reply {
             return;
         }
@@ -158,23 +158,23 @@ impl fmt::Display for Transcript {
 }
 
 /// The start that an expected line fixes, if it leaves the rest open.
-pub(crate) fn open_start(expected: &str) -> Option<&str> {
+pub fn open_start(expected: &str) -> Option<&str> {
     let start = expected.strip_suffix(ELLIPSIS)?;
     // Text is cut after a whole word and its space. JSON has no spaces, and may be cut anywhere.
     Some(if is_json(expected) { start } else { &expected[..=start.len()] })
 }
 
 /// Whether a line of a reply is the expected one.
-pub(crate) fn fits(expected: &str, line: &str) -> bool {
+pub fn fits(expected: &str, line: &str) -> bool {
     open_start(expected).map_or(expected == line, |start| line.starts_with(start))
 }
 
-pub(crate) fn is_json(line: &str) -> bool {
+pub fn is_json(line: &str) -> bool {
     line.starts_with('{')
 }
 
 /// Whether a line tells of a search's progress, which hangs on the player and the clock.
-pub(crate) fn is_info(line: &str) -> bool {
+pub fn is_info(line: &str) -> bool {
     // Inside a JSON string the quotes would be escaped, so only the field itself reads like this.
     let has_info_type = || line.contains(r#""type":"info""#) || line.contains(r#""type": "info""#);
     let after_id = line.split_once(' ').filter(|_| line.starts_with('@')).map_or(line, |(_, rest)| rest);

@@ -7,6 +7,8 @@ mod contract;
 mod difference;
 mod engine;
 mod format;
+#[cfg(feature = "fuzzing")]
+pub(crate) mod fuzzing;
 mod junit;
 mod lenient;
 mod party;
@@ -36,19 +38,4 @@ pub(crate) enum Verdict {
     Updated,
     /// Whole lines that say what was wrong.
     Failed(String),
-}
-
-/// The fuzz target: a transcript reads back as it is written, and any of its lines may be a pattern or a reply.
-#[cfg(fuzzing)]
-pub fn fuzz(text: &str) {
-    // One CR belongs to a line's end, so a line that ends in two cannot be written back.
-    let text = text.replace('\r', "");
-    let Ok(transcript) = text.parse::<format::Transcript>() else { return };
-    let written = transcript.to_string();
-    assert!(written.parse::<format::Transcript>().is_ok_and(|again| again.to_string() == written));
-    let mut captures = captures::Captures::default();
-    for pair in transcript.exchanges.windows(2) {
-        let _ = captures.fill(&pair[0].command);
-        captures.respell(&pair[0].client, &pair[0].reply, &pair[1].reply);
-    }
 }

@@ -5,7 +5,7 @@
 mod boards;
 mod check;
 #[path = "../common/mod.rs"]
-mod common;
+pub mod common;
 mod faults;
 mod folders;
 mod host;

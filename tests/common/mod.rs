@@ -1,7 +1,6 @@
 //! Running the real binary.
 
-// Each test program uses only some of this.
-#![allow(dead_code)]
+#![doc(hidden)]
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};

@@ -1,16 +1,14 @@
 //! Transcripts for the tests that talk to a session themselves. `stratego test` runs the golden files.
 
-// Each test program uses only some of this.
-#![allow(dead_code)]
+#![doc(hidden)]
 
 #[path = "../../src/transcript/format.rs"]
-mod format;
+pub mod format;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-#[allow(unused_imports)]
-pub(crate) use format::{Exchange, Transcript};
+pub use format::{Exchange, Transcript};
 use format::{fits, is_info, is_json};
 
 impl Transcript {

@@ -1,11 +1,11 @@
 //! The protocol through the real binary.
 
 #[path = "../common/mod.rs"]
-mod common;
+pub mod common;
 #[path = "../common/frozen.rs"]
 mod frozen;
 #[path = "../common/transcript.rs"]
-mod transcript;
+pub mod transcript;
 
 mod client;
 mod command_line;

@@ -1,9 +1,9 @@
 //! Other people's games, which are not in the repository. `STRATEGO_DATA` names their folder.
 
 #[path = "../common/mod.rs"]
-mod common;
+pub mod common;
 #[path = "../common/transcript.rs"]
-mod transcript;
+pub mod transcript;
 
 mod deals;
 mod files;

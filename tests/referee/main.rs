@@ -3,7 +3,7 @@
 #[path = "../common/chatter.rs"]
 mod chatter;
 #[path = "../common/transcript.rs"]
-mod transcript;
+pub mod transcript;
 
 mod against_model;
 mod blind;

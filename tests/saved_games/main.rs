@@ -1,7 +1,7 @@
 //! Records and other people's formats: `save`, `load`, `replay` and `convert`.
 
 #[path = "../common/mod.rs"]
-mod common;
+pub mod common;
 
 mod bad_files;
 mod convert;

@@ -5,7 +5,7 @@
 #[path = "../common/chatter.rs"]
 mod chatter;
 #[path = "../common/mod.rs"]
-mod common;
+pub mod common;
 #[path = "../common/frozen.rs"]
 mod frozen;
 

@@ -65,7 +65,8 @@ pub(super) trait Store: Sync {
 
 /// What the user may want to hear while a match runs.
 #[derive(Debug)]
-pub(crate) enum Notice {
+#[doc(hidden)]
+pub enum Notice {
     Finished,
     Warning(String),
 }

@@ -157,8 +157,8 @@ impl Workers<'_> {
         }
         let red = self.lineup.take(fixture.players[Side::Red]).map_err(Abandoned::Failed)?;
         let blue = self.lineup.take(fixture.players[Side::Blue]).map_err(Abandoned::Failed)?;
-        let is_reused = BySide::new(red.has_played, blue.has_played);
-        let mut bots = BySide::new(red.bot, blue.bot);
+        let is_reused = BySide::from([red.has_played, blue.has_played]);
+        let mut bots = BySide::from([red.bot, blue.bot]);
         let played = referee::play(terms, &mut bots, self.monitor)?;
 
         let could_not_begin = played.fault.as_ref().filter(|fault| fault.request == Request::Setup);
@@ -170,7 +170,7 @@ impl Workers<'_> {
     fn release(&self, fixture: Fixture, bots: BySide<Driver>, played: &PlayedGame) {
         // Both are told before either is waited for.
         let mut leaving = Vec::new();
-        for (side, mut bot) in Side::ALL.into_iter().zip(bots.into_array()) {
+        for (side, mut bot) in Side::ALL.into_iter().zip(<[_; 2]>::from(bots)) {
             // A bot that has forfeited may not be listening, and is not waited for.
             if played.fault.as_ref().is_some_and(|fault| fault.side == side) {
                 continue;

@@ -158,6 +158,6 @@ impl SeatedBot {
         let Reply::Clock { red: Some(red), blue: Some(blue), running, .. } = self.client.ask(Query::Clock)? else {
             return Err(Error::Garbled("clock"));
         };
-        Ok(Clocks { control, left: BySide::new(Duration::from_millis(red), Duration::from_millis(blue)), running })
+        Ok(Clocks { control, left: BySide::from([Duration::from_millis(red), Duration::from_millis(blue)]), running })
     }
 }

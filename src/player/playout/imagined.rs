@@ -101,7 +101,7 @@ impl<'a> Imagined<'a> {
         let situation = Situation { view: &view, me, memory, tuning: self.tunings[me], seed, ..self.real };
         let known = situation.knowledge();
         let world = World::new(&view, &known);
-        let Assessment { mut moves, standing, .. } =
+        let (Assessment { mut moves, standing }, _) =
             situation.assess(&world, &mut ChaCha12Rng::seed_from_u64(self.seed));
         search::sort_by_preference(&mut moves);
         moves.truncate(CHECKED_MOVES);

@@ -2,5 +2,5 @@
 
 pub(super) mod log;
 mod log_line;
-#[cfg_attr(not(feature = "cli"), allow(dead_code))]
-pub(crate) mod wire;
+#[doc(hidden)]
+pub mod wire;

@@ -17,28 +17,28 @@ use crate::game::{BattleResult, Move, Ply, Rank, Setup, Side, Square};
 use crate::notation::words::{self, Token, caseless};
 
 /// The rows of a setup.
-pub(crate) const HOME_ROWS: usize = 4;
+pub const HOME_ROWS: usize = 4;
 /// The squares along each edge of the board.
 const WIDTH: u8 = 10;
 const LAST_COLUMN: u8 = WIDTH - 1;
 
 /// Reads a line that holds one token, whatever the spaces around it.
-pub(crate) fn line<'a, T>(token: impl Parser<&'a str, Output = T, Error = ()>, text: &'a str) -> Option<T> {
+pub fn line<'a, T>(token: impl Parser<&'a str, Output = T, Error = ()>, text: &'a str) -> Option<T> {
     words::whole(token, text.trim())
 }
 
 /// The square at UCC coordinates, if they are on the board.
-pub(crate) fn square(x: u8, y: u8) -> Option<Square> {
+pub fn square(x: u8, y: u8) -> Option<Square> {
     Square::new(LAST_COLUMN.checked_sub(x)?, y)
 }
 
 /// A square's `x` and `y`.
-pub(crate) fn coordinates(square: Square) -> (u8, u8) {
+pub fn coordinates(square: Square) -> (u8, u8) {
     (LAST_COLUMN - square.column(), square.row())
 }
 
 /// A rank's glyph, which is ours but for the spy's lower case.
-pub(crate) fn glyph(rank: Rank) -> char {
+pub fn glyph(rank: Rank) -> char {
     if rank == Rank::Spy { 's' } else { rank.glyph() }
 }
 
@@ -48,9 +48,9 @@ fn rank(input: &str) -> Token<'_, Rank> {
 
 /// A row of a setup, from `x` 0 to 9, with `None` for an empty square.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Row([Option<Rank>; WIDTH as usize]);
+pub struct Row([Option<Rank>; WIDTH as usize]);
 
-pub(crate) fn row(input: &str) -> Token<'_, Row> {
+pub fn row(input: &str) -> Token<'_, Row> {
     let cell = alt((value(None, char('.')), rank.map(Some)));
     count(cell, WIDTH.into()).map_opt(|cells| cells.try_into().ok().map(Row)).parse(input)
 }
@@ -69,13 +69,13 @@ fn home_squares(side: Side) -> impl Iterator<Item = Square> {
 }
 
 /// The setup that a side's rows give, from the top down. It is not yet checked against the army.
-pub(crate) fn setup(side: Side, rows: &[Row; HOME_ROWS]) -> Setup {
+pub fn setup(side: Side, rows: &[Row; HOME_ROWS]) -> Setup {
     let cells = home_squares(side).zip(rows.iter().flat_map(|row| row.0));
     Setup::new(side, cells.filter_map(|(square, rank)| Some((square, rank?))))
 }
 
 /// A setup's rows, from the top down.
-pub(crate) fn rows(setup: &Setup) -> [Row; HOME_ROWS] {
+pub fn rows(setup: &Setup) -> [Row; HOME_ROWS] {
     let mut rows = [Row::default(); HOME_ROWS];
     for (cell, square) in rows.iter_mut().flat_map(|row| &mut row.0).zip(home_squares(setup.side())) {
         *cell = setup.pieces().find(|&(at, _)| at == square).and_then(|(_, piece)| piece.rank);
@@ -116,7 +116,7 @@ impl Heading {
 
 /// `X Y DIRECTION [DISTANCE]`: a move as a bot writes it, which may leave the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Order {
+pub struct Order {
     from: (i32, i32),
     heading: Heading,
     /// Kept as it was written, since some bots write a distance of 1 and expect it back.
@@ -141,7 +141,7 @@ fn heading(input: &str) -> Token<'_, Heading> {
 }
 
 /// A move, up to the end of its direction or of its distance.
-pub(crate) fn order(input: &str) -> Token<'_, Order> {
+pub fn order(input: &str) -> Token<'_, Order> {
     (integer, integer, heading, opt(integer))
         .map(|(x, y, heading, distance)| Order { from: (x, y), heading, distance })
         .parse(input)
@@ -149,7 +149,7 @@ pub(crate) fn order(input: &str) -> Token<'_, Order> {
 
 impl Order {
     /// The order for a move. There is none for a pass, or for a move that is not straight.
-    pub(crate) fn of(played: Move) -> Option<Self> {
+    pub fn of(played: Move) -> Option<Self> {
         let Move::Piece { from, to } = played else { return None };
         let ((x, y), distance) = (coordinates(from), from.distance(to));
         let heading = Heading::ALL.into_iter().find(|heading| heading.reach((x, y), distance) == Some(to))?;
@@ -158,7 +158,7 @@ impl Order {
     }
 
     /// The move, if both of its squares are on the board.
-    pub(crate) fn to_move(self) -> Option<Move> {
+    pub fn to_move(self) -> Option<Move> {
         let x = u8::try_from(self.from.0).ok()?;
         let y = u8::try_from(self.from.1).ok()?;
         let distance = u8::try_from(self.distance.unwrap_or(1)).ok()?;
@@ -175,7 +175,7 @@ impl fmt::Display for Order {
 
 /// What a bot writes on its turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Response {
+pub enum Response {
     Order(Order),
     Surrender,
     /// What some bots write when they are stuck.
@@ -183,7 +183,7 @@ pub(crate) enum Response {
 }
 
 /// All of a bot's line. Any text may follow a distance, but text in place of one is no move.
-pub(crate) fn response(input: &str) -> Token<'_, Response> {
+pub fn response(input: &str) -> Token<'_, Response> {
     let with_distance = terminated(verify(order, |order| order.distance.is_some()), rest);
     alt((
         with_distance.map(Response::Order),
@@ -206,7 +206,7 @@ impl fmt::Display for Response {
 
 /// The outcome of a move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Effect {
+pub enum Effect {
     Ok,
     Battle {
         result: BattleResult,
@@ -226,7 +226,7 @@ const fn battle_word(result: BattleResult) -> &'static str {
     }
 }
 
-pub(crate) fn effect(input: &str) -> Token<'_, Effect> {
+pub fn effect(input: &str) -> Token<'_, Effect> {
     let results = [BattleResult::Win, BattleResult::Loss, BattleResult::Tie];
     let result = alt(results.map(|result| value(result, caseless(battle_word(result)))));
     let battle = (result, preceded(space1, rank), preceded(space1, rank));
@@ -241,7 +241,7 @@ pub(crate) fn effect(input: &str) -> Token<'_, Effect> {
 
 impl Effect {
     /// What the manager says of a ply that was played.
-    pub(crate) fn of(ply: &Ply) -> Self {
+    pub fn of(ply: &Ply) -> Self {
         match ply.battle() {
             None => Self::Ok,
             Some(battle) if battle.defender == Rank::Flag => Self::FlagCaptured,
@@ -265,13 +265,13 @@ impl fmt::Display for Effect {
 
 /// A move with its outcome, as both bots read it and the log holds it: `1 6 UP 3 DIES 9 6`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct PlayedOrder {
-    pub(crate) order: Order,
-    pub(crate) effect: Effect,
+pub struct PlayedOrder {
+    pub order: Order,
+    pub effect: Effect,
 }
 
 /// All of a line. The manager repeats the bot's line as it was written, and adds the outcome.
-pub(crate) fn report(input: &str) -> Token<'_, PlayedOrder> {
+pub fn report(input: &str) -> Token<'_, PlayedOrder> {
     let outcome = delimited(satisfy(is_space), effect, eof);
     let after_unread = many_till(anychar.map(drop), outcome).map(|(_, effect)| effect);
     (order, after_unread).map(|(order, effect)| PlayedOrder { order, effect }).parse(input)
