@@ -118,7 +118,7 @@ pub use notation::{
 };
 pub use player::{Agent, Candidate, Computer, Deal, Level, Limits, Lines, Observer, Progress, Weights, WeightsError};
 pub use protocol::reply::{self, Format, Reply};
-pub use protocol::{Ahead, Command, GoLimits, Id, Query, Queue, Seat, Session, TableCommand};
+pub use protocol::{Ahead, AtTable, Command, GoLimits, Id, Query, Queue, Seat, Session, TableCommand};
 pub use record::{Record, TimeControl};
 pub use refusal::Refusal;
 pub use table::Offer;

@@ -46,6 +46,8 @@ codes! {
     NoSuchPly = "no-such-ply",
     NoTable = "no-table",
     NoOffer = "no-offer",
+    NoSuchGame = "no-such-game",
+    TooEarly = "too-early",
     Limit = "limit",
     Forbidden = "forbidden",
     Io = "io",

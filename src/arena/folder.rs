@@ -22,7 +22,7 @@ use crate::notation::words;
 use crate::record::{Record, file};
 use crate::refusal::Refusal;
 
-const MANIFEST: &str = ".match.json";
+pub(crate) const MANIFEST: &str = ".match.json";
 const FIRST_FORMAT: u32 = 1;
 /// This format adds gauntlets and given setups, which a reader of the first would count wrongly.
 const LATEST_FORMAT: u32 = 2;

@@ -33,7 +33,7 @@ pub use stats::{Hypothesis, Sprt, SprtStatus};
 pub(crate) use {
     bot_match::BotMatch,
     check::BotCheck,
-    folder::{differences, merge, parse_rules},
+    folder::{MANIFEST, differences, merge, parse_rules},
     runner::Plan,
     ucc_player::UccPlayer,
 };

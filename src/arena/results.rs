@@ -42,11 +42,8 @@ impl FinishedGame {
 
     /// What it gave one of its players.
     pub(super) fn points(&self, player: usize) -> Points {
-        match self.outcome.winner {
-            None => Points::Draw,
-            Some(side) if self.fixture.players[side] == player => Points::Win,
-            Some(_) => Points::Loss,
-        }
+        let side = if self.fixture.players[Side::Red] == player { Side::Red } else { Side::Blue };
+        Points::of(side, &self.outcome)
     }
 }
 

@@ -6,10 +6,10 @@ use std::fmt;
 use serde::Serialize;
 
 use super::referee::FORFEITS;
-use super::results::{FinishedGame, Results};
+use super::results::Results;
 use super::stats::{self, Hypothesis, Meeting, Points, Rating, Sample, SprtStatus};
 use crate::client::quoting::printable;
-use crate::game::Side;
+use crate::game::{BySide, Outcome, Side};
 
 /// How a match stands. It displays as the table that `stratego match` prints, and serialises as its JSON.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -88,52 +88,77 @@ struct Tally {
     sample: Sample,
 }
 
-fn is_forfeit(game: &FinishedGame) -> bool {
-    FORFEITS.contains(&game.outcome.reason)
+/// The sums of some games between players, who go by their places in a list.
+struct Scoreboard {
+    players: Vec<Standing>,
+    tallies: BTreeMap<(usize, usize), Tally>,
+    endings: BTreeMap<String, u64>,
 }
 
-impl Results {
-    pub(crate) fn standings(&self) -> Standings {
-        let named = |name: &String| Standing { name: name.clone(), ..Standing::default() };
-        let mut players: Vec<_> = self.names.iter().map(named).collect();
-        let mut tallies = BTreeMap::<_, Tally>::new();
-        let mut endings = BTreeMap::new();
-        for game in self.games() {
-            let [red, blue] = Side::ALL.map(|side| game.fixture.players[side]);
-            for player in [red, blue] {
-                players[player].add(game.points(player), is_forfeit(game));
-            }
-            let (player, opponent) = (red.min(blue), red.max(blue));
-            let tally = tallies.entry((player, opponent)).or_default();
-            tally.all.add(game.points(player), is_forfeit(game));
-            self.add_to_sample(&mut tally.sample, game, player);
-            *endings.entry(game.outcome.reason.to_string()).or_default() += 1;
+impl Scoreboard {
+    fn new(names: &[String]) -> Self {
+        let players = names.iter().map(|name| Standing { name: name.clone(), ..Standing::default() }).collect();
+        Self { players, tallies: BTreeMap::new(), endings: BTreeMap::new() }
+    }
+
+    /// Counts a game. `weigh` adds it to the evidence about its two players, as the one that it is given sees it.
+    fn add(&mut self, players: BySide<usize>, outcome: &Outcome, weigh: impl FnOnce(&mut Sample, Side)) {
+        let is_forfeit = FORFEITS.contains(&outcome.reason);
+        for side in Side::ALL {
+            self.players[players[side]].add(Points::of(side, outcome), is_forfeit);
         }
+        let earlier = if players[Side::Red] < players[Side::Blue] { Side::Red } else { Side::Blue };
+        let tally = self.tallies.entry((players[earlier], players[earlier.other()])).or_default();
+        tally.all.add(Points::of(earlier, outcome), is_forfeit);
+        weigh(&mut tally.sample, earlier);
+        *self.endings.entry(outcome.reason.to_string()).or_default() += 1;
+    }
+
+    /// The standings, as if these were all the games that were planned, and none repeated another.
+    fn finish(self, rules: String, is_paired: bool) -> Standings {
+        let Self { mut players, tallies, endings } = self;
         let ratings = ratings(players.len(), &tallies);
         for (row, Rating { elo, elo_low, elo_high }) in players.iter_mut().zip(ratings) {
             (row.elo, row.elo_low, row.elo_high) = (elo, elo_low, elo_high);
         }
-        Standings {
-            rules: self.settings.rules.clone(),
-            games: self.games().len() as u64,
-            distinct: (self.games().len() - self.repeats()) as u64,
-            planned: self.schedule.total(),
-            players,
-            pairs: tallies.iter().map(|(&pairing, tally)| self.head_to_head(pairing, tally)).collect(),
-            endings,
-            sprt: self.sprt(),
-        }
-    }
-
-    fn head_to_head(&self, (player, opponent): (usize, usize), tally: &Tally) -> HeadToHead {
-        HeadToHead {
-            player: self.names[player].clone(),
-            opponent: self.names[opponent].clone(),
+        let head_to_head = |(&(player, opponent), tally): (&(usize, usize), &Tally)| HeadToHead {
+            player: players[player].name.clone(),
+            opponent: players[opponent].name.clone(),
             wins: tally.all.wins,
             draws: tally.all.draws,
             losses: tally.all.losses,
-            pentanomial: self.settings.is_paired().then(|| tally.sample.counts()),
+            pentanomial: is_paired.then(|| tally.sample.counts()),
+        };
+        let (pairs, games) = (tallies.iter().map(head_to_head).collect(), endings.values().sum());
+        Standings { rules, games, distinct: games, planned: games, players, pairs, endings, sprt: None }
+    }
+}
+
+impl Results {
+    pub(crate) fn standings(&self) -> Standings {
+        let mut board = Scoreboard::new(&self.names);
+        for game in self.games() {
+            let players = game.fixture.players;
+            board.add(players, &game.outcome, |sample, side| self.add_to_sample(sample, game, players[side]));
         }
+        Standings {
+            distinct: (self.games().len() - self.repeats()) as u64,
+            planned: self.schedule.total(),
+            sprt: self.sprt(),
+            ..board.finish(self.settings.rules.clone(), self.settings.is_paired())
+        }
+    }
+}
+
+impl Standings {
+    /// Rates games that were no match, each of which has red's and blue's place among the `names`.
+    #[doc(hidden)]
+    pub fn of_games(rules: String, names: &[String], games: &[([usize; 2], Outcome)]) -> Self {
+        let mut board = Scoreboard::new(names);
+        for (players, outcome) in games {
+            board.add((*players).into(), outcome, |sample, side| sample.add_game(Points::of(side, outcome)));
+        }
+        board.finish(rules, false)
     }
 }
 

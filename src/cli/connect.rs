@@ -20,7 +20,7 @@ pub(super) struct Arguments {
     flags: ScriptFlags,
     #[command(flatten)]
     options: Options,
-    /// Give the invitation's seat to a bot, named as for `match`, and play one game
+    /// Give the invitation's seat to a bot, named as for `match`
     #[arg(long, value_name = "COMMAND", conflicts_with_all = ["json", "strict", "echo", "settings"])]
     bot: Option<Entrant>,
     /// The bot's time for each move [default: by the table's clock, or else 100]
@@ -32,6 +32,12 @@ pub(super) struct Arguments {
     /// How long any answer of the bot's may take, beyond its time to think
     #[arg(long, value_name = "MS", requires = "bot", default_value_t = 60_000)]
     timeout: u32,
+    /// How many games the bot plays, each a rematch of the one before
+    #[arg(long, value_name = "N", requires = "bot", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    games: u32,
+    /// The bot's name, for the other player and for the records
+    #[arg(long, value_name = "TEXT", requires = "bot")]
+    name: Option<String>,
     /// Bring the bot back to the seat of this key
     #[arg(long, value_name = "KEY", requires = "bot")]
     key: Option<String>,
@@ -51,15 +57,24 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn seat_bot(entrant: &Entrant, arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let Arguments { ref address, movetime, nodes, timeout, ref key, .. } = *arguments;
+    let Arguments { ref address, movetime, nodes, timeout, games, ref name, ref key, .. } = *arguments;
     // A bot that cannot start must not spend the invitation.
-    let driver = entrant.start(&Monitor::start()?)?;
+    let monitor = Monitor::start()?;
+    let driver = entrant.start(&monitor)?;
     let client = Client::connect_with(address.clone(), Script::default())?;
-    let bot = SeatedBot::join(client, key.clone().unwrap_or_else(|| address.link()), driver)?;
+    let mut bot = SeatedBot::join(client, key.clone().unwrap_or_else(|| address.link()), driver)?;
     // A reader that has gone is no reason to leave the other player waiting.
     let _ = writeln!(io::stdout(), "seat {}\nkey {}", bot.side, bot.key);
+    name.iter().try_for_each(|name| bot.give_name(name.clone()))?;
     // What `--timeout` allows beyond the time to think is what a match calls the grace.
-    let result = bot.play(entrant, TimeLimits { movetime, nodes, ..TimeLimits::new(timeout, 0) })?;
-    writeln!(io::stdout(), "{result}")?;
+    let limits = TimeLimits { movetime, nodes, ..TimeLimits::new(timeout, 0) };
+    for game in 1..=games {
+        if game > 1 {
+            bot.await_rematch(entrant.start(&monitor)?)?;
+            let _ = writeln!(io::stdout(), "seat {}", bot.side);
+        }
+        let result = bot.play(entrant, limits)?;
+        let _ = writeln!(io::stdout(), "{result}");
+    }
     Ok(ExitCode::SUCCESS)
 }

@@ -97,6 +97,10 @@ impl Reason {
         MOVE_LIMIT = "move-limit";
         /// A side gave up.
         RESIGNATION = "resignation";
+        /// A game at a table was called off before both sides had moved. It counts in no standings.
+        ABORTED = "aborted";
+        /// A player at a table kept the other waiting for too long.
+        ABANDONMENT = "abandonment";
         /// The players agreed on a draw.
         AGREEMENT = "agreement";
         /// A side ran out of time.

@@ -59,9 +59,25 @@ pub enum Command {
     /// A file's content.
     Import(Vec<u8>),
     Table(TableCommand),
+    AtTable(AtTable),
+}
+
+/// What a client does at its table, other than to set up and to move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each is named as in protocol.md, which explains it")]
+pub enum AtTable {
     Offer(Offer),
-    Accept,
-    Decline,
+    /// The kind may be left out while just one offer stands.
+    Accept(Option<Offer>),
+    Decline(Option<Offer>),
+    Abort,
+    Patience(Duration),
+    Claim {
+        draw: bool,
+    },
+    Name(String),
+    Say(String),
 }
 
 /// A command that changes nothing. It is answered from what the client may see.
@@ -107,12 +123,20 @@ pub enum Query {
 pub enum TableCommand {
     /// Opens a table. No side stands for `random`.
     Open(Option<Side>, RulesText),
+    /// `table open none`, which opens a table as its arbiter.
+    Arbitrate(RulesText),
     /// Comes to a table by a link or a key.
     Join(String),
     /// Seats the computer at a level, which is checked as the option `Level` is.
     Computer(String),
-    /// Frees the other seat for a new invitation.
-    Invite,
+    /// Frees a seat for a new invitation. Only an arbiter needs to say which.
+    Invite(Option<Side>),
+    /// `table` alone, which tells how the client's table stands.
+    Describe,
+    /// Asks for the record of a finished game at the client's table, counted from 1.
+    Record(usize),
+    /// Asks for a page of the server's tables, from the one with this number on.
+    List(usize),
     /// Goes back to the client's own game.
     Leave,
 }
@@ -185,7 +209,7 @@ macro_rules! converts_from {
     )*};
 }
 
-converts_from!(Query => Ask, TableCommand => Table, Action => Act, Move => Act, Rules => Act, Position => Act);
+converts_from!(Query => Ask, TableCommand => Table, AtTable => AtTable, Action => Act, Move => Act, Rules => Act, Position => Act);
 
 /// Displays an argument that may be left out, with the space before it.
 struct Optional<T>(Option<T>);
@@ -223,16 +247,39 @@ impl fmt::Display for Command {
             Self::Import(content) => {
                 write!(f, "import \"{}\"", base64::display::Base64Display::new(content, &STANDARD))
             }
-            Self::Table(TableCommand::Open(side, rules)) => {
-                write!(f, "table open {}{rules}", side.map_or("random", Side::name))
-            }
-            Self::Table(TableCommand::Join(secret)) => write!(f, "table join {}", Word(secret)),
-            Self::Table(TableCommand::Computer(level)) => write!(f, "table computer {}", Word(level)),
-            Self::Table(TableCommand::Invite) => f.write_str("table invite"),
-            Self::Table(TableCommand::Leave) => f.write_str("table leave"),
+            Self::Table(command) => command.fmt(f),
+            Self::AtTable(command) => command.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for TableCommand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Open(side, rules) => write!(f, "table open {}{rules}", side.map_or("random", Side::name)),
+            Self::Arbitrate(rules) => write!(f, "table open none{rules}"),
+            Self::Join(secret) => write!(f, "table join {}", Word(secret)),
+            Self::Computer(level) => write!(f, "table computer {}", Word(level)),
+            Self::Invite(side) => write!(f, "table invite{}", Optional(*side)),
+            Self::Describe => f.write_str("table"),
+            Self::Record(game) => write!(f, "table record {game}"),
+            Self::List(first) => write!(f, "table list {first}"),
+            Self::Leave => f.write_str("table leave"),
+        }
+    }
+}
+
+impl fmt::Display for AtTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
             Self::Offer(kind) => write!(f, "offer {}", kind.name()),
-            Self::Accept => f.write_str("accept"),
-            Self::Decline => f.write_str("decline"),
+            Self::Accept(kind) => write!(f, "accept{}", Optional(kind.map(Offer::name))),
+            Self::Decline(kind) => write!(f, "decline{}", Optional(kind.map(Offer::name))),
+            Self::Abort => f.write_str("abort"),
+            Self::Patience(time) => write!(f, "patience {}", time.as_millis()),
+            Self::Claim { draw } => write!(f, "claim{}", Optional(draw.then_some("draw"))),
+            Self::Name(name) => write!(f, "name {}", Quoted(name)),
+            Self::Say(text) => write!(f, "say {}", Quoted(text)),
         }
     }
 }

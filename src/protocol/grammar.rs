@@ -13,7 +13,7 @@ use nom::combinator::{cut, opt, value};
 use nom::multi::{many_m_n, many0};
 use nom::sequence::{preceded, terminated};
 
-use super::command::{Command, GoLimits, LIMIT_NAMES, Query, Seat, TableCommand};
+use super::command::{AtTable, Command, GoLimits, LIMIT_NAMES, Query, Seat, TableCommand};
 use super::id::Id;
 use super::queue::Signal;
 use crate::game::{Side, Square, Viewer};
@@ -106,12 +106,20 @@ commands! {
     "load" "FILE" "opens a record, a UCC log or a Gravon file" => file_name.map(Command::Load);
     "import" "BASE64" "does as load does, with a file's content" => content.map(Command::Import);
     "seat" "SIDE [casual]" "hides the other side's ranks for good" => seat.map(Command::Seat);
-    "table" "open red|blue|random [RULESET] [key=value ...]|join LINK|join KEY|computer LEVEL|invite|leave"
-        "plays or watches a game that a server hosts" => table.map(Command::Table);
+    "table" "[open red|blue|random|none [RULESET] [key=value ...]|join LINK|join KEY|computer LEVEL|invite [SIDE]|record N|list [N]|leave]"
+        "plays or watches a game that a server hosts, or tells how it stands"
+        => unless_at_end(table).map(|command| command.unwrap_or(TableCommand::Describe));
     "wait" "[MS]" "waits for news of the game" => unless_at_end(action::milliseconds.map(Duration::from_millis)).map(Command::Wait);
-    "offer" "draw|undo|rematch" "makes the other player at a table an offer" => offer.map(Command::Offer);
-    "accept" "" "accepts the other player's offer" => bare(Command::Accept);
-    "decline" "" "declines the other player's offer" => bare(Command::Decline);
+    "offer" "draw|undo|rematch" "makes the other player at a table an offer" => offer.map(AtTable::Offer);
+    "accept" "[draw|undo|rematch]" "accepts the other player's offer" => unless_at_end(offer).map(AtTable::Accept);
+    "decline" "[draw|undo|rematch]" "declines the other player's offer" => unless_at_end(offer).map(AtTable::Decline);
+    "abort" "" "calls off a game at a table, until both sides have moved" => bare(AtTable::Abort);
+    "patience" "MS" "sets how long a player at a table may keep the other waiting"
+        => action::milliseconds.map(Duration::from_millis).map(AtTable::Patience);
+    "claim" "[draw]" "ends a game that the other player has abandoned"
+        => opt(keyword("draw")).map(|draw| AtTable::Claim { draw: draw.is_some() });
+    "name" "\"text\"" "names this player at a table" => quoted.map(AtTable::Name);
+    "say" "\"text\"" "speaks to the others at a table" => quoted.map(AtTable::Say);
     "setoption" "NAME VALUE" "sets an option that hello lists" => set_option;
     "hello" "" "names the engine, its rulesets and its options" => bare(Command::Hello);
     "help" "[COMMAND]" "explains the commands" => opt(argument("a command", words::word.map(String::from))).map(Command::Help);
@@ -287,6 +295,10 @@ fn target(input: &str) -> Parsed<'_, Option<Id>> {
     unless_at_end(argument("@ and an id", words::word.map_opt(Id::of_word)))(input)
 }
 
+pub(super) fn quoted(input: &str) -> Parsed<'_, String> {
+    argument("text in double quotes", words::text.map(String::from))(input)
+}
+
 fn file_name(input: &str) -> Parsed<'_, String> {
     argument("a file name", words::text.map(String::from))(input)
 }
@@ -311,16 +323,19 @@ pub(super) fn offer(input: &str) -> Parsed<'_, Offer> {
 }
 
 fn table(input: &str) -> Parsed<'_, TableCommand> {
-    let side = argument("red, blue or random", alt((words::side.map(Some), value(None, caseless("random")))));
+    let side = argument("red, blue, random or none", alt((words::side.map(Some), value(None, caseless("random")))));
     let open = (side, rules_text).map(|(side, rules)| TableCommand::Open(side, rules));
+    let open = alt((preceded(keyword("none"), cut(rules_text)).map(TableCommand::Arbitrate), open));
     let join = argument("a link or a key", words::text.map(String::from)).map(TableCommand::Join);
     let computer = argument("a level", words::word.map(String::from)).map(TableCommand::Computer);
-    let leave = argument("open, join, computer, invite or leave", caseless("leave"));
+    let leave = argument("open, join, computer, invite, record, list or leave", caseless("leave"));
     alt((
         preceded(keyword("open"), cut(open)),
         preceded(keyword("join"), cut(join)),
         preceded(keyword("computer"), cut(computer)),
-        value(TableCommand::Invite, keyword("invite")),
+        preceded(keyword("invite"), cut(unless_at_end(action::side))).map(TableCommand::Invite),
+        preceded(keyword("record"), cut(count)).map(TableCommand::Record),
+        preceded(keyword("list"), cut(unless_at_end(count))).map(|first| TableCommand::List(first.unwrap_or(1))),
         value(TableCommand::Leave, leave),
     ))
     .parse(input)

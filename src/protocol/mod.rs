@@ -1,6 +1,7 @@
 //! The line protocol. A line becomes a [`Command`] by the [`grammar`], passes the [`permission`] check, and is
 //! carried out by the [`session`], whose [`reply`] is written as text or JSON.
 
+mod at_table;
 mod command;
 mod dispatch;
 mod drive;
@@ -23,7 +24,8 @@ mod short_cut;
 mod sight;
 mod vocabulary;
 
-pub use command::{Command, GoLimits, Query, Seat, TableCommand};
+pub use at_table::Seating;
+pub use command::{AtTable, Command, GoLimits, Query, Seat, TableCommand};
 pub use dispatch::{Dispatcher, Output, Pause};
 pub use drive::Frontend;
 pub use grammar::{LineKind, Request, parse};
@@ -35,5 +37,5 @@ pub use reply::Answer;
 pub use running::{Interruption, MOST_RUNNING, Origin, Running, SharedSignal};
 pub use search::{Found, Listener, Search};
 pub use serve::{Supervisor, echo};
-pub use session::{Context, Effects, Next, Seating, Session, Version};
+pub use session::{Context, Effects, Next, Session, Version};
 pub use vocabulary::Vocabulary;

@@ -1,10 +1,10 @@
 //! Who may do what. Every `forbidden` of the protocol comes from here.
 
-use super::command::{Command, Query, Seat, TableCommand};
+use super::command::{AtTable, Command, Query, Seat, TableCommand};
 use crate::game::{Game, Side, Start, Status, Viewer};
 use crate::notation::{Action, MoveText, SetupText};
 use crate::refusal::{Code, Refusal};
-use crate::table::{Guest, Place, Table};
+use crate::table::{Guest, Place, Table, TableSeat};
 
 /// How a client has come to its session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,6 +30,8 @@ pub(super) enum Role {
         against_computer: bool,
     },
     Spectator,
+    /// It has opened a table for two others, and sees what a spectator does.
+    Arbiter,
 }
 
 /// All that decides what a client may send.
@@ -73,7 +75,9 @@ impl Rights<'_> {
             | (_, Role::Referee) => None,
             (_, Role::Seat(seat)) => self.ban_for_seat(seat, command),
             (_, Role::Player { side, .. }) => ban_for_player(side, command),
+            (Command::AtTable(AtTable::Say(_)), _) => None,
             (_, Role::Spectator) => Some(ANYTHING),
+            (_, Role::Arbiter) => ban_for_arbiter(command),
         };
         if let Some(ban) = ban {
             return Err(self.role.forbid(ban));
@@ -81,6 +85,12 @@ impl Rights<'_> {
         match command {
             Command::Act(Action::Move(_)) => self.role.check_turn(&self.game.status()),
             Command::Act(Action::Clock(_)) => self.check_opener_alone("set the clock"),
+            Command::AtTable(AtTable::Patience(_)) => self.check_opener_alone("set the patience"),
+            Command::AtTable(AtTable::Abort)
+                if self.table.is_some_and(|(table, _)| table.opener() == Place::Arbiter) =>
+            {
+                Err(self.role.forbid("abort a game that has an arbiter"))
+            }
             Command::Act(Action::SetPosition(_)) => self.check_opener_alone("set a position"),
             Command::Save(_) | Command::Load(_) if !self.may_use_files => {
                 Err(Role::Referee.forbid("use files; send record and import instead"))
@@ -91,9 +101,10 @@ impl Rights<'_> {
 
     fn check_admission(&self, command: &Command) -> Result<(), Refusal> {
         let cause = match (self.admission, command) {
-            (Admission::Link { .. }, Command::Table(TableCommand::Open(..))) => {
-                "a link reaches its own table only; opening one takes the server's address"
-            }
+            (
+                Admission::Link { .. },
+                Command::Table(TableCommand::Open(..) | TableCommand::Arbitrate(_) | TableCommand::List(_)),
+            ) => "a link reaches its own table only; this takes the server's address",
             // Not even about a game of its own, which may be a copy of the table's.
             (Admission::Link { game_is_over: false }, _) if command.is_search() => {
                 "a link's holder may not search until its table's game is over"
@@ -133,23 +144,40 @@ impl Rights<'_> {
     }
 
     fn check_seating(&self, command: &TableCommand) -> Result<(), Refusal> {
-        let cause = match (command, self.table) {
-            (TableCommand::Computer(_), _) => return self.check_opener_alone("seat the computer"),
-            (TableCommand::Invite, Some((_, guest))) if guest.place() != Place::Opener => {
-                "only the table's opener may invite"
-            }
-            (TableCommand::Invite, Some((table, _))) if table.invitation_is_final() => {
-                "the other seat has given a setup or a move, and so is taken for good"
-            }
-            (TableCommand::Invite | TableCommand::Open(..) | TableCommand::Join(_) | TableCommand::Leave, _) => {
-                return Ok(());
-            }
-        };
-        Err(Code::Forbidden.because(cause))
+        match command {
+            TableCommand::Computer(_) if self.role == Role::Arbiter => Err(self.role.forbid("seat the computer")),
+            TableCommand::Computer(_) => self.check_opener_alone("seat the computer"),
+            TableCommand::Invite(side) => self.check_invitation(*side),
+            TableCommand::Open(..)
+            | TableCommand::Arbitrate(_)
+            | TableCommand::Join(_)
+            | TableCommand::Describe
+            | TableCommand::Record(_)
+            | TableCommand::List(_)
+            | TableCommand::Leave => Ok(()),
+        }
     }
 
+    fn check_invitation(&self, side: Option<Side>) -> Result<(), Refusal> {
+        let Some((table, guest)) = self.table else { return Ok(()) };
+        if guest.place() != table.opener() {
+            return Err(Code::Forbidden.because("only the table's opener may invite"));
+        }
+        let side = table.seat_to_free(side)?;
+        if table.place_of(side) == guest.place() {
+            return Err(self.role.forbid("give its own seat away"));
+        }
+        if table.is_taken_for_good(side) {
+            return Err(Code::Forbidden.because("the first move has been made, so that seat is taken for good"));
+        }
+        Ok(())
+    }
+
+    /// A player may change the terms only until somebody has come to play under them.
     fn check_opener_alone(&self, what: &str) -> Result<(), Refusal> {
-        if self.table.is_none_or(|(table, guest)| guest.place() == Place::Opener && table.has_free_seat()) {
+        let Some((table, guest)) = self.table else { return Ok(()) };
+        let is_alone = self.role == Role::Arbiter || Side::ALL.into_iter().any(|side| table.is_free(side));
+        if guest.place() == table.opener() && is_alone {
             return Ok(());
         }
         Err(Code::Forbidden.because(format_args!("only the opener may {what}, and only while the other seat is free")))
@@ -160,9 +188,7 @@ impl Rights<'_> {
         match command {
             Command::Act(Action::NewGame(_) | Action::Tag { .. } | Action::Comment { .. } | Action::Clock(_))
             | Command::Play(_)
-            | Command::Offer(_)
-            | Command::Accept
-            | Command::Decline => None,
+            | Command::AtTable(_) => None,
             Command::Act(Action::Move(MoveText { ranks: Some(_), .. })) => Some("give ranks with a move"),
             Command::Act(Action::Move(MoveText { spent, .. })) => unless(spent.is_none(), "give a time with a move"),
             Command::Act(Action::Resign(side)) => unless(*side == seat.side, "resign for the other side"),
@@ -192,9 +218,7 @@ fn ban_for_player(own: Side, command: &Command) -> Ban {
         Command::Act(
             Action::Move(MoveText { ranks: None, spent: None, .. }) | Action::SetPosition(_) | Action::Clock(_),
         )
-        | Command::Offer(_)
-        | Command::Accept
-        | Command::Decline => None,
+        | Command::AtTable(_) => None,
         Command::Act(Action::Move(_)) => Some("give ranks or a time with a move"),
         Command::Act(Action::Setup(_, SetupText::Hidden(_))) => Some("hide its setup from the referee"),
         Command::Act(Action::Setup(side, _)) | Command::AutoSetup(side, _) => {
@@ -208,11 +232,20 @@ fn ban_for_player(own: Side, command: &Command) -> Ban {
     }
 }
 
+const fn ban_for_arbiter(command: &Command) -> Ban {
+    match command {
+        Command::Act(Action::Clock(_) | Action::Tag { .. } | Action::Declare(_))
+        | Command::AtTable(AtTable::Patience(_)) => None,
+        _ => Some(ANYTHING),
+    }
+}
+
 impl Role {
-    pub(super) const fn at(table: &Table, guest: &Guest) -> Self {
-        match table.side_of(guest.place()) {
-            Some(side) => Self::Player { side, against_computer: table.has_computer() },
-            None => Self::Spectator,
+    pub(super) fn at(table: &Table, guest: &Guest) -> Self {
+        match table.seat_of(guest.place()) {
+            TableSeat::Player(side) => Self::Player { side, against_computer: table.has_computer() },
+            TableSeat::Spectator => Self::Spectator,
+            TableSeat::Arbiter => Self::Arbiter,
         }
     }
 
@@ -221,7 +254,7 @@ impl Role {
         match self {
             Self::Referee => Viewer::All,
             Self::Seat(Seat { side, .. }) | Self::Player { side, .. } => Viewer::Player(side),
-            Self::Spectator => Viewer::Public,
+            Self::Spectator | Self::Arbiter => Viewer::Public,
         }
     }
 
@@ -231,6 +264,7 @@ impl Role {
             Self::Seat(Seat { side, .. }) => format!("the {side} seat may not {what}"),
             Self::Player { side, .. } => format!("at a table, the {side} seat may not {what}"),
             Self::Spectator => format!("a spectator may not {what}"),
+            Self::Arbiter => format!("an arbiter may not {what}"),
         })
     }
 
@@ -240,7 +274,7 @@ impl Role {
         let viewer = asked.unwrap_or(own);
         let shows_more = Side::ALL.into_iter().any(|side| viewer.owns(side) && !own.owns(side));
         if shows_more && !is_over {
-            let whose = if self == Self::Spectator { "a player's" } else { "the other side's" };
+            let whose = if own == Viewer::Public { "a player's" } else { "the other side's" };
             return Err(self.forbid(&format!("see {whose} ranks until the game is over")));
         }
         Ok(viewer)
@@ -254,7 +288,9 @@ impl Role {
                 Err(self.forbid("do that on the other side's turn; send play to have it move"))
             }
             (Status::Turn(_), Self::Player { .. }) => Err(self.forbid("do that on the other side's turn; send wait")),
-            (Status::Turn(_), Self::Referee | Self::Spectator) => Err(self.forbid("do that until the game is over")),
+            (Status::Turn(_), Self::Referee | Self::Spectator | Self::Arbiter) => {
+                Err(self.forbid("do that until the game is over"))
+            }
             (Status::Waiting(_) | Status::Over(_), _) => Ok(()),
         }
     }
@@ -263,8 +299,10 @@ impl Role {
     pub(super) fn check_advice(self, is_over: bool) -> Result<(), Refusal> {
         match self {
             Self::Referee | Self::Seat(_) | Self::Player { against_computer: true, .. } => Ok(()),
-            Self::Player { .. } | Self::Spectator if is_over => Ok(()),
-            Self::Player { .. } | Self::Spectator => Err(self.forbid("ask the computer until the game is over")),
+            Self::Player { .. } | Self::Spectator | Self::Arbiter if is_over => Ok(()),
+            Self::Player { .. } | Self::Spectator | Self::Arbiter => {
+                Err(self.forbid("ask the computer until the game is over"))
+            }
         }
     }
 

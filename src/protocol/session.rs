@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::command::{Command, GoLimits, Query, Seat, TableCommand};
+use super::at_table::Seating;
+use super::command::{Command, GoLimits, Query, Seat};
 use super::grammar;
 use super::id::Id;
 use super::options::{Name, Options};
@@ -17,7 +18,7 @@ use super::reply::{self, Answer, Info, Reply};
 use super::running::Interruption;
 use super::search::{Autoplay, Finding, Found, Search, Task};
 use super::sight::{MoversGame, Sight, check_known};
-use crate::game::{Move, Ply, Rules, Side, Status};
+use crate::game::{Move, Ply, Side, Status};
 use crate::notation::{Action, SetupText};
 use crate::player::{Computer, Weights};
 use crate::record::{Applied, Record, file};
@@ -81,19 +82,6 @@ pub enum Next {
     Wait(Option<Duration>),
     /// Only a server, which has the keys and the other tables, can do this.
     Seating(Seating),
-}
-
-/// The part of a `table` command that is a server's.
-#[derive(Debug)]
-pub enum Seating {
-    /// With no side, the server draws one.
-    Open(Option<Side>, Box<Rules>),
-    /// A link or a key.
-    Join(String),
-    /// The other seat has been freed, and needs a new invitation.
-    Invite,
-    /// The client goes back to its own game.
-    Leave,
 }
 
 /// What a step has done to its session, which a server must store before it answers. A table has its own journal.
@@ -377,12 +365,8 @@ impl Session {
             Command::Save(name) => self.game.record().save(name).map(|()| Reply::Done {})?,
             Command::Load(name) => self.open(&file::read(Path::new(&name))?, context)?,
             Command::Import(content) => self.open(&content, context)?,
-            Command::Table(command) => return self.seating(command, context),
-            Command::Offer(kind) => {
-                self.as_player(context, |table, guest, side| table.offer(guest, side, kind, now))?
-            }
-            Command::Accept => self.as_player(context, |table, guest, side| table.answer(guest, side, true, now))?,
-            Command::Decline => self.as_player(context, |table, guest, side| table.answer(guest, side, false, now))?,
+            Command::Table(command) => return command.carry_out(context),
+            Command::AtTable(command) => command.carry_out(context)?,
         };
         Ok(reply.into())
     }
@@ -459,39 +443,6 @@ impl Session {
     fn open(&mut self, content: &[u8], context: &Context<'_>) -> Result<Reply, Refusal> {
         self.game.replace(Record::read(content)?, context.now);
         self.effects.is_new_game = true;
-        Ok(self.changed(context))
-    }
-
-    fn seating(&self, command: TableCommand, context: &mut Context<'_>) -> Result<Next, Refusal> {
-        let no_table = || Code::NoTable.because("you are at no table; send table open or table join");
-        Ok(Next::Seating(match command {
-            TableCommand::Open(side, rules) => Seating::Open(side, Box::new(rules.resolve()?)),
-            TableCommand::Join(secret) => Seating::Join(secret),
-            TableCommand::Leave => Seating::Leave,
-            TableCommand::Invite => {
-                let (table, guest) = context.table.as_mut().ok_or_else(no_table)?;
-                table.free_seat(guest, context.now)?;
-                Seating::Invite
-            }
-            TableCommand::Computer(level) => {
-                let level = level.parse()?;
-                let (table, guest) = context.table.as_mut().ok_or_else(no_table)?;
-                table.seat_computer(guest, level, context.now)?;
-                return Ok(self.changed(context).into());
-            }
-        }))
-    }
-
-    /// Makes a request that only a player at a table can.
-    fn as_player(
-        &self,
-        context: &mut Context<'_>,
-        request: impl FnOnce(&mut Table, &mut Guest, Side) -> Result<(), Refusal>,
-    ) -> Result<Reply, Refusal> {
-        let (Role::Player { side, .. }, Some((table, guest))) = (self.role(context), &mut context.table) else {
-            return Err(Code::NoTable.because("offers are for a table; here, send draw, undo or newgame"));
-        };
-        request(table, guest, side)?;
         Ok(self.changed(context))
     }
 }

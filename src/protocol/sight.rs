@@ -35,7 +35,7 @@ impl<'a> Sight<'a> {
         let is_over = record.game().outcome().is_some();
         let status = game.status();
         let clocks = Clocks::after(record, game);
-        let at_table = matches!(role, Role::Player { .. } | Role::Spectator);
+        let at_table = matches!(role, Role::Player { .. } | Role::Spectator | Role::Arbiter);
         let game = match status {
             Status::Waiting(_) if at_table && !is_over => Cow::Owned(own_setup_only(game, role.viewer())),
             _ => Cow::Borrowed(game),

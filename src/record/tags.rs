@@ -11,6 +11,20 @@ const LONGEST_TEXT: usize = 16 * 1024;
 pub(crate) struct Tags(Vec<(String, String)>);
 
 impl Tags {
+    pub(crate) const DATE: &str = "Date";
+
+    /// The tag that names a side's player.
+    pub(crate) const fn name_for(side: Side) -> &'static str {
+        match side {
+            Side::Red => "Red",
+            Side::Blue => "Blue",
+        }
+    }
+
+    pub(crate) fn remove(&mut self, name: &str) {
+        self.0.retain(|(known, _)| !known.eq_ignore_ascii_case(name));
+    }
+
     /// Sets or replaces a tag. The name must be one that the grammar of `tag` reads.
     pub(crate) fn set(&mut self, name: &str, text: &str) -> Result<(), Refusal> {
         if text.len() > LONGEST_TEXT {
@@ -28,8 +42,7 @@ impl Tags {
     pub(crate) fn set_player(&mut self, side: Side, name: &str) -> Result<(), Refusal> {
         match name.trim() {
             "" => Ok(()),
-            name => self
-                .set(if side == Side::Red { "Red" } else { "Blue" }, &name[..name.floor_char_boundary(LONGEST_TEXT)]),
+            name => self.set(Self::name_for(side), &name[..name.floor_char_boundary(LONGEST_TEXT)]),
         }
     }
 

@@ -4,7 +4,7 @@ use std::future::pending;
 use std::time::Duration;
 
 use axum::extract::ws::WebSocket;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep, timeout};
 
 use super::Shared;
 use super::budget::{Charge, Payer};
@@ -12,10 +12,10 @@ use super::gate::Access;
 use super::limits::{REQUEST_TIME, THREADS_FOR_LINK, THREADS_FOR_TOKEN, memory};
 use super::listener::Peer;
 use super::numbered::{Bookmark, ClientMessage, Numbering, ServerMessage, Started};
-use super::seating::Presence;
+use super::seating::{self, Asker, Presence};
 use super::secret::Secret;
 use super::sessions::{State, Stored};
-use super::socket::{CloseReason, Socket};
+use super::socket::{CloseReason, HEARTBEAT, Socket};
 use super::storage::sessions::Door;
 use super::thinking::{Event, Searches};
 use crate::Reply;
@@ -204,7 +204,12 @@ impl<'a> Conversation<'a> {
 
     async fn run(&mut self) -> Ended {
         Box::pin(self.catch_up()).await?;
+        let mut heartbeat = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
+        heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
         loop {
+            if self.socket.is_silent() != self.presence.is_silent() {
+                Box::pin(self.presence.set_silent(self.socket.is_silent())).await;
+            }
             let room = self.running.has_wait().then(|| self.presence.room()).flatten();
             // It hears of every change from now on, so none can slip in after a `wait` has looked at the table.
             let changed = room.as_ref().map(|room| room.changed());
@@ -228,6 +233,7 @@ impl<'a> Conversation<'a> {
                 () = or_never(changed) => {}
                 Some(report) = self.searches.next() => Box::pin(self.pass_on(report.0, report.1)).await?,
                 watched = self.socket.watch(&self.running) => watched?,
+                _ = heartbeat.tick() => self.socket.beat().await?,
                 () = or_never(self.running.time_to_wait().map(sleep)) => {}
                 () = or_never(own_flag.map(|time| self.shared.rooms.storage().timeline().sleep_until(time))) => {}
             }
@@ -301,13 +307,7 @@ impl<'a> Conversation<'a> {
         match stepped {
             Stepped::Break(reply) => return Ok(Some(reply)),
             Stepped::Continue(Next::Answer(answer)) => return Ok(Some(self.session.render(origin.id, &answer))),
-            Stepped::Continue(Next::Seating(seating)) => {
-                let changing =
-                    self.presence.change(self.shared, seating, &self.session, origin, self.numbering.as_mut());
-                let reply = Box::pin(changing).await?;
-                Box::pin(self.save_state()).await;
-                return Ok(Some(reply));
-            }
+            Stepped::Continue(Next::Seating(seating)) => return Ok(Some(Box::pin(self.seat(origin, seating)).await?)),
             Stepped::Continue(Next::Interrupt(interruption)) => self.running.interrupt(origin, interruption),
             Stepped::Continue(Next::Wait(longest)) => self.running.start_wait(origin, longest),
             Stepped::Continue(Next::Search(search)) => {
@@ -321,6 +321,30 @@ impl<'a> Conversation<'a> {
             Box::pin(self.announce(started)).await?;
         }
         Ok(None)
+    }
+
+    /// Does the server's part of a `table` command.
+    async fn seat(&mut self, origin: Origin, seating: Seating) -> Result<String, Refusal> {
+        let asker = Asker { session: &self.session, origin, numbering: self.numbering.as_mut() };
+        let reply = match seating {
+            Seating::Open(side, rules) => self.presence.open(self.shared, side, *rules, asker).await?,
+            Seating::Join(secret) => self.presence.join(self.shared, &secret, asker).await?,
+            // An invitation is made within its step, unless the client was put off the table.
+            Seating::Leave | Seating::Invite(_) => {
+                self.presence.leave().await;
+                self.session.render(origin.id, &Ok(Reply::Changed { status: self.session.own_status() }))
+            }
+            Seating::Record(game) => {
+                let answer = self.presence.record(self.shared, game).await;
+                return self.render_within_budget(origin.id, &answer, &Effects::default());
+            }
+            Seating::List(first) => {
+                let answer = seating::list(self.shared, first).await;
+                return self.render_within_budget(origin.id, &answer, &Effects::default());
+            }
+        };
+        self.save_state().await;
+        Ok(reply)
     }
 
     async fn answer_what_is_due(&mut self) -> Result<(), CloseReason> {
@@ -447,8 +471,8 @@ impl<'a> Conversation<'a> {
         let (next, effects) = work(&mut self.session, Context { table, ..Context::alone(now) });
         let mut secrets = None;
         let stepped = match (next, &mut at_table) {
-            (Next::Seating(Seating::Invite), Some((entered, _))) => {
-                let (answer, new) = Presence::invite(self.shared, entered, self.numbering.as_ref());
+            (Next::Seating(Seating::Invite(place)), Some((entered, _))) => {
+                let (answer, new) = Presence::invite(self.shared, entered, place, self.numbering.as_ref());
                 secrets = Some(new);
                 Stepped::Break(self.session.render(origin.id, &answer))
             }

@@ -124,7 +124,7 @@ impl Gate {
             return Ok(Some(Access::Token));
         }
         let ticket = storage.read(move |db| rows::ticket(db, digest)).await?;
-        let link = ticket.filter(|ticket| matches!(ticket.kind, TicketKind::Invitation | TicketKind::Watch));
+        let link = ticket.filter(|ticket| ticket.kind == TicketKind::Watch || ticket.kind.gives().is_some());
         Ok(link.map(|ticket| Access::Link { table: ticket.table, link: digest }))
     }
 }

@@ -38,6 +38,7 @@ pub(super) const COMPUTER_MOVES_PER_SESSION: usize = 4;
 pub(super) const UNFINISHED_TABLES_PER_SESSION: usize = 1000;
 pub(super) const TABLES_PER_ADDRESS: usize = 250_000;
 pub(super) const TABLES_PER_ADDRESS_PERIOD: Duration = DAY;
+pub(super) const TABLES_PER_PAGE: usize = 100;
 /// How long a table is kept after its last change, not counting the time that the server is down.
 pub(super) const TABLE_LIFETIME: Duration = DAY.saturating_mul(100);
 

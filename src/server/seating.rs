@@ -4,11 +4,10 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
-use rand::RngExt;
 use tokio::sync::Semaphore;
 
 use super::gate::Access;
-use super::limits::COMPUTER_MOVES_PER_SESSION;
+use super::limits::{COMPUTER_MOVES_PER_SESSION, TABLES_PER_PAGE};
 use super::numbered::Numbering;
 use super::rooms::{GuestNumber, LockedRoom, Room, no_table};
 use super::secret::{Digest, NewSecrets, Secret};
@@ -17,11 +16,12 @@ use super::socket::CloseReason;
 use super::storage::rows::{self, TableId, Ticket, TicketKind};
 use super::storage::sessions::LastReply;
 use super::{Shared, openings};
-use crate::game::{Rules, Side};
-use crate::hosting::{Answer, Origin, Seating};
+use crate::game::{Rules, Side, Status};
+use crate::hosting::{Answer, Origin};
 use crate::refusal::Refusal;
+use crate::reply::{Invitations, ListedTable, TableSeat};
 use crate::table::{Guest, Place, Table};
-use crate::{Reply, Session, host};
+use crate::{Reply, Session};
 
 /// Where a client sits, if anywhere.
 pub(super) struct Presence {
@@ -32,6 +32,8 @@ pub(super) struct Presence {
     pub(super) key: Option<Secret>,
     /// `table invite` has cancelled its key, and no `wait` has said so.
     pub(super) was_put_off: bool,
+    /// Its connection has stopped answering, so it counts as absent.
+    is_silent: bool,
     /// The tables that it has opened, less some that are known to be finished.
     opened: Vec<TableId>,
     computer_share: Arc<Semaphore>,
@@ -39,20 +41,10 @@ pub(super) struct Presence {
 
 struct SeatInRoom {
     room: Arc<Room>,
-    ticket: Digest,
+    ticket: Ticket,
     guest: Guest,
     /// `None` until the table has heard that the client is there.
     number: Option<GuestNumber>,
-}
-
-/// The place that a key or a watch link stands for.
-const fn place_of(kind: TicketKind) -> Option<Place> {
-    match kind {
-        TicketKind::OpenerKey => Some(Place::Opener),
-        TicketKind::InvitedKey => Some(Place::Invited),
-        TicketKind::Watch => Some(Place::Spectator),
-        TicketKind::Invitation => None,
-    }
 }
 
 fn new_secrets(numbering: Option<&Numbering>, gives_key: bool) -> NewSecrets {
@@ -62,12 +54,21 @@ fn new_secrets(numbering: Option<&Numbering>, gives_key: bool) -> NewSecrets {
 impl Presence {
     pub(super) fn new(access: Access, peer: IpAddr) -> Self {
         let computer_share = Arc::new(Semaphore::new(COMPUTER_MOVES_PER_SESSION));
-        Self { access, peer, seat: None, key: None, was_put_off: false, opened: Vec::new(), computer_share }
+        Self {
+            access,
+            peer,
+            seat: None,
+            key: None,
+            was_put_off: false,
+            is_silent: false,
+            opened: Vec::new(),
+            computer_share,
+        }
     }
 
     /// The digest of its key, and what it has been told.
     pub(super) fn seat(&self) -> Option<(Digest, Guest)> {
-        self.seat.as_ref().map(|seat| (seat.ticket, seat.guest.clone()))
+        self.seat.as_ref().map(|seat| (seat.ticket.digest, seat.guest.clone()))
     }
 
     /// Sits down again where a session sat, if its key still stands for that place.
@@ -75,18 +76,38 @@ impl Presence {
         self.was_put_off = state.was_put_off;
         let Some((digest, guest)) = state.seat else { return Ok(()) };
         let ticket = self.ticket(shared, digest).await.map_err(|_| CloseReason::Failed)?;
-        let ticket = ticket.filter(|ticket| place_of(ticket.kind) == Some(guest.place()));
+        let ticket = ticket.filter(|ticket| ticket.kind.gives().is_none() && ticket.kind.place() == guest.place());
         self.was_put_off = ticket.is_none();
-        self.seat = ticket.map(|ticket| SeatInRoom {
-            room: shared.rooms.room(ticket.table),
-            ticket: digest,
-            guest,
-            number: None,
-        });
-        // If the table cannot be read, the next command says so.
-        let room = self.room();
-        let _ = self.enter(room.as_ref()).await;
+        self.seat =
+            ticket.map(|ticket| SeatInRoom { room: shared.rooms.room(ticket.table), ticket, guest, number: None });
+        self.show_up().await;
         Ok(())
+    }
+
+    /// Lets its table know that it is there. If the table cannot be read or stored, the next command says so.
+    async fn show_up(&mut self) {
+        let room = self.room();
+        if let Ok(Some((mut entered, _))) = self.enter(room.as_ref()).await {
+            let now = entered.now;
+            entered.table().tick(now);
+            let _ = entered.commit(|| None).await;
+        }
+    }
+
+    pub(super) const fn is_silent(&self) -> bool {
+        self.is_silent
+    }
+
+    /// A silent connection keeps its seat, as its program may only be too busy to answer a ping.
+    pub(super) async fn set_silent(&mut self, is_silent: bool) {
+        self.is_silent = is_silent;
+        if !is_silent {
+            self.show_up().await;
+        } else if let Some(seat) = &mut self.seat
+            && let Some(number) = seat.number.take()
+        {
+            seat.room.depart(number).await;
+        }
     }
 
     pub(super) fn room(&self) -> Option<Arc<Room>> {
@@ -102,12 +123,12 @@ impl Presence {
     ) -> Result<Option<(LockedRoom<'a>, Guest)>, Refusal> {
         let Some((room, seat)) = room.zip(self.seat.as_mut()) else { return Ok(None) };
         let mut entered = room.enter().await?;
-        if seat.guest.place() == Place::Invited && entered.header.invited_key != Some(seat.ticket) {
+        if !entered.header.honours(seat.ticket) {
             self.seat = None;
             self.was_put_off = true;
             return Ok(None);
         }
-        if seat.number.is_none() {
+        if seat.number.is_none() && !self.is_silent {
             entered.table().come_back(&seat.guest);
             seat.number = Some(entered.register(&seat.guest));
         }
@@ -142,51 +163,106 @@ impl Presence {
     pub(super) fn invite(
         shared: &Shared,
         entered: &mut LockedRoom<'_>,
+        place: Place,
         numbering: Option<&Numbering>,
     ) -> (Answer, NewSecrets) {
         let secrets = new_secrets(numbering, false);
-        entered.hand_out(secrets.invitation, TicketKind::Invitation);
-        (Ok(Reply::Invite { invite: shared.gate.link(secrets.invitation) }), secrets)
+        let kind = if place == Place::First { TicketKind::FirstInvitation } else { TicketKind::SecondInvitation };
+        entered.hand_out(secrets.invitation, kind);
+        let table = entered.table();
+        let side =
+            Side::ALL.into_iter().find(|&side| table.opener() == Place::Arbiter && table.place_of(side) == place);
+        (Ok(Reply::Invite { invite: shared.gate.link(secrets.invitation), side }), secrets)
     }
 
-    /// Goes to another table, or to none, and returns the reply.
-    pub(super) async fn change(
+    /// Opens a table, and returns the reply. With no side, the client is its arbiter.
+    pub(super) async fn open(
         &mut self,
         shared: &Shared,
-        seating: Seating,
-        session: &Session,
-        origin: Origin,
-        numbering: Option<&mut Numbering>,
+        side: Option<Side>,
+        rules: Rules,
+        asker: Asker<'_>,
     ) -> Result<String, Refusal> {
-        let secrets = new_secrets(numbering.as_deref(), true);
-        let room;
-        let (mut entered, key, guest, answer) = match seating {
-            Seating::Open(side, rules) => {
-                openings::check_room(&mut self.opened, shared.rooms.storage()).await?;
-                shared.openings.count(self.peer, Instant::now())?;
-                room = shared.rooms.new_room();
-                self.opened.push(room.id);
-                open(shared, &room, side, *rules, &secrets).await
-            }
-            Seating::Join(text) => {
-                let secret = Secret::find_in(&text).ok_or_else(no_table)?;
-                let ticket = self.ticket(shared, secret.digest()).await?.ok_or_else(no_table)?;
-                room = shared.rooms.room(ticket.table);
-                join(&room, ticket, secret, &secrets).await?
-            }
-            Seating::Leave | Seating::Invite => {
-                self.leave().await;
-                return Ok(session.render(origin.id, &Ok(Reply::Changed { status: session.own_status() })));
+        openings::check_room(&mut self.opened, shared.rooms.storage()).await?;
+        shared.openings.count(self.peer, Instant::now())?;
+        let (room, secrets) = (shared.rooms.new_room(), new_secrets(asker.numbering.as_deref(), true));
+        self.opened.push(room.id);
+        let mut entered = room.open(Table::open(rules, side, shared.rooms.storage().now())).await;
+        let mut link = |secret, kind| {
+            entered.hand_out(secret, kind);
+            shared.gate.link(secret)
+        };
+        let (invite, watch) =
+            (link(secrets.invitation, TicketKind::SecondInvitation), link(secrets.watch, TicketKind::Watch));
+        let (key, status) = (secrets.key.to_string(), Status::Waiting(&Side::ALL));
+        let (kind, reply) = match side {
+            Some(seat) => (TicketKind::OpenerKey, Reply::Open { invite, key, seat, status, watch }),
+            None => {
+                let invites =
+                    Invitations { red: link(secrets.first_invitation, TicketKind::FirstInvitation), blue: invite };
+                (TicketKind::ArbiterKey, Reply::Arbitrate { invites, key, seat: TableSeat::Arbiter, status, watch })
             }
         };
-        let reply = session.render(origin.id, &answer);
-        entered.commit(|| Some(numbering?.receipt(origin.line, &reply, Some(&guest), Some(&secrets)))).await?;
+        entered.hand_out(secrets.key, kind);
+        self.sit_down(&room, entered, (secrets.key, kind), &secrets, reply, asker).await
+    }
+
+    /// Comes to a table by a link or a key, and returns the reply.
+    pub(super) async fn join(&mut self, shared: &Shared, text: &str, asker: Asker<'_>) -> Result<String, Refusal> {
+        let secret = Secret::find_in(text).ok_or_else(no_table)?;
+        let ticket = self.ticket(shared, secret.digest()).await?.ok_or_else(no_table)?;
+        let (room, secrets) = (shared.rooms.room(ticket.table), new_secrets(asker.numbering.as_deref(), true));
+        let mut entered = room.enter().await?;
+        if !entered.header.honours(ticket) {
+            return Err(no_table());
+        }
+        let (place, now) = (ticket.kind.place(), entered.now);
+        let (key, kind) = match ticket.kind.gives() {
+            None => (secret, ticket.kind),
+            Some(kind) => {
+                entered.table().seat_invited(place, now)?;
+                entered.hand_out(secrets.key, kind);
+                (secrets.key, kind)
+            }
+        };
+        let table = entered.table();
+        table.tick(now);
+        let reply = Reply::Join {
+            key: (kind != TicketKind::Watch).then(|| key.to_string()),
+            seat: table.seat_of(place),
+            status: table.status(),
+        };
+        self.sit_down(&room, entered, (key, kind), &secrets, reply, asker).await
+    }
+
+    /// Stores a client's arrival along with its reply, and leaves the table at which it was.
+    async fn sit_down(
+        &mut self,
+        room: &Arc<Room>,
+        mut entered: LockedRoom<'_>,
+        (key, kind): (Secret, TicketKind),
+        secrets: &NewSecrets,
+        reply: Reply,
+        Asker { session, origin, numbering }: Asker<'_>,
+    ) -> Result<String, Refusal> {
+        let (now, guest) = (entered.now, entered.table().arrive(kind.place()));
+        entered.table().tick(now);
+        let reply = session.render(origin.id, &Ok(reply));
+        entered.commit(|| Some(numbering?.receipt(origin.line, &reply, Some(&guest), Some(secrets)))).await?;
         let number = Some(entered.register(&guest));
         drop(entered);
         self.leave().await;
-        self.seat = Some(SeatInRoom { room: Arc::clone(&room), ticket: key.digest(), guest, number });
+        let ticket = Ticket { digest: key.digest(), table: room.id, kind };
+        self.seat = Some(SeatInRoom { room: Arc::clone(room), ticket, guest, number });
         self.key = Some(key);
         Ok(reply)
+    }
+
+    /// The record of a finished game at its table.
+    pub(super) async fn record(&self, shared: &Shared, game: usize) -> Answer {
+        let table = self.room().ok_or_else(no_table)?.id;
+        let script = shared.rooms.storage().read(move |db| rows::record(db, table, game)).await?;
+        Ok(Reply::Record { lines: script.lines().map(str::to_owned).collect() })
     }
 
     /// The ticket of a link or key, if this connection may use it.
@@ -196,48 +272,26 @@ impl Presence {
     }
 }
 
-/// A room with a new guest in it, the secret by which that guest sits, and what it is to be told.
-type Arrival<'a> = (LockedRoom<'a>, Secret, Guest, Answer);
-
-async fn open<'a>(
-    shared: &Shared,
-    room: &'a Arc<Room>,
-    side: Option<Side>,
-    rules: Rules,
-    secrets: &NewSecrets,
-) -> Arrival<'a> {
-    let side = side.unwrap_or_else(|| if host::rng().random() { Side::Red } else { Side::Blue });
-    let mut entered = room.open(Table::open(rules, side, shared.rooms.storage().now())).await;
-    entered.hand_out(secrets.key, TicketKind::OpenerKey);
-    entered.hand_out(secrets.invitation, TicketKind::Invitation);
-    entered.hand_out(secrets.watch, TicketKind::Watch);
-    let guest = entered.table().arrive(Place::Opener);
-    let [invite, watch] = [secrets.invitation, secrets.watch].map(|secret| shared.gate.link(secret));
-    let answer =
-        Ok(Reply::Open { invite, key: secrets.key.to_string(), seat: side, status: entered.table().status(), watch });
-    (entered, secrets.key, guest, answer)
+/// Whom the reply to a change of table is for.
+pub(super) struct Asker<'a> {
+    pub(super) session: &'a Session,
+    pub(super) origin: Origin,
+    pub(super) numbering: Option<&'a mut Numbering>,
 }
 
-async fn join<'a>(
-    room: &'a Arc<Room>,
-    ticket: Ticket,
-    secret: Secret,
-    secrets: &NewSecrets,
-) -> Result<Arrival<'a>, Refusal> {
-    let mut entered = room.enter().await?;
-    let key = match ticket.kind {
-        TicketKind::Invitation if entered.header.invitation == Some(ticket.digest) => {
-            let now = entered.now;
-            entered.table().seat_invited(now)?;
-            entered.hand_out(secrets.key, TicketKind::InvitedKey);
-            secrets.key
+/// A page of the server's tables, from a number on. One that cannot be read is left out, and the log says why.
+pub(super) async fn list(shared: &Shared, first: usize) -> Answer {
+    let first = TableId::try_from(first).unwrap_or(TableId::MAX);
+    let mut ids = shared.rooms.storage().read(move |db| rows::tables_from(db, first, TABLES_PER_PAGE + 1)).await?;
+    let next = ids.get(TABLES_PER_PAGE).map(|id| id.cast_unsigned());
+    ids.truncate(TABLES_PER_PAGE);
+    let mut tables = Vec::new();
+    for id in ids {
+        match shared.rooms.room(id).enter().await {
+            Ok(mut entered) => tables.push(ListedTable::new(id.cast_unsigned(), entered.table())),
+            Err(refusal) if refusal.code() == "limit" => return Err(refusal),
+            Err(refusal) => log::error!("cannot list table {id}: {refusal}"),
         }
-        TicketKind::InvitedKey if entered.header.invited_key == Some(ticket.digest) => secret,
-        TicketKind::OpenerKey | TicketKind::Watch => secret,
-        TicketKind::Invitation | TicketKind::InvitedKey => return Err(no_table()),
-    };
-    let (table, place) = (entered.table(), place_of(ticket.kind).unwrap_or(Place::Invited));
-    let (guest, side) = (table.arrive(place), table.side_of(place));
-    let answer = Ok(Reply::Join { key: side.map(|_| key.to_string()), seat: side.into(), status: table.status() });
-    Ok((entered, key, guest, answer))
+    }
+    Ok(Reply::Tables { next, tables })
 }

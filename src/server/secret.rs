@@ -83,6 +83,8 @@ pub(super) struct NewSecrets {
     pub(super) salt: Secret,
     pub(super) key: Secret,
     pub(super) invitation: Secret,
+    /// For the first seat of an arbiter's table.
+    pub(super) first_invitation: Secret,
     pub(super) watch: Secret,
     /// The command seats its client by this key.
     pub(super) gives_key: bool,
@@ -94,7 +96,14 @@ impl NewSecrets {
             let hash: Digest = Sha256::digest(format!("{salt} {client} {purpose}")).into();
             Secret(u128::from_be_bytes(std::array::from_fn(|index| hash[index])))
         };
-        Self { salt, key: derive("key"), invitation: derive("invitation"), watch: derive("watch"), gives_key }
+        Self {
+            salt,
+            key: derive("key"),
+            invitation: derive("invitation"),
+            first_invitation: derive("first invitation"),
+            watch: derive("watch"),
+            gives_key,
+        }
     }
 
     /// The reply with a placeholder for each of these secrets.
@@ -107,8 +116,8 @@ impl NewSecrets {
     }
 
     fn placeholders(&self) -> impl Iterator<Item = (String, &'static str)> {
-        let secrets = [self.key, self.invitation, self.watch];
-        secrets.map(String::from).into_iter().zip(["<key>", "<invitation>", "<watch>"])
+        let secrets = [self.key, self.invitation, self.first_invitation, self.watch];
+        secrets.map(String::from).into_iter().zip(["<key>", "<invitation>", "<first invitation>", "<watch>"])
     }
 }
 

@@ -22,6 +22,10 @@ use crate::refusal::Refusal;
 /// Small, since every open socket has one.
 const READ_BUFFER: usize = 2 << 10;
 const WRITE_BUFFER: usize = 2 << 10;
+/// A client that has been silent for two of these is pinged at each, and after four it counts as absent.
+pub(super) const HEARTBEAT: Duration = Duration::from_secs(7);
+const BEATS_UNTIL_PING: u8 = 2;
+const BEATS_UNTIL_SILENT: u8 = 4;
 /// How often a client that is not being read is checked for having gone.
 const PROBE_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -99,12 +103,13 @@ pub(super) struct Socket {
     /// A client that numbers its commands keeps the queue itself, and says what is in it.
     told_ahead: Option<Signal>,
     interruption: Arc<Notify>,
+    beats_since_heard: u8,
 }
 
 impl Socket {
     pub(super) fn new(frames: WebSocket, meter: Meter, charge: Charge) -> Self {
         let (queue, interruption) = Default::default();
-        Self { frames, meter, charge, longest_sent: 0, queue, told_ahead: None, interruption }
+        Self { frames, meter, charge, longest_sent: 0, queue, told_ahead: None, interruption, beats_since_heard: 0 }
     }
 
     /// The bytes that it holds beyond those that any socket may.
@@ -125,7 +130,11 @@ impl Socket {
     /// Reads the first message of a client that numbers its commands.
     pub(super) async fn begin_numbering(&mut self) -> Result<ClientMessage, CloseReason> {
         self.told_ahead = Some(Signal::Open);
-        serde_json::from_slice(&self.read().await?.into_data()).map_err(|_| CloseReason::Garbled)
+        loop {
+            if let Some(message) = self.read().await? {
+                return serde_json::from_slice(&message.into_data()).map_err(|_| CloseReason::Garbled);
+            }
+        }
     }
 
     /// The next line that has come, and its number.
@@ -155,8 +164,24 @@ impl Socket {
         unless_interrupted(&self.interruption, self.frames.send(Message::Pong(Bytes::new()))).await
     }
 
+    /// Call it at each [`HEARTBEAT`]. The pings also keep a proxy from cutting a long `wait`.
+    pub(super) async fn beat(&mut self) -> Result<(), CloseReason> {
+        // A client that is not being read cannot be heard.
+        self.beats_since_heard = self.beats_since_heard.saturating_add((!self.queue.is_closed()).into());
+        if self.beats_since_heard < BEATS_UNTIL_PING {
+            return Ok(());
+        }
+        unless_interrupted(&self.interruption, self.frames.send(Message::Ping(Bytes::new()))).await
+    }
+
+    /// Whether the client has stopped answering.
+    pub(super) const fn is_silent(&self) -> bool {
+        self.beats_since_heard >= BEATS_UNTIL_SILENT
+    }
+
     async fn receive(&mut self, running: &Running) -> Result<(), CloseReason> {
-        match (self.read().await?, &mut self.told_ahead) {
+        let Some(message) = self.read().await? else { return Ok(()) };
+        match (message, &mut self.told_ahead) {
             (Message::Text(control), Some(told)) => match serde_json::from_str::<ClientMessage>(&control) {
                 Ok(ClientMessage::Ahead(ahead)) => *told = ahead,
                 Ok(ClientMessage::Signal { id, signal }) => running.signal(Interruption { signal, target: Some(id) }),
@@ -171,27 +196,28 @@ impl Socket {
         self.charge.resize(bytes).map_err(|_| CloseReason::NoMemory)
     }
 
-    /// The next text or binary message.
-    async fn read(&mut self) -> Result<Message, CloseReason> {
-        loop {
-            let next = async { self.frames.next().await.unwrap_or(Ok(Message::Close(None))) };
-            match unless_interrupted(&self.interruption, next).await? {
-                message @ (Message::Text(_) | Message::Binary(_)) => {
-                    self.meter.finish_message();
-                    return Ok(message);
-                }
-                Message::Close(_) => return Err(CloseReason::Gone),
-                // A client that pings without reading the pongs is held back like any other.
-                Message::Ping(ping) => {
-                    self.meter.finish_control(ping.len());
-                    self.flush().await?;
-                }
-                Message::Pong(pong) => {
-                    self.meter.finish_control(pong.len());
-                    tokio::task::consume_budget().await;
-                }
+    /// The next message, unless it is a ping or a pong.
+    async fn read(&mut self) -> Result<Option<Message>, CloseReason> {
+        let next = async { self.frames.next().await.unwrap_or(Ok(Message::Close(None))) };
+        let message = unless_interrupted(&self.interruption, next).await?;
+        self.beats_since_heard = 0;
+        match message {
+            Message::Text(_) | Message::Binary(_) => {
+                self.meter.finish_message();
+                return Ok(Some(message));
+            }
+            Message::Close(_) => return Err(CloseReason::Gone),
+            // A client that pings without reading the pongs is held back like any other.
+            Message::Ping(ping) => {
+                self.meter.finish_control(ping.len());
+                self.flush().await?;
+            }
+            Message::Pong(pong) => {
+                self.meter.finish_control(pong.len());
+                tokio::task::consume_budget().await;
             }
         }
+        Ok(None)
     }
 
     /// Queues a message for each line.

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use super::journal::TableChange;
-use super::{Occupant, Offer, Table};
+use super::seats::Occupant;
+use super::{Offer, Table};
 use crate::game::{Game, Move, Side, Status, View, Viewer};
 use crate::player::{Agent, Computer, Level, Limits, Observer};
 
@@ -51,9 +52,10 @@ impl ComputerTask {
 
 impl Table {
     /// The computer's side and level, if it has the seat.
-    fn computer(&self) -> Option<(Side, Level)> {
-        match self.invited {
-            Occupant::Computer(level) => Some((self.opener.other(), level)),
+    pub(super) fn computer(&self) -> Option<(Side, Level)> {
+        let side = self.first.other();
+        match self.seats[side].occupant {
+            Occupant::Computer(level) => Some((side, level)),
             Occupant::Nobody | Occupant::Person => None,
         }
     }
@@ -82,12 +84,18 @@ impl Table {
     /// Does all that needs no search: answers an offer, and sets up.
     pub(super) fn let_computer_answer(&mut self, now: Duration) {
         let Some((side, level)) = self.computer() else { return };
-        if let Ok(offer) = self.offer_to(side) {
+        for offer in Offer::ALL {
+            if self.offer_to(side, Some(offer)).is_err() {
+                continue;
+            }
             let agrees = match offer {
                 Offer::Draw => wants_draw(&self.game().view(Viewer::Player(side))),
                 Offer::Undo | Offer::Rematch => true,
             };
-            self.commit_own(if agrees { TableChange::Accept(side) } else { TableChange::Decline(side) }, now);
+            self.commit_own(
+                if agrees { TableChange::Agree(side, offer) } else { TableChange::Refuse(side, offer) },
+                now,
+            );
         }
         if matches!(self.status(), Status::Waiting(sides) if sides.contains(&side)) {
             let mut computer = Computer::new();

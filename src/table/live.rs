@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::game::{BySide, Game, Move, Outcome, Ply, Reason, Setup, Side};
 use crate::notation::Action;
 use crate::player::Limits;
-use crate::record::{Applied, Record, TimeControl, Undone};
+use crate::record::{Applied, Record, Tags, TimeControl, Undone};
 use crate::refusal::Refusal;
 
 /// Every change goes through here, so the clock, `redo` and `at` cannot fall out of step with the record.
@@ -15,6 +15,8 @@ use crate::refusal::Refusal;
 pub(crate) struct LiveGame {
     record: Record,
     turn_began: Duration,
+    /// The mover's clock has not started.
+    is_paused: bool,
     /// The turn in the middle of which a result was declared: whose it was, and how long it had lasted.
     cut_short: Option<(Side, Duration)>,
     /// The plies that `redo` would play.
@@ -66,6 +68,8 @@ pub(crate) struct Clocks {
     pub(crate) control: TimeControl,
     pub(crate) left: BySide<Duration>,
     pub(crate) running: Option<Side>,
+    /// How long the running turn has lasted.
+    pub(crate) turn_so_far: Duration,
 }
 
 impl Clocks {
@@ -73,7 +77,13 @@ impl Clocks {
     pub(crate) fn after(record: &Record, game: &Game) -> Option<Self> {
         let timing = record.timing.as_ref()?;
         let left = BySide::from_fn(|side| timing.left(side, game.history()));
-        Some(Self { control: timing.control(), left, running: game.mover().ok() })
+        Some(Self { control: timing.control(), left, running: game.mover().ok(), turn_so_far: Duration::ZERO })
+    }
+
+    /// What is left of the free part of the running turn, if turns have one.
+    pub(crate) fn delay_left(&self) -> Option<Duration> {
+        let has_delay = self.running.is_some() && !self.control.delay().is_zero();
+        has_delay.then(|| self.control.delay().saturating_sub(self.turn_so_far))
     }
 
     /// What the computer may spend on the move of the side whose clock runs.
@@ -85,7 +95,15 @@ impl Clocks {
 impl LiveGame {
     /// Takes up a game where its record ends. If it has a clock, the mover's turn begins now.
     pub(crate) fn new(record: Record, now: Duration) -> Self {
-        Self { record, turn_began: now, cut_short: None, undone: Undone::default(), cursor: None, revision: 0 }
+        Self {
+            record,
+            turn_began: now,
+            is_paused: false,
+            cut_short: None,
+            undone: Undone::default(),
+            cursor: None,
+            revision: 0,
+        }
     }
 
     /// Takes up another game in place of this one.
@@ -98,7 +116,7 @@ impl LiveGame {
     }
 
     pub(crate) fn snapshot(&self) -> Snapshot {
-        let Self { ref record, turn_began, cut_short, ref undone, cursor: _, revision } = *self;
+        let Self { ref record, turn_began, is_paused: _, cut_short, ref undone, cursor: _, revision } = *self;
         Snapshot { record: record.to_string(), turn_began, cut_short, undone: undone.clone(), revision }
     }
 
@@ -173,6 +191,37 @@ impl LiveGame {
         Ok(())
     }
 
+    /// Takes a side's setup off the board, if it has one and play has not begun.
+    pub(super) fn withdraw_setup(&mut self, side: Side, now: Duration) -> Result<(), Refusal> {
+        let game = self.game();
+        if game.setup(side).is_none() || game.check_setups_open().is_err() {
+            return Ok(());
+        }
+        let mut without = Game::new(*game.rules());
+        if let Some(other) = game.setup(side.other()) {
+            without.set_up(other.clone())?;
+        }
+        self.record.game = without;
+        self.begin_game(now);
+        Ok(())
+    }
+
+    pub(super) const fn tags_mut(&mut self) -> &mut Tags {
+        &mut self.record.tags
+    }
+
+    /// While the clock is paused the mover's turn takes no time, and afterwards it begins anew.
+    pub(super) const fn set_paused(&mut self, is_paused: bool, now: Duration) {
+        if std::mem::replace(&mut self.is_paused, is_paused) {
+            self.turn_began = now;
+        }
+    }
+
+    /// Takes this much off the time that the running turn has lasted.
+    pub(super) fn excuse(&mut self, time: Duration) {
+        self.turn_began += time;
+    }
+
     pub(super) fn declare(&mut self, outcome: Outcome, now: Duration) -> Result<(), Refusal> {
         self.apply(Action::Declare(outcome), now).map(drop)
     }
@@ -225,7 +274,7 @@ impl LiveGame {
 
     /// In whole milliseconds, as a record keeps it.
     fn turn_so_far(&self, now: Duration) -> Duration {
-        let spent = now.saturating_sub(self.turn_began);
+        let spent = if self.is_paused { Duration::ZERO } else { now.saturating_sub(self.turn_began) };
         Duration::from_secs(spent.as_secs()) + Duration::from_millis(spent.subsec_millis().into())
     }
 
@@ -234,7 +283,9 @@ impl LiveGame {
         let mut clocks = Clocks::after(&self.record, game)?;
         if let Some((side, spent)) = self.running_turn(now).or(self.cut_short) {
             clocks.left[side] = clocks.control.charge(clocks.left[side], spent);
+            clocks.turn_so_far = spent;
         }
+        clocks.running.take_if(|_| self.is_paused);
         if let Some(Outcome { winner: Some(winner), reason }) = game.outcome()
             && *reason == Reason::TIMEOUT
         {
@@ -245,7 +296,7 @@ impl LiveGame {
 
     /// The moment at which the mover will have run out of time.
     pub(crate) fn deadline(&self) -> Option<Duration> {
-        let clocks = Clocks::after(&self.record, self.game())?;
+        let clocks = Clocks::after(&self.record, self.game()).filter(|_| !self.is_paused)?;
         Some(self.turn_began + clocks.control.delay() + clocks.left[clocks.running?])
     }
 

@@ -3,16 +3,17 @@
 //! Nothing here knows of sockets, storage or keys, and time is an argument: `now` is a point on any
 //! timeline that never runs backwards. A server's stands still while it is down.
 
+mod chat;
 mod computer;
 mod journal;
 mod live;
 mod news;
 mod offers;
+mod seats;
+mod stalls;
 
 use std::mem;
 use std::time::Duration;
-
-use serde::{Deserialize, Serialize};
 
 pub use computer::{ComputerMove, ComputerTask};
 pub use journal::JournalEntry;
@@ -21,87 +22,84 @@ pub use live::{Snapshot, TimedEdit};
 pub use news::Guest;
 pub(crate) use news::{GuestId, News};
 pub use offers::Offer;
+pub use seats::{Place, TableSeat};
 
-use crate::game::{BySide, Game, PhaseError, Rules, Setup, Side, Status};
+use crate::game::{BySide, Game, Move, Rules, Setup, Side, Status};
 use crate::notation::Action;
-use crate::player::Level;
-use crate::record::{Applied, Record};
+use crate::record::{Applied, Record, Tags};
 use crate::refusal::{Code, Refusal};
+use chat::Voice;
 use journal::TableChange;
 use news::LogItem;
 use offers::StandingOffer;
+use seats::{Occupant, Seat};
 
-/// How many setups, offers, clocks and invitations a side may give in one game, which bounds the journal.
+/// How many setups, offers, settings and invitations a place may give in one game, which bounds the journal.
 const MOST_REQUESTS: usize = 1000;
-
-/// What a connection is at a table. Unlike a side, it stays the same in a rematch.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Place {
-    Opener,
-    Invited,
-    Spectator,
-}
-
-impl Place {
-    const fn side(self, opener: Side) -> Option<Side> {
-        match self {
-            Self::Opener => Some(opener),
-            Self::Invited => Some(opener.other()),
-            Self::Spectator => None,
-        }
-    }
-}
-
-/// Who has the seat across from the opener.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Occupant {
-    Nobody,
-    Person,
-    Computer(Level),
-}
 
 /// A game that several connections share.
 #[derive(Clone, Debug)]
 pub struct Table {
     live: LiveGame,
-    opener: Side,
-    invited: Occupant,
-    /// The invited seat has given a setup or a move, in this game or an earlier one, and so is taken for good.
-    invitation_is_final: bool,
-    offers: BySide<Option<StandingOffer>>,
+    round: Round,
+    opener: Place,
+    /// The side of the first seat in this game.
+    first: Side,
+    seats: BySide<Seat>,
+    /// Unless it is the default.
+    patience: Option<Duration>,
     games: usize,
     /// Grows whenever the position changes, so that a move found for another can be told.
     turns: u64,
-    requests: BySide<usize>,
+    voices: [Voice; Place::COUNT],
     log: Vec<LogItem>,
-    /// How many connections each [`Place`] has.
-    connections: [usize; 3],
+    connections: [usize; Place::COUNT],
     revision: u64,
     unsaved: Vec<JournalEntry>,
+    /// The milliseconds that the mover has been given back since the last entry.
+    unsaved_excuse: u64,
     finished: Vec<Record>,
 }
 
+/// What begins anew with each game at a table.
+#[derive(Clone, Debug, Default)]
+struct Round {
+    offers: Vec<StandingOffer>,
+    /// The offers that were declined in this turn.
+    declined: Vec<(Side, Offer)>,
+    has_moved: BySide<bool>,
+    /// Its clock waits, as it has not been present since play began.
+    is_held: BySide<bool>,
+    /// Since when the setups or the move have been owed.
+    owed_since: Duration,
+    requests: [usize; Place::COUNT],
+    has_date: bool,
+}
+
 impl Table {
-    pub fn open(rules: Rules, opener: Side, now: Duration) -> Self {
+    /// A table whose opener plays this side. With none, the opener is its arbiter.
+    pub fn open(rules: Rules, opener: Option<Side>, now: Duration) -> Self {
         let entry = JournalEntry::new(TableChange::Open { rules, opener }, None, now);
         Self { unsaved: vec![entry], ..Self::empty(rules, opener) }
     }
 
-    fn empty(rules: Rules, opener: Side) -> Self {
+    fn empty(rules: Rules, opener: Option<Side>) -> Self {
+        let occupant = |side| if Some(side) == opener { Occupant::Person } else { Occupant::Nobody };
         Self {
             live: LiveGame::new(Game::new(rules).into(), Duration::ZERO),
-            opener,
-            invited: Occupant::Nobody,
-            invitation_is_final: false,
-            offers: BySide::default(),
+            round: Round::default(),
+            opener: if opener.is_some() { Place::First } else { Place::Arbiter },
+            first: opener.unwrap_or(Side::Red),
+            seats: BySide::from_fn(|side| Seat { occupant: occupant(side), ..Seat::default() }),
+            patience: None,
             games: 1,
             turns: 0,
-            requests: BySide::default(),
+            voices: Default::default(),
             log: Vec::new(),
-            connections: [0; 3],
+            connections: Default::default(),
             revision: 0,
             unsaved: Vec::new(),
+            unsaved_excuse: 0,
             finished: Vec::new(),
         }
     }
@@ -114,10 +112,16 @@ impl Table {
         };
         let mut table = Self::empty(rules, opener);
         for entry in entries {
+            table.live.excuse(Duration::from_millis(entry.excused));
             table.enact(&entry)?;
             table.finished.clear();
         }
         Ok(table)
+    }
+
+    /// Whether there are entries to take.
+    pub const fn has_changed(&self) -> bool {
+        !self.unsaved.is_empty()
     }
 
     /// The changes since the last call. Make them durable before anyone sees the table again.
@@ -139,8 +143,17 @@ impl Table {
         self.turns
     }
 
-    pub const fn side_of(&self, place: Place) -> Option<Side> {
-        place.side(self.opener)
+    /// The number of the present game, from 1.
+    pub(crate) const fn games(&self) -> usize {
+        self.games
+    }
+
+    pub(crate) fn check_finished(&self, game: usize) -> Result<(), Refusal> {
+        let finished = self.games - usize::from(self.game().outcome().is_none());
+        if (1..=finished).contains(&game) {
+            return Ok(());
+        }
+        Err(Code::NoSuchGame.because(format_args!("this table has finished {finished} games, which count from 1")))
     }
 
     pub fn status(&self) -> Status {
@@ -152,7 +165,7 @@ impl Table {
         &self.live
     }
 
-    /// As [`LiveGame::at`].
+    /// As `LiveGame::at`.
     pub(crate) fn at(&mut self, ply: usize) -> Result<(&Record, &Game), Refusal> {
         self.live.at(ply)
     }
@@ -162,11 +175,8 @@ impl Table {
     }
 
     pub fn memory(&self) -> usize {
-        self.live.memory() + crate::game::vec_memory(&self.log)
-    }
-
-    pub const fn has_computer(&self) -> bool {
-        matches!(self.invited, Occupant::Computer(_))
+        let chat: usize = self.voices.iter().map(|voice| voice.bytes).sum();
+        self.live.memory() + crate::game::vec_memory(&self.log) + chat
     }
 
     /// The moment at which [`tick`](Self::tick) will end the game, unless a move comes first.
@@ -174,41 +184,23 @@ impl Table {
         self.live.deadline()
     }
 
-    /// Ends the game if the mover has run out of time.
+    /// Starts the clock of a player who has come, and ends the game if the mover has run out of time.
     pub fn tick(&mut self, now: Duration) {
+        self.release_clocks_of_present(now);
         if let Some(loser) = self.live.out_of_time(now) {
             self.commit_own(TableChange::Timeout(loser), now);
         }
     }
 
-    /// Gives the free seat to the person who came with the invitation.
-    pub fn seat_invited(&mut self, now: Duration) -> Result<(), Refusal> {
-        if self.invited != Occupant::Nobody {
-            return Err(Code::NoTable.because("the seat of this invitation is taken"));
+    /// Gives a game that has just begun its date, if there is one to be had.
+    pub fn date_new_game(&mut self, today: impl FnOnce() -> Option<String>, now: Duration) {
+        if !self.round.has_date
+            && self.game().history().is_empty()
+            && self.game().outcome().is_none()
+            && let Some(date) = today()
+        {
+            self.commit_own(TableChange::Date(date), now);
         }
-        self.commit(TableChange::SeatPerson, None, now)
-    }
-
-    pub(crate) fn has_free_seat(&self) -> bool {
-        self.invited == Occupant::Nobody
-    }
-
-    pub(crate) const fn invitation_is_final(&self) -> bool {
-        self.invitation_is_final
-    }
-
-    /// Gives the free seat to the computer, which sets up at once.
-    pub(crate) fn seat_computer(&mut self, guest: &mut Guest, level: Level, now: Duration) -> Result<(), Refusal> {
-        if self.game().outcome().is_some() {
-            return Err(PhaseError::GameOver.into());
-        }
-        self.request(guest, TableChange::SeatComputer(level), now)
-    }
-
-    /// Frees the other seat for a new invitation.
-    pub(crate) fn free_seat(&mut self, guest: &Guest, now: Duration) -> Result<(), Refusal> {
-        self.check_requests(self.opener)?;
-        self.commit(TableChange::FreeSeat, Some(guest.id), now)
     }
 
     /// Carries out an action that the guest is allowed, or changes nothing.
@@ -220,9 +212,8 @@ impl Table {
             }
             Action::Setup(side, text) => {
                 self.check_setups_open()?;
-                return self
-                    .set_up(guest, text.resolve(self.game().rules(), side)?, now)
-                    .map(|()| Applied::SetUp(side));
+                self.set_up(guest, text.resolve(self.game().rules(), side)?, now)?;
+                return Ok(Applied::SetUp(side));
             }
             Action::SetPosition(text) => {
                 let position = text.resolve(self.game().rules())?;
@@ -233,11 +224,17 @@ impl Table {
                 (TableChange::Position(position), Applied::Began)
             }
             Action::Clock(text) => {
-                self.check_requests(self.opener)?;
+                self.check_requests(guest.place())?;
                 (TableChange::Clock(text.try_into()?), Applied::Began)
             }
+            Action::Tag { name, text } => {
+                self.check_requests(guest.place())?;
+                self.commit(TableChange::Tag { name, text }, None, now)?;
+                return Ok(Applied::Noted);
+            }
             Action::Resign(side) => (TableChange::Resign(side), Applied::Ended),
-            Action::NewGame(_) | Action::Tag { .. } | Action::Comment { .. } | Action::Declare(_) => {
+            Action::Declare(outcome) => (TableChange::end(outcome), Applied::Ended),
+            Action::NewGame(_) | Action::Comment { .. } => {
                 return Err(Code::Forbidden.because("a table does not take this command"));
             }
         };
@@ -245,29 +242,19 @@ impl Table {
     }
 
     pub(crate) fn set_up(&mut self, guest: &mut Guest, setup: Setup, now: Duration) -> Result<(), Refusal> {
-        self.check_requests(setup.side())?;
+        self.check_requests(guest.place())?;
         self.request(guest, TableChange::Army(setup), now)
-    }
-
-    pub(crate) fn offer(&mut self, guest: &mut Guest, side: Side, kind: Offer, now: Duration) -> Result<(), Refusal> {
-        self.check_requests(side)?;
-        self.request(guest, TableChange::Offer { side, kind }, now)
-    }
-
-    pub(crate) fn answer(
-        &mut self,
-        guest: &mut Guest,
-        side: Side,
-        accepts: bool,
-        now: Duration,
-    ) -> Result<(), Refusal> {
-        self.request(guest, if accepts { TableChange::Accept(side) } else { TableChange::Decline(side) }, now)
     }
 
     /// Makes a guest's change, or changes nothing. The guest must then be given the status.
     fn request(&mut self, guest: &mut Guest, change: TableChange, now: Duration) -> Result<(), Refusal> {
+        let may_start_clock = matches!(change, TableChange::Army(_) | TableChange::Position(_) | TableChange::Clock(_));
         self.commit(change, Some(guest.id), now)?;
         self.let_computer_answer(now);
+        if may_start_clock {
+            self.hold_clocks_of_absent(now);
+        }
+        self.release_clocks_of_present(now);
         self.told_status(guest);
         Ok(())
     }
@@ -281,18 +268,19 @@ impl Table {
         }
     }
 
-    fn check_requests(&self, side: Side) -> Result<(), Refusal> {
-        if self.requests[side] < MOST_REQUESTS {
+    fn check_requests(&self, place: Place) -> Result<(), Refusal> {
+        if self.round.requests[place as usize] < MOST_REQUESTS {
             return Ok(());
         }
-        let cause = format!("a side may give at most {MOST_REQUESTS} setups, offers, clocks and invitations a game");
+        let cause = format!("a seat may give at most {MOST_REQUESTS} setups, offers, settings and invitations a game");
         Err(Code::Limit.because(cause))
     }
 
     /// Makes a change and journals it, or changes nothing.
     fn commit(&mut self, change: TableChange, by: Option<GuestId>, now: Duration) -> Result<(), Refusal> {
-        let entry = JournalEntry::new(change, by, now);
+        let mut entry = JournalEntry::new(change, by, now);
         self.enact(&entry)?;
+        entry.excused = mem::take(&mut self.unsaved_excuse);
         self.unsaved.push(entry);
         self.revision += 1;
         Ok(())
@@ -307,9 +295,13 @@ impl Table {
 
     /// The one way in which a table changes, when it is live and when it is replayed.
     fn enact(&mut self, entry: &JournalEntry) -> Result<(), Refusal> {
-        let status_before = self.status();
-        self.apply(&entry.change, entry.by, entry.time())?;
+        let (status_before, now) = (self.status(), entry.time());
+        self.apply(&entry.change, entry.by, now)?;
+        if let Some(place) = self.requester(&entry.change) {
+            self.round.requests[place as usize] += 1;
+        }
         let status = self.status();
+        self.live.set_paused(matches!(status, Status::Turn(mover) if self.round.is_held[mover]), now);
         if status == status_before {
             return Ok(());
         }
@@ -317,53 +309,79 @@ impl Table {
         if !matches!(entry.change, TableChange::Move(_)) {
             self.log.push(LogItem::Status);
         }
-        if let Status::Over(_) = status {
-            self.offers = BySide::default();
-            self.finished.push(self.live.record().clone());
+        match status {
+            Status::Waiting(_) => {}
+            Status::Turn(_) => self.round.owed_since = now,
+            Status::Over(_) => {
+                self.round.offers.clear();
+                self.finished.push(self.live.record().clone());
+            }
         }
         Ok(())
+    }
+
+    /// Whose [requests](MOST_REQUESTS) a change counts against.
+    fn requester(&self, change: &TableChange) -> Option<Place> {
+        match *change {
+            TableChange::Army(ref setup) => Some(self.place_of(setup.side())),
+            TableChange::Propose(side, _) => Some(self.place_of(side)),
+            TableChange::Free(_) | TableChange::Clock(_) | TableChange::Patience(_) | TableChange::Tag { .. } => {
+                Some(self.opener)
+            }
+            _ => None,
+        }
     }
 
     fn apply(&mut self, change: &TableChange, by: Option<GuestId>, now: Duration) -> Result<(), Refusal> {
         match *change {
             TableChange::Open { .. } => return Err(damaged("opens twice")),
-            TableChange::SeatPerson => self.invited = Occupant::Person,
-            TableChange::SeatComputer(level) => self.invited = Occupant::Computer(level),
-            TableChange::FreeSeat => {
-                self.invited = Occupant::Nobody;
-                self.offers[self.opener.other()] = None;
-                self.requests[self.opener] += 1;
-            }
-            TableChange::Clock(control) => {
-                self.live.apply(Action::Clock(control.into()), now)?;
-                self.requests[self.opener] += 1;
-            }
-            TableChange::Army(ref setup) => {
-                self.live.set_up(setup.clone(), now)?;
-                self.invitation_is_final |= setup.side() != self.opener;
-                self.requests[setup.side()] += 1;
-            }
-            TableChange::ArmyInRows { side, ref rows } => {
-                self.apply(&TableChange::Army(Setup::from_rows(self.game().rules(), side, rows)?), by, now)?;
-            }
+            TableChange::Seat(side) => self.take_seat(side, Occupant::Person, now),
+            TableChange::SeatComputer(level) => self.take_seat(self.first.other(), Occupant::Computer(level), now),
+            TableChange::Free(side) => self.clear_seat(side, now)?,
+            TableChange::Clock(control) => self.live.apply(Action::Clock(control.into()), now).map(drop)?,
+            TableChange::HoldClock(side) => self.round.is_held[side] = true,
+            TableChange::ReleaseClock(side) => self.round.is_held[side] = false,
+            TableChange::Patience(patience) => self.patience = Some(patience),
+            TableChange::Army(ref setup) => self.live.set_up(setup.clone(), now)?,
             TableChange::Position(ref position) => self.live.apply(position.clone().into(), now).map(drop)?,
-            TableChange::Move(played) => {
-                let ply = self.live.play(played, now)?;
-                self.invitation_is_final |= ply.side() != self.opener;
-                self.offers[ply.side().other()] = None;
-                self.turns += 1;
-                self.log.push(LogItem::News(News::Ply { number: self.game().history().len(), ply }, by));
-            }
+            TableChange::Move(played) => self.play(played, by, now)?,
             TableChange::Resign(side) => self.live.apply(Action::Resign(side), now).map(drop)?,
             TableChange::Timeout(side) => self.live.apply(loss_on_time(side), now).map(drop)?,
-            TableChange::Offer { side, kind } => {
-                self.make_offer(side, kind, by)?;
-                self.requests[side] += 1;
+            TableChange::End(ref declaration) => self.live.apply(declaration.clone(), now).map(drop)?,
+            TableChange::Propose(side, kind) => self.add_offer(side, kind, by, false),
+            TableChange::Agree(side, kind) => self.agree(side, kind, now)?,
+            TableChange::Refuse(side, kind) => self.refuse(side, kind, by),
+            TableChange::Name(side, ref name) => self.note_name(side, name, by, now),
+            TableChange::Say(place, ref text) => self.note_message(place, text, by, now),
+            TableChange::Tag { ref name, ref text } => self.set_tag(name, text)?,
+            TableChange::Date(ref date) => {
+                self.round.has_date = true;
+                // Only an arbiter can have used up the tags, and the game goes on without its date.
+                drop(self.live.tags_mut().set(Tags::DATE, date));
             }
-            TableChange::Accept(side) => self.accept_offer(side, now)?,
-            TableChange::Decline(side) => self.decline_offer(side, by)?,
+            TableChange::Version1(ref change) => self.apply_of_version_1(change, by, now)?,
         }
         Ok(())
+    }
+
+    fn play(&mut self, played: Move, by: Option<GuestId>, now: Duration) -> Result<(), Refusal> {
+        let ply = self.live.play(played, now)?;
+        for side in Side::ALL {
+            self.seats[side].is_final |= side == ply.side() || self.live.game().setup(side).is_some();
+        }
+        self.round.has_moved[ply.side()] = true;
+        self.log.push(LogItem::News(News::Ply { number: self.game().history().len(), ply }, by));
+        if self.game().outcome().is_none() {
+            self.let_offers_lapse_by_move(ply.side());
+        }
+        self.begin_turn(now);
+        Ok(())
+    }
+
+    fn begin_turn(&mut self, now: Duration) {
+        self.turns += 1;
+        self.round.owed_since = now;
+        self.round.declined.clear();
     }
 }
 

@@ -1,9 +1,11 @@
 //! What has happened at a table, and how much of it each connection has been told.
 
+use std::sync::Arc;
+
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::{Occupant, Offer, Place, Table};
+use super::{Offer, Place, Table, TableSeat};
 use crate::game::{Ply, Side};
 use crate::host;
 
@@ -38,13 +40,15 @@ impl Guest {
 /// Who is connected.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 struct Attendance {
-    opener: bool,
-    invited: bool,
+    #[serde(rename = "opener")]
+    first: bool,
+    #[serde(rename = "invited")]
+    second: bool,
     spectators: usize,
 }
 
 /// Something that `wait` tells. None of it is secret.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum News {
     Ply {
         number: usize,
@@ -53,24 +57,41 @@ pub(crate) enum News {
     /// The game went back to this ply.
     Undone(usize),
     Offer(Side, Offer),
-    Declined(Side),
-    /// A new game began, in which the guest plays this side, if any.
-    Rematch(Option<Side>),
+    /// This side declined the other's offer.
+    Declined(Side, Offer),
+    /// This side's offer no longer stands.
+    Lapsed(Side, Offer),
+    /// A new game began, in which the guest has this seat.
+    Rematch(TableSeat),
+    Named(Side, Arc<str>),
+    Said(TableSeat, Arc<str>),
     Present(Side),
     Absent(Side),
     Spectators(usize),
 }
 
-/// An item in a table's log.
-#[derive(Clone, Copy, Debug)]
+/// An item in a table's log. No guest is told of one that it has caused.
+#[derive(Clone, Debug)]
 pub(super) enum LogItem {
-    /// Told to all but the connection that caused it.
     News(News, Option<GuestId>),
+    AmongSpectators(News, Option<GuestId>),
     Rematch {
-        opener: Side,
+        first: Side,
     },
     /// Only the status line shows what happened.
     Status,
+}
+
+impl LogItem {
+    /// What it is to a guest, and whether that has caused it.
+    fn for_guest(&self, guest: &Guest) -> Option<(News, bool)> {
+        match self {
+            Self::AmongSpectators(..) if guest.place != Place::Spectator => None,
+            Self::News(news, by) | Self::AmongSpectators(news, by) => Some((news.clone(), *by == Some(guest.id))),
+            Self::Rematch { first } => Some((News::Rematch(guest.place.seat(*first)), false)),
+            Self::Status => None,
+        }
+    }
 }
 
 impl Table {
@@ -104,12 +125,9 @@ impl Table {
     /// It is `None` if there is nothing, and empty if there is only a new status.
     pub(crate) fn news(&self, guest: &mut Guest) -> Option<Vec<News>> {
         let (earlier, unread) = self.log.split_at(guest.told.min(self.log.len()));
-        let mut news = if guest.is_new { self.story_so_far(earlier) } else { Vec::new() };
-        news.extend(unread.iter().filter_map(|&notice| match notice {
-            LogItem::News(news, by) => (by != Some(guest.id)).then_some(news),
-            LogItem::Rematch { opener } => Some(News::Rematch(guest.place.side(opener))),
-            LogItem::Status => None,
-        }));
+        let story = if guest.is_new { self.story_so_far(earlier, guest) } else { Vec::new() };
+        let story = story.into_iter().map(|news| (news, false));
+        let mut news = in_order(story.chain(unread.iter().filter_map(|notice| notice.for_guest(guest))));
         news.extend(self.comings_and_goings(guest));
 
         let since_status = self.log.get(guest.told_status..).unwrap_or_default();
@@ -121,35 +139,32 @@ impl Table {
         (has_new_status || !news.is_empty()).then_some(news)
     }
 
-    /// The plies that stood after these notices, and the offers among them that still stand.
-    fn story_so_far(&self, notices: &[LogItem]) -> Vec<News> {
-        let mut story = Vec::new();
-        for &notice in notices {
-            match notice {
-                LogItem::News(ply @ News::Ply { .. }, _) => story.push(ply),
-                LogItem::News(News::Undone(ply), _) => story.truncate(ply),
-                LogItem::Rematch { .. } => story.clear(),
-                LogItem::News(..) | LogItem::Status => {}
+    /// The plies of the game that stood after these notices, its chat, and the offers among them that still stand.
+    fn story_so_far(&self, notices: &[LogItem], guest: &Guest) -> Vec<News> {
+        let (mut plies, mut chat) = (Vec::new(), Vec::new());
+        for (news, _) in notices.iter().filter_map(|notice| notice.for_guest(guest)) {
+            match news {
+                News::Ply { .. } => plies.push(news),
+                News::Undone(ply) => plies.truncate(ply),
+                News::Said(..) => chat.push(news),
+                News::Rematch(_) => (plies, chat) = Default::default(),
+                _ => {}
             }
         }
-        for side in Side::ALL {
-            let standing = self.offers[side].filter(|offer| offer.notice < notices.len());
-            story.extend(standing.map(|offer| News::Offer(side, offer.kind)));
-        }
-        story
+        let standing = self.round.offers.iter().filter(|offer| offer.notice < notices.len());
+        plies.into_iter().chain(chat).chain(standing.map(|offer| News::Offer(offer.side, offer.kind))).collect()
     }
 
     fn presence(&self) -> Attendance {
-        let [opener, invited, spectators] = self.connections;
-        let is_computer = matches!(self.invited, Occupant::Computer(_));
-        Attendance { opener: opener > 0, invited: invited > 0 || is_computer, spectators }
+        let [first, second] = [self.first, self.first.other()].map(|side| self.is_present(side));
+        Attendance { first, second, spectators: self.spectators() }
     }
 
     fn comings_and_goings(&self, guest: &Guest) -> Vec<News> {
         let (before, now) = (guest.told_presence, self.presence());
         let mut news = Vec::new();
-        for side in Side::ALL.into_iter().filter(|&side| self.side_of(guest.place) != Some(side)) {
-            let is_in = |presence: Attendance| if side == self.opener { presence.opener } else { presence.invited };
+        for side in Side::ALL.into_iter().filter(|&side| self.place_of(side) != guest.place) {
+            let is_in = |presence: Attendance| if side == self.first { presence.first } else { presence.second };
             match (is_in(before), is_in(now)) {
                 (false, true) => news.push(News::Present(side)),
                 (true, false) => news.push(News::Absent(side)),
@@ -162,4 +177,28 @@ impl Table {
         }
         news
     }
+}
+
+/// Leaves out a guest's own doings, such that a board which is kept from its replies comes out right.
+///
+/// A move that it made with news of the board unread was told too early. It is told again in its place, after
+/// that board has been taken back to where the news begins.
+fn in_order(unread: impl Iterator<Item = (News, bool)>) -> Vec<News> {
+    let mut told = Vec::new();
+    let mut is_behind = false;
+    // Where the news of the board begins with a ply, and the ply before that.
+    let mut way_back = None;
+    for (news, is_own) in unread {
+        match news {
+            News::Ply { .. } if is_own && is_behind => {
+                way_back.take().into_iter().for_each(|(index, ply)| told.insert(index, News::Undone(ply)));
+            }
+            _ if is_own => continue,
+            News::Ply { number, .. } if !is_behind => (is_behind, way_back) = (true, Some((told.len(), number - 1))),
+            News::Undone(_) | News::Rematch(_) => is_behind = true,
+            _ => {}
+        }
+        told.push(news);
+    }
+    told
 }

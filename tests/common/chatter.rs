@@ -134,7 +134,13 @@ impl Chatter {
             "comment" => format!("{ply} \"# RED SETUP\""),
             "save" | "load" => format!("{:?}", self.folder.path().join("game")),
             "import" => STANDARD.encode(Record::from(game.as_seen_by(Viewer::Player(side))).to_string()),
-            "table" => self.pick(&["invite", "computer 1", "join nonsense", "leave"]).to_owned(),
+            "table" => {
+                self.pick(&["invite", "computer 1", "join nonsense", "leave", "", "list", "record 1"]).to_owned()
+            }
+            "abort" => String::new(),
+            "claim" => self.pick(&["", "draw"]).to_owned(),
+            "patience" => self.pick(&["0", "60000"]).to_owned(),
+            "name" | "say" => "\"Ann \\u{a}ok\"".to_owned(),
             "wait" => "0".to_owned(),
             "offer" => self.pick(&["draw", "undo", "rematch"]).to_owned(),
             "setoption" => self.pick(&["Level 1", "Level 5", "Info off", "Seed 7"]).to_owned(),

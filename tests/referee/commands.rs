@@ -68,9 +68,22 @@ table join KEY
 table computer 1
 table invite
 table leave
+table open none classic
+table invite red
+table
+table record 2
+table list 101
 offer draw
 accept
-decline"#;
+accept undo
+decline
+decline draw
+abort
+patience 5000
+claim
+claim draw
+name "Ann"
+say "good game""#;
 
 #[test]
 fn every_command_prints_as_it_is_read() {
@@ -100,6 +113,7 @@ fn text_in_a_command_never_becomes_a_second_command() {
         Command::SetOption { name: text.clone(), value: text.clone() },
         Command::Help(Some(text.clone())),
         TableCommand::Join(text.clone()).into(),
+        stratego::AtTable::Say(format!("{text}\"")).into(),
         Command::Load(text),
     ];
     for command in commands {

@@ -25,9 +25,9 @@ struct Room {
 impl Room {
     /// A table at which only its opener sits.
     fn open(rules: &str) -> Self {
-        let table = Table::open(rules.parse().unwrap(), Side::Red, Duration::ZERO);
+        let table = Table::open(rules.parse().unwrap(), Some(Side::Red), Duration::ZERO);
         let mut room = Self { table, clients: Vec::new(), journal: Vec::new(), now: Duration::ZERO };
-        room.admit(Place::Opener);
+        room.admit(Place::First);
         room
     }
 
@@ -38,8 +38,8 @@ impl Room {
     }
 
     fn fill(&mut self) {
-        self.table.seat_invited(self.now).unwrap();
-        self.admit(Place::Invited);
+        self.table.seat_invited(Place::Second, self.now).unwrap();
+        self.admit(Place::Second);
         self.admit(Place::Spectator);
     }
 
@@ -130,8 +130,9 @@ fn each_ply_is_told_once_and_a_newcomer_hears_them_all() {
     assert_eq!(room.ask(BLUE, "wait"), "blocked");
     room.accepts(RED, "move a1a2");
     assert_eq!(room.ask(RED, "wait"), "blocked");
+    // Blue moves with that news unread, so its own move came too early and is told again.
     room.accepts(BLUE, "move c4c3");
-    assert_eq!(room.ask(BLUE, "wait"), "ply 1 / moved red a1 a2 / turn red / ok");
+    assert_eq!(room.ask(BLUE, "wait"), "undone 0 / ply 1 / moved red a1 a2 / ply 2 / moved blue c4 c3 / turn red / ok");
     assert_eq!(room.ask(BLUE, "wait"), "blocked");
 
     room.accepts(BLUE, "offer undo");
@@ -139,7 +140,7 @@ fn each_ply_is_told_once_and_a_newcomer_hears_them_all() {
     room.accepts(RED, "offer draw");
     let expected = "ply 1 / moved red a1 a2 / ply 2 / moved blue c4 c3 / offer blue undo / undone 1 / offer red draw";
     assert_eq!(room.ask(WATCHER, "wait"), format!("{expected} / turn blue / ok"));
-    let second_screen = room.admit(Place::Invited);
+    let second_screen = room.admit(Place::Second);
     let story = "ply 1 / moved red a1 a2 / offer red draw / present red / spectators 1 / turn blue / ok";
     assert_eq!(room.ask(second_screen, "wait"), story);
 }
@@ -188,7 +189,7 @@ fn the_clock_charges_what_is_past_the_delay_and_falls_on_the_millisecond() {
     let mut room = Room::playing(Some("clock 1000 inc 50 delay 100"));
     room.refuses(RED, "clock 9000", "forbidden");
     room.pass_time(400);
-    assert_eq!(room.ask(WATCHER, "clock"), "clock red 700 / clock blue 1000 / running red / ok");
+    assert_eq!(room.ask(WATCHER, "clock"), "clock red 700 / clock blue 1000 / running red / delay 0 / ok");
     room.accepts(RED, "move a1a2");
     room.restart();
     assert_eq!(room.table.deadline(), Some(Duration::from_millis(1500)));
@@ -221,12 +222,154 @@ fn the_computer_sets_up_answers_and_never_plays_a_stale_move() {
 }
 
 #[test]
-fn a_flood_of_offers_is_refused_and_the_game_goes_on() {
+fn a_repeated_offer_is_no_news_and_a_declined_one_waits_for_the_next_turn() {
     let mut room = Room::playing(None);
-    (1..1000).for_each(|_| room.accepts(RED, "offer draw"));
-    room.refuses(RED, "offer draw", "limit");
+    (0..2000).for_each(|_| room.accepts(RED, "offer draw"));
+    assert_eq!(room.ask(BLUE, "wait"), "offer red draw / turn red / ok");
+    room.accepts(BLUE, "decline");
+    room.refuses(RED, "offer draw", "too-early");
     room.accepts(RED, "move a1a2");
-    room.accepts(BLUE, "offer draw");
+    room.accepts(RED, "offer draw");
+    assert_eq!(room.ask(BLUE, "offer draw"), "result draw agreement / ok");
+}
+
+#[test]
+fn an_answer_is_to_the_offer_that_was_read() {
+    let mut room = Room::playing(None);
+    for (client, line) in [(RED, "move a1a2"), (BLUE, "move c4c3"), (RED, "offer undo"), (RED, "offer draw")] {
+        room.accepts(client, line);
+    }
+    room.refuses(BLUE, "accept", "syntax");
+    room.refuses(BLUE, "accept rematch", "no-offer");
+    // After this the takeback would go back to another ply.
+    room.accepts(RED, "move a2a3");
+    room.refuses(BLUE, "accept undo", "no-offer");
+    assert!(room.ask(WATCHER, "wait").ends_with("moved red a2 a3 / lapsed red undo / turn blue / ok"));
+}
+
+#[test]
+fn a_flood_of_setups_or_chat_is_refused_and_the_game_goes_on() {
+    let mut room = Room::open(RULES);
+    room.fill();
+    (0..1000).for_each(|_| room.accepts(RED, "setup red 159F"));
+    room.refuses(RED, "setup red 159F", "limit");
+    room.refuses(RED, &format!("name {}", "é".repeat(65)), "limit");
+    let longest = format!("say {}", "é".repeat(500));
+    room.refuses(WATCHER, &format!("{longest}e"), "limit");
+    (0..10).for_each(|_| room.accepts(WATCHER, &longest));
+    let another = room.admit(Place::Spectator);
+    room.refuses(another, "say more", "limit");
+    let said = (0..2000).take_while(|_| {
+        room.pass_time(2000);
+        room.ask(WATCHER, &longest) == "ok"
+    });
+    assert_eq!(said.count() + 10, (1 << 20) / 1064);
+    room.accepts(BLUE, "say hello");
+    assert_eq!(room.ask(BLUE, "setup blue 951F"), "setup blue 951F / turn red / ok");
+    assert!(!room.ask(RED, "wait").contains("said public"));
+}
+
+#[test]
+fn a_clock_first_runs_once_its_side_has_been_present() {
+    let mut room = Room::open(RULES);
+    room.accepts(RED, "clock 500");
+    room.accepts(RED, "setposition blue a1=rF b1=r1 c4=b1 d4=bF");
+    room.pass_time(1_000_000_000);
+    room.restart();
+    assert_eq!(room.ask(RED, "clock"), "clock red 500 / clock blue 500 / ok");
+    room.refuses(RED, "claim", "too-early");
+    room.fill();
+    room.accepts(BLUE, "status");
+    room.pass_time(499);
+    room.restart();
+    assert_eq!(room.ask(RED, "clock"), "clock red 500 / clock blue 1 / running blue / ok");
+
+    let mut room = Room::open(RULES);
+    room.accepts(RED, "clock 500");
+    room.accepts(RED, "setup red 159F");
+    room.table.depart(&room.clients[RED].1);
+    room.fill();
+    room.accepts(BLUE, "setup blue 951F");
+    room.pass_time(599_999);
+    room.refuses(BLUE, "claim", "too-early");
+    room.pass_time(1);
+    assert_eq!(room.ask(BLUE, "claim"), "result blue abandonment / ok");
+}
+
+#[test]
+fn the_time_that_storing_takes_is_charged_to_nobody() {
+    let mut room = Room::playing(Some("clock 1000"));
+    room.accepts(RED, "move a1a2");
+    room.pass_time(150);
+    room.table.excuse(Duration::from_millis(150));
+    room.pass_time(30);
+    room.accepts(BLUE, "move c4c3");
+    room.restart();
+    assert_eq!(room.ask(RED, "clock"), "clock red 1000 / clock blue 970 / running red / ok");
+}
+
+#[test]
+fn a_takeback_brings_no_abort_back() {
+    let mut room = Room::playing(None);
+    for (client, line) in [(RED, "move a1a2"), (BLUE, "move c4c3"), (RED, "offer undo"), (BLUE, "accept")] {
+        room.accepts(client, line);
+    }
+    room.refuses(RED, "abort", "already-started");
+    room.refuses(RED, "table invite", "forbidden");
+}
+
+/// The events of each ply in some replies, as a client would keep them that asks for nothing but `wait`.
+fn follow(plies: &mut Vec<Vec<String>>, reply: &str, is_own_move: bool) {
+    plies.extend(is_own_move.then(Vec::new));
+    for line in reply.split(" / ") {
+        match line.split_once(' ').unwrap_or((line, "")) {
+            ("ply", number) => {
+                plies.push(Vec::new());
+                assert_eq!(number, plies.len().to_string(), "{reply}");
+            }
+            ("undone", ply) => plies.truncate(ply.parse().unwrap()),
+            ("rematch", _) => plies.clear(),
+            ("reveal" | "remove" | "moved", _) => plies.last_mut().unwrap().push(line.to_owned()),
+            _ => {}
+        }
+    }
+}
+
+#[test]
+fn the_replies_taken_in_order_always_give_the_right_board() {
+    let lines = [
+        "setup red 159F",
+        "setup blue 951F",
+        "offer undo",
+        "offer undo",
+        "accept undo",
+        "accept undo",
+        "offer rematch",
+        "wait 0",
+    ];
+    let mut retold = 0;
+    for seed in 0..100 {
+        let (mut room, mut rng) = (Room::playing(None), ChaCha12Rng::seed_from_u64(seed));
+        let mut boards = vec![Vec::new(); 3];
+        for _ in 0..200 {
+            if boards.len() < 6 && rng.random_bool(0.03) {
+                room.admit(*[Place::First, Place::Second, Place::Spectator].choose(&mut rng).unwrap());
+                boards.push(Vec::new());
+            }
+            let client = rng.random_range(0..boards.len());
+            let a_move = room.table.game().legal_moves().choose(&mut rng).copied().filter(|_| rng.random_bool(0.5));
+            let line = a_move.map_or_else(|| lines.choose(&mut rng).unwrap().to_string(), |it| format!("move {it}"));
+            let reply = room.ask(client, &line);
+            follow(&mut boards[client], &reply, a_move.is_some() && reply.ends_with("ok"));
+            if line == "wait 0" {
+                let mut truth = Vec::new();
+                follow(&mut truth, &room.ask(client, "events"), false);
+                assert_eq!(boards[client], truth, "seed {seed}");
+                retold += usize::from(reply.contains("undone") && reply.contains("ply"));
+            }
+        }
+    }
+    assert!(retold > 100, "{retold}");
 }
 
 /// Whatever the clients do, a table that is rebuilt after every command answers as one that never is.
@@ -241,6 +384,10 @@ fn a_restart_changes_no_reply() {
         "accept",
         "accept",
         "decline",
+        "accept undo",
+        "name Ann",
+        "say hello",
+        "table",
         "resign red",
         "wait",
         "wait",
@@ -267,7 +414,7 @@ fn a_restart_changes_no_reply() {
             heard += &steady;
         }
     }
-    for word in ["attack", "undone", "declined", "rematch / seat", "timeout", "agreement"] {
+    for word in ["attack", "undone", "declined", "rematch / seat", "lapsed", "said", "named", "timeout", "agreement"] {
         assert!(heard.contains(word), "{word}");
     }
 }

@@ -60,7 +60,7 @@ fn a_bot_declines_offers_and_takes_a_game_up_again_by_its_key() {
     person.ok("setup red auto");
     play_until(&mut person, "red", 2);
     person.ok("offer undo");
-    person.wait_for("declined blue");
+    person.wait_for("declined blue undo");
     drop(first);
 
     let mut second = seat_bot(&invitation, &command, &["--key", &key]);
@@ -117,4 +117,20 @@ fn a_bot_that_takes_no_position_leaves_the_game_to_its_key_and_is_shown_no_hidde
         assert!(code == Some(1) && stderr.contains(cause) && stderr.contains("its key"), "{stderr}");
         assert_eq!(field(&person.ok("status"), "turn"), "blue");
     }
+}
+
+#[test]
+fn a_bot_plays_rematches_under_its_name() {
+    let server = Server::start();
+    let mut person = server.socket("");
+    let invitation = field(&person.ok("table open red quick"), "invite");
+    let mut bot = seat_bot(&invitation, &format!("'{ENGINE}'"), &["--games", "2", "--name", "Bot"]);
+    person.wait_for("named blue \"Bot\"");
+    person.ok("resign red\noffer rematch");
+    person.wait_for("waiting blue");
+    person.ok("resign blue");
+    let lines = [(); 5].map(|()| bot.line());
+    assert_eq!(lines[2..], ["result blue resignation", "seat red", "result red resignation"]);
+    assert_eq!(bot.end(), (Some(0), String::new()));
+    assert!(person.ok("table record 2").contains("record tag Red \"Bot\"\n"));
 }

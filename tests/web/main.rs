@@ -34,6 +34,8 @@ mod server;
 mod sessions;
 mod shelf;
 mod socket;
+#[cfg(unix)]
+mod stalls;
 mod storage;
 mod tables;
 mod twins;

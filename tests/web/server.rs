@@ -232,7 +232,7 @@ impl Client {
             match self.0.read().unwrap() {
                 Message::Text(line) => return Ok(line.to_string()),
                 Message::Close(Some(frame)) => return Err((frame.code.into(), frame.reason.to_string())),
-                Message::Pong(_) => {}
+                Message::Ping(_) | Message::Pong(_) => {}
                 other => panic!("unexpected {other:?}"),
             }
         }

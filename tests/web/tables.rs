@@ -76,6 +76,7 @@ fn a_new_invitation_puts_every_connection_on_the_old_key_off_the_table() {
     }
     assert_ne!(field(&waiter.ok(&format!("table join {invitation}")), "key"), seats.blue_key);
     waiter.ok("setup blue auto");
+    seats.red.ok(&format!("setup red {}\nmove a4a5", crate::seats::ROWS));
     seats.red.refused("table invite", "forbidden");
 }
 

@@ -6,8 +6,8 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IteratorRandom;
 
-use crate::seats::{ROWS, Seats};
-use crate::server::{Client, Server, Talk, field};
+use crate::seats::ROWS;
+use crate::server::{Client, MANUAL_CLOCK, Server, Talk, field};
 
 /// The same squares as `ROWS`. Only the spy and one scout have the same ranks.
 const OTHER_ROWS: &str = "21SB....../9F......../........../89........";
@@ -16,29 +16,38 @@ const PROBES: &str = "\
     wait 0\nstatus\nrules\nlegal\nlegal a4\nlegal j7\nboard\nboard red\nboard blue\nboard public\nboard all\n\
     position\nposition red\nposition blue\nposition all\nshow\nshow all\ncaptured\nhistory\nevents\nrecord\n\
     record red\nrecord blue\nrecord public\nrecord all\nodds a1\nodds j10\nodds d4\nodds g7\nposition at 0\n\
-    position all at 0\nlegal at 1\nclock\ngo nodes 1\nplay nodes 1\nperft 1\nundo\ndraw\nnewgame\nseat red\n\
+    position all at 0\nlegal at 1\nclock\ngo nodes 1\nplay nodes 1\nperft 1\nundo\nnewgame\nseat red\n\
     analyse nodes 1\nbeliefs a1\nbeliefs j10\nat 0 beliefs d4\nat 0 analyse nodes 1\n\
-    adjudicate red timeout\nsetoption Seed 1\nmove a1a10\nmove j10j1\nmove d4d6\nmove g7g5 bomb spy\naccept\nwait 0";
+    setoption Seed 1\nmove a1a10\nmove j10j1\nmove d4d6\nmove g7g5 bomb spy\naccept\nwait 0\n\
+    table\ntable record 1\ntags\nodds red\nodds blue\nsvg\nsvg all\nclaim\nautoplay";
 
 struct Twin {
     /// The player whose ranks differ.
     keeper: Client,
     rival: Client,
     spectator: Client,
-    /// All that the rival and the spectator have been sent.
+    arbiter: Client,
+    /// All that the others have been sent.
     seen: Vec<String>,
 }
 
 impl Twin {
     fn new(server: &Server, keeper_is_red: bool) -> Self {
-        let seats = Seats::seated(server, "");
-        let spectator = seats.spectator(server);
-        let (keeper, rival) = if keeper_is_red { (seats.red, seats.blue) } else { (seats.blue, seats.red) };
-        Self { keeper, rival, spectator, seen: Vec::new() }
+        let mut arbiter = server.socket("");
+        let opened = arbiter.ok("table open none barrage");
+        let links = opened.lines().filter_map(|line| line.split(' ').find(|word| word.starts_with("http")));
+        let mut clients = links.map(|link| {
+            let mut client = server.socket_by(link, "");
+            client.ok(&format!("table join {link}"));
+            client
+        });
+        let [red, blue, spectator] = [(); 3].map(|()| clients.next().unwrap());
+        let (keeper, rival) = if keeper_is_red { (red, blue) } else { (blue, red) };
+        Self { keeper, rival, spectator, arbiter, seen: Vec::new() }
     }
 
     fn probe(&mut self, format: &str) {
-        for client in [&mut self.rival, &mut self.spectator] {
+        for client in [&mut self.rival, &mut self.spectator, &mut self.arbiter] {
             client.ask(&format!("setoption Format {format}"));
             client.send(PROBES);
             self.seen.extend(PROBES.lines().map(|probe| format!("> {probe}\n{}", client.reply())));
@@ -72,8 +81,8 @@ fn common_move(twins: &mut [Twin; 2], is_keeper: bool, rng: &mut ChaCha8Rng) -> 
 }
 
 #[test]
-fn the_other_player_and_a_spectator_get_the_same_bytes() {
-    let (server, mut rng) = (Server::start(), ChaCha8Rng::seed_from_u64(1));
+fn the_other_player_a_spectator_and_an_arbiter_get_the_same_bytes() {
+    let (server, mut rng) = (Server::with(MANUAL_CLOCK), ChaCha8Rng::seed_from_u64(1));
     let mut plies = 0;
     for (keeper, rival) in [("red", "blue"), ("blue", "red")] {
         let mut twins = [(); 2].map(|()| Twin::new(&server, keeper == "red"));

@@ -1,11 +1,19 @@
 //! Independent results, counted by what they scored.
 
+use crate::game::{Outcome, Side};
+
 /// What one game gave one player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::arena) enum Points {
     Loss = 0,
     Draw = 1,
     Win = 2,
+}
+
+impl Points {
+    pub(in crate::arena) fn of(side: Side, outcome: &Outcome) -> Self {
+        outcome.winner.map_or(Self::Draw, |winner| if winner == side { Self::Win } else { Self::Loss })
+    }
 }
 
 /// A pair of games scores 0, 1/4, 1/2, 3/4 or all of its points.

@@ -149,6 +149,9 @@ pub(super) fn play(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 pub(super) fn standings(folders: &[PathBuf], json: bool) -> anyhow::Result<()> {
+    if folders.iter().all(|folder| super::exported::is_in(folder)) {
+        return print(&super::exported::standings(folders)?, json);
+    }
     let (first, others) = folders.split_first().context("name a folder")?;
     let (results, duplicates) = arena::merge(first, others)?;
     if duplicates > 0 {

@@ -1,6 +1,7 @@
 //! The subcommands that run other programs.
 
 mod checks;
+mod exported;
 mod matches;
 
 #[cfg(unix)]
@@ -26,9 +27,9 @@ const STATUS_AFTER_SIGNAL: u8 = 128;
 pub(super) enum Tool {
     /// Play bots against each other, and rate them
     Match(Box<matches::Arguments>),
-    /// Print the table of a saved match, merging the folders of its shards
+    /// Print the table of a saved match, or rate a folder of exported games
     Standings {
-        /// Folders that `match --out` wrote, all with the same settings
+        /// Folders that `match --out` wrote, all with the same settings, or that `export` did
         #[arg(value_name = "DIR", required = true)]
         folders: Vec<PathBuf>,
         /// Print the table as JSON

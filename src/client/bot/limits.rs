@@ -70,7 +70,12 @@ impl TimeLimits {
         let time = self.time?;
         // A control needs some time, but here a player may live on the grace alone.
         let control = ClockText { time: time.max(1).into(), inc: self.increment.into(), delay: 0 }.try_into().ok()?;
-        Some(self.with_grace(Clocks { control, left: BySide::from_fn(|_| millis(time)), running: None }))
+        Some(self.with_grace(Clocks {
+            control,
+            left: BySide::from_fn(|_| millis(time)),
+            running: None,
+            turn_so_far: Duration::ZERO,
+        }))
     }
 
     /// The grace goes on the clocks, so that an overrun is a debt and not free at every move.

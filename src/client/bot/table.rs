@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use super::{Driver, Entrant, Fault, Request, TimeLimits};
 use crate::client::{self, Client};
-use crate::game::{BySide, Game, Side, Status};
+use crate::game::{BySide, Game, Setup, Side, Status};
 use crate::notation::Action;
-use crate::protocol::reply::{Reply, TableSeat};
-use crate::protocol::{Command, Query, TableCommand};
+use crate::protocol::reply::{News, Reply, TableSeat};
+use crate::protocol::{AtTable, Command, Query, TableCommand};
 use crate::record::{Record, TimeControl};
 use crate::refusal::{Code, Refusal};
-use crate::table::Clocks;
+use crate::table::{Clocks, Offer};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -33,6 +33,13 @@ impl From<Fault> for Error {
     }
 }
 
+/// Whether the game that the bot was told of is the one that was played.
+enum Start {
+    Stood,
+    /// An arbiter has freed the other seat, and its setup has gone with it.
+    Again,
+}
+
 pub(crate) struct SeatedBot {
     client: Client,
     driver: Driver,
@@ -49,9 +56,28 @@ impl SeatedBot {
         }
     }
 
+    pub(crate) fn give_name(&mut self, name: String) -> Result<(), Error> {
+        Ok(self.attempt(AtTable::Name(name))?)
+    }
+
+    /// Offers a rematch, or accepts one, and returns once it has begun. A new `driver` plays it.
+    pub(crate) fn await_rematch(&mut self, driver: Driver) -> Result<(), Error> {
+        self.driver = driver;
+        self.attempt(AtTable::Offer(Offer::Rematch))?;
+        while let (_, Status::Over(_)) = self.status()? {
+            self.client.ask(Command::Wait(None))?;
+            self.attempt(AtTable::Accept(Some(Offer::Rematch)))?;
+        }
+        self.side = self.side.other();
+        Ok(())
+    }
+
     /// Plays one game, and returns its result. A bot that fails resigns.
-    pub(crate) fn play(mut self, entrant: &Entrant, limits: TimeLimits) -> Result<Status, Error> {
-        let played = self.set_up(entrant, limits).and_then(|()| self.play_out(limits));
+    pub(crate) fn play(&mut self, entrant: &Entrant, limits: TimeLimits) -> Result<Status, Error> {
+        let mut played = Ok(Start::Again);
+        while let Ok(Start::Again) = played {
+            played = self.set_up(entrant, limits).and_then(|()| self.play_out(limits));
+        }
         if let Err(Error::Fault(_)) = played {
             self.attempt(Action::Resign(self.side))?;
         }
@@ -75,12 +101,16 @@ impl SeatedBot {
         Ok(())
     }
 
-    fn play_out(&mut self, limits: TimeLimits) -> Result<(), Error> {
+    fn play_out(&mut self, limits: TimeLimits) -> Result<Start, Error> {
         let record = self.record()?;
         let (control, mut game) = (record.time_control(), record.game);
         loop {
-            match self.status()? {
-                (_, Status::Over(_)) => return Ok(()),
+            let (status, other) = (self.status()?, self.side.other());
+            let is_other_army = game.history().is_empty()
+                && self.record()?.game.setup(other).map(Setup::masked) != game.setup(other).map(Setup::masked);
+            match status {
+                (_, Status::Over(_)) => return Ok(Start::Stood),
+                _ if is_other_army => return Ok(Start::Again),
                 (plies, _) if plies > game.history().len() => self.follow(&mut game)?,
                 (_, status) => {
                     self.driver.catch_up(&game)?;
@@ -100,10 +130,17 @@ impl SeatedBot {
         self.attempt_for_bot(action, |code| matches!(code, Code::IllegalMove(_)))
     }
 
-    /// A bot has no words for an offer, so each is declined.
+    /// A bot has no words for a draw or a takeback, so those are declined.
     fn wait(&mut self) -> Result<(), Error> {
-        self.client.ask(Command::Wait(None))?;
-        Ok(self.attempt(Command::Decline)?)
+        let Reply::Wait { news, .. } = self.client.ask(Command::Wait(None))? else {
+            return Err(Error::Garbled("wait"));
+        };
+        for item in news {
+            if let News::Offer { kind: kind @ (Offer::Draw | Offer::Undo), .. } = item {
+                self.attempt(AtTable::Decline(Some(kind)))?;
+            }
+        }
+        Ok(())
     }
 
     /// Sends the bot's own setup or move, for which some refusals are its fault.
@@ -122,7 +159,9 @@ impl SeatedBot {
         let command = command.into();
         loop {
             match self.client.ask(command.clone()) {
-                Err(client::Error::Refused(Refusal { code: Code::GameOver | Code::NoOffer, .. })) => return Ok(()),
+                Err(client::Error::Refused(Refusal {
+                    code: Code::GameOver | Code::NoOffer | Code::TooEarly, ..
+                })) => return Ok(()),
                 // The server's disk may soon have room again.
                 Err(client::Error::Refused(Refusal { code: Code::Io, .. })) => std::thread::sleep(RETRY),
                 done => return done.map(drop),
@@ -158,6 +197,7 @@ impl SeatedBot {
         let Reply::Clock { red: Some(red), blue: Some(blue), running, .. } = self.client.ask(Query::Clock)? else {
             return Err(Error::Garbled("clock"));
         };
-        Ok(Clocks { control, left: BySide::from([Duration::from_millis(red), Duration::from_millis(blue)]), running })
+        let left = BySide::from([red, blue].map(Duration::from_millis));
+        Ok(Clocks { control, left, running, turn_so_far: Duration::ZERO })
     }
 }

@@ -253,7 +253,7 @@ impl<'a, W: Write> Relay<'a, W> {
         match lost {
             Some(outage) if outage.is_final => return Err(give_up(outage)),
             Some(outage) if self.connection.take().is_some() => {
-                self.supervisor.warn(&format!("lost the connection to {server} ({}); trying again", outage.cause));
+                self.supervisor.warn(&format!("connection lost to {server} ({}); trying again", outage.cause));
             }
             _ => {}
         }
@@ -282,7 +282,7 @@ impl<'a, W: Write> Relay<'a, W> {
     async fn resume(&mut self) -> Result<(), Outage> {
         let connection = Connection::resume(&self.dialer, self.number, self.bookmark.as_ref()).await?;
         if self.was_connected {
-            self.supervisor.warn("connected again");
+            self.supervisor.warn("connection restored");
         }
         self.was_connected = true;
         self.connection = Some(connection);

@@ -4,9 +4,9 @@ use schemars::JsonSchema;
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::parts::{RankName, TableSeat};
+use super::parts::RankName;
 use crate::game::{self, BattleResult, Event, Move, Ply, Rank, Rules, Side, Square};
-use crate::table::{self, Offer};
+use crate::table::{self, Offer, TableSeat};
 
 /// The events of one ply, in order.
 #[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
@@ -213,8 +213,23 @@ pub enum News {
         kind: Offer,
         side: Side,
     },
+    /// This side has declined the other's offer.
     Declined {
+        kind: Offer,
         side: Side,
+    },
+    /// This side's offer no longer stands.
+    Lapsed {
+        kind: Offer,
+        side: Side,
+    },
+    Named {
+        name: String,
+        side: Side,
+    },
+    Said {
+        side: TableSeat,
+        text: String,
     },
     Rematch {
         seat: TableSeat,
@@ -237,13 +252,16 @@ impl From<NumberedPly> for News {
 }
 
 impl News {
-    pub(super) fn new(rules: &Rules, news: table::News) -> Self {
-        match news {
+    pub(super) fn new(rules: &Rules, news: &table::News) -> Self {
+        match *news {
             table::News::Ply { number, ply } => NumberedPly::new(number, Events::new(rules, ply)).into(),
             table::News::Undone(ply) => Self::Undone { ply },
             table::News::Offer(side, kind) => Self::Offer { kind, side },
-            table::News::Declined(side) => Self::Declined { side },
-            table::News::Rematch(side) => Self::Rematch { seat: side.into() },
+            table::News::Declined(side, kind) => Self::Declined { kind, side },
+            table::News::Lapsed(side, kind) => Self::Lapsed { kind, side },
+            table::News::Named(side, ref name) => Self::Named { name: name.to_string(), side },
+            table::News::Said(side, ref text) => Self::Said { side, text: text.to_string() },
+            table::News::Rematch(seat) => Self::Rematch { seat },
             table::News::Present(side) => Self::Present { side },
             table::News::Absent(side) => Self::Absent { side },
             table::News::Spectators(count) => Self::Spectators { count },

@@ -9,16 +9,17 @@ use serde::{Deserialize, Serialize};
 
 use super::events::{Events, News, NumberedPly};
 use super::parts::{
-    Battle, BestMove, ClockSettings, Comment, PieceAt, PieceBeliefs, PieceOdds, RankName, RankShare, TableSeat, Tag,
+    Battle, BestMove, ClockSettings, Comment, PieceAt, PieceBeliefs, PieceOdds, RankName, RankShare, Tag,
 };
 use super::picture::picture;
 use super::read::known;
 use super::settings::{ArmyEntry, CommandHelp, Homes, OptionSpec, RuleKeys};
+use super::tables::{Claim, Invitations, ListedTable, Player, StandingOffer};
 use crate::game::{Army, Move, Ply, Rank, Rules, Ruleset, Setup, Side, Square, Status, View};
 use crate::player::{Candidate, Progress};
 use crate::protocol::grammar::Spec;
 use crate::refusal::Refusal;
-use crate::table::{self, Clocks};
+use crate::table::{self, Clocks, TableSeat};
 
 const PROTOCOL_VERSION: u32 = 1;
 
@@ -124,14 +125,21 @@ pub enum Reply {
     SideBeliefs { pieces: Vec<PieceBeliefs> },
     /// `perft`.
     Perft { nodes: u64 },
-    /// `record` and `deal`.
+    /// `record`, `deal` and `table record`.
     Record { lines: Vec<String> },
     /// `tags`.
     Tags { tags: Vec<Tag> },
     /// `comments`.
     Comments { comments: Vec<Comment> },
-    /// `clock`, in milliseconds. In a game with no clock, every field is null.
-    Clock { blue: Option<u64>, control: Option<ClockSettings>, red: Option<u64>, running: Option<Side> },
+    /// `clock`, in milliseconds. In a game with no clock, every field is null. Only a running turn with a delay has `delay`.
+    Clock {
+        blue: Option<u64>,
+        control: Option<ClockSettings>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        delay: Option<u64>,
+        red: Option<u64>,
+        running: Option<Side>,
+    },
     /// `wait`.
     Wait {
         #[serde(deserialize_with = "known")]
@@ -140,10 +148,30 @@ pub enum Reply {
     },
     /// `table open`.
     Open { invite: String, key: String, seat: Side, status: Status, watch: String },
+    /// `table open none`.
+    Arbitrate { invites: Invitations, key: String, seat: TableSeat, status: Status, watch: String },
+    /// `table`. The patience is in milliseconds.
+    Table {
+        blue: Player,
+        claims: Vec<Claim>,
+        game: usize,
+        offers: Vec<StandingOffer>,
+        patience: u64,
+        red: Player,
+        seat: TableSeat,
+        spectators: usize,
+        status: Status,
+    },
+    /// `table list`. If there are more tables, `next` is the number to go on from.
+    Tables { next: Option<u64>, tables: Vec<ListedTable> },
     /// `table join`. A spectator's key is null.
     Join { key: Option<String>, seat: TableSeat, status: Status },
-    /// `table invite`.
-    Invite { invite: String },
+    /// `table invite`. Only an arbiter is told the side.
+    Invite {
+        invite: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        side: Option<Side>,
+    },
 }
 
 impl Reply {
@@ -278,13 +306,14 @@ impl Reply {
         Self::Clock {
             blue: left(Side::Blue),
             control: clocks.map(|clocks| clocks.control.into()),
+            delay: clocks.and_then(|clocks| clocks.delay_left()).map(milliseconds),
             red: left(Side::Red),
             running: clocks.and_then(|clocks| clocks.running),
         }
     }
 
     pub(crate) fn news(rules: &Rules, news: &[table::News], status: &Status) -> Self {
-        Self::Wait { news: news.iter().map(|&news| News::new(rules, news)).collect(), status: status.clone() }
+        Self::Wait { news: news.iter().map(|news| News::new(rules, news)).collect(), status: status.clone() }
     }
 }
 

@@ -13,6 +13,7 @@ pub(crate) mod read;
 #[cfg(test)]
 mod schema;
 mod settings;
+mod tables;
 mod text;
 
 use std::fmt;
@@ -23,16 +24,16 @@ use serde::Serialize;
 pub use events::{Events, News, NumberedPly};
 use lines::{ErrorLine, OkLine};
 pub use lines::{Info, Reply};
-pub use parts::{
-    Battle, BestMove, ClockSettings, Comment, PieceAt, PieceBeliefs, PieceOdds, RankName, RankShare, TableSeat, Tag,
-};
+pub use parts::{Battle, BestMove, ClockSettings, Comment, PieceAt, PieceBeliefs, PieceOdds, RankName, RankShare, Tag};
 use quiet_move::QuietMove;
 pub use read::Unreadable;
 pub use settings::{ArmyEntry, CommandHelp, Corners, Homes, OptionKind, OptionSpec, RuleKeys};
+pub use tables::{Claim, Invitations, ListedTable, Player, StandingOffer};
 
 use super::id::Id;
 use crate::game::{Game, Ply};
 use crate::refusal::Refusal;
+pub use crate::table::TableSeat;
 
 /// What a command gets: its reply, or its refusal.
 pub type Answer = Result<Reply, Refusal>;

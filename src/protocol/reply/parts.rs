@@ -11,6 +11,7 @@ use super::lines::milliseconds;
 use crate::game::{BattleResult, Move, Outcome, Piece, Rank, Reason, Rules, Side, Square, Status};
 use crate::record::TimeControl;
 use crate::refusal::{Code, Refusal};
+use crate::table::TableSeat;
 
 const SOLDIER: &str = "soldier";
 
@@ -73,26 +74,12 @@ impl FromStr for BestMove {
     }
 }
 
-/// A side, or `public` for a spectator.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
-#[schemars(rename = "seat", with = "String", extend("enum" = ["red", "blue", "public"]))]
-#[non_exhaustive]
-pub enum TableSeat {
-    Player(Side),
-    Spectator,
-}
-
-impl From<Option<Side>> for TableSeat {
-    fn from(side: Option<Side>) -> Self {
-        side.map_or(Self::Spectator, Self::Player)
-    }
-}
-
 impl fmt::Display for TableSeat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Player(side) => side.fmt(f),
             Self::Spectator => f.write_str("public"),
+            Self::Arbiter => f.write_str("arbiter"),
         }
     }
 }
@@ -100,7 +87,11 @@ impl fmt::Display for TableSeat {
 impl FromStr for TableSeat {
     type Err = Refusal;
     fn from_str(word: &str) -> Result<Self, Refusal> {
-        if word == "public" { Ok(Self::Spectator) } else { word.parse().map(Self::Player) }
+        match word {
+            "public" => Ok(Self::Spectator),
+            "arbiter" => Ok(Self::Arbiter),
+            side => side.parse().map(Self::Player),
+        }
     }
 }
 

@@ -6,21 +6,23 @@ use nom::Parser;
 use nom::branch::alt;
 use nom::combinator::{opt, rest, value};
 use nom::multi::many0;
-use nom::sequence::preceded;
+use nom::sequence::{preceded, terminated};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
 use super::events::SentEvent;
 use super::parts::SentStatus;
 use super::{
-    Answer, ArmyEntry, Battle, BestMove, CommandHelp, Comment, Corners, Events, Homes, Info, News, NumberedPly,
-    OptionKind, OptionSpec, PieceAt, PieceBeliefs, PieceOdds, RankShare, Reply, RuleKeys, Tag,
+    Answer, ArmyEntry, Battle, BestMove, Claim, CommandHelp, Comment, Corners, Events, Homes, Info, Invitations,
+    ListedTable, News, NumberedPly, OptionKind, OptionSpec, PieceAt, PieceBeliefs, PieceOdds, Player, RankShare, Reply,
+    RuleKeys, StandingOffer, Tag,
 };
 use crate::game::{Move, Piece, Position, Rules, Ruleset, Side, Square, Status};
 use crate::notation::words::{self, Expected, Parsed, all_remaining, argument, keyword};
 use crate::notation::{Action, excerpt};
 use crate::player::Candidate;
-use crate::protocol::{Command, Id, Query, TableCommand, grammar};
+use crate::protocol::grammar::quoted;
+use crate::protocol::{AtTable, Command, Id, Query, TableCommand, grammar};
 use crate::refusal::Refusal;
 
 /// Text that is not the reply to its command.
@@ -157,13 +159,14 @@ impl<'a> Lines<'a> {
     }
 
     fn reply_to(self, command: &Command) -> Read<Reply> {
-        use Command::{Accept, Act, Decline, Import, Load, Offer, Table, Undo};
+        use Command::{Act, Import, Load, Table, Undo};
         Ok(match command {
             Command::Ask(query) | Command::At(_, query) => self.answer_to(query)?,
             Command::SetOption { .. }
             | Command::Seat(_)
             | Command::Stop(_)
             | Command::Cancel(_)
+            | Command::AtTable(AtTable::Name(_) | AtTable::Say(_))
             | Command::Quit
             | Command::Save(_)
             | Act(Action::Tag { .. } | Action::Comment { .. }) => Reply::Done {},
@@ -174,9 +177,14 @@ impl<'a> Lines<'a> {
             | Undo(_)
             | Load(_)
             | Import(_)
-            | Offer(_)
-            | Accept
-            | Decline => Reply::Changed { status: self.status()? },
+            | Command::AtTable(
+                AtTable::Offer(_)
+                | AtTable::Accept(_)
+                | AtTable::Decline(_)
+                | AtTable::Abort
+                | AtTable::Patience(_)
+                | AtTable::Claim { .. },
+            ) => Reply::Changed { status: self.status()? },
             Command::IsReady => Reply::Ready {},
             Command::Hello => Reply::Hello {
                 name: self.one("id name", text)?,
@@ -216,7 +224,34 @@ impl<'a> Lines<'a> {
             Table(TableCommand::Join(_)) => {
                 Reply::Join { key: self.any("key", word)?, seat: self.one("seat", word)?, status: self.status()? }
             }
-            Table(TableCommand::Invite) => Reply::Invite { invite: self.one("invite", word)? },
+            Table(TableCommand::Invite(_)) => {
+                let (invite, side) = self.one("invite", (word, opt(word)))?;
+                Reply::Invite { invite, side }
+            }
+            Table(TableCommand::Arbitrate(_)) => {
+                let link = |side| {
+                    self.known("invite", terminated(word, keyword(side)))?.pop().ok_or_else(|| missing("invite"))
+                };
+                Reply::Arbitrate {
+                    invites: Invitations { blue: link("blue")?, red: link("red")? },
+                    key: self.one("key", word)?,
+                    seat: self.one("seat", word)?,
+                    status: self.status()?,
+                    watch: self.one("watch", word)?,
+                }
+            }
+            Table(TableCommand::Describe) => self.table()?,
+            Table(TableCommand::Record(_)) => self.answer_to(&Query::Record(None))?,
+            Table(TableCommand::List(_)) => {
+                let status = text.map_opt(|line| Lines(&[&line]).status().ok());
+                let table = (word, quoted, quoted, status).map(|(number, red, blue, status)| ListedTable {
+                    blue,
+                    number,
+                    red,
+                    status,
+                });
+                Reply::Tables { next: self.any("next", word)?, tables: self.each("table", table)? }
+            }
         })
     }
 
@@ -265,6 +300,7 @@ impl<'a> Lines<'a> {
             Query::Clock => Reply::Clock {
                 blue: self.any("clock blue", word)?,
                 control: None,
+                delay: self.any("delay", word)?,
                 red: self.any("clock red", word)?,
                 running: self.any("running", word)?,
             },
@@ -299,6 +335,30 @@ impl<'a> Lines<'a> {
             }
         }
         Ok(pieces)
+    }
+
+    fn table(self) -> Read<Reply> {
+        let player = |side: Side| {
+            let holds = |head| Ok(self.each(head, word::<Side>)?.contains(&side));
+            let name = self.each("name", (word::<Side>, quoted))?.into_iter().find(|(named, _)| *named == side);
+            Ok(Player {
+                free: holds("free")?,
+                name: name.map(|(_, name)| name),
+                present: holds("present")?,
+                ready: holds("ready")?,
+            })
+        };
+        Ok(Reply::Table {
+            blue: player(Side::Blue)?,
+            claims: self.each("claim", (word, word).map(|(side, after)| Claim { after, side }))?,
+            game: self.one("game", word)?,
+            offers: self.known("offer", (word, grammar::offer).map(|(side, kind)| StandingOffer { kind, side }))?,
+            patience: self.one("patience", word)?,
+            red: player(Side::Red)?,
+            seat: self.one("seat", word)?,
+            spectators: self.one("spectators", word)?,
+            status: self.status()?,
+        })
     }
 
     fn rules(self) -> Read<Reply> {
@@ -434,7 +494,10 @@ fn news_line(line: &str) -> Parsed<'_, News> {
     alt((
         preceded(keyword("undone"), word).map(|ply| News::Undone { ply }),
         preceded(keyword("offer"), (word, grammar::offer)).map(|(side, kind)| News::Offer { kind, side }),
-        preceded(keyword("declined"), word).map(|side| News::Declined { side }),
+        preceded(keyword("declined"), (word, grammar::offer)).map(|(side, kind)| News::Declined { kind, side }),
+        preceded(keyword("lapsed"), (word, grammar::offer)).map(|(side, kind)| News::Lapsed { kind, side }),
+        preceded(keyword("named"), (word, quoted)).map(|(side, name)| News::Named { name, side }),
+        preceded(keyword("said"), (word, quoted)).map(|(side, text)| News::Said { side, text }),
         preceded(keyword("seat"), word).map(|seat| News::Rematch { seat }),
         preceded(keyword("present"), word).map(|side| News::Present { side }),
         preceded(keyword("absent"), word).map(|side| News::Absent { side }),

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 
 use super::picture::shown;
 use super::{ArmyEntry, Events, Info, News, NumberedPly, OptionKind, OptionSpec, PieceAt, RankShare, Reply};
+use super::{Invitations, ListedTable, Player};
 use crate::game::{Event, Position, Side, Square, Status};
 use crate::notation::{Quoted, rule_keys};
 use crate::player::Candidate;
@@ -116,10 +117,11 @@ fn data_lines(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
         Reply::Comments { comments } => {
             comments.iter().try_for_each(|comment| writeln!(out, "comment {} {}", comment.ply, Quoted(&comment.text)))
         }
-        Reply::Clock { blue, control: _, red, running } => {
+        Reply::Clock { blue, control: _, delay, red, running } => {
             each(out, "clock red", red)?;
             each(out, "clock blue", blue)?;
-            each(out, "running", running)
+            each(out, "running", running)?;
+            each(out, "delay", delay)
         }
         Reply::Wait { news, status } => {
             news.iter().try_for_each(|item| news_lines(out, item))?;
@@ -134,7 +136,27 @@ fn data_lines(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
             each(out, "key", key)?;
             status_line(out, status)
         }
-        Reply::Invite { invite } => writeln!(out, "invite {invite}"),
+        Reply::Invite { invite, side } => list(out, format_args!("invite {invite}"), side),
+        Reply::Arbitrate { invites: Invitations { blue, red }, key, seat, status, watch } => {
+            writeln!(out, "seat {seat}\nkey {key}\ninvite {red} red\ninvite {blue} blue\nwatch {watch}")?;
+            status_line(out, status)
+        }
+        Reply::Table { blue, claims, game, offers, patience, red, seat, spectators, status } => {
+            writeln!(out, "seat {seat}\ngame {game}")?;
+            player_lines(out, Side::Red, red)?;
+            player_lines(out, Side::Blue, blue)?;
+            offers.iter().try_for_each(|offer| writeln!(out, "offer {} {}", offer.side, offer.kind.name()))?;
+            writeln!(out, "patience {patience}")?;
+            claims.iter().try_for_each(|claim| writeln!(out, "claim {} {}", claim.side, claim.after))?;
+            writeln!(out, "spectators {spectators}")?;
+            status_line(out, status)
+        }
+        Reply::Tables { next, tables } => {
+            for ListedTable { blue, number, red, status } in tables {
+                writeln!(out, "table {number} {} {} {status}", Quoted(red), Quoted(blue))?;
+            }
+            each(out, "next", next)
+        }
     }
 }
 
@@ -156,6 +178,12 @@ fn status_line(out: &mut impl Write, status: &Status) -> io::Result<()> {
         Status::Turn(Side::Blue) => out.write_all(b"turn blue\n"),
         _ => writeln!(out, "{status}"),
     }
+}
+
+fn player_lines(out: &mut impl Write, side: Side, Player { free, name, present, ready }: &Player) -> io::Result<()> {
+    name.iter().try_for_each(|name| writeln!(out, "name {side} {}", Quoted(name)))?;
+    let facts = [("free", free), ("ready", ready), ("present", present)];
+    facts.into_iter().try_for_each(|(word, holds)| each(out, word, holds.then_some(side)))
 }
 
 fn option_line(out: &mut impl Write, OptionSpec { name, kind }: &OptionSpec) -> io::Result<()> {
@@ -198,7 +226,10 @@ fn news_lines(out: &mut impl Write, item: &News) -> io::Result<()> {
         News::Ply { events, ply, .. } => ply_lines(out, *ply, events),
         News::Undone { ply } => writeln!(out, "undone {ply}"),
         News::Offer { kind, side } => writeln!(out, "offer {side} {}", kind.name()),
-        News::Declined { side } => writeln!(out, "declined {side}"),
+        News::Declined { kind, side } => writeln!(out, "declined {side} {}", kind.name()),
+        News::Lapsed { kind, side } => writeln!(out, "lapsed {side} {}", kind.name()),
+        News::Named { name, side } => writeln!(out, "named {side} {}", Quoted(name)),
+        News::Said { side, text } => writeln!(out, "said {side} {}", Quoted(text)),
         News::Rematch { seat } => writeln!(out, "rematch\nseat {seat}"),
         News::Present { side } => writeln!(out, "present {side}"),
         News::Absent { side } => writeln!(out, "absent {side}"),

@@ -187,15 +187,11 @@ impl<'a> LockedRoom<'a> {
     pub(crate) fn hand_out(&mut self, secret: Secret, kind: TicketKind) {
         let digest = secret.digest();
         self.tickets.push((digest, kind));
-        match kind {
-            TicketKind::Invitation => (self.header.invitation, self.header.invited_key) = (Some(digest), None),
-            TicketKind::InvitedKey => (self.header.invitation, self.header.invited_key) = (None, Some(digest)),
-            TicketKind::OpenerKey | TicketKind::Watch => {}
-        }
+        self.header.admit(digest, kind);
     }
 
-    fn put_off_invited(&mut self) {
-        let invited = self.state.guests.extract_if(.., |_, guest| guest.place() == Place::Invited);
+    fn put_off(&mut self, place: Place) {
+        let invited = self.state.guests.extract_if(.., |_, guest| guest.place() == place);
         for (_, guest) in invited.collect::<Vec<_>>() {
             self.table().depart(&guest);
         }
@@ -237,6 +233,10 @@ impl<'a> LockedRoom<'a> {
 
     /// Stores what has changed, if anything has, along with the reply that a client may ask for again.
     pub(crate) async fn commit(&mut self, last_reply: impl FnOnce() -> Option<LastReply>) -> Result<(), Refusal> {
+        let (began, room) = (self.room.rooms.storage.now(), self.room);
+        if self.table().has_changed() {
+            self.table().date_new_game(|| room.rooms.storage.timeline().today(), began);
+        }
         self.pay()?;
         let Some(update) = self.take_update() else { return Ok(()) };
         let last_reply = last_reply();
@@ -247,10 +247,16 @@ impl<'a> LockedRoom<'a> {
         self.room.rooms.storage.write(statements).await?;
         self.is_spoilt = false;
         let header = self.header;
-        let before = self.loaded().stored_header.replace(header);
-        if before.is_some_and(|before| before.invited_key.is_some()) && self.header.invited_key.is_none() {
-            self.put_off_invited();
+        let before = self.loaded().stored_header.replace(header).unwrap_or_default();
+        for (place, was, is) in
+            [(Place::First, before.first, header.first), (Place::Second, before.second, header.second)]
+        {
+            if was.key.is_some() && is.key.is_none() {
+                self.put_off(place);
+            }
         }
+        let time_to_store = self.room.rooms.storage.now().saturating_sub(began);
+        self.table().excuse(time_to_store);
         self.plan_tasks();
         Ok(())
     }

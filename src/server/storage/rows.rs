@@ -6,6 +6,7 @@ use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
 use rusqlite::{Connection, OptionalExtension, Result, ToSql, params};
 
 use crate::server::secret::Digest;
+use crate::table::Place;
 
 pub(crate) type TableId = i64;
 
@@ -32,7 +33,11 @@ macro_rules! stored_as_words {
 }
 
 stored_as_words!(TablePhase { Open = "open", Timed = "timed", Finished = "finished" });
-stored_as_words!(TicketKind { OpenerKey = "opener key", InvitedKey = "invited key", Invitation = "invitation", Watch = "watch" });
+stored_as_words!(TicketKind {
+    OpenerKey = "opener key", ArbiterKey = "arbiter key", Watch = "watch",
+    FirstInvitation = "first invitation", FirstKey = "first key",
+    SecondInvitation = "invitation", SecondKey = "invited key"
+});
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum TablePhase {
@@ -46,9 +51,33 @@ pub(crate) enum TablePhase {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TicketKind {
     OpenerKey,
-    InvitedKey,
-    Invitation,
+    ArbiterKey,
     Watch,
+    /// Only at an arbiter's table does the first seat go by invitation.
+    FirstInvitation,
+    FirstKey,
+    SecondInvitation,
+    SecondKey,
+}
+
+impl TicketKind {
+    pub(crate) const fn place(self) -> Place {
+        match self {
+            Self::OpenerKey | Self::FirstInvitation | Self::FirstKey => Place::First,
+            Self::SecondInvitation | Self::SecondKey => Place::Second,
+            Self::ArbiterKey => Place::Arbiter,
+            Self::Watch => Place::Spectator,
+        }
+    }
+
+    /// The key that it is exchanged for, if it is an invitation.
+    pub(crate) const fn gives(self) -> Option<Self> {
+        match self {
+            Self::FirstInvitation => Some(Self::FirstKey),
+            Self::SecondInvitation => Some(Self::SecondKey),
+            Self::OpenerKey | Self::ArbiterKey | Self::Watch | Self::FirstKey | Self::SecondKey => None,
+        }
+    }
 }
 
 /// A link or a key.
@@ -63,10 +92,44 @@ pub(crate) struct Ticket {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct TableHeader {
     pub(crate) phase: TablePhase,
+    pub(crate) first: SeatTickets,
+    pub(crate) second: SeatTickets,
+}
+
+/// What is valid for a seat that goes by invitation.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct SeatTickets {
     /// The invitation that may still be taken.
-    pub(crate) invitation: Option<Digest>,
+    invitation: Option<Digest>,
     /// The key that the invitation gave, unless it has been cancelled.
-    pub(crate) invited_key: Option<Digest>,
+    pub(crate) key: Option<Digest>,
+}
+
+impl TableHeader {
+    /// Whether a ticket of this table is neither spent nor cancelled.
+    pub(crate) fn honours(&self, ticket: Ticket) -> bool {
+        let valid = match ticket.kind {
+            TicketKind::OpenerKey | TicketKind::ArbiterKey | TicketKind::Watch => return true,
+            TicketKind::FirstInvitation => self.first.invitation,
+            TicketKind::FirstKey => self.first.key,
+            TicketKind::SecondInvitation => self.second.invitation,
+            TicketKind::SecondKey => self.second.key,
+        };
+        valid == Some(ticket.digest)
+    }
+
+    /// Makes a ticket valid, in place of any other for its seat.
+    pub(crate) const fn admit(&mut self, digest: Digest, kind: TicketKind) {
+        let (invitation, key) =
+            (SeatTickets { invitation: Some(digest), key: None }, SeatTickets { invitation: None, key: Some(digest) });
+        match kind {
+            TicketKind::OpenerKey | TicketKind::ArbiterKey | TicketKind::Watch => {}
+            TicketKind::FirstInvitation => self.first = invitation,
+            TicketKind::FirstKey => self.first = key,
+            TicketKind::SecondInvitation => self.second = invitation,
+            TicketKind::SecondKey => self.second = key,
+        }
+    }
 }
 
 /// All that one command did to a table. It is stored whole or not at all.
@@ -101,10 +164,11 @@ pub(super) fn save_time(db: &Connection, now: Duration) -> Result<()> {
 
 pub(crate) fn save(db: &Connection, change: &TableUpdate, now: Duration) -> Result<()> {
     let (table, now) = (change.table, millis(now));
-    if let Some(TableHeader { phase, invitation, invited_key }) = change.header {
-        let upsert = "INSERT INTO tables (id, phase, invitation, invited_key, changed_at) VALUES (?1, ?2, ?3, ?4, ?5)
-                      ON CONFLICT DO UPDATE SET phase = ?2, invitation = ?3, invited_key = ?4";
-        execute(db, upsert, params![table, phase, invitation, invited_key, now])?;
+    if let Some(TableHeader { phase, first, second }) = change.header {
+        let upsert = "INSERT INTO tables (id, phase, first_invitation, first_key, invitation, invited_key, changed_at)
+                      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE
+                      SET phase = ?2, first_invitation = ?3, first_key = ?4, invitation = ?5, invited_key = ?6";
+        execute(db, upsert, params![table, phase, first.invitation, first.key, second.invitation, second.key, now])?;
     }
     let append = "INSERT INTO changes (previous, entries) VALUES ((SELECT last_change FROM tables WHERE id = ?1), ?2)";
     execute(db, append, params![table, change.entries])?;
@@ -126,11 +190,16 @@ pub(super) const CHAIN: &str = "WITH RECURSIVE chain (id) AS (
 )";
 
 pub(crate) fn table(db: &Connection, id: TableId) -> Result<Option<StoredTable>> {
-    let mut query =
-        db.prepare_cached("SELECT phase, invitation, invited_key, last_change FROM tables WHERE id = ?1")?;
-    let found: Option<(_, _, _, i64)> = query.query_row([id], |row| row.try_into()).optional()?;
-    let Some((phase, invitation, invited_key, last_change)) = found else { return Ok(None) };
-    let header = TableHeader { phase, invitation, invited_key };
+    let query =
+        "SELECT phase, first_invitation, first_key, invitation, invited_key, last_change FROM tables WHERE id = ?1";
+    let read = |row: &rusqlite::Row<'_>| {
+        let seat =
+            |column| Ok::<_, rusqlite::Error>(SeatTickets { invitation: row.get(column)?, key: row.get(column + 1)? });
+        Ok((TableHeader { phase: row.get(0)?, first: seat(1)?, second: seat(3)? }, row.get::<_, i64>(5)?))
+    };
+    let Some((header, last_change)) = db.prepare_cached(query)?.query_row([id], read).optional()? else {
+        return Ok(None);
+    };
     let mut query = db.prepare_cached(&format!("{CHAIN} SELECT entries FROM changes WHERE id IN chain ORDER BY id"))?;
     let changes = query.query_map([last_change], |row| row.get::<_, String>(0))?.collect::<Result<_>>()?;
     Ok(Some(StoredTable { header, changes }))
@@ -139,6 +208,18 @@ pub(crate) fn table(db: &Connection, id: TableId) -> Result<Option<StoredTable>>
 pub(crate) fn ticket(db: &Connection, digest: Digest) -> Result<Option<Ticket>> {
     let mut query = db.prepare_cached("SELECT table_id, kind FROM tickets WHERE digest = ?1")?;
     query.query_row([digest], |row| Ok(Ticket { digest, table: row.get(0)?, kind: row.get(1)? })).optional()
+}
+
+/// The record of a table's finished game, counted from 1.
+pub(crate) fn record(db: &Connection, id: TableId, game: usize) -> Result<String> {
+    let mut query =
+        db.prepare_cached("SELECT record FROM games WHERE table_id = ?1 ORDER BY id LIMIT 1 OFFSET ?2 - 1")?;
+    query.query_row([id, game as i64], |row| row.get(0))
+}
+
+pub(crate) fn tables_from(db: &Connection, first: TableId, most: usize) -> Result<Vec<TableId>> {
+    let mut query = db.prepare_cached("SELECT id FROM tables WHERE id >= ?1 ORDER BY id LIMIT ?2")?;
+    query.query_map([first, most as i64], |row| row.get(0))?.collect()
 }
 
 /// Whether any clock, at a table or in a session's own game, was still running at this time.

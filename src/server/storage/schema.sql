@@ -8,11 +8,14 @@ CREATE TABLE server (
 CREATE TABLE tables (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     phase TEXT NOT NULL CHECK (phase IN ('open', 'timed', 'finished')),
-    -- The digests of the invitation that may still be taken, and of the key that it gave.
+    -- For the second seat, the digests of the invitation that may still be taken, and of the key that it gave.
     invitation BLOB,
     invited_key BLOB,
     last_change INTEGER,
-    changed_at INTEGER NOT NULL
+    changed_at INTEGER NOT NULL,
+    -- The same for the first seat, at an arbiter's table.
+    first_invitation BLOB,
+    first_key BLOB
 ) STRICT;
 CREATE INDEX timed_tables ON tables (id) WHERE phase = 'timed';
 
@@ -38,6 +41,7 @@ CREATE TABLE games (
     table_id INTEGER NOT NULL,
     record TEXT NOT NULL
 ) STRICT;
+CREATE INDEX games_by_table ON games (table_id);
 
 -- What the token's holder keeps: a frontend's note in JSON, the game of a session with this name, or both.
 CREATE TABLE shelf (

@@ -15,3 +15,8 @@ INSERT INTO sessions (door, name, owner, last_change, journal_bytes)
 SELECT 'game', unhex(name), zeroblob(32), id, octet_length(snapshot) FROM snapshots;
 DROP TABLE snapshots;
 ALTER TABLE shelf DROP COLUMN record;
+
+-- What arbiters and `table record` need.
+ALTER TABLE tables ADD COLUMN first_invitation BLOB;
+ALTER TABLE tables ADD COLUMN first_key BLOB;
+CREATE INDEX games_by_table ON games (table_id);

@@ -8,6 +8,7 @@ use rusqlite::ffi::{SQLITE_BUSY, SQLITE_FULL, SQLITE_IOERR_WRITE};
 use tokio::sync::oneshot;
 
 use super::database::VERSION;
+use super::timeline::PULSE;
 use super::{Database, Error, Statements, Timeline, WriterJob, rows};
 use crate::refusal::{Code, Refusal};
 use crate::server::Warn;
@@ -57,11 +58,12 @@ impl Writer {
 
     pub(super) fn run(mut self, queue: &Receiver<WriterJob>) {
         loop {
-            let first = match queue.recv_timeout(HEARTBEAT) {
+            let first = match queue.recv_timeout(if self.failure.is_some() { HEARTBEAT } else { PULSE }) {
                 Ok(job) => Some(job),
                 Err(RecvTimeoutError::Timeout) => None,
                 Err(RecvTimeoutError::Disconnected) => return,
             };
+            self.timeline.set_running(self.failure.is_none());
             let is_idle = first.is_none();
             let (mut batch, mut waiting) = (Vec::new(), Vec::new());
             for job in first.into_iter().chain(queue.try_iter()).take(LARGEST_BATCH) {
