@@ -5,15 +5,17 @@ import argparse
 import sys
 import tkinter as tk
 from collections.abc import Callable, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import partial
 from string import ascii_lowercase
 from tkinter import messagebox
+from typing import TypeVar
 
-from stratego import Attack, Engine, EngineError, EngineGone, Event, Offer, Played, Ply, Rematch, Status
+from stratego import Attack, Engine, EngineError, EngineGone, Event, News, Offer, Played, Ply, Rematch, Status
 
 COLOURS = {"red": "#f0a8a0", "blue": "#a8c4f0", "lake": "#407890", "land": "#e8e4d0", "target": "#f8e060"}
-LISTEN_EVERY_MS = 100
+THINKING_MS = 500
+T = TypeVar("T")
 
 
 class Board(tk.Tk):
@@ -22,17 +24,34 @@ class Board(tk.Tk):
     def __init__(self, engine: Engine, side: str = "red") -> None:
         super().__init__()
         self.engine, self.side, self.rules = engine, side, engine.rules()
-        self.thinker = ThreadPoolExecutor(1)
-        self.thinking = False
+        self.is_open = True
         self.selected = ""
         self.cells: dict[str, tk.Label] = {}
         self.field = tk.Frame(self)
         self.field.pack()
         self.news = tk.Label(self, height=3, wraplength=360)
         self.news.pack()
+        self.resign_button = tk.Button(self, text="Resign", command=self.resign)
+        self.resign_button.pack()
         self.lay_out()
         self.draw()
-        self.carry_on()
+        self.after_idle(self.carry_on)
+
+    def destroy(self) -> None:
+        self.is_open = False
+        super().destroy()
+
+    def when_done(self, reply: Future[T], handle: Callable[[T], None]) -> None:
+        """Has the window's own thread handle a reply when it comes."""
+
+        def deliver() -> None:
+            try:
+                handle(reply.result())
+            except (EngineError, EngineGone) as error:
+                if not (isinstance(error, EngineError) and error.code == "cancelled"):
+                    self.news["text"] = str(error)
+
+        reply.add_done_callback(lambda _: self.is_open and self.after(0, deliver))
 
     def lay_out(self) -> None:
         """Makes the squares, with the player's home at the bottom."""
@@ -58,7 +77,7 @@ class Board(tk.Tk):
             cell.config(text=(piece.glyph or "?") if piece else "", background=colour)
 
     def click(self, square: str, _event: object) -> None:
-        if self.thinking or self.engine.status().turn != self.side:
+        if self.engine.status().turn != self.side:
             return
         piece = self.engine.position().get(square)
         if piece and piece.side == self.side:
@@ -70,6 +89,18 @@ class Board(tk.Tk):
                 self.show(self.engine.move(self.selected + square))
             except EngineError as error:
                 self.news["text"] = error.text
+
+    def resign(self) -> None:
+        self.engine.cancel("think")
+        self.attempt(partial(self.engine.resign, self.side))
+        self.carry_on()
+
+    def attempt(self, command: Callable[[], Status]) -> None:
+        """The game may have gone on meanwhile, so that the command comes too late."""
+        try:
+            command()
+        except EngineError as error:
+            self.news["text"] = error.text
 
     def show(self, ply: Ply) -> None:
         self.tell(ply.events)
@@ -84,17 +115,10 @@ class Board(tk.Tk):
 
     def carry_on(self) -> None:
         status = self.engine.status()
-        self.thinking = status.turn not in (self.side, None)
-        if self.thinking:
-            self.await_move(self.thinker.submit(self.engine.play, movetime=500))
+        if status.turn not in (self.side, None):
+            self.when_done(self.engine.with_id("think").play(movetime=THINKING_MS), self.show)
         elif status.result:
             self.news["text"] += f"Result: {status.result}, by {status.reason}"
-
-    def await_move(self, thought: Future[Ply]) -> None:
-        if thought.done():
-            self.show(thought.result())
-        else:
-            self.after(20, self.await_move, thought)
 
 
 class TableBoard(Board):
@@ -103,14 +127,9 @@ class TableBoard(Board):
     def __init__(self, engine: Engine, side: str) -> None:
         self.status: Status | None = None
         super().__init__(engine, side)
-        self.listener = self.after_idle(self.listen)
+        self.after_idle(self.when_done, engine.with_id("news").wait(0), self.hear)
 
-    def destroy(self) -> None:
-        self.after_cancel(self.listener)
-        super().destroy()
-
-    def listen(self) -> None:
-        news = self.engine.wait(0)
+    def hear(self, news: News) -> None:
         for item in news.items:
             match item:
                 case Played(events=events):
@@ -122,21 +141,12 @@ class TableBoard(Board):
                     self.lay_out()
         if self.side in news.status.waiting:
             self.attempt(partial(self.engine.setup, self.side, "auto"))
-            self.carry_on()
-        elif news.items or news.status != self.status:
-            self.carry_on()
-        self.listener = self.after(LISTEN_EVERY_MS, self.listen)
+        self.carry_on()
+        self.when_done(self.engine.with_id("news").wait(), self.hear)
 
     def answer(self, offer: str) -> None:
         accepts = messagebox.askyesno("Stratego", f"The other player offers: {offer}. Do you accept?", parent=self)
         self.attempt(self.engine.accept if accepts else self.engine.decline)
-
-    def attempt(self, command: Callable[[], Status]) -> None:
-        """The game may have gone on since the last news, so that the command comes too late."""
-        try:
-            command()
-        except EngineError as error:
-            self.news["text"] = error.text
 
     def tell(self, events: Iterable[Event]) -> None:
         # Nobody who only watches clicks the old news away.

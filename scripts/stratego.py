@@ -11,12 +11,16 @@ For example:
 
 Each command of protocol.md is a method of the same name. `pass` and `import` are `pass_` and `import_`, and
 `table open` and its like are `table_open` and so on. Times are in milliseconds, apart from time-outs.
+
+`Engine` waits for each reply. `engine.with_id(name)` and `AsyncEngine` have the same methods, and return futures.
 """
 
 from __future__ import annotations
 
 import base64
 import contextlib
+import functools
+import itertools
 import math
 import os
 import queue
@@ -26,14 +30,23 @@ import subprocess
 import threading
 import time
 import weakref
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import IO, overload
+from typing import IO, TYPE_CHECKING, Any, Concatenate, ParamSpec, Protocol, TypeVar, cast, overload
+
+if TYPE_CHECKING:
+    import asyncio
 
 SIDES = ("red", "blue")
 _SLOWEST_NODES_PER_SECOND = 100_000
 _LONGEST_PERFT_SECONDS = 600
+# The id that a command or a line of a reply may begin with.
+_ID = re.compile(r"\ufeff?[ \t\f]*@([A-Za-z0-9_-]{1,32})(?:[ \t]|\f*$)")
+# An engine from before ids refuses one so, and its reply has none.
+_UNKNOWN_ID = re.compile(r'error unknown-command there is no command "@([A-Za-z0-9_-]+)"')
 
 
 class EngineError(Exception):
@@ -252,338 +265,472 @@ def find_engine() -> str:
     )
 
 
-class Queries:
-    """The questions that change nothing. An `Engine` answers for the present, and `engine.at(ply)` for the past."""
+@dataclass(frozen=True)
+class _Request:
+    command: str
+    thought: float = 0  # the most seconds that it takes, on top of the engine's time-out
+    spends_clock: bool = False  # a search with no limit, which may take all that is on the game's clock
+    timeout: float | None = None  # in place of all those
+    on_info: Callable[[str], None] | None = None
 
-    def _ask(self, query: str, thought: float = 0) -> list[str]:
-        """The data lines of a query that may think for so many seconds."""
+
+_P = ParamSpec("_P")
+_T = TypeVar("_T")
+_Engine = TypeVar("_Engine", bound="Engine")
+_AsyncEngine = TypeVar("_AsyncEngine", bound="AsyncEngine")
+# A method is written once, as a generator that yields its command, is sent the data lines of the reply, and returns
+# what they say. Each form of the client has its own way to `_run` that.
+_Exchange = Generator[str | _Request, list[str], _T]
+# What a command hears: `info` lines, and then the data lines of its reply or why it has none.
+_Heard = str | list[str] | Exception
+
+
+class _Method(Protocol[_P, _T]):
+    """Tells a type checker what a method returns in each form of the client."""
+
+    @overload
+    def __get__(self, client: Queries, kind: type, /) -> Callable[_P, _T]: ...
+    @overload
+    def __get__(self, client: FutureQueries, kind: type, /) -> Callable[_P, Future[_T]]: ...
+    @overload
+    def __get__(self, client: AsyncQueries, kind: type, /) -> Callable[_P, asyncio.Future[_T]]: ...
+    @overload
+    def __get__(self, client: None, kind: type, /) -> Callable[..., Any]: ...
+
+
+def _command(exchange: Callable[Concatenate[Any, _P], _Exchange[_T]]) -> _Method[_P, _T]:
+    @functools.wraps(exchange)
+    def method(client: _Queries, /, *arguments: _P.args, **keywords: _P.kwargs) -> object:
+        begun = exchange(client, *arguments, **keywords)
+        asked = next(begun)
+        request = _Request(asked) if isinstance(asked, str) else asked
+        if client._ply is not None:
+            request = replace(request, command=f"at {client._ply} {request.command}")
+        return client._run(request, begun)
+
+    return cast("_Method[_P, _T]", method)
+
+
+class _Queries:
+    def __init__(self, connection: _Connection, id: str | None = None, ply: int | None = None) -> None:
+        self._connection, self._id, self._ply = connection, id, ply
+
+    def _run(self, request: _Request, exchange: _Exchange[Any]) -> object:
         raise NotImplementedError
 
-    def _think(self, verb: str, limits: dict[str, int | None], *more: str) -> list[str]:
-        given = {name: it for name, it in limits.items() if it is not None}
-        command = " ".join([verb, *(f"{name} {it}" for name, it in given.items()), *more])
-        return self._ask(command, math.inf if "infinite" in more else self._thought(given))
+    @_command
+    def send(
+        self, command: str, timeout: float | None = None, on_info: Callable[[str], None] | None = None
+    ) -> _Exchange[list[str]]:
+        """Sends any command, and returns its data lines without their id. `info` lines go to `on_info` as they come."""
+        return (yield _Request(command, timeout=timeout, on_info=on_info))
 
-    def _thought(self, limits: dict[str, int]) -> float:
-        """The most seconds that a search may take."""
-        if "movetime" in limits:
-            return limits["movetime"] / 1000
-        # With no limit the engine thinks for a second.
-        on_clock = max(limits.get("rtime", 0), limits.get("btime", 0), 0) / 1000
-        return 1 + on_clock + limits.get("nodes", 0) / _SLOWEST_NODES_PER_SECOND
+    @_command
+    def rules(self) -> _Exchange[Rules]:
+        return _rules((yield "rules"))
 
-    def rules(self) -> Rules:
-        return _rules(self._ask("rules"))
+    @_command
+    def lakes(self) -> _Exchange[list[str]]:
+        return _words("lakes", (yield "rules"))
 
-    def lakes(self) -> list[str]:
-        return _words("lakes", self._ask("rules"))
+    @_command
+    def status(self) -> _Exchange[Status]:
+        return _status((yield "status"))
 
-    def status(self) -> Status:
-        return _status(self._ask("status"))
+    @_command
+    def legal(self, square: str = "") -> _Exchange[list[str]]:
+        return _words("legal", (yield f"legal {square}"))
 
-    def legal(self, square: str = "") -> list[str]:
-        return _words("legal", self._ask(f"legal {square}"))
+    @_command
+    def history(self) -> _Exchange[list[str]]:
+        return _words("history", (yield "history"))
 
-    def history(self) -> list[str]:
-        return _words("history", self._ask("history"))
-
-    def events(self, after: int = 0) -> list[Played]:
+    @_command
+    def events(self, after: int = 0) -> _Exchange[list[Played]]:
         """The plies after that one."""
-        return [item for item in _news_items(self._ask(f"events {after}")) if isinstance(item, Played)]
+        return [item for item in _news_items((yield f"events {after}")) if isinstance(item, Played)]
 
-    def position(self, view: str = "") -> dict[str, Piece]:
+    @_command
+    def position(self, view: str = "") -> _Exchange[dict[str, Piece]]:
         """The pieces by square, as `red`, `blue`, `public` or `all` sees them."""
-        entries = (entry.split("=") for entry in _words("position", self._ask(f"position {view}"))[1:])
+        entries = (entry.split("=") for entry in _words("position", (yield f"position {view}"))[1:])
         return {
             square: Piece("red" if it[0] == "r" else "blue", None if it[1] == "?" else it[1], "+" in it, "*" in it)
             for square, it in entries
         }
 
-    def board(self, view: str = "") -> list[list[str]]:
+    @_command
+    def board(self, view: str = "") -> _Exchange[list[list[str]]]:
         """The rows from the top down. A square is a piece such as `rF` or `b?`, `..` if empty, or `~~` for a lake."""
-        return [cells for _, *cells in _each("row", self._ask(f"board {view}"))]
+        return [cells for _, *cells in _each("row", (yield f"board {view}"))]
 
-    def show(self, view: str = "") -> str:
+    @_command
+    def show(self, view: str = "") -> _Exchange[str]:
         """A picture of the game for a person."""
-        return "\n".join(_texts("show", self._ask(f"show {view}")))
+        return "\n".join(_texts("show", (yield f"show {view}")))
 
+    @_command
     def svg(
         self, view: str = "", *, bottom: str = "", marshal: int = 1, last_move: bool = True, arrows: Iterable[str] = ()
-    ) -> str:
+    ) -> _Exchange[str]:
         """A picture of the board as an SVG file. An arrow is `e4e5`, or with a colour `e4e5:red`."""
-        lines = self._ask(f"svg {view} {_picture(bottom, marshal, last_move, arrows)}")
+        lines = yield f"svg {view} {_picture(bottom, marshal, last_move, arrows)}"
         return "".join(f"{line}\n" for line in _texts("svg", lines))
 
-    def captured(self) -> dict[str, list[str]]:
+    @_command
+    def captured(self) -> _Exchange[dict[str, list[str]]]:
         """The ranks that each side has lost."""
-        return {side: ranks for side, *ranks in _each("captured", self._ask("captured"))}
+        return {side: ranks for side, *ranks in _each("captured", (yield "captured"))}
 
-    def odds(self, square: str) -> dict[str, float]:
+    @_command
+    def odds(self, square: str) -> _Exchange[dict[str, float]]:
         """The chance of each rank that the piece on a square could have."""
-        return _shares("odds", self._ask(f"odds {square}"))
+        return _shares("odds", (yield f"odds {square}"))
 
-    def beliefs(self, square: str) -> dict[str, float]:
+    @_command
+    def beliefs(self, square: str) -> _Exchange[dict[str, float]]:
         """Like `odds`, but judged from where the piece started and how it has behaved."""
-        return _shares("belief", self._ask(f"beliefs {square}"))
+        return _shares("belief", (yield f"beliefs {square}"))
 
-    def side_odds(self, side: str) -> dict[str, dict[str, float]]:
+    @_command
+    def side_odds(self, side: str) -> _Exchange[dict[str, dict[str, float]]]:
         """The `odds` of each face-down piece of a side, by its square."""
-        return _shares_by_square("odds", self._ask(f"odds {side}"))
+        return _shares_by_square("odds", (yield f"odds {side}"))
 
-    def side_beliefs(self, side: str) -> dict[str, dict[str, float]]:
+    @_command
+    def side_beliefs(self, side: str) -> _Exchange[dict[str, dict[str, float]]]:
         """The `beliefs` about each face-down piece of a side, by its square."""
-        return _shares_by_square("belief", self._ask(f"beliefs {side}"))
+        return _shares_by_square("belief", (yield f"beliefs {side}"))
 
-    def record(self, view: str = "") -> str:
+    @_command
+    def record(self, view: str = "") -> _Exchange[str]:
         """The script that replays the game, as `save` would write it."""
-        return "".join(f"{line}\n" for line in _texts("record", self._ask(f"record {view}")))
+        return "".join(f"{line}\n" for line in _texts("record", (yield f"record {view}")))
 
-    def deal(self, number: int = 0) -> str:
+    @_command
+    def deal(self, number: int = 0) -> _Exchange[str]:
         """The script of this game with a guess at every unknown rank. Each number gives a guess of its own."""
-        return "".join(f"{line}\n" for line in _texts("record", self._ask(f"deal {number}")))
+        return "".join(f"{line}\n" for line in _texts("record", (yield f"deal {number}")))
 
-    def battles(self) -> dict[tuple[str, str], str]:
+    @_command
+    def battles(self) -> _Exchange[dict[tuple[str, str], str]]:
         """How an attack ends, as `win`, `loss` or `tie`, by the attacker's rank and the defender's."""
-        battles = _each("battle", self._ask("battles"))
+        battles = _each("battle", (yield "battles"))
         return {(attacker, defender): result for attacker, defender, result, *_ in battles}
 
-    def tags(self) -> dict[str, str]:
-        parts = (text.partition(" ") for text in _texts("tag", self._ask("tags")))
+    @_command
+    def tags(self) -> _Exchange[dict[str, str]]:
+        parts = (text.partition(" ") for text in _texts("tag", (yield "tags")))
         return {name: _unquote(quoted) for name, _, quoted in parts}
 
-    def comments(self) -> list[Comment]:
-        parts = (text.partition(" ") for text in _texts("comment", self._ask("comments")))
+    @_command
+    def comments(self) -> _Exchange[list[Comment]]:
+        parts = (text.partition(" ") for text in _texts("comment", (yield "comments")))
         return [Comment(int(ply), _unquote(quoted)) for ply, _, quoted in parts]
 
-    def checksetup(self, side: str, rows: str) -> SetupReport:
+    @_command
+    def checksetup(self, side: str, rows: str) -> _Exchange[SetupReport]:
         """Counts the pieces of a setup or of part of one, given as rows or as `a1=F b1=B`."""
-        lines = self._ask(f"checksetup {side} {rows}")
+        lines = yield f"checksetup {side} {rows}"
         toomany, toofew, openings = (_words(first, lines) for first in ("toomany", "toofew", "openings"))
         return SetupReport(tuple(toomany), tuple(toofew), int(openings[0]))
 
-    def clock(self) -> Clocks | None:
+    @_command
+    def clock(self) -> _Exchange[Clocks | None]:
         """The time that each side has left, if the game has a clock. `Engine.set_clock` gives it one."""
-        lines = self._ask("clock")
+        lines = yield "clock"
         left = {side: int(time) for side, time, *_ in _each("clock", lines)}
         return Clocks(left["red"], left["blue"], _word("running", lines)) if left else None
 
-    def perft(self, depth: int) -> int:
+    @_command
+    def perft(self, depth: int) -> _Exchange[int]:
         """How many sequences of that many legal moves there are."""
-        return int(_words("nodes", self._ask(f"perft {depth}", _LONGEST_PERFT_SECONDS))[0])
+        return int(_words("nodes", (yield _Request(f"perft {depth}", _LONGEST_PERFT_SECONDS)))[0])
 
+    @_command
     def go(
-        self, movetime: int | None = None, nodes: int | None = None, *, infinite: bool = False, **clocks: int
-    ) -> str:
+        self, /, movetime: int | None = None, nodes: int | None = None, *, infinite: bool = False, **clocks: int
+    ) -> _Exchange[str]:
         """The computer's choice of move, after `movetime` milliseconds or `nodes` nodes.
 
-        The clocks are `rtime`, `btime`, `rinc` and `binc`. An infinite search lasts until another thread calls `stop`.
+        The clocks are `rtime`, `btime`, `rinc` and `binc`. An infinite search lasts until `stop`.
         """
         limits = {"movetime": movetime, "nodes": nodes, **clocks}
-        return _words("bestmove", self._think("go", limits, *["infinite"] * infinite))[0]
+        return _words("bestmove", (yield _search("go", limits, *["infinite"] * infinite)))[0]
 
+    @_command
     def analyse(
         self, movetime: int | None = None, nodes: int | None = None, lines: int | None = None, moves: Sequence[str] = ()
-    ) -> list[Candidate]:
+    ) -> _Exchange[list[Candidate]]:
         """The best `lines` moves with their scores, best first, or else the `moves` given."""
         limits = {"movetime": movetime, "nodes": nodes, "lines": lines}
-        reply = self._think("analyse", limits, *(["moves", *moves] if moves else []))
+        reply = yield _search("analyse", limits, *(["moves", *moves] if moves else []))
         return [Candidate(move, float(score), tuple(pv)) for move, score, _, *pv in _each("candidate", reply)]
 
     analyze = analyse
 
 
-class _Past(Queries):
-    def __init__(self, engine: Engine, ply: int) -> None:
-        self._engine, self._ply = engine, ply
+class _Commands(_Queries):
+    @property
+    def process(self) -> subprocess.Popen[bytes]:
+        return self._connection.process
 
-    def _ask(self, query: str, thought: float = 0) -> list[str]:
-        return self._engine._ask(f"at {self._ply} {query}", thought)
+    def close(self) -> None:
+        """Ends the engine, by force if it does not leave within a second."""
+        self._connection.close()
+
+    def stop(self, id: str | None = None) -> None:
+        """Makes the search or `wait` with that id answer now, or else all of them. It returns at once."""
+        self._connection.post("stop" if id is None else f"stop {_at(id)}")
+
+    def cancel(self, id: str | None = None) -> None:
+        """Like `stop`, but what it ends changes nothing, and raises an `EngineError` with the code `cancelled`."""
+        self._connection.post("cancel" if id is None else f"cancel {_at(id)}")
+
+    # The session
+
+    @_command
+    def hello(self) -> _Exchange[Hello]:
+        lines = yield "hello"
+        ids = {key: " ".join(words) for key, *words in _each("id", lines)}
+        rulesets = tuple(name for name, *_ in _each("ruleset", lines))
+        options = {name: " ".join(words) for _, name, *words in _each("option", lines)}
+        return Hello(ids["name"], ids["version"], int(_words("protocol", lines)[0]), rulesets, options)
+
+    @_command
+    def isready(self) -> _Exchange[None]:
+        """Returns once the engine has answered all that was sent before."""
+        yield "isready"
+
+    @_command
+    def help(self, command: str = "") -> _Exchange[dict[str, str]]:
+        """A line about each command, or about the one named."""
+        return {text.split()[0]: text for text in _texts("help", (yield f"help {command}"))}
+
+    @_command
+    def setoption(self, name: str, value: str | int) -> _Exchange[None]:
+        yield f"setoption {name} {value}"
+
+    @_command
+    def seat(self, side: str, casual: bool = False) -> _Exchange[None]:
+        """Hides the other side's ranks for good. A casual seat may still take moves back and use files."""
+        yield f"seat {side} casual" if casual else f"seat {side}"
+
+    @_command
+    def quit(self) -> _Exchange[None]:
+        """Ends the session, also one that a server would have kept."""
+        yield "quit"
+        self.close()
+
+    # Starting a game
+
+    @_command
+    def newgame(self, /, ruleset: str = "basic", **keys: str | int | bool) -> _Exchange[Status]:
+        """Starts a game, as in `newgame("classic", twosquare=5, chase=False)`."""
+        return _status((yield f"newgame {_rule_words(ruleset, keys)}"))
+
+    @_command
+    def setup(self, side: str, rows: str = "auto") -> _Exchange[Status]:
+        """Places an army. The status has its `rows`, which is how to learn what `auto` chose."""
+        lines = yield f"setup {side} {rows}"
+        placed = (words[2] if words[1] == "hidden" else words[1] for words in _each("setup", lines))
+        return replace(_status(lines), rows=next(placed, None))
+
+    @_command
+    def setposition(self, /, side: str, pieces: str, **lost: str) -> _Exchange[Status]:
+        """Starts from a position, as in `setposition("red", "a1=rF e4=r1 e6=b? j10=b?", blue="2899SB")`.
+
+        A side whose pieces are `?` needs the glyphs of what it has lost.
+        """
+        losses = [f"lost {loser} {glyphs or 'none'}" for loser, glyphs in lost.items()]
+        return _status((yield " ".join(["setposition", side, pieces, *losses])))
+
+    @_command
+    def set_clock(self, time: int, inc: int = 0, delay: int = 0) -> _Exchange[Status]:
+        """Gives each side so much time, before the first move."""
+        self._connection.may_have_clock = True
+        return _status((yield f"clock {time} inc {inc} delay {delay}"))
+
+    # Playing
+
+    @_command
+    def move(self, move: str, ranks: tuple[str, str] | None = None) -> _Exchange[Ply]:
+        """Plays `e4e5` or `pass`. An attack in a blind game needs the attacker's and the defender's ranks."""
+        return _ply(move, (yield " ".join(["move", move, *(ranks or ())])))
+
+    @_command
+    def pass_(self) -> _Exchange[Ply]:
+        return _ply("pass", (yield "move pass"))
+
+    @_command
+    def play(self, /, movetime: int | None = None, nodes: int | None = None, **clocks: int) -> _Exchange[Ply]:
+        """Lets the computer move. The limits are those of `go`."""
+        lines = yield _search("play", {"movetime": movetime, "nodes": nodes, **clocks})
+        return _ply(_words("bestmove", lines)[0], lines)
+
+    @_command
+    def autoplay(
+        self, /, plies: int | None = None, movetime: int | None = None, nodes: int | None = None, **clocks: int
+    ) -> _Exchange[News]:
+        """Lets the computer move for both sides, to the result or for so many plies. Each item is a `Played`."""
+        search = _search("autoplay", {"plies": plies, "movetime": movetime, "nodes": nodes, **clocks})
+        is_bounded = plies is not None and (movetime is not None or nodes is not None)
+        return _news((yield replace(search, thought=search.thought * (plies or 0) if is_bounded else math.inf)))
+
+    @_command
+    def undo(self, plies: int = 1) -> _Exchange[Status]:
+        return _status((yield f"undo {plies}"))
+
+    @_command
+    def redo(self, plies: int = 1) -> _Exchange[News]:
+        """Plays again what `undo` took back. Each item is a `Played`."""
+        return _news((yield f"redo {plies}"))
+
+    @_command
+    def resign(self, side: str) -> _Exchange[Status]:
+        return _status((yield f"resign {side}"))
+
+    @_command
+    def draw(self) -> _Exchange[Status]:
+        return _status((yield "draw"))
+
+    @_command
+    def adjudicate(self, result: str, reason: str) -> _Exchange[Status]:
+        """Ends the game as `red`, `blue` or `draw`, for a reason of one word."""
+        return _status((yield f"adjudicate {result} {reason}"))
+
+    # Records
+
+    @_command
+    def tag(self, name: str, text: str) -> _Exchange[None]:
+        yield f"tag {name} {quote(text)}"
+
+    @_command
+    def comment(self, text: str, ply: int | None = None) -> _Exchange[None]:
+        """Attaches text to that ply, or to the last."""
+        yield f"comment {quote(text)}" if ply is None else f"comment {ply} {quote(text)}"
+
+    @_command
+    def save(self, path: str | os.PathLike[str]) -> _Exchange[None]:
+        yield f"save {quote(os.fspath(path))}"
+
+    @_command
+    def load(self, path: str | os.PathLike[str]) -> _Exchange[Status]:
+        self._connection.may_have_clock = True
+        return _status((yield f"load {quote(os.fspath(path))}"))
+
+    @_command
+    def import_(self, content: bytes | str) -> _Exchange[Status]:
+        """Like `load`, from a file's content."""
+        self._connection.may_have_clock = True
+        encoded = base64.b64encode(content.encode() if isinstance(content, str) else content)
+        return _status((yield f"import {quote(encoded.decode())}"))
+
+    # Tables, which need `Engine.connect`
+
+    @_command
+    def table_open(self, /, side: str = "random", ruleset: str = "basic", **keys: str | int | bool) -> _Exchange[Seat]:
+        """Opens a table and sits down at it. The rules are given as for `newgame`."""
+        self._connection.may_have_clock = True
+        return _seat((yield f"table open {side} {_rule_words(ruleset, keys)}"))
+
+    @_command
+    def table_join(self, link_or_key: str) -> _Exchange[Seat]:
+        self._connection.may_have_clock = True
+        return _seat((yield f"table join {quote(link_or_key)}"))
+
+    @_command
+    def table_computer(self, level: int) -> _Exchange[Status]:
+        """Gives the free seat to the computer."""
+        return _status((yield f"table computer {level}"))
+
+    @_command
+    def table_invite(self) -> _Exchange[str]:
+        """A new invitation, which cancels the old one."""
+        return _words("invite", (yield "table invite"))[0]
+
+    @_command
+    def table_leave(self) -> _Exchange[Status]:
+        return _status((yield "table leave"))
+
+    @_command
+    def wait(self, longest: int | None = None) -> _Exchange[News]:
+        """What this client has not been told yet. If there is nothing, it waits, for at most `longest` ms."""
+        if longest is None:
+            return _news((yield _Request("wait", math.inf)))
+        return _news((yield _Request(f"wait {longest}", longest / 1000)))
+
+    @_command
+    def offer(self, kind: str) -> _Exchange[Status]:
+        """Offers the other player a `draw`, an `undo` or a `rematch`."""
+        return _status((yield f"offer {kind}"))
+
+    @_command
+    def accept(self) -> _Exchange[Status]:
+        return _status((yield "accept"))
+
+    @_command
+    def decline(self) -> _Exchange[Status]:
+        return _status((yield "decline"))
 
 
-class Engine(Queries):
-    """A running engine. Use it from one thread at a time; only `stop` and `close` may come from another."""
+class Queries(_Queries):
+    """The questions that change nothing. An `Engine` answers for the present, and `engine.at(ply)` for the past."""
+
+    def _run(self, request: _Request, exchange: _Exchange[_T]) -> _T:
+        timeout = self._time_for(request)
+        deadline = time.monotonic() + timeout
+        inbox: queue.SimpleQueue[_Heard] = queue.SimpleQueue()
+        self._connection.post(request.command, inbox.put)
+        while (left := deadline - time.monotonic()) > 0:
+            try:
+                heard = inbox.get(timeout=min(left, threading.TIMEOUT_MAX))
+            except queue.Empty:
+                break
+            if not isinstance(heard, str):
+                return _result(exchange, heard)
+            if request.on_info:
+                request.on_info(heard)
+        self._connection.process.kill()
+        self._connection.close()
+        raise EngineTimeout(f"no reply to {request.command[:80]!r} in {timeout:g} s")
+
+    def _time_for(self, request: _Request) -> float:
+        if request.timeout is not None:
+            return request.timeout
+        clocks = self.clock() if request.spends_clock and self._connection.may_have_clock else None
+        on_clock = max(clocks.red, clocks.blue) / 1000 if clocks else 0
+        return self._connection.timeout + request.thought + on_clock
+
+
+class Engine(Queries, _Commands):
+    """A running engine, whose methods wait for their replies. Any thread may call them."""
 
     def __init__(self, command: Sequence[str] | None = None, timeout: float = 10.0) -> None:
         """Starts `command`, a list of words. `timeout` is the seconds for a reply, on top of any time to think."""
-        self.timeout = timeout
-        # stderr stays ours: a pipe that nobody reads would fill up and stall the engine.
-        self.process = subprocess.Popen(command or [find_engine()], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        # Threads do the reading and writing, as pipes have no portable time-out.
-        self._commands: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
-        self._lines: queue.SimpleQueue[str | None] = queue.SimpleQueue()
-        threading.Thread(target=_write, args=(self._commands, self.process.stdin), daemon=True).start()
-        threading.Thread(target=_read, args=(self.process.stdout, self._lines), daemon=True).start()
-        self._lock = threading.Lock()
-        self._sent = self._answered = 0
-        self._may_have_clock = False
-        # This also runs when the object is forgotten, and when Python exits.
-        self._end = weakref.finalize(self, _end, self.process, self._commands)
+        super().__init__(_Connection(command or [find_engine()], timeout))
 
     @classmethod
-    def connect(cls, address: str, timeout: float = 300.0) -> Engine:
+    def connect(cls: type[_Engine], address: str, timeout: float = 300.0) -> _Engine:
         """An engine on the server at `address`, which is what `stratego web` prints or a table's link.
 
         It reconnects by itself, so `timeout` is also how long the server may be away.
         """
         return cls([find_engine(), "connect", "--", address], timeout)
 
-    def __enter__(self) -> Engine:
+    def __enter__(self: _Engine) -> _Engine:
         return self
 
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def close(self) -> None:
-        """Ends the engine, by force if it does not leave within a second."""
-        self._end()
+    @property
+    def timeout(self) -> float:
+        return self._connection.timeout
 
-    def send(
-        self, command: str, timeout: float | None = None, on_info: Callable[[str], None] | None = None
-    ) -> list[str]:
-        """Sends any command, and returns its data lines. `info` lines go to `on_info` as they come."""
-        number = self._post(command)
-        timeout = self.timeout if timeout is None else timeout
-        deadline = time.monotonic() + timeout
-        data: list[str] = []
-        while True:
-            line = self._next_line(deadline, f"no reply to {command[:80]!r} in {timeout:g} s")
-            word = line.partition(" ")[0]
-            # Replies that nobody waited for come first: to `stop`, or to a call that an exception cut short.
-            is_ours = self._answered + 1 == number
-            if word in ("ok", "error"):
-                self._answered += 1
-                if is_ours and word == "error":
-                    raise EngineError(line)
-                if is_ours:
-                    return data
-            elif is_ours and word != "info":
-                data.append(line)
-            elif is_ours and on_info:
-                on_info(line)
-
-    def _post(self, command: str) -> int:
-        """Queues a command, and returns its number."""
-        # Any other line would get no reply, or two, and every later reply would be out of step.
-        if command.removeprefix("\ufeff").lstrip(" \t")[:1] in ("", "#") or "\n" in command or "\r" in command:
-            raise ValueError(f"not one command: {command!r}")
-        line = command.encode() + b"\n"
-        if not self._end.alive:
-            raise EngineGone("the engine is closed")
-        with self._lock:
-            self._sent += 1
-            self._commands.put(line)
-            return self._sent
-
-    def _next_line(self, deadline: float, complaint: str) -> str:
-        left = min(deadline - time.monotonic(), threading.TIMEOUT_MAX)
-        with contextlib.suppress(queue.Empty):
-            if left > 0:
-                line = self._lines.get(timeout=left)
-                if line is not None:
-                    return line
-                self.close()
-                raise EngineGone(f"the engine exited with status {self.process.returncode}")
-        self.process.kill()
-        self.close()
-        raise EngineTimeout(complaint)
-
-    def _ask(self, query: str, thought: float = 0) -> list[str]:
-        return self.send(query, self.timeout + thought) if thought else self.send(query)
-
-    def _thought(self, limits: dict[str, int]) -> float:
-        # With no limit of its own, a search spends from the game's clock.
-        if self._may_have_clock and limits.keys() <= {"lines"} and (clocks := self.clock()):
-            limits = {"rtime": clocks.red, "btime": clocks.blue}
-        return super()._thought(limits)
-
-    # The session
-
-    def hello(self) -> Hello:
-        lines = self.send("hello")
-        ids = {key: " ".join(words) for key, *words in _each("id", lines)}
-        rulesets = tuple(name for name, *_ in _each("ruleset", lines))
-        options = {name: " ".join(words) for _, name, *words in _each("option", lines)}
-        return Hello(ids["name"], ids["version"], int(_words("protocol", lines)[0]), rulesets, options)
-
-    def isready(self) -> None:
-        """Returns once the engine has answered all that was sent before."""
-        self.send("isready")
-
-    def help(self, command: str = "") -> dict[str, str]:
-        """A line about each command, or about the one named."""
-        return {text.split()[0]: text for text in _texts("help", self.send(f"help {command}"))}
-
-    def setoption(self, name: str, value: str | int) -> None:
-        self.send(f"setoption {name} {value}")
-
-    def seat(self, side: str, casual: bool = False) -> None:
-        """Hides the other side's ranks for good. A casual seat may still take moves back and use files."""
-        self.send(f"seat {side} casual" if casual else f"seat {side}")
-
-    def stop(self) -> None:
-        """Makes the search or `wait` that another thread is waiting for answer now."""
-        self._post("stop")
-
-    def quit(self) -> None:
-        """Ends the session, also one that a server would have kept."""
-        self.send("quit")
-        self.close()
-
-    # Starting a game
-
-    def newgame(self, ruleset: str = "basic", **keys: str | int | bool) -> Status:
-        """Starts a game, as in `newgame("classic", twosquare=5, chase=False)`."""
-        return _status(self.send(f"newgame {_rule_words(ruleset, keys)}"))
-
-    def setup(self, side: str, rows: str = "auto") -> Status:
-        """Places an army. The status has its `rows`, which is how to learn what `auto` chose."""
-        lines = self.send(f"setup {side} {rows}")
-        placed = (words[2] if words[1] == "hidden" else words[1] for words in _each("setup", lines))
-        return replace(_status(lines), rows=next(placed, None))
-
-    def setposition(self, side: str, pieces: str, **lost: str) -> Status:
-        """Starts from a position, as in `setposition("red", "a1=rF e4=r1 e6=b? j10=b?", blue="2899SB")`.
-
-        A side whose pieces are `?` needs the glyphs of what it has lost.
-        """
-        losses = [f"lost {loser} {glyphs or 'none'}" for loser, glyphs in lost.items()]
-        return _status(self.send(" ".join(["setposition", side, pieces, *losses])))
-
-    def set_clock(self, time: int, inc: int = 0, delay: int = 0) -> Status:
-        """Gives each side so much time, before the first move."""
-        self._may_have_clock = True
-        return _status(self.send(f"clock {time} inc {inc} delay {delay}"))
-
-    # Playing
-
-    def move(self, move: str, ranks: tuple[str, str] | None = None) -> Ply:
-        """Plays `e4e5` or `pass`. An attack in a blind game needs the attacker's and the defender's ranks."""
-        return _ply(move, self.send(" ".join(["move", move, *(ranks or ())])))
-
-    def pass_(self) -> Ply:
-        return self.move("pass")
-
-    def play(self, movetime: int | None = None, nodes: int | None = None, **clocks: int) -> Ply:
-        """Lets the computer move. The limits are those of `go`."""
-        lines = self._think("play", {"movetime": movetime, "nodes": nodes, **clocks})
-        return _ply(_words("bestmove", lines)[0], lines)
-
-    def undo(self, plies: int = 1) -> Status:
-        return _status(self.send(f"undo {plies}"))
-
-    def redo(self, plies: int = 1) -> News:
-        """Plays again what `undo` took back. Each item is a `Played`."""
-        return _news(self.send(f"redo {plies}"))
-
-    def resign(self, side: str) -> Status:
-        return _status(self.send(f"resign {side}"))
-
-    def draw(self) -> Status:
-        return _status(self.send("draw"))
-
-    def adjudicate(self, result: str, reason: str) -> Status:
-        """Ends the game as `red`, `blue` or `draw`, for a reason of one word."""
-        return _status(self.send(f"adjudicate {result} {reason}"))
+    @timeout.setter
+    def timeout(self, seconds: float) -> None:
+        self._connection.timeout = seconds
 
     @overload
     def at(self, ply: int) -> Queries: ...
@@ -593,67 +740,244 @@ class Engine(Queries):
 
     def at(self, ply: int, query: str | None = None) -> Queries | list[str]:
         """The game after so many plies, as in `at(3).position("red")`, or the data lines of a query about it."""
-        return _Past(self, ply) if query is None else self.send(f"at {ply} {query}")
+        past = Queries(self._connection, ply=ply)
+        return past if query is None else past.send(query)
 
-    # Records
+    def with_id(self, id: str) -> FutureEngine:
+        """Sends a command under this id and does not wait, as in `future = engine.with_id("hint").go()`."""
+        return FutureEngine(self._connection, id)
 
-    def tag(self, name: str, text: str) -> None:
-        self.send(f"tag {name} {quote(text)}")
 
-    def comment(self, text: str, ply: int | None = None) -> None:
-        """Attaches text to that ply, or to the last."""
-        self.send(f"comment {quote(text)}" if ply is None else f"comment {ply} {quote(text)}")
+class FutureQueries(_Queries):
+    """Each method returns a future. Its callbacks and `on_info` run on a thread of their own, so they may block."""
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        self.send(f"save {quote(os.fspath(path))}")
+    def _run(self, request: _Request, exchange: _Exchange[_T]) -> Future[_T]:
+        inbox: queue.SimpleQueue[_Heard] = queue.SimpleQueue()
+        self._connection.post(request.command, inbox.put, self._id)
+        future: Future[_T] = Future()
+        future.set_running_or_notify_cancel()
 
-    def load(self, path: str | os.PathLike[str]) -> Status:
-        self._may_have_clock = True
-        return _status(self.send(f"load {quote(os.fspath(path))}"))
+        def follow() -> None:
+            while not future.done():
+                _settle(future, request, exchange, inbox.get())
 
-    def import_(self, content: bytes | str) -> Status:
-        """Like `load`, from a file's content."""
-        self._may_have_clock = True
-        encoded = base64.b64encode(content.encode() if isinstance(content, str) else content)
-        return _status(self.send(f"import {quote(encoded.decode())}"))
+        threading.Thread(target=follow, daemon=True).start()
+        return future
 
-    # Tables, which need `Engine.connect`
 
-    def table_open(self, side: str = "random", ruleset: str = "basic", **keys: str | int | bool) -> Seat:
-        """Opens a table and sits down at it. The rules are given as for `newgame`."""
-        self._may_have_clock = True
-        return _seat(self.send(f"table open {side} {_rule_words(ruleset, keys)}"))
+class FutureEngine(FutureQueries, _Commands):
+    """What `Engine.with_id` returns."""
 
-    def table_join(self, link_or_key: str) -> Seat:
-        self._may_have_clock = True
-        return _seat(self.send(f"table join {quote(link_or_key)}"))
+    def at(self, ply: int) -> FutureQueries:
+        return FutureQueries(self._connection, self._id, ply)
 
-    def table_computer(self, level: int) -> Status:
-        """Gives the free seat to the computer."""
-        return _status(self.send(f"table computer {level}"))
 
-    def table_invite(self) -> str:
-        """A new invitation, which cancels the old one."""
-        return _words("invite", self.send("table invite"))[0]
+class AsyncQueries(_Queries):
+    """Each method sends its command under an id, and returns an asyncio future. To cancel that cancels the command."""
 
-    def table_leave(self) -> Status:
-        return _status(self.send("table leave"))
+    def _run(self, request: _Request, exchange: _Exchange[_T]) -> asyncio.Future[_T]:
+        # It is slow to import, and a bot is started for each game.
+        import asyncio
 
-    def wait(self, longest: int | None = None) -> News:
-        """What this client has not been told yet. If there is nothing, it waits, for at most `longest` ms."""
-        if longest is None:
-            return _news(self._ask("wait", math.inf))
-        return _news(self._ask(f"wait {longest}", longest / 1000))
+        loop = asyncio.get_running_loop()
+        future: asyncio.Future[_T] = loop.create_future()
+        id = self._id if self._id is not None else _id_and_rest(request.command)[0] or self._connection.new_id()
 
-    def offer(self, kind: str) -> Status:
-        """Offers the other player a `draw`, an `undo` or a `rematch`."""
-        return _status(self.send(f"offer {kind}"))
+        def hear(heard: _Heard) -> None:
+            # The loop may have been closed.
+            with contextlib.suppress(RuntimeError):
+                loop.call_soon_threadsafe(_settle, future, request, exchange, heard)
 
-    def accept(self) -> Status:
-        return _status(self.send("accept"))
+        self._connection.post(request.command, hear, id)
+        future.add_done_callback(lambda _: self._connection.abandon(id, hear))
+        return future
 
-    def decline(self) -> Status:
-        return _status(self.send("decline"))
+
+class _AsyncCommands(AsyncQueries, _Commands):
+    def at(self, ply: int) -> AsyncQueries:
+        return AsyncQueries(self._connection, self._id, ply)
+
+
+class AsyncEngine(_AsyncCommands):
+    """A running engine for asyncio, in which no command waits for a search. Use `asyncio.wait_for` for a time-out."""
+
+    def __init__(self, command: Sequence[str] | None = None) -> None:
+        super().__init__(_Connection(command or [find_engine()], math.inf))
+
+    @classmethod
+    def connect(cls: type[_AsyncEngine], address: str) -> _AsyncEngine:
+        """As `Engine.connect`."""
+        return cls([find_engine(), "connect", "--", address])
+
+    async def __aenter__(self: _AsyncEngine) -> _AsyncEngine:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        import asyncio
+
+        await asyncio.to_thread(self.close)
+
+    def with_id(self, id: str) -> _AsyncCommands:
+        """Sends a command under an id of your choice, so that `stop(id)` can end it alone."""
+        return _AsyncCommands(self._connection, id)
+
+
+def _result(exchange: _Exchange[_T], reply: list[str] | Exception) -> _T:
+    if isinstance(reply, Exception):
+        raise reply
+    try:
+        exchange.send(reply)
+    except StopIteration as end:
+        return cast("_T", end.value)
+    raise AssertionError("a method sends one command")
+
+
+def _settle(future: Future[_T] | asyncio.Future[_T], request: _Request, exchange: _Exchange[_T], heard: _Heard) -> None:
+    if future.done():
+        return
+    try:
+        if not isinstance(heard, str):
+            future.set_result(_result(exchange, heard))
+        elif request.on_info:
+            request.on_info(heard)
+    except Exception as error:
+        future.set_exception(error)
+
+
+class _Connection:
+    """The engine's process. Threads do the reading and writing, as pipes have no portable time-out."""
+
+    def __init__(self, command: Sequence[str], timeout: float) -> None:
+        self.timeout = timeout
+        self.may_have_clock = False
+        # stderr stays ours: a pipe that nobody reads would fill up and stall the engine.
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._numbers = itertools.count(1)
+        self._router = _Router(self.process)
+        # This also runs when the connection is forgotten, and when Python exits.
+        self.close = weakref.finalize(self, self._router.end)
+
+    def new_id(self) -> str:
+        return f"_{next(self._numbers)}"
+
+    def post(self, command: str, hear: Callable[[_Heard], None] = lambda _: None, id: str | None = None) -> None:
+        """Sends a command, under that id unless it has it already. `hear` must not block."""
+        # Any other line would get no reply, or two, and every later reply would be out of step.
+        if command.removeprefix("\ufeff").lstrip(" \t")[:1] in ("", "#") or "\n" in command or "\r" in command:
+            raise ValueError(f"not one command: {command!r}")
+        if not self.close.alive:
+            raise EngineGone("the engine is closed")
+        if id is not None and id != _id_and_rest(command)[0]:
+            command = f"{_at(id)} {command}"
+        self._router.send(command, hear)
+
+    def abandon(self, id: str, hear: Callable[[_Heard], None]) -> None:
+        """Cancels a command if it has no reply yet."""
+        with contextlib.suppress(EngineGone):
+            if self._router.is_next(id, hear):
+                self.post(f"cancel @{id}")
+
+
+class _Router:
+    """Gives each line from the engine to the command that it is for."""
+
+    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+        self._process = process
+        self._commands: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._lock = threading.Lock()
+        # The commands that have no reply yet, by id and in their order.
+        self._waiting: dict[str | None, deque[Callable[[_Heard], None]]] = {}
+        self._why_gone: str | None = None
+        threading.Thread(target=self._write, args=(process.stdin,), daemon=True).start()
+        threading.Thread(target=self._read, args=(process.stdout,), daemon=True).start()
+
+    def send(self, command: str, hear: Callable[[_Heard], None]) -> None:
+        line = command.encode() + b"\n"
+        with self._lock:
+            if self._why_gone:
+                raise EngineGone(self._why_gone)
+            self._waiting.setdefault(_id_and_rest(command)[0], deque()).append(hear)
+            self._commands.put(line)
+
+    def is_next(self, id: str, hear: Callable[[_Heard], None]) -> bool:
+        with self._lock:
+            return id in self._waiting and self._waiting[id][0] is hear
+
+    def end(self) -> None:
+        self._commands.put(b"stop\n")
+        self._commands.put(None)
+        try:
+            self._process.wait(1)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        # If the engine has gone, the reader finds out.
+        with contextlib.suppress(OSError), pipe:
+            for command in iter(self._commands.get, None):
+                pipe.write(command)
+                pipe.flush()
+
+    def _read(self, pipe: IO[bytes]) -> None:
+        data: list[str] = []
+        with pipe:
+            for raw in pipe:
+                id, line = _id_and_rest(raw.decode(errors="replace").rstrip("\r\n"))
+                word = line.partition(" ")[0]
+                if id is None and (unknown := _UNKNOWN_ID.match(line)) and unknown[1] in self._waiting:
+                    id = unknown[1]
+                if word == "info":
+                    self._deliver(id, line)
+                elif word in ("ok", "error"):
+                    self._deliver(id, data if word == "ok" else EngineError(line))
+                    data = []
+                elif line.strip():
+                    data.append(line)
+        self.end()
+        with self._lock:
+            self._why_gone = f"the engine exited with status {self._process.returncode}"
+            unanswered, self._waiting = self._waiting, {}
+        for hear in itertools.chain(*unanswered.values()):
+            hear(EngineGone(self._why_gone))
+
+    def _deliver(self, id: str | None, heard: _Heard) -> None:
+        # That refusal is for the command behind the one that is running.
+        place = 1 if isinstance(heard, EngineError) and heard.code == "id-in-use" else 0
+        with self._lock:
+            waiting = self._waiting.get(id, deque())
+            if len(waiting) <= place:
+                return
+            hear = waiting[place]
+            if not isinstance(heard, str):
+                del waiting[place]
+            if not waiting:
+                del self._waiting[id]
+        hear(heard)
+
+
+def _id_and_rest(line: str) -> tuple[str | None, str]:
+    found = _ID.match(line)
+    return (found[1], line[found.end() :]) if found else (None, line)
+
+
+def _at(id: str) -> str:
+    if _id_and_rest(f"@{id}")[0] != id:
+        raise ValueError(f"an id is 1 to 32 letters, digits, - or _, not {id!r}")
+    return f"@{id}"
+
+
+def _search(verb: str, limits: dict[str, int | None], *more: str) -> _Request:
+    given = {name: it for name, it in limits.items() if it is not None}
+    command = " ".join([verb, *(f"{name} {it}" for name, it in given.items()), *more])
+    if "infinite" in more:
+        return _Request(command, math.inf)
+    if "movetime" in given:
+        return _Request(command, given["movetime"] / 1000)
+    # With no limit the engine thinks for a second.
+    on_clock = max(given.get("rtime", 0), given.get("btime", 0), 0) / 1000
+    thought = 1 + on_clock + given.get("nodes", 0) / _SLOWEST_NODES_PER_SECOND
+    return _Request(command, thought, spends_clock=given.keys() <= {"lines"})
 
 
 def _rule_words(ruleset: str, keys: dict[str, str | int | bool]) -> str:
@@ -789,29 +1113,3 @@ def _rules(lines: Sequence[str]) -> Rules:
     armies = {"red": army("army"), "blue": army("bluearmy") or army("army")}
     home = {side: (first, last) for side, first, last, *_ in _each("home", lines)}
     return Rules(_words("ruleset", lines)[0], keys, columns, rows, armies, home, tuple(_words("lakes", lines)))
-
-
-def _write(commands: queue.SimpleQueue[bytes | None], pipe: IO[bytes]) -> None:
-    # If the engine has gone, the reader finds out.
-    with contextlib.suppress(OSError), pipe:
-        for command in iter(commands.get, None):
-            pipe.write(command)
-            pipe.flush()
-
-
-def _read(pipe: IO[bytes], lines: queue.SimpleQueue[str | None]) -> None:
-    with pipe:
-        for line in pipe:
-            if not line.isspace():
-                lines.put(line.decode(errors="replace").rstrip("\r\n"))
-    lines.put(None)
-
-
-def _end(process: subprocess.Popen[bytes], commands: queue.SimpleQueue[bytes | None]) -> None:
-    commands.put(b"stop\n")
-    commands.put(None)
-    try:
-        process.wait(1)
-    except subprocess.TimeoutExpired:
-        process.kill()
-        process.wait()

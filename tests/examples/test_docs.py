@@ -33,7 +33,7 @@ class Frontends(Case):
             elif language == "python":
                 self.assertEqual(("text", self.output(sys.executable, "-c", code, address)), found[index + 1])
                 programs += 1
-        self.assertEqual((programs, excerpts, len(found)), (3, 4, 10))
+        self.assertEqual((programs, excerpts, len(found)), (4, 7, 15))
 
 
 class Matches(Case):

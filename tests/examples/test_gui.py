@@ -1,6 +1,8 @@
 import re
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from typing import ClassVar
 from unittest import mock
 
 from support import PATIENCE, SCRIPTS, Case
@@ -12,7 +14,6 @@ from stratego import Engine, Status
 
 def click(board, *clicked):
     for square in clicked:
-        board.update()
         board.cells[square].event_generate("<Button-1>")
 
 
@@ -26,13 +27,28 @@ def top_left(board):
 
 
 class Gui(Case):
-    def open(self, kind, *arguments):
-        board = kind(*arguments)
-        self.addCleanup(board.destroy)
-        return board
+    # Tk aborts if a window is collected on another thread, so they are kept.
+    boards: ClassVar[list] = []
 
-    def until(self, board, condition):
-        self.wait_until(lambda: board.update() or condition())
+    def drive(self, board, person):
+        """Runs the window's main loop, while another thread is the person at it."""
+        self.boards.append(board)
+        faults = []
+        board.report_callback_exception = lambda _kind, fault, _trace: faults.append(fault)
+
+        def act():
+            try:
+                board.update()
+                person(board)
+            finally:
+                board.after(0, board.destroy)
+
+        with ThreadPoolExecutor(1) as pool:
+            acts = []
+            board.after_idle(lambda: acts.append(pool.submit(act)))
+            board.mainloop()
+        self.assertEqual(faults, [])
+        acts[0].result()
 
     def test_it_plays_the_computer_by_clicks(self):
         engine = self.keep(Engine(timeout=PATIENCE))
@@ -40,41 +56,57 @@ class Gui(Case):
         engine.newgame("classic", army="9F", homerows=1, maxplies=2)
         engine.setup("red", "9F........")
         engine.setup("blue")
-        board = self.open(Board, engine)
 
-        self.assertEqual((len(squares(board, "text", "?")), squares(board, "text", "9")), (2, {"a1"}))
-        self.assertEqual(len(squares(board, "background", COLOURS["lake"])), 8)
-        click(board, "a1")
-        self.assertLessEqual({f"a{row}" for row in range(2, 11)}, squares(board, "background", COLOURS["target"]))
-        click(board, "b2")
-        self.assertIn("row or column", board.news["text"])
-        click(board, "a2")
-        self.until(board, lambda: "Result: " in board.news["text"])
-        self.assertEqual((engine.history()[0], len(engine.history())), ("a1a2", 2))
+        def person(board):
+            self.assertEqual((len(squares(board, "text", "?")), squares(board, "text", "9")), (2, {"a1"}))
+            self.assertEqual(len(squares(board, "background", COLOURS["lake"])), 8)
+            click(board, "a1")
+            self.assertLessEqual({f"a{row}" for row in range(2, 11)}, squares(board, "background", COLOURS["target"]))
+            click(board, "b2")
+            self.assertIn("row or column", board.news["text"])
+            click(board, "a2")
+            self.wait_until(lambda: "Result: " in board.news["text"])
+            self.assertEqual((engine.history()[0], len(engine.history())), ("a1a2", 2))
+
+        self.drive(Board(engine), person)
+
+    @mock.patch("gui.THINKING_MS", 10**9)
+    def test_the_player_can_resign_while_the_computer_thinks(self):
+        engine = self.keep(Engine(timeout=PATIENCE))
+        engine.setposition("blue", "a1=rF b1=r4 i10=b4 j10=bF")
+
+        def person(board):
+            board.resign_button.invoke()
+            self.assertEqual((board.news["text"], engine.history()), ("Result: blue, by resignation", []))
+
+        self.drive(Board(engine), person)
 
     def test_it_plays_through_a_link_on_a_small_board(self):
         opener = self.keep(Engine.connect(self.serve(), PATIENCE))
         seat = opener.table_open("red", "classic", size="3x5", homerows=1, lakes="b3", army="1F", bluearmy="77F")
         opener.setup("red", "1F.")
         guest = self.keep(Engine.connect(seat.invite, PATIENCE))
-        board = self.open(TableBoard, guest, guest.table_join(seat.invite).side)
-        self.assertEqual((len(board.cells), top_left(board)), (15, "c1"))
-        self.assertEqual(squares(board, "background", COLOURS["lake"]), {"b3"})
-        self.until(board, lambda: squares(board, "text", "?") == {"a1", "b1"})
 
-        opener.move("a1a2")
-        self.until(board, lambda: squares(board, "text", "?") == {"a2", "b1"})
-        sergeant = min(squares(board, "text", "7"))
-        click(board, sergeant, f"{sergeant[0]}4")
-        self.assertEqual(opener.history(), ["a1a2", f"{sergeant}{sergeant[0]}4"])
+        def person(board):
+            self.assertEqual((len(board.cells), top_left(board)), (15, "c1"))
+            self.assertEqual(squares(board, "background", COLOURS["lake"]), {"b3"})
+            self.wait_until(lambda: squares(board, "text", "?") == {"a1", "b1"})
 
-        with mock.patch("gui.messagebox.askyesno", return_value=True):
-            opener.offer("draw")
-            self.until(board, lambda: "Result: draw" in board.news["text"])
-            opener.offer("rematch")
-            self.until(board, lambda: squares(board, "text", "1"))
-        self.assertEqual((board.side, top_left(board)), ("red", "a5"))
-        self.assertEqual(opener.status(), Status(waiting=("blue",)))
+            opener.move("a1a2")
+            self.wait_until(lambda: squares(board, "text", "?") == {"a2", "b1"})
+            sergeant = min(squares(board, "text", "7"))
+            click(board, sergeant, f"{sergeant[0]}4")
+            self.assertEqual(opener.history(), ["a1a2", f"{sergeant}{sergeant[0]}4"])
+
+            with mock.patch("gui.messagebox.askyesno", return_value=True):
+                opener.offer("draw")
+                self.wait_until(lambda: "Result: draw" in board.news["text"])
+                opener.offer("rematch")
+                self.wait_until(lambda: squares(board, "text", "1"))
+            self.assertEqual((board.side, top_left(board)), ("red", "a5"))
+            self.assertEqual(opener.status(), Status(waiting=("blue",)))
+
+        self.drive(TableBoard(guest, guest.table_join(seat.invite).side), person)
 
     def test_its_command_line_opens_and_joins_a_table(self):
         def start(*arguments):

@@ -1,5 +1,6 @@
 """Bots, the client, the training example and the manual, each run as a user would."""
 
+import asyncio
 import inspect
 import random
 import re
@@ -12,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import stratego
-from stratego import Engine, Game, Turn, client
+from stratego import AsyncEngine, Engine, Game, Turn, client
 from support import PATIENCE, ROOT, SMALL, output
 
 MANUAL = (ROOT / "docs" / "python.md").read_text(encoding="utf-8")
@@ -84,7 +85,7 @@ def test_a_bot_plays_a_whole_game_at_a_table(address: str) -> None:
 def test_the_package_has_the_client_and_all_its_names() -> None:
     assert Path(client.__file__).read_bytes() == (ROOT / "scripts" / "stratego.py").read_bytes()
     for name, value in vars(client).items():
-        if not name.startswith("_") and not inspect.ismodule(value) and name != "Engine":
+        if not name.startswith("_") and not inspect.ismodule(value) and name not in ("Engine", "AsyncEngine"):
             assert getattr(stratego, name) is value
     assert issubclass(Engine, client.Engine)
 
@@ -101,6 +102,15 @@ def test_the_client_needs_no_stratego_program(monkeypatch: pytest.MonkeyPatch) -
         engine.setup("blue")
         assert engine.play(nodes=50).status.turn == "blue"
     assert sys.executable in str(engine.process.args)
+
+    async def ask_during_a_wait() -> tuple[str, ...]:
+        async with AsyncEngine() as engine:
+            news = engine.wait()
+            await engine.newgame("duel")
+            engine.stop()
+            return (await news).status.waiting
+
+    assert asyncio.run(ask_during_a_wait()) == ("red", "blue")
     assert output(sys.executable, "-m", "stratego", given="isready\n") == "readyok\nok\n"
 
 

@@ -1,4 +1,4 @@
-"""The client's `Engine`, which in the package works even where the `stratego` program is not installed."""
+"""The client's engines, which in the package work even where the `stratego` program is not installed."""
 
 from __future__ import annotations
 
@@ -13,10 +13,21 @@ from . import client
 _OWN_ENGINE = "import runpy, sys; sys.path[:] = {!r}; runpy.run_module('stratego', run_name='__main__')"
 
 
+def _or_own_engine(command: Sequence[str] | None) -> Sequence[str] | None:
+    if command or os.environ.get("STRATEGO") or shutil.which(client.find_engine()):
+        return command
+    return [sys.executable, "-c", _OWN_ENGINE.format([str(folder) for folder in sys.path])]
+
+
 class Engine(client.Engine):
     """A running engine: the `stratego` program if there is one, and otherwise the package's own."""
 
     def __init__(self, command: Sequence[str] | None = None, timeout: float = 10.0) -> None:
-        if not command and not os.environ.get("STRATEGO") and not shutil.which(client.find_engine()):
-            command = [sys.executable, "-c", _OWN_ENGINE.format([str(folder) for folder in sys.path])]
-        super().__init__(command, timeout)
+        super().__init__(_or_own_engine(command), timeout)
+
+
+class AsyncEngine(client.AsyncEngine):
+    """The same, for asyncio."""
+
+    def __init__(self, command: Sequence[str] | None = None) -> None:
+        super().__init__(_or_own_engine(command))
