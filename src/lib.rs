@@ -79,10 +79,11 @@ mod transcript;
 /// What the server and the tools are built on, beside [`table`]. It may change in any release.
 #[doc(hidden)]
 pub mod hosting {
+    pub use crate::host::rehearsal;
     pub use crate::notation::words::first_word;
     pub use crate::player::network::Answer as NetworkAnswer;
     pub use crate::protocol::{
-        Admission, Answer, Context, Dispatcher, Effects, Found, Frontend, Interruption, LineKind, Listener,
+        Admission, Answer, Context, Cue, Dispatcher, Effects, Found, Frontend, Interruption, LineKind, Listener,
         MOST_RUNNING, Next, Origin, Output, Pause, Request, Running, Saved, Search, Seating, SharedSignal, Signal,
         Supervisor, Version, Vocabulary, echo, memory_of_file, parse,
     };

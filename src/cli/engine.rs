@@ -96,6 +96,7 @@ fn is_one_word(name: &str) -> bool {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
+    super::begin_rehearsal_if_asked();
     let mut session = arguments.options.session()?;
     if let Some(path) = &arguments.weights {
         session.set_weights(super::train::read_weights(path)?);

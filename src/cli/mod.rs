@@ -19,6 +19,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::host::rehearsal;
+
 /// A Stratego referee and computer player, driven by lines on stdin.
 ///
 /// With no subcommand it speaks the protocol: type `help` there, or read protocol.md.
@@ -78,6 +80,15 @@ fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
             Ok(ExitCode::SUCCESS)
         }
     }
+}
+
+/// Makes chance and clocks repeat if `stratego test` has started this process, and says whether it has.
+fn begin_rehearsal_if_asked() -> bool {
+    let is_asked = std::env::var_os(rehearsal::VARIABLE).is_some_and(|value| value == "1");
+    if is_asked {
+        rehearsal::begin();
+    }
+    is_asked
 }
 
 /// The subcommand that a word was probably meant to be.

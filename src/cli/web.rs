@@ -10,9 +10,11 @@ use anyhow::{Context, anyhow, bail};
 
 use super::{complain, connect};
 use crate::client::Monitor;
+use crate::hosting::Cue;
 use crate::notation::Quoted;
 use crate::record::file;
 use crate::server::{Base, Database, Origin, Port, Server, Settings, StorageError, default_folder};
+use crate::transcript::TAKES_CUES;
 
 /// Bookmarks and links hold the port, so the same one is tried every time.
 const USUAL_PORT: u16 = 7340;
@@ -122,18 +124,22 @@ fn serve(arguments: WebArguments) -> anyhow::Result<()> {
         open_data(&data.path()?, new_token)?
     };
     let is_behind_proxy = url.is_some();
+    // A server that other machines can reach is a real one, whatever it has inherited.
+    let is_rehearsal = ip.is_loopback() && !is_behind_proxy && super::begin_rehearsal_if_asked();
+    let manual_clock = manual_clock || is_rehearsal;
     let server = Server::new(
         port,
         database,
         Settings { url, origins: allow_origin, memory, has_manual_clock: manual_clock },
         |warning| complain(warning),
     )?;
-    writeln!(io::stdout(), "{}", server.address())?;
+    writeln!(io::stdout(), "{}{}", server.address(), if is_rehearsal { TAKES_CUES } else { "" })?;
     if manual_clock {
-        let advance = server.clock_control();
+        let carry_out = server.clock_control();
+        let read = |line: String| Cue::read(&line).or_else(|| Cue::read(&format!("!advance {}", line.trim())));
         crate::host::spawn("clock", move || {
-            for milliseconds in io::stdin().lines().map_while(|line| line.ok()?.trim().parse::<u32>().ok()) {
-                advance(std::time::Duration::from_millis(milliseconds.into()));
+            for cue in io::stdin().lines().map_while(|line| read(line.ok()?)) {
+                carry_out(cue);
                 let _ = writeln!(io::stdout(), "ok");
             }
         })?;

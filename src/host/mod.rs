@@ -7,6 +7,7 @@
 mod embedded;
 #[cfg(not(target_os = "unknown"))]
 mod native;
+pub mod rehearsal;
 #[cfg(any(target_os = "unknown", test, doc))]
 mod supplied;
 #[cfg(not(target_os = "unknown"))]
@@ -16,6 +17,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 #[cfg(target_os = "unknown")]
 pub(crate) use embedded::{Threads, now, rng, sleep, spawn};
+pub(crate) use rehearsal::{chance, game_time};
 #[cfg(any(target_os = "unknown", test, doc))]
 pub use supplied::{Host, set_host};
 #[cfg(not(target_os = "unknown"))]

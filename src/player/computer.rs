@@ -67,7 +67,7 @@ impl Default for Computer {
 impl Computer {
     /// The strongest player on one thread, with a seed that nobody can guess.
     pub fn new() -> Self {
-        Self::drawing_from(host::rng())
+        Self::drawing_from(host::chance())
     }
 
     /// The strongest player on one thread, whose choices follow from `seed`.

@@ -39,7 +39,7 @@ impl TableCommand {
         let now = context.now;
         Ok(Next::Seating(match self {
             Self::Open(side, rules) => {
-                let side = side.unwrap_or_else(|| if host::rng().random() { Side::Red } else { Side::Blue });
+                let side = side.unwrap_or_else(|| if host::chance().random() { Side::Red } else { Side::Blue });
                 Seating::Open(Some(side), Box::new(rules.resolve()?))
             }
             Self::Arbitrate(rules) => Seating::Open(None, Box::new(rules.resolve()?)),

@@ -3,13 +3,15 @@
 use std::io::{self, Write};
 use std::ops::ControlFlow;
 
+use super::cue::Cue;
 use super::grammar::Request;
+use super::id::Id;
 use super::queue::{Queue, Signal};
 use super::reply::{Answer, Info, Reply};
 use super::running::{Interruption, Origin, Running, SharedSignal};
 use super::search::{Found, Search};
 use super::session::{Context, Next, Session, no_server};
-use crate::host;
+use crate::host::{self, rehearsal};
 use crate::refusal::Refusal;
 
 /// Where replies are written, and who hears where each begins and ends.
@@ -79,6 +81,12 @@ impl Dispatcher {
                 }
             };
             out.begin(line)?;
+            if rehearsal::is_on()
+                && let Some(cue) = str::from_utf8(line).ok().and_then(Cue::read)
+            {
+                self.take_cue(cue, session, out)?;
+                continue;
+            }
             let request = if session.take_short_cut(line, out)? { None } else { Request::read(line) };
             let Some(request) = request else {
                 self.has_ended = out.replied(self.queue.line_number(), None).is_break();
@@ -119,7 +127,7 @@ impl Dispatcher {
         }
         self.running.heed(&mut self.queue);
         let signal = self.running.finish(origin);
-        let (answer, _) = session.conclude(found, signal, Context::alone(host::now()));
+        let (answer, _) = session.conclude(found, signal, Context::alone(host::game_time()));
         self.reply(origin, &answer, session, out)
     }
 
@@ -131,24 +139,46 @@ impl Dispatcher {
     fn start(&mut self, request: Request, session: &mut Session, out: &mut impl Output) -> io::Result<Option<Pause>> {
         let origin = Origin { line: self.queue.line_number(), id: request.id };
         let (next, effects) = match self.running.admit(request) {
-            Ok(command) => session.step(command, Context::alone(host::now())),
+            Ok(command) => session.step(command, Context::alone(host::game_time())),
             Err(refusal) => (refusal.into(), Default::default()),
         };
         match next {
             Next::Answer(answer) => self.reply(origin, &answer, session, out)?,
             Next::Seating(_) => self.reply(origin, &Err(no_server()), session, out)?,
             Next::Interrupt(interruption) => self.running.interrupt(origin, interruption),
-            Next::Wait(longest) => self.running.start_wait(origin, longest),
+            Next::Wait(longest) => {
+                self.running.start_wait(origin, longest);
+                if rehearsal::is_on() && origin.id.is_none() && longest.is_some() {
+                    self.let_time_pass(None, session);
+                }
+            }
             Next::Search(search) => return Ok(Some(Pause::Search(origin, search, self.running.start_search(origin)))),
         }
         effects.warning.inspect(|warning| out.warn(warning));
         Ok(None)
     }
 
+    fn take_cue(&mut self, cue: Cue, session: &Session, out: &mut impl Output) -> io::Result<()> {
+        match cue {
+            Cue::Advance(time) => rehearsal::advance(time),
+            Cue::Await(id) => self.let_time_pass(Some(id), session),
+            Cue::AwaitNumber(_) | Cue::Settle(_) => {}
+        }
+        self.reply(Origin { line: self.queue.line_number(), id: None }, &Ok(Reply::Done {}), session, out)
+    }
+
+    /// Moves a rehearsal's time on to the end of the `wait` with this id, unless that has its answer already.
+    fn let_time_pass(&mut self, id: Option<Id>, session: &Session) {
+        self.running.heed(&mut self.queue);
+        let to_flag = session.deadline().map(|deadline| deadline.saturating_sub(host::game_time()));
+        let time = self.running.time_to_end(|origin| origin.id == id, to_flag);
+        rehearsal::advance(time.filter(|_| !session.has_untold_timeout).unwrap_or_default());
+    }
+
     fn answer_what_is_due(&mut self, session: &mut Session, out: &mut impl Output) -> io::Result<()> {
         self.running.heed(&mut self.queue);
         for (origin, signal) in self.running.waits() {
-            if let (Some(answer), _) = session.news(Context::alone(host::now()), signal) {
+            if let (Some(answer), _) = session.news(Context::alone(host::game_time()), signal) {
                 self.running.finish(origin);
                 self.reply(origin, &answer, session, out)?;
             }

@@ -3,6 +3,7 @@
 
 mod at_table;
 mod command;
+mod cue;
 mod dispatch;
 mod drive;
 mod embedding;
@@ -26,6 +27,7 @@ mod vocabulary;
 
 pub use at_table::Seating;
 pub use command::{AtTable, Command, GoLimits, Query, Seat, TableCommand};
+pub use cue::Cue;
 pub use dispatch::{Dispatcher, Output, Pause};
 pub use drive::Frontend;
 pub use grammar::{LineKind, Request, parse};

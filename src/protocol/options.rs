@@ -1,6 +1,7 @@
 //! The options of `setoption`.
 
 use super::reply::{Format, OptionKind, OptionSpec};
+use crate::host::rehearsal;
 use crate::notation::{excerpt, nearest};
 use crate::player::{Computer, Level};
 use crate::refusal::{Code, Refusal};
@@ -57,7 +58,9 @@ pub(super) struct Options {
 
 impl Options {
     pub(super) fn new() -> Self {
-        Self { format: Format::Text, info: true, player: Computer::new(), most_threads: MOST_THREADS, seed: None }
+        // Sessions begin in no fixed order, so in a rehearsal they must not draw.
+        let player = if rehearsal::is_on() { Computer::seeded(0) } else { Computer::new() };
+        Self { format: Format::Text, info: true, player, most_threads: MOST_THREADS, seed: None }
     }
 
     pub(super) fn specs(&self) -> Vec<OptionSpec> {

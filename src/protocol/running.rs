@@ -112,7 +112,7 @@ impl Running {
 
     /// Notes a `wait`.
     pub fn start_wait(&mut self, origin: Origin, longest: Option<Duration>) {
-        self.start(origin, Work::Wait { until: longest.and_then(|longest| host::now().checked_add(longest)) });
+        self.start(origin, Work::Wait { until: longest.and_then(|longest| host::game_time().checked_add(longest)) });
     }
 
     fn start(&mut self, origin: Origin, work: Work) -> SharedSignal {
@@ -165,7 +165,7 @@ impl Running {
     pub fn waits(&self) -> Vec<(Origin, Signal)> {
         let wait = |job: &Job| {
             let Work::Wait { until } = job.work else { return None };
-            if until.is_some_and(|until| host::now() >= until) {
+            if until.is_some_and(|until| host::game_time() >= until) {
                 job.signal.raise(Signal::Stop);
             }
             Some((job.origin, job.signal.get()))
@@ -181,7 +181,15 @@ impl Running {
     /// How long it is until the time of a `wait` is up.
     pub fn time_to_wait(&self) -> Option<Duration> {
         let ends = self.jobs.iter().filter_map(|job| if let Work::Wait { until } = job.work { until } else { None });
-        Some(ends.min()?.saturating_sub(host::now()))
+        Some(ends.min()?.saturating_sub(host::game_time()))
+    }
+
+    /// The time that must pass for a `wait` to end, given that a side runs out of time after `to_flag`.
+    pub fn time_to_end(&self, is_it: impl Fn(Origin) -> bool, to_flag: Option<Duration>) -> Option<Duration> {
+        let job = self.jobs.iter().find(|job| is_it(job.origin) && job.signal.get() < Signal::Stop)?;
+        let Work::Wait { until } = job.work else { return None };
+        let to_limit = until.map(|until| until.saturating_sub(host::game_time()));
+        to_limit.into_iter().chain(to_flag).min().filter(|time| !time.is_zero())
     }
 
     /// The bytes that it holds.

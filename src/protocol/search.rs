@@ -168,8 +168,8 @@ impl Autoplay {
     }
 
     fn run(mut self, computer: &Computer, client: &mut dyn Listener) -> Vec<(Move, Duration)> {
-        let start = host::now();
-        let now = || self.began + host::now().saturating_sub(start);
+        let start = host::game_time();
+        let now = || self.began + host::game_time().saturating_sub(start);
         let mut moves = Vec::new();
         while moves.len() < self.plies
             && let Ok(mover) = self.game.game().mover()

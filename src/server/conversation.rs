@@ -16,6 +16,7 @@ use super::seating::{self, Asker, Presence};
 use super::secret::Secret;
 use super::sessions::{State, Stored};
 use super::socket::{CloseReason, HEARTBEAT, Socket};
+use super::stage::Part;
 use super::storage::sessions::Door;
 use super::thinking::{Event, Searches};
 use crate::Reply;
@@ -78,6 +79,7 @@ async fn converse(shared: &Shared, socket: &mut Socket, access: Access, peer: Pe
         numbering: None,
         may_repeat_seat: false,
         busy: Duration::ZERO,
+        part: shared.rooms.stage.as_ref().map(Part::new),
     });
     let Err(reason) = match Box::pin(conversation.resume(parameters)).await {
         Ok(()) => conversation.run().await,
@@ -109,6 +111,8 @@ struct Conversation<'a> {
     may_repeat_seat: bool,
     /// The time that its commands have taken since it last rested.
     busy: Duration,
+    /// Only in a rehearsal does it have one.
+    part: Option<Part<'a>>,
 }
 
 /// Why a command has no reply but an error, or none at all.
@@ -213,9 +217,14 @@ impl<'a> Conversation<'a> {
             let room = self.running.has_wait().then(|| self.presence.room()).flatten();
             // It hears of every change from now on, so none can slip in after a `wait` has looked at the table.
             let changed = room.as_ref().map(|room| room.changed());
+            let hold = self.part.as_mut().map(Part::renew);
             if !self.running.is_empty() {
                 self.answer_what_is_due().await?;
             }
+            if self.part.is_some() && Box::pin(self.let_time_pass()).await {
+                continue;
+            }
+            drop(hold);
             if !self.running.is_blocked()
                 && let Some((number, line)) = self.socket.next_line()
             {
@@ -234,10 +243,23 @@ impl<'a> Conversation<'a> {
                 Some(report) = self.searches.next() => Box::pin(self.pass_on(report.0, report.1)).await?,
                 watched = self.socket.watch(&self.running) => watched?,
                 _ = heartbeat.tick() => self.socket.beat().await?,
+                () = or_never(self.part.as_mut().map(Part::round_ends)) => {}
                 () = or_never(self.running.time_to_wait().map(sleep)) => {}
                 () = or_never(own_flag.map(|time| self.shared.rooms.storage().timeline().sleep_until(time))) => {}
             }
         }
+    }
+
+    /// Moves a rehearsal's time on to the end of the `wait` that the runner listens for, if that is one of these.
+    async fn let_time_pass(&mut self) -> bool {
+        let Some(awaited) = self.part.as_ref().and_then(Part::awaited) else { return false };
+        let flag = match self.presence.room() {
+            Some(room) => room.enter().await.ok().and_then(|mut entered| entered.table().deadline()),
+            None => self.session.deadline(),
+        };
+        let to_flag = flag.map(|time| time.saturating_sub(self.shared.rooms.storage().now()));
+        let time = self.running.time_to_end(|origin| origin == awaited, to_flag);
+        time.inspect(|&time| self.shared.rooms.advance(time)).is_some()
     }
 
     /// Gives a client that has come back the replies that it missed, and starts again what it had running.
@@ -268,6 +290,9 @@ impl<'a> Conversation<'a> {
     ) -> Result<(), CloseReason> {
         let Some(request) = request else { return self.send(line, String::new()).await };
         let origin = Origin { line, id: request.id };
+        if let (Some(part), Ok(Command::Wait(_))) = (&mut self.part, &request.command) {
+            part.count_wait(origin);
+        }
         match self.start(origin, request, started_in).await.transpose() {
             Some(reply) => self.reply(origin, reply).await,
             None => Ok(()),

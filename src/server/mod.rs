@@ -23,6 +23,7 @@ mod secret;
 mod sessions;
 mod shelf;
 mod socket;
+mod stage;
 mod storage;
 mod thinking;
 
@@ -48,6 +49,8 @@ use quota::Quota;
 use rooms::Rooms;
 use sessions::Connected;
 use storage::Timeline;
+
+use crate::hosting::Cue;
 
 /// Hears what the person who runs the program should know.
 pub(crate) type Warn = fn(&str);
@@ -133,12 +136,17 @@ impl Server {
         self.shared.gate.address()
     }
 
-    /// What moves a manual clock on, and returns once the new time is stored.
-    pub(crate) fn clock_control(&self) -> impl Fn(Duration) + Send + use<> {
-        let (shared, runtime) = (Arc::clone(&self.shared), self.port.runtime.handle().clone());
-        move |by| {
-            shared.rooms.storage().timeline().advance(by);
-            let _ = runtime.block_on(shared.rooms.storage().write(|_, _| Ok(())));
+    /// What carries out a test's cues. It returns once a new time is stored.
+    pub(crate) fn clock_control(&self) -> impl Fn(Cue) + Send + use<> {
+        let (rooms, runtime) = (Arc::clone(&self.shared.rooms), self.port.runtime.handle().clone());
+        move |cue| match (cue, &rooms.stage) {
+            (Cue::Advance(time), _) => {
+                rooms.advance(time);
+                let _ = runtime.block_on(rooms.storage().write(|_, _| Ok(())));
+            }
+            (Cue::Settle(waits), Some(stage)) => runtime.block_on(stage.settle(waits)),
+            (Cue::AwaitNumber(number), Some(stage)) => runtime.block_on(stage.end_wait(number)),
+            (Cue::Await(_) | Cue::Settle(_) | Cue::AwaitNumber(_), _) => {}
         }
     }
 

@@ -6,10 +6,13 @@ use super::journal::TableChange;
 use super::seats::Occupant;
 use super::{Offer, Table};
 use crate::game::{Game, Move, Side, Status, View, Viewer};
+use crate::host::rehearsal;
 use crate::player::{Agent, Computer, Level, Limits, Observer};
 
 /// A server is shared, so not even a long clock buys more.
 const LONGEST_THOUGHT: Duration = Duration::from_secs(1);
+/// What it searches in a transcript, where it must find the same move on any machine.
+const REHEARSED_NODES: u64 = 10_000;
 
 /// A move to be found, away from the table and its lock.
 #[derive(Debug)]
@@ -68,7 +71,8 @@ impl Table {
     pub fn computer_task(&self, now: Duration) -> Option<ComputerTask> {
         let (side, level) = self.computer().filter(|&(side, _)| self.status() == Status::Turn(side))?;
         let on_clock = self.live.clocks(now).and_then(|clocks| clocks.limits());
-        let limits = Limits::time(LONGEST_THOUGHT).and(on_clock.unwrap_or(Limits::INFINITE));
+        let by_time = Limits::time(LONGEST_THOUGHT).and(on_clock.unwrap_or(Limits::INFINITE));
+        let limits = if rehearsal::is_on() { Limits::nodes(REHEARSED_NODES) } else { by_time };
         Some(ComputerTask { game: self.game().clone(), side, level, limits, turn: self.turns })
     }
 

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{self, Path};
 
 use crate::client::process::{Program, own_executable};
+use crate::host::rehearsal;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Engine {
@@ -16,7 +17,8 @@ impl Engine {
     /// The program that is running.
     pub(crate) fn our_own() -> io::Result<Self> {
         let executable = own_executable()?.into();
-        let program = Program { text: "stratego".to_owned(), executable, arguments: Vec::new(), folder: None };
+        let program =
+            Program { text: "stratego".to_owned(), executable, arguments: Vec::new(), folder: None, environment: &[] };
         Ok(Self { program, is_our_own: true })
     }
 
@@ -35,9 +37,13 @@ impl Engine {
         Ok(Self { program, is_our_own: false })
     }
 
-    /// Its command with more arguments, to run in `folder`.
+    /// Its command with more arguments, to rehearse in `folder`.
     pub(super) fn command(&self, arguments: &[&str], folder: &Path) -> Program {
-        let mut program = Program { folder: Some(folder.to_owned()), ..self.program.clone() };
+        let mut program = Program {
+            folder: Some(folder.to_owned()),
+            environment: &[(rehearsal::VARIABLE, "1")],
+            ..self.program.clone()
+        };
         program.arguments.extend(arguments.iter().map(OsString::from));
         program
     }

@@ -36,6 +36,8 @@ pub struct Exchange {
     pub client: String,
     /// Whether the next command is sent without waiting for this one's reply.
     pub is_background: bool,
+    /// Whether the line is one for the runner that has no prompt, such as `!advance 500`.
+    pub is_bare: bool,
     pub command: String,
     pub reply: Vec<String>,
     /// The comments, blank lines and `info` lines, each with the number of reply lines above it.
@@ -67,8 +69,11 @@ impl FromStr for Transcript {
     }
 }
 
-/// `> `, `NAME> ` or `NAME&> `.
+/// `> `, `NAME> `, `NAME&> `, or nothing before a `!`.
 fn prompt(line: &str) -> IResult<&str, Exchange, ()> {
+    if line.starts_with('!') {
+        return Ok((line, Exchange { is_bare: true, ..Exchange::default() }));
+    }
     let mut parser = (take_while(is_name_character), opt(char('&')), char('>'), opt(char(' ')));
     let (command, (client, ampersand, ..)) = parser.parse(line)?;
     Ok((command, Exchange { client: client.to_owned(), is_background: ampersand.is_some(), ..Exchange::default() }))
@@ -113,6 +118,9 @@ pub fn input_line(command: &str) -> Vec<u8> {
 impl Exchange {
     /// The command's line, with its prompt.
     pub fn heading(&self) -> String {
+        if self.is_bare {
+            return self.command.clone();
+        }
         let ampersand = if self.is_background { "&" } else { "" };
         format!("{}{ampersand}> {}", self.client, self.command)
     }

@@ -11,8 +11,10 @@ mod format;
 pub(crate) mod fuzzing;
 mod junit;
 mod lenient;
-mod party;
+mod performance;
 mod runner;
+mod schedule;
+mod stage;
 mod suite;
 
 use std::time::Duration;
@@ -20,6 +22,8 @@ use std::time::Duration;
 pub(crate) use contract::check_engine;
 pub(crate) use engine::Engine;
 pub(crate) use junit::junit;
+#[cfg(feature = "web")]
+pub(crate) use stage::TAKES_CUES;
 pub(crate) use suite::{EXTENSIONS, Suite};
 
 /// How one transcript went.

@@ -95,6 +95,8 @@ pub(super) struct RunningEngine<'a> {
     ids_in_use: Vec<(Option<Id>, Line)>,
     /// The ids of the commands that have been fed.
     sent_ids: BTreeSet<Id>,
+    /// What has been fed and not yet written. It goes in one piece, so that a `stop` comes with what it is for.
+    unsent: Vec<u8>,
     has_quit: bool,
 }
 
@@ -110,6 +112,7 @@ impl<'a> Runner<'a> {
             set_aside: VecDeque::new(),
             ids_in_use: Vec::new(),
             sent_ids: BTreeSet::new(),
+            unsent: Vec::new(),
             has_quit: false,
         })
     }
@@ -118,7 +121,13 @@ impl<'a> Runner<'a> {
 impl RunningEngine<'_> {
     pub(super) fn feed(&mut self, bytes: &[u8]) {
         self.sent_ids.extend(bytes.split(|&byte| byte == b'\n').filter_map(|line| Id::split(line).0));
-        self.client.transport.feed(bytes);
+        self.unsent.extend_from_slice(bytes);
+    }
+
+    pub(super) fn flush(&mut self) {
+        if !self.unsent.is_empty() {
+            self.client.transport.feed(&std::mem::take(&mut self.unsent));
+        }
     }
 
     /// The next line for the command with this id. A line whose id was never sent is wrong, and is shown here.
@@ -147,6 +156,7 @@ impl RunningEngine<'_> {
     }
 
     pub(super) fn close_input(&mut self) {
+        self.flush();
         self.client.transport.close_input();
     }
 
@@ -158,7 +168,7 @@ impl RunningEngine<'_> {
         };
         let mut run = Run::default();
         for (index, exchange) in exchanges.iter().enumerate() {
-            let mut heard = self.hear(exchange)?;
+            let mut heard = self.hear(&exchange.command, &exchange.reply)?;
             heard.lines = respell(&exchange.reply, heard.lines, fits);
             run.add(index, exchange, heard);
             if run.is_broken {
@@ -172,10 +182,11 @@ impl RunningEngine<'_> {
     }
 
     /// Hears the reply to a command that has been sent.
-    pub(super) fn hear(&mut self, exchange: &Exchange) -> Result<Heard, Error> {
+    pub(super) fn hear(&mut self, line: &str, expected: &[String]) -> Result<Heard, Error> {
+        self.flush();
         let mut heard = Heard::default();
-        let (id, command) = Id::split(exchange.command.as_bytes());
-        let command = words::first_word(&exchange.command[exchange.command.len() - command.len()..]);
+        let (id, command) = Id::split(line.as_bytes());
+        let command = words::first_word(&line[line.len() - command.len()..]);
         if self.has_quit || (id.is_none() && command.is_none()) {
             return Ok(heard);
         }
@@ -188,7 +199,7 @@ impl RunningEngine<'_> {
         let next_line = || self.line_for(id, deadline);
         let listened = match strictness {
             Strictness::Exact => listen(next_line, &mut heard),
-            Strictness::Lenient => lenient::listen(next_line, &exchange.reply, &mut heard),
+            Strictness::Lenient => lenient::listen(next_line, expected, &mut heard),
         };
         match listened {
             Ok(()) => {}

@@ -9,9 +9,10 @@ use rayon::ThreadPoolBuilder;
 use walkdir::{DirEntry, WalkDir};
 
 use super::difference::{self, Difference, shown};
-use super::format::{self, StrayLine, Transcript};
-use super::party::Party;
+use super::format::{StrayLine, Transcript};
+use super::performance::Performance;
 use super::runner::{Run, Runner, Strictness};
+use super::schedule::Schedule;
 use super::{Engine, TestResult, Verdict};
 use crate::arena::Error;
 use crate::client::Monitor;
@@ -82,7 +83,10 @@ impl Suite<'_> {
         if transcript.exchanges.is_empty() {
             return Ok(Verdict::Failed(format!("{name}:1: there is no command; {ADVICE}\n")));
         }
-        let run = self.perform(&transcript)?;
+        let run = match Schedule::of(&transcript) {
+            Ok(schedule) => self.perform(&schedule)?,
+            Err(fault) => return Ok(Verdict::Failed(format!("{name}:{}: {fault}\n", fault.line))),
+        };
         if run.differences.is_empty() {
             return Ok(Verdict::Passed);
         }
@@ -102,19 +106,11 @@ impl Suite<'_> {
     }
 
     /// Runs a transcript in an empty folder.
-    fn perform(&self, transcript: &Transcript) -> Result<Run, Error> {
+    fn perform(&self, schedule: &Schedule<'_>) -> Result<Run, Error> {
         let scratch = tempfile::Builder::new().prefix("stratego-test-").tempdir();
         let scratch = scratch.map_err(|error| Error::File { path: std::env::temp_dir(), cause: error.to_string() })?;
         let runner = Runner { monitor: self.monitor, timeout: self.timeout, strictness: Strictness::Exact };
-        let exchanges = &transcript.exchanges;
-        if transcript.has_named_clients() {
-            return Party::run(runner, self.engine, scratch.path(), exchanges);
-        }
-        let mut engine = runner.start(&self.engine.session(&[], scratch.path(), format::begins_in_json(exchanges)))?;
-        // All is sent at once, as a script is, so that `stop` and the end of input reach a search.
-        engine.feed(&transcript.input());
-        engine.close_input();
-        engine.hear_all(exchanges)
+        Performance::run(runner, self.engine, scratch.path(), schedule)
     }
 }
 

@@ -270,7 +270,7 @@ fn update_names_the_links_and_keys_of_a_table_and_keeps_the_users_names() {
 #[test]
 fn a_transcript_of_a_table_that_cannot_be_run_says_why() {
     assert_has(&failure("ann> table join $link\n", &["--update"]), "No reply so far has given $link");
-    assert_has(&failure("ann> !dance\n", &[]), "After ! write connect");
+    assert_has(&failure("ann> !dance\n", &[]), "a.txt:1: after ! write connect");
     assert_has(&failure("ann> isready\n", &["--engine", "false"]), "printed no address (exit status: 1)");
 }
 

@@ -24,7 +24,7 @@ impl Transcript {
     }
 
     pub fn is_in_order(&self) -> bool {
-        !self.has_named_clients() && !self.exchanges.iter().any(|exchange| exchange.command.starts_with('@'))
+        !self.has_named_clients() && !self.exchanges.iter().any(|exchange| exchange.command.starts_with(['@', '!']))
     }
 
     /// The engine's input, which must be text.

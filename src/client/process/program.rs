@@ -13,6 +13,8 @@ pub(crate) struct Program {
     pub(crate) arguments: Vec<OsString>,
     /// Where it runs, if not in the current folder.
     pub(crate) folder: Option<PathBuf>,
+    /// The variables that it gets beside those of this process.
+    pub(crate) environment: &'static [(&'static str, &'static str)],
 }
 
 impl FromStr for Program {
@@ -23,7 +25,13 @@ impl FromStr for Program {
         let words = words.ok_or("a quote is left open, or a backslash ends it")?;
         let mut words = words.into_iter().map(OsString::from);
         let executable = words.next().ok_or("the command is empty")?;
-        Ok(Self { text: text.trim().to_owned(), executable, arguments: words.collect(), folder: None })
+        Ok(Self {
+            text: text.trim().to_owned(),
+            executable,
+            arguments: words.collect(),
+            folder: None,
+            environment: &[],
+        })
     }
 }
 

@@ -60,6 +60,7 @@ impl Child {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(OwnedFd::from(keepers_end));
         // A signal to the host's group must not take the keeper with it.
         command.process_group(0);
+        command.envs(program.environment.iter().copied());
         if let Some(folder) = &program.folder {
             command.current_dir(folder);
         }

@@ -54,6 +54,7 @@ impl Child {
 
         let mut command = Command::new(&program.executable);
         command.args(&program.arguments).stdin(childs_stdin).stdout(childs_stdout).stderr(childs_stderr);
+        command.envs(program.environment.iter().copied());
         if let Some(folder) = &program.folder {
             command.current_dir(folder);
         }

@@ -15,9 +15,10 @@ pub(super) use room::{GuestNumber, LockedRoom, Room, no_table};
 use super::Warn;
 use super::budget::Budget;
 use super::limits::{COMPUTER_MOVES, TABLE_LIFETIME};
+use super::stage::Stage;
 use super::storage::rows::{self, TableId};
 use super::storage::{Database, Error, Storage, Timeline, sessions};
-use crate::host::lock;
+use crate::host::{lock, rehearsal};
 use crate::refusal::Refusal;
 
 const SWEEP_INTERVAL: Duration = Duration::from_hours(1);
@@ -30,6 +31,8 @@ pub(super) struct Rooms {
     budget: Arc<Budget>,
     /// Tables are charged only once they are loaded, so few are loaded at a time.
     loads: Semaphore,
+    /// Only a rehearsal has one.
+    pub(super) stage: Option<Stage>,
 }
 
 impl Rooms {
@@ -41,11 +44,18 @@ impl Rooms {
             computer_moves: Semaphore::new(COMPUTER_MOVES),
             budget,
             loads: Semaphore::new(2),
+            stage: rehearsal::is_on().then(Stage::default),
         })
     }
 
     pub(super) const fn storage(&self) -> &Storage {
         &self.storage
+    }
+
+    /// Moves a manual clock on.
+    pub(super) fn advance(&self, by: Duration) {
+        rehearsal::advance(by);
+        self.storage.timeline().advance(by);
     }
 
     /// The one room of a table. Whether the table exists shows when it is entered.

@@ -10,6 +10,7 @@ use tokio::time::sleep;
 use super::Room;
 use crate::refusal::{Code, Refusal};
 use crate::server::budget::Payer;
+use crate::server::stage::{Hold, Stage};
 use crate::server::thinking;
 use crate::table::Table;
 
@@ -36,7 +37,11 @@ impl Tasks {
         self.set_alarm(room, table.deadline());
         if !self.is_thinking && table.is_computers_turn() {
             self.is_thinking = true;
-            tokio::spawn(think(Arc::clone(room), self.computer_share.clone()));
+            tokio::spawn(think(
+                Arc::clone(room),
+                self.computer_share.clone(),
+                room.rooms.stage.as_ref().map(Stage::hold),
+            ));
         }
     }
 
@@ -80,7 +85,7 @@ async fn tick(room: &Arc<Room>) -> Result<(), Refusal> {
     Ok(())
 }
 
-async fn think(room: Arc<Room>, share: Option<Arc<Semaphore>>) {
+async fn think(room: Arc<Room>, share: Option<Arc<Semaphore>>, _hold: Option<Hold>) {
     while let Err(refusal) = play_move(&room, share.as_deref()).await {
         if !pause_after(&refusal).await {
             return;
