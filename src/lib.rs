@@ -84,8 +84,8 @@ pub mod hosting {
     pub use crate::player::network::Answer as NetworkAnswer;
     pub use crate::protocol::{
         Admission, Answer, Context, Cue, Dispatcher, Effects, Found, Frontend, Interruption, LineKind, Listener,
-        MOST_RUNNING, Next, Origin, Output, Pause, Request, Running, Saved, Search, Seating, SharedSignal, Signal,
-        Supervisor, Version, Vocabulary, echo, memory_of_file, parse,
+        MOST_RUNNING, Next, Origin, Output, Patient, Pause, Request, Running, Saved, Search, Seating, SharedSignal,
+        Signal, Supervisor, Version, Vocabulary, echo, memory_of_file, parse,
     };
     pub use crate::record::encoding::plain_text;
     #[cfg(not(target_os = "unknown"))]

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use super::complain;
 use super::engine::{Options, Script, ScriptFlags};
+use super::recording::Recording;
 use crate::client::bot::table::SeatedBot;
 use crate::client::bot::{Entrant, TimeLimits};
 use crate::client::socket::{self, Address};
@@ -19,9 +20,11 @@ pub(super) struct Arguments {
     #[command(flatten)]
     flags: ScriptFlags,
     #[command(flatten)]
+    recording: Recording,
+    #[command(flatten)]
     options: Options,
     /// Give the invitation's seat to a bot, named as for `match`
-    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["json", "strict", "echo", "settings"])]
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["json", "strict", "echo", "settings", "transcript"])]
     bot: Option<Entrant>,
     /// The bot's time for each move [default: by the table's clock, or else 100]
     #[arg(long, value_name = "MS", requires = "bot")]
@@ -47,13 +50,17 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     if let Some(entrant) = &arguments.bot {
         return seat_bot(entrant, arguments);
     }
-    let mut settings = arguments.options.commands()?;
+    let mut settings = Vec::from_iter(arguments.recording.seed());
+    settings.extend(arguments.options.commands()?);
     settings.extend(arguments.flags.json.then(|| "setoption Format json".to_owned()));
     if io::stdin().is_terminal() {
         complain("type table join and a link or key to take a seat, help for the commands, and quit to leave");
     }
-    let serve = |input, script: &mut _| Ok(socket::join(&arguments.address, &settings, input, io::stdout(), script)?);
-    Script::new(arguments.flags).run(io::stdin(), serve)
+    Script::new(arguments.flags).run(io::stdin(), |input, script| {
+        let join =
+            |input, output: &mut dyn Write| Ok(socket::join(&arguments.address, &settings, input, output, script)?);
+        arguments.recording.watch(true, &settings, input, join)
+    })
 }
 
 fn seat_bot(entrant: &Entrant, arguments: &Arguments) -> anyhow::Result<ExitCode> {

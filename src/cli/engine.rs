@@ -10,6 +10,7 @@ use anyhow::{Context, anyhow, bail};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::diagnosis::FirstBytes;
+use super::recording::Recording;
 use super::terminal;
 use crate::Session;
 use crate::notation::{Quoted, excerpt};
@@ -25,6 +26,8 @@ pub(super) struct Arguments {
     file: Option<PathBuf>,
     #[command(flatten)]
     flags: ScriptFlags,
+    #[command(flatten)]
+    recording: Recording,
     /// Hide the other side's ranks from the client, for good
     #[arg(long, value_name = "SIDE", value_parser = ["red", "blue"], ignore_case = true)]
     seat: Option<String>,
@@ -65,9 +68,22 @@ impl Arguments {
         self.file.as_ref().filter(|path| path.as_os_str() != "-")
     }
 
+    /// The commands that the flags stand for.
+    fn presets(&self) -> anyhow::Result<Vec<String>> {
+        let mut commands = Vec::from_iter(self.recording.seed());
+        commands.extend(self.options.commands()?);
+        commands.extend(self.flags.json.then(|| "setoption Format json".to_owned()));
+        let casual = if self.casual { " casual" } else { "" };
+        commands.extend(self.seat.as_ref().map(|side| format!("seat {side}{casual}")));
+        Ok(commands)
+    }
+
     /// A flag that is meant for programs keeps a terminal as plain as a pipe.
     fn is_for_a_person(&self) -> bool {
-        self.script().is_none() && self.flags == ScriptFlags::default() && terminal::is_present()
+        self.script().is_none()
+            && self.flags == ScriptFlags::default()
+            && !self.recording.is_on()
+            && terminal::is_present()
     }
 }
 
@@ -84,11 +100,18 @@ impl Options {
     /// A new session with these options set.
     pub(super) fn session(&self) -> anyhow::Result<Session> {
         let mut session = Session::new();
-        for line in self.commands()? {
-            session.configure(&line).map_err(|refusal| anyhow!("--option: {}", refusal.message))?;
-        }
+        configure(&mut session, &self.commands()?)?;
         Ok(session)
     }
+}
+
+/// Carries out the commands that stand for flags. Of those, only an option can be refused.
+fn configure(session: &mut Session, commands: &[String]) -> anyhow::Result<()> {
+    for line in commands {
+        let warning = session.configure(line).map_err(|refusal| anyhow!("--option: {}", refusal.message))?;
+        warning.inspect(|warning| super::complain(warning));
+    }
+    Ok(())
 }
 
 fn is_one_word(name: &str) -> bool {
@@ -97,24 +120,26 @@ fn is_one_word(name: &str) -> bool {
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     super::begin_rehearsal_if_asked();
-    let mut session = arguments.options.session()?;
+    let mut session = Session::new();
     if let Some(path) = &arguments.weights {
         session.set_weights(super::train::read_weights(path)?);
     }
-    if arguments.flags.json {
-        session.configure("setoption Format json")?;
-    }
-    if let Some(side) = &arguments.seat {
-        let casual = if arguments.casual { "casual" } else { "" };
-        session.configure(&format!("seat {side} {casual}"))?.inspect(|warning| super::complain(warning));
-    }
+    let presets = arguments.presets()?;
+    configure(&mut session, &presets)?;
     if arguments.is_for_a_person() {
         super::complain(GREETING);
         terminal::run(&mut session)?;
         return Ok(ExitCode::SUCCESS);
     }
-    Script::new(arguments.flags)
-        .run(input(arguments)?, |input, script| Ok(session.serve_with(input, io::stdout().lock(), script)?))
+    arguments.script().map_or(Ok(()), |script| arguments.recording.check_spares(script))?;
+    Script::new(arguments.flags).run(input(arguments)?, |input, script| {
+        arguments.recording.watch(
+            false,
+            &presets,
+            input,
+            |input, output| Ok(session.serve_with(input, output, script)?),
+        )
+    })
 }
 
 /// Watches over the commands on the input, as the flags ask.

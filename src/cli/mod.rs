@@ -6,6 +6,7 @@ mod connect;
 mod diagnosis;
 mod engine;
 mod printer;
+mod recording;
 mod records;
 mod render;
 mod review;

@@ -33,6 +33,7 @@ pub use drive::Frontend;
 pub use grammar::{LineKind, Request, parse};
 pub use id::Id;
 pub use keeping::{Saved, memory_of_file};
+pub use patient::Patient;
 pub use permission::Admission;
 pub use queue::{Ahead, Queue, Signal};
 pub use reply::Answer;

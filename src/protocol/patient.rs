@@ -6,7 +6,8 @@ use std::time::Duration;
 use crate::host;
 
 /// A reader or writer that tries again when it is interrupted or would block.
-pub(super) struct Patient<T>(pub(super) T);
+#[derive(Debug)]
+pub struct Patient<T>(pub T);
 
 fn retry<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     loop {

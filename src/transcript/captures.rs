@@ -13,9 +13,17 @@ use serde_json::Value;
 
 use super::difference::pair_up;
 use super::format::{self, is_name_character};
+use super::pattern;
+use super::secrets::secrets_in;
 
-/// The first words of the data lines that hold a secret, which are also the names of their JSON fields.
-const SECRETS: [&str; 3] = ["key", "invite", "watch"];
+/// The first word of each data line that holds a secret, and where JSON has that secret.
+const SECRETS: [(&str, &str); 5] = [
+    ("key", "/key"),
+    ("invite", "/invite"),
+    ("invite", "/invites/red"),
+    ("invite", "/invites/blue"),
+    ("watch", "/watch"),
+];
 /// A shorter value, such as a side, may stand in a line by chance. It is written as its name only where it already is.
 const SHORTEST_SECRET: usize = 16;
 /// The names that every transcript has, and that are filled in as a command is sent.
@@ -73,9 +81,33 @@ impl Captures {
         spelt
     }
 
+    /// A line of a live session, with a name for each word that holds a secret.
+    pub(super) fn hide(&mut self, client: &str, line: &str) -> String {
+        self.name_secrets(client, &[], line);
+        for word in line.split([' ', '\t', '"', '\\']).filter(|word| secrets_in(word).next().is_some()) {
+            if self.is_new(word) {
+                self.name(None, if word.contains('/') { "link" } else { "key" }, word.to_owned());
+            }
+        }
+        self.with_names(line)
+    }
+
+    /// A line of a reply, with a harmless key or link for each name that has no value yet.
+    pub(super) fn make_up(&mut self, line: &str) -> String {
+        loop {
+            let name = match self.fill(line) {
+                Ok(filled) => return filled,
+                Err(name) => name,
+            };
+            let key = format!("{:032x}", self.0.len() + 1);
+            let value = if name.contains("key") { key } else { format!("http://mock.invalid/{key}/") };
+            self.0.insert(name.to_owned(), value);
+        }
+    }
+
     /// Whether a line fits the expected one. If it does, each new name takes the word that stands in its place.
-    fn capture(&mut self, expected: &str, line: &str) -> bool {
-        let open_start = format::open_start(expected);
+    pub(super) fn capture(&mut self, expected: &str, line: &str) -> bool {
+        let open_start = pattern::open_start(expected);
         let mut tried = self.clone();
         let mut parts = parts(open_start.unwrap_or(expected)).into_iter();
         let rest = parts.try_fold(line, |rest, part| tried.after(part, rest));
@@ -100,17 +132,25 @@ impl Captures {
 
     /// Names the new links and keys in a line: as the expected reply names them, or else after their kind.
     fn name_secrets(&mut self, client: &str, expected: &[String], line: &str) {
-        for kind in SECRETS {
-            let is_new = |value: &String| !self.0.values().any(|known| known == value);
-            let Some(value) = secret(kind, line).filter(is_new) else { continue };
-            let written = expected.iter().find_map(|expected| secret(kind, expected));
+        for (kind, pointer) in SECRETS {
+            let Some(value) = secret(kind, pointer, line).filter(|value| self.is_new(value)) else { continue };
+            let written = expected.iter().find_map(|expected| secret(kind, pointer, expected));
             let written = written.and_then(|word| word.strip_prefix('$').map(str::to_owned));
             let stem = if kind == "key" && !client.is_empty() { format!("{client}_key") } else { kind.to_owned() };
-            let numbered = (2..).map(|number| format!("{stem}{number}"));
-            let mut names = written.into_iter().chain([stem.clone()]).chain(numbered);
-            if let Some(name) = names.find(|name| !self.0.contains_key(name)) {
-                self.0.insert(name, value);
-            }
+            self.name(written, &stem, value);
+        }
+    }
+
+    fn is_new(&self, value: &str) -> bool {
+        self.0.values().all(|known| known != value)
+    }
+
+    /// Gives a value the first name that is free: the one that is wished for, the stem, or the stem with a number.
+    fn name(&mut self, wish: Option<String>, stem: &str, value: String) {
+        let numbered = (2..).map(|number| format!("{stem}{number}"));
+        let mut names = wish.into_iter().chain([stem.to_owned()]).chain(numbered);
+        if let Some(name) = names.find(|name| !self.0.contains_key(name)) {
+            self.0.insert(name, value);
         }
     }
 
@@ -127,12 +167,12 @@ impl Captures {
 }
 
 /// The link or key of this kind that a line gives.
-fn secret(kind: &str, line: &str) -> Option<String> {
+fn secret(kind: &str, pointer: &str, line: &str) -> Option<String> {
     if format::is_json(line) {
         let object: Value = serde_json::from_str(line).ok()?;
-        return object[kind].as_str().map(str::to_owned);
+        return object.pointer(pointer)?.as_str().map(str::to_owned);
     }
-    let mut words = line.split(' ');
+    let mut words = line.split(' ').skip_while(|word| word.starts_with('@'));
     words.next().filter(|&first| first == kind)?;
     words.next().map(str::to_owned)
 }

@@ -16,8 +16,8 @@ const MIB: usize = 1 << 20;
 /// Stands in a command for a byte that no UTF-8 text holds.
 const BAD_BYTE: &str = "$BADBYTE";
 const NOT_UTF_8: u8 = 0xff;
-/// Ends an expected line that fixes only its start.
-const ELLIPSIS: &str = " ...";
+/// How the lines begin that Git leaves in a file whose merge has a conflict.
+const MERGE_MARKERS: [&str; 4] = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
 
 /// It displays as the text that it was read from.
 #[derive(Clone, Debug, Default)]
@@ -36,6 +36,8 @@ pub struct Exchange {
     pub client: String,
     /// Whether the next command is sent without waiting for this one's reply.
     pub is_background: bool,
+    /// Whether the reply is only one of many that are right.
+    pub is_example: bool,
     /// Whether the line is one for the runner that has no prompt, such as `!advance 500`.
     pub is_bare: bool,
     pub command: String,
@@ -44,39 +46,46 @@ pub struct Exchange {
     notes: Vec<(usize, String)>,
 }
 
-/// Text that is no transcript, because this line is a reply to no command.
+/// Why text is no transcript, with the number of the line.
 #[derive(Debug)]
-pub struct StrayLine(pub usize);
+pub enum Flaw {
+    /// It is a reply to no command.
+    StrayLine(usize),
+    MergeMarker(usize),
+}
 
 impl FromStr for Transcript {
-    type Err = StrayLine;
+    type Err = Flaw;
 
-    fn from_str(text: &str) -> Result<Self, StrayLine> {
+    fn from_str(text: &str) -> Result<Self, Flaw> {
         let mut transcript = Self::default();
         for (number, line) in (1..).zip(text.lines()) {
+            if MERGE_MARKERS.iter().any(|marker| line.starts_with(marker)) {
+                return Err(Flaw::MergeMarker(number));
+            }
             if let Ok((command, exchange)) = prompt(line) {
                 transcript.exchanges.push(Exchange { line: number, command: command.to_owned(), ..exchange });
                 continue;
             }
             match transcript.exchanges.last_mut() {
                 None if is_comment(line) => transcript.preamble.push(line.to_owned()),
-                None => return Err(StrayLine(number)),
-                Some(last) if is_comment(line) || is_info(line) => last.notes.push((last.reply.len(), line.to_owned())),
-                Some(last) => last.reply.push(line.to_owned()),
+                None => return Err(Flaw::StrayLine(number)),
+                Some(last) => last.add_line(line.to_owned()),
             }
         }
         Ok(transcript)
     }
 }
 
-/// `> `, `NAME> `, `NAME&> `, or nothing before a `!`.
+/// `> ` after any of `NAME`, `&` and `~`, or nothing before a `!`.
 fn prompt(line: &str) -> IResult<&str, Exchange, ()> {
     if line.starts_with('!') {
         return Ok((line, Exchange { is_bare: true, ..Exchange::default() }));
     }
-    let mut parser = (take_while(is_name_character), opt(char('&')), char('>'), opt(char(' ')));
-    let (command, (client, ampersand, ..)) = parser.parse(line)?;
-    Ok((command, Exchange { client: client.to_owned(), is_background: ampersand.is_some(), ..Exchange::default() }))
+    let mark = |mark| opt(char(mark)).map(|mark| mark.is_some());
+    let mut parser = (take_while(is_name_character), mark('&'), mark('~'), char('>'), opt(char(' ')));
+    let (command, (client, is_background, is_example, ..)) = parser.parse(line)?;
+    Ok((command, Exchange { client: client.to_owned(), is_background, is_example, ..Exchange::default() }))
 }
 
 pub fn is_name_character(character: char) -> bool {
@@ -122,7 +131,21 @@ impl Exchange {
             return self.command.clone();
         }
         let ampersand = if self.is_background { "&" } else { "" };
-        format!("{}{ampersand}> {}", self.client, self.command)
+        let tilde = if self.is_example { "~" } else { "" };
+        format!("{}{ampersand}{tilde}> {}", self.client, self.command)
+    }
+
+    /// Adds a line under the command.
+    pub fn add_line(&mut self, line: String) {
+        if is_comment(&line) || is_info(&line) {
+            self.notes.push((self.reply.len(), line));
+        } else {
+            self.reply.push(line);
+        }
+    }
+
+    pub fn infos(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().map(|(_, note)| note.as_str()).filter(|note| is_info(note))
     }
 
     /// The number of the line on which this line of the reply stands.
@@ -150,31 +173,22 @@ impl Exchange {
 impl fmt::Display for Transcript {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.preamble.iter().try_for_each(|line| writeln!(f, "{line}"))?;
-        for exchange in &self.exchanges {
-            writeln!(f, "{}", exchange.heading())?;
-            let mut notes = exchange.notes.iter().peekable();
-            for (index, line) in exchange.reply.iter().enumerate() {
-                while let Some((_, note)) = notes.next_if(|(place, _)| *place <= index) {
-                    writeln!(f, "{note}")?;
-                }
-                writeln!(f, "{line}")?;
-            }
-            notes.try_for_each(|(_, note)| writeln!(f, "{note}"))?;
-        }
-        Ok(())
+        self.exchanges.iter().try_for_each(|exchange| exchange.fmt(f))
     }
 }
 
-/// The start that an expected line fixes, if it leaves the rest open.
-pub fn open_start(expected: &str) -> Option<&str> {
-    let start = expected.strip_suffix(ELLIPSIS)?;
-    // Text is cut after a whole word and its space. JSON has no spaces, and may be cut anywhere.
-    Some(if is_json(expected) { start } else { &expected[..=start.len()] })
-}
-
-/// Whether a line of a reply is the expected one.
-pub fn fits(expected: &str, line: &str) -> bool {
-    open_start(expected).map_or(expected == line, |start| line.starts_with(start))
+impl fmt::Display for Exchange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.heading())?;
+        let mut notes = self.notes.iter().peekable();
+        for (index, line) in self.reply.iter().enumerate() {
+            while let Some((_, note)) = notes.next_if(|(place, _)| *place <= index) {
+                writeln!(f, "{note}")?;
+            }
+            writeln!(f, "{line}")?;
+        }
+        notes.try_for_each(|(_, note)| writeln!(f, "{note}"))
+    }
 }
 
 pub fn is_json(line: &str) -> bool {

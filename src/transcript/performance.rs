@@ -5,11 +5,11 @@ use std::path::Path;
 
 use super::Engine;
 use super::captures::Captures;
-use super::difference::Difference;
-use super::format;
-use super::runner::{Heard, Run, Runner, RunningEngine};
+use super::difference::{Difference, respell};
+use super::runner::{CANNOT_REPEAT, Heard, Run, Runner, RunningEngine, refusal_code};
 use super::schedule::{Action, Kind, Schedule, Step};
 use super::stage::Stage;
+use super::{format, pattern};
 use crate::arena::Error;
 use crate::notation::words;
 use crate::protocol::Cue;
@@ -228,10 +228,18 @@ impl<'a> Performance<'a> {
             let cause = refusal.map(String::as_str).or(heard.cut_short.map(|_| heard.remarks.trim_end()));
             return cause.map_or(Ok(()), |cause| Err(self.refuse(index, &format!("{errand} failed: {cause}"))));
         }
-        heard.lines = match self.stage {
-            Some(_) => self.captures.respell(&exchange.client, &exchange.reply, &heard.lines),
-            None => super::difference::respell(&exchange.reply, heard.lines, format::fits),
-        };
+        if self.stage.is_some() {
+            heard.lines = self.captures.respell(&exchange.client, &exchange.reply, &heard.lines);
+        }
+        heard.lines = respell(&exchange.reply, heard.lines, pattern::fits);
+        if exchange.is_example
+            && !exchange.reply.is_empty()
+            && refusal_code(&heard.lines) == refusal_code(&exchange.reply)
+        {
+            heard.lines.clone_from(&exchange.reply);
+        } else if self.schedule.steps[index].hangs_on_speed() && refusal_code(&heard.lines).is_none() {
+            heard.remarks += &format!("Note that {CANNOT_REPEAT}.\n");
+        }
         self.run.add(index, exchange, heard);
         if self.run.is_broken { Err(Halt::Broken) } else { Ok(()) }
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::difference::{Difference, respell};
 use super::format::{self, Exchange};
-use super::lenient;
+use super::{lenient, pattern};
 use crate::arena::Error;
 use crate::client::process::{Process, Program};
 use crate::client::quoting::quoted_line;
@@ -20,10 +20,19 @@ const PERFT_PATIENCE: u32 = 10;
 /// The memory that one reply may take. The events of the longest game, in JSON, take a fifth of it.
 const LARGEST_REPLY: usize = 64 << 20;
 
+pub(super) const CANNOT_REPEAT: &str = "a search that time or stop ends may answer otherwise in every run; \
+                                        limit it by nodes alone, or leave its reply open with ... or ~>";
+
+/// The code of the error that a reply is, if it is one.
+pub(super) fn refusal_code(reply: &[String]) -> Option<Code> {
+    let Ending::Error(refusal) = Ending::of(reply.last()?)? else { return None };
+    Some(refusal.code)
+}
+
 /// How a reply is held to the expected one.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Strictness {
-    /// Line for line, apart from `info` lines and what ` ...` leaves open.
+    /// Line for line, apart from `info` lines and what wildcards leave open.
     Exact,
     /// With the room that the protocol leaves for growth.
     Lenient,
@@ -44,6 +53,8 @@ pub(super) struct Run {
     /// The replies that differ, each with the place of its exchange.
     pub(super) new_replies: Vec<(usize, Vec<String>)>,
     pub(super) differences: Vec<Difference>,
+    /// The first exchange whose reply has only gained what a later version may add.
+    pub(super) grown: Option<usize>,
     /// Whether the engine did something that no transcript could expect, such as crashing.
     pub(super) is_broken: bool,
     /// The first exchange whose reply did not come in time.
@@ -56,7 +67,14 @@ impl Run {
         if heard.lines == exchange.reply && heard.cut_short.is_none() {
             return;
         }
-        self.differences.push(Difference::in_reply(index, exchange, &heard.lines, &heard.remarks));
+        let still_fits = |(old, new): (&String, &String)| old == new || pattern::has_only_grown(old, new);
+        let has_grown =
+            heard.lines.len() == exchange.reply.len() && exchange.reply.iter().zip(&heard.lines).all(still_fits);
+        if has_grown && heard.cut_short.is_none() {
+            self.grown.get_or_insert(index);
+        } else {
+            self.differences.push(Difference::in_reply(index, exchange, &heard.lines, &heard.remarks));
+        }
         self.new_replies.push((index, heard.lines));
         self.is_broken |= heard.cut_short.is_some();
         if heard.cut_short == Some(CutShort::Late) {
@@ -160,16 +178,12 @@ impl RunningEngine<'_> {
         self.client.transport.close_input();
     }
 
-    /// Hears the reply to each of these commands, which have all been sent, and then the engine's end.
+    /// Hears the reply to each of these commands of the contract, which have all been sent, and then the engine's end.
     pub(super) fn hear_all(mut self, exchanges: &[Exchange]) -> Result<Run, Error> {
-        let fits = match self.runner.strictness {
-            Strictness::Exact => format::fits,
-            Strictness::Lenient => lenient::fits,
-        };
         let mut run = Run::default();
         for (index, exchange) in exchanges.iter().enumerate() {
             let mut heard = self.hear(&exchange.command, &exchange.reply)?;
-            heard.lines = respell(&exchange.reply, heard.lines, fits);
+            heard.lines = respell(&exchange.reply, heard.lines, lenient::fits);
             run.add(index, exchange, heard);
             if run.is_broken {
                 return Ok(run);

@@ -102,6 +102,11 @@ impl Step {
     pub(super) const fn kind(&self) -> Kind {
         if let Action::Send(_, kind) = self.action { kind } else { Kind::Quick }
     }
+
+    /// Whether it is a search that gets further on a faster machine.
+    pub(super) fn hangs_on_speed(&self) -> bool {
+        matches!(self.kind(), Kind::Search(end) if end != End::Count || self.is_cut)
+    }
 }
 
 /// The command of a line, as an engine reads it.

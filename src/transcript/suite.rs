@@ -9,19 +9,24 @@ use rayon::ThreadPoolBuilder;
 use walkdir::{DirEntry, WalkDir};
 
 use super::difference::{self, Difference, shown};
-use super::format::{StrayLine, Transcript};
+use super::fixtures::{self, Objection};
+use super::format::{Exchange, Flaw, Transcript};
 use super::performance::Performance;
-use super::runner::{Run, Runner, Strictness};
-use super::schedule::Schedule;
-use super::{Engine, TestResult, Verdict};
+use super::runner::{CANNOT_REPEAT, Run, Runner, Strictness, refusal_code};
+use super::schedule::{Schedule, Step};
+use super::{Engine, TestResult, Verdict, pattern};
 use crate::arena::Error;
 use crate::client::Monitor;
 use crate::client::quoting::printable;
+use crate::notation::excerpt;
 use crate::parallel::in_order;
 use crate::record::{encoding, file};
+use crate::refusal::Code;
 
 /// How the names of the transcripts in a folder end.
 pub(crate) const EXTENSIONS: [&str; 2] = ["txt", "transcript"];
+
+const HAS_GROWN: &str = "this reply has gained words or fields, which --update would record";
 
 /// How to run transcripts.
 pub(crate) struct Suite<'a> {
@@ -62,55 +67,85 @@ impl Suite<'_> {
         }
         let (name, start) = (printable(&found.path.to_string_lossy()), Instant::now());
         let text = found.error.clone().map_or_else(|| read(&found.path), Err);
+        let mut warnings = Vec::new();
         let verdict = match text {
-            Ok(text) => self.judge(&found.path, &name, &text)?,
+            Ok(text) => self.judge(&found.path, &name, &text, &mut warnings)?,
             Err(cause) => Verdict::Failed(format!("{name}: {cause}\n")),
         };
         if self.monitor.is_stopped() {
             return Err(Error::Stopped);
         }
-        Ok(TestResult { name, verdict, time: start.elapsed() })
+        Ok(TestResult { name, verdict, warnings, time: start.elapsed() })
     }
 
-    fn judge(&self, path: &Path, name: &str, text: &str) -> Result<Verdict, Error> {
-        const ADVICE: &str = "a command follows \"> \", and `stratego --echo SCRIPT` makes a transcript of a script";
-        let mut transcript: Transcript = match text.parse() {
+    fn judge(&self, path: &Path, name: &str, text: &str, warnings: &mut Vec<String>) -> Result<Verdict, Error> {
+        let at = |(line, cause): Objection| format!("{name}:{line}: {cause}");
+        let refused = |objection| Ok(Verdict::Failed(at(objection) + "\n"));
+        let transcript = match parse(text) {
             Ok(transcript) => transcript,
-            Err(StrayLine(line)) => {
-                return Ok(Verdict::Failed(format!("{name}:{line}: this is no command; {ADVICE}\n")));
-            }
+            Err(objection) => return refused(objection),
         };
-        if transcript.exchanges.is_empty() {
-            return Ok(Verdict::Failed(format!("{name}:1: there is no command; {ADVICE}\n")));
-        }
-        let run = match Schedule::of(&transcript) {
-            Ok(schedule) => self.perform(&schedule)?,
-            Err(fault) => return Ok(Verdict::Failed(format!("{name}:{}: {fault}\n", fault.line))),
+        let schedule = match Schedule::of(&transcript) {
+            Ok(schedule) => schedule,
+            Err(fault) => return refused((fault.line, fault.to_string())),
         };
-        if run.differences.is_empty() {
-            return Ok(Verdict::Passed);
-        }
+        let run = match self.perform(&schedule, path)? {
+            Ok(run) => run,
+            Err(objection) => return refused(objection),
+        };
         let summary = difference::summary(&run.differences, |difference| heading(name, &transcript, difference));
-        if !self.update {
-            return Ok(Verdict::Failed(summary));
+        if !self.update || (run.new_replies.is_empty() && !run.is_broken) {
+            let grown = run.grown.map(|index| (transcript.exchanges[index].line, HAS_GROWN.to_owned()));
+            warnings.extend(grown.map(at));
+            return Ok(if summary.is_empty() { Verdict::Passed } else { Verdict::Failed(summary) });
         } else if run.is_broken {
             return Ok(Verdict::Failed(summary + "The file is left as it was.\n"));
         }
+        let mut updated = transcript.clone();
         for (index, reply) in run.new_replies {
-            transcript.exchanges[index].set_reply(reply);
+            let exchange = &mut updated.exchanges[index];
+            exchange.set_reply(difference::keep_wildcards(&exchange.reply, reply));
+            warnings.extend(doubt(exchange, &schedule.steps[index]).map(|doubt| at((exchange.line, doubt))));
         }
-        Ok(match write(path, &transcript, text.contains("\r\n")) {
+        Ok(match write(path, &updated, text.contains("\r\n")) {
             Ok(()) => Verdict::Updated,
             Err(cause) => Verdict::Failed(format!("{summary}{cause}\n")),
         })
     }
 
-    /// Runs a transcript in an empty folder.
-    fn perform(&self, schedule: &Schedule<'_>) -> Result<Run, Error> {
+    /// Runs the transcript at `path` in a folder of its own.
+    fn perform(&self, schedule: &Schedule<'_>, path: &Path) -> Result<Result<Run, Objection>, Error> {
         let scratch = tempfile::Builder::new().prefix("stratego-test-").tempdir();
         let scratch = scratch.map_err(|error| Error::File { path: std::env::temp_dir(), cause: error.to_string() })?;
         let runner = Runner { monitor: self.monitor, timeout: self.timeout, strictness: Strictness::Exact };
-        Performance::run(runner, self.engine, scratch.path(), schedule)
+        match fixtures::prepare(schedule, path, scratch.path()) {
+            Ok(folder) => Performance::run(runner, self.engine, &folder, schedule).map(Ok),
+            Err(objection) => Ok(Err(objection)),
+        }
+    }
+}
+
+/// Why a reply that has just been recorded is probably not what the transcript's author wants.
+fn doubt(exchange: &Exchange, step: &Step) -> Option<String> {
+    let command = excerpt(&exchange.command);
+    let is_open = exchange.is_example || exchange.reply.iter().any(|line| line.contains(pattern::ANY));
+    match refusal_code(&exchange.reply) {
+        Some(Code::UnknownCommand) => Some(format!("recorded the error unknown-command for {command}")),
+        Some(Code::Io) => Some(format!("recorded the error io for {command}")),
+        None if step.hangs_on_speed() && !is_open => {
+            Some(format!("recorded a reply to {command}, but {CANNOT_REPEAT}"))
+        }
+        _ => None,
+    }
+}
+
+pub(super) fn parse(text: &str) -> Result<Transcript, Objection> {
+    const ADVICE: &str = "a command follows \"> \", and `stratego --echo SCRIPT` makes a transcript of a script";
+    match text.parse::<Transcript>() {
+        Ok(transcript) if transcript.exchanges.is_empty() => Err((1, format!("there is no command; {ADVICE}"))),
+        Ok(transcript) => Ok(transcript),
+        Err(Flaw::StrayLine(line)) => Err((line, format!("this is no command; {ADVICE}"))),
+        Err(Flaw::MergeMarker(line)) => Err((line, "this is a merge marker; resolve the conflict first".to_owned())),
     }
 }
 
@@ -121,7 +156,7 @@ fn heading(name: &str, transcript: &Transcript, difference: &Difference) -> Stri
     format!("{name}:{line}: in the reply to line {}\n{}", exchange.line, shown(&exchange.heading()))
 }
 
-fn read(path: &Path) -> Result<String, String> {
+pub(super) fn read(path: &Path) -> Result<String, String> {
     let content = file::content(path).map_err(|error| format!("cannot read it: {error}"))?;
     encoding::plain_text(&content).map_err(|refusal| refusal.message)
 }

@@ -11,6 +11,7 @@ mod folders;
 mod host;
 mod matches;
 mod processes;
+mod recordings;
 mod reuse;
 mod setups;
 mod statistics;

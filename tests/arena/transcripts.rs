@@ -280,6 +280,160 @@ fn the_examples_in_the_manual_pass() {
     let page = include_str!("../../docs/transcripts.md").replace("\r\n", "\n");
     let examples: Vec<_> =
         page.split("```transcript\n").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
-    assert_eq!(examples.len(), 2);
+    assert_eq!(examples.len(), 4);
     examples.into_iter().for_each(assert_passes);
+}
+
+const POSITION: &str = "> setposition red a1=rF e4=r5 e9=b2 j10=bF\nturn red\nok\n";
+
+#[test]
+fn chance_and_clocks_repeat() {
+    let commands = "newgame classic|clock 60000|setup red auto|setup blue auto|play nodes 300|wait 250|!advance 1000|clock\
+                    |@a wait 50|deal 3|record|wait 100000|clock";
+    let new = updated(&commands.split('|').map(|command| format!("> {command}\n")).collect::<String>());
+    assert_has(&new, "> clock\nclock red 60000\nclock blue 58750\n");
+    assert_has(&new, "> wait 100000\nresult red timeout\nok\n");
+    let setups: Vec<_> = new.lines().filter_map(|line| line.strip_prefix("setup ")?.split(' ').nth(1)).collect();
+    assert!(setups.len() == 2 && setups[0] != setups[1], "{new}");
+    assert_has(&failure("!advance soon\n", &[]), "a.txt:1: after ! write");
+}
+
+#[test]
+fn no_command_brings_a_rehearsal_about() {
+    let run = || text(&common::feed(&mut common::engine(), "!advance 5\nsetup red auto\n").stdout);
+    let first = run();
+    assert!(first.starts_with("error unknown-command"), "{first}");
+    assert_ne!(first, run());
+}
+
+#[cfg(feature = "web")]
+#[test]
+fn a_table_against_the_computer_repeats_but_its_keys_do_not() {
+    let commands =
+        "table open random duel|clock 60000|table computer 5|setup red auto|setup blue auto|wait 500|clock|position";
+    let new = updated(&commands.split('|').map(|command| format!("ann> {command}\n")).collect::<String>());
+    assert_has(&new, "\nrunning ");
+    let key = || {
+        let report = failure("ann> table open red\nann> isready\n", &["--engine", &ours_showing_keys()]);
+        report.lines().find(|line| line.contains("+ was ")).unwrap().to_owned()
+    };
+    assert_ne!(key(), key());
+}
+
+/// The engine, but a key is printed in a way that the runner does not take for one.
+#[cfg(feature = "web")]
+fn ours_showing_keys() -> String {
+    let rename = r#"while read -r word rest; do [ "$word" != key ] || word=was; echo $word $rest; done"#;
+    format!("sh -c {} sh", quoted(&format!(r#"{} "$@" | {rename}"#, ours(""))))
+}
+
+#[test]
+fn update_warns_of_what_cannot_repeat_or_is_probably_a_slip() {
+    let commands = format!("{POSITION}> go movetime 5\n> go nodes 5\n> mvoe e4e5\n> load gone\n~> go movetime 5\n");
+    let (code, report) = test_text(commands, &["--update"]);
+    assert!(code == Some(0) && report.matches("stratego: ").count() == 3, "{report}");
+    assert_has(&report, "a.txt:4: recorded a reply to \"go movetime 5\", but a search that time or stop ends");
+    assert_has(&report, "a.txt:6: recorded the error unknown-command");
+    assert_has(&report, "a.txt:7: recorded the error io");
+    assert_has(&failure(&format!("{POSITION}> go movetime 5\nbestmove a1a1\nok\n"), &[]), "Note that a search");
+    assert_passes(format!("{POSITION}~> go movetime 5\nbestmove a1a1\nok\n"));
+    failure("~> go movetime 5\nbestmove a1a1\nok\n", &[]);
+}
+
+#[test]
+fn wildcards_stand_for_words_lines_and_values() {
+    let text = "> position\nposition ... e4=r5 ... j10=bF\nok\n> rules\n...\nrule lakes ...\n...\nok\n> isready\n...\nreadyok\nok\n";
+    let json = "> setoption Format json\n...\n> status\n";
+    let status = r#"{"type":"status","status":{"state":"turn","side":"..."},"ply":"...","ok":true}"#;
+    let right = format!("{POSITION}{text}{json}{status}\n");
+    assert_passes(&right);
+    for (old, new) in
+        [("e4=r5 ...", "e4=r6 ..."), ("rule lakes", "rule ponds"), (r#""ply":"...","#, ""), (r#""turn""#, "1")]
+    {
+        failure(&right.replace(old, new), &[]);
+    }
+    let stale =
+        right.replace("... j10=bF", "... j10=b1").replace(r#""turn""#, "1").replace("...\nreadyok", "...\nready");
+    let status_in_order = r#"{"ok":true,"type":"status","ply":"...","status":{"side":"...","state":"turn"}}"#;
+    assert_eq!(updated(&stale), right.replace(status, status_in_order));
+}
+
+#[test]
+fn many_wildcards_that_do_not_match_come_to_an_end() {
+    let start = "> setposition red a1=rF b1=r1 j10=bF i10=b1\n...\n".to_owned() + &"> pass\n...\n".repeat(200);
+    failure(&format!("{start}> history\nhistory {}end\nok\n", "... pass ".repeat(60)), &[]);
+    failure(&format!("{start}> events\n{}end\n", "...\npassed ...\n".repeat(60)), &[]);
+}
+
+#[test]
+fn load_finds_a_file_beside_the_transcript_and_save_stays_in_the_scratch_folder() {
+    const GAME: &str = "newgame classic\nsetposition blue a1=rF e4=r5 e9=b2 j10=bF\n";
+    let arena = Arena::new();
+    for name in ["suite/game", "games/far"] {
+        arena.write(name, GAME);
+    }
+    let loads = "> load game\nturn blue\nok\n> load ../games/far\nturn blue\nok\n> newgame\n...\n";
+    arena.write(
+        "suite/a.txt",
+        format!("{loads}> save game\nok\n> save ../games/far\nok\n> save /no/such/folder\nerror io ...\n"),
+    );
+    assert_eq!(test(&arena, &["suite"]).0, Some(0));
+    for path in [arena.path("games/far").to_str().unwrap(), "../escaped"] {
+        arena.write("b.txt", format!("> isready\n> save \"{path}\"\n"));
+        let (code, report) = test(&arena, &["--update", "b.txt"]);
+        assert!(code == Some(1) && report.contains("b.txt:2: ") && report.contains("outside the scratch"), "{report}");
+    }
+    assert_eq!([arena.read("suite/game"), arena.read("games/far")], [GAME, GAME]);
+}
+
+#[test]
+fn a_difference_in_a_long_line_is_pointed_at() {
+    let arena = Arena::new();
+    let right = updated("> setup red auto\n> setup blue auto\n> position\n> setoption Format json\n> position\n");
+    arena.write("a.txt", right.replace(" e7=b", " e7=r").replace(r#""square":"e7""#, r#""square":"e6""#));
+    let (_, report) = test(&arena, &["--junit", "junit.xml", "a.txt"]);
+    let changes: Vec<_> = report.lines().map(str::trim).filter(|line| line.starts_with(['-', '+'])).collect();
+    assert!(changes.len() == 4 && changes.iter().all(|line| line.len() < 80), "{report}");
+    for (line, part) in changes.iter().zip([" e7=r", " e7=b", r#"].square: "e6""#, r#"].square: "e7""#]) {
+        assert_has(line, part);
+    }
+    assert_has(&arena.read("junit.xml"), "].square: ");
+}
+
+#[test]
+fn a_stop_leaves_earlier_searches_alone() {
+    let search = "> setoption Seed 1\n> setup red auto\n> setup blue auto\n> analyse nodes 20000\n";
+    let alone = updated(search);
+    assert_passes(format!("{alone}> isready\nreadyok\nok\n> stop\nok\n"));
+    assert_passes(format!("{alone}> go infinite\nbestmove ...\nok\n> stop\nok\n"));
+    assert_passes(format!("{POSITION}> go movetime 100000000\n...\n> isready\nreadyok\nok\n> stop\nok\n"));
+}
+
+#[test]
+fn a_file_with_merge_markers_is_refused() {
+    let merged = "> isready\n<<<<<<< HEAD\nreadyok\n=======\nready\n>>>>>>> theirs\nok\n";
+    assert_has(&failure(merged, &["--update"]), "a.txt:2: this is a merge marker");
+    assert_has(&failure("> isready\nreadyok\nok\n>>>>>>> theirs\n", &["--update"]), "a.txt:4: this is a merge marker");
+}
+
+#[test]
+fn a_refusal_in_json_or_an_item_of_news_may_grow_but_nothing_else() {
+    let run = |expected: &str, given: &str| {
+        let engine = format!("sh -c {}", quoted(&format!("read -r line; printf '{given}\\n'")));
+        test_text(format!("> wait\n{expected}\n"), &["--engine", &engine])
+    };
+    let refusal = r#"{"ok":false,"code":"limit"}"#;
+    for (old, new) in [("absent red\nok", "absent red 5\nok"), (refusal, r#"{"ok":false,"code":"limit","most":5}"#)] {
+        let (code, report) = run(old, new);
+        assert!(code == Some(0) && report.contains("a.txt:1: this reply has gained"), "{report}");
+    }
+    for (old, new) in [
+        ("turn red\nok", "turn red 5\nok"),
+        ("absent red 5\nok", "absent red\nok"),
+        (refusal, r#"{"ok":false,"code":"io","most":5}"#),
+        (r#"{"ok":true}"#, r#"{"ok":true,"most":5}"#),
+        (r#"{"ok":true,"news":[]}"#, r#"{"ok":true,"news":[{}]}"#),
+    ] {
+        assert_eq!(run(old, new).0, Some(1), "{new}");
+    }
 }

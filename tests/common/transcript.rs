@@ -4,12 +4,15 @@
 
 #[path = "../../src/transcript/format.rs"]
 pub mod format;
+#[path = "../../src/transcript/pattern.rs"]
+pub mod pattern;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use format::{Exchange, Transcript};
-use format::{fits, is_info, is_json};
+use format::{is_info, is_json};
+use pattern::{all_fit, fits};
 
 impl Transcript {
     pub fn parse(text: &str) -> Self {
@@ -37,7 +40,7 @@ impl Transcript {
         let mut replies = split_replies(output).into_iter();
         for (number, Exchange { command, reply, .. }) in (1..).zip(&self.exchanges) {
             let got = replies.next().unwrap_or_default();
-            if got.len() != reply.len() || !reply.iter().zip(&got).all(|(expected, line)| fits(expected, line)) {
+            if !all_fit(&reply.iter().map(String::as_str).collect::<Vec<_>>(), &got, fits) {
                 let (expected, got) = (reply.join("\n"), got.join("\n"));
                 return Err(format!("command {number}: {command}\n--- expected\n{expected}\n--- got\n{got}"));
             }

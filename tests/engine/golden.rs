@@ -30,20 +30,24 @@ fn without_wording(line: &str) -> String {
     }
 }
 
-/// Runs `stratego test`, and returns its report unless all passed.
-pub fn test(paths: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<(), String> {
+/// Runs `stratego test`, and returns its warnings if all passed, or else its report.
+pub fn test(paths: impl IntoIterator<Item: AsRef<OsStr>>) -> Result<String, String> {
     // No busy machine makes a reply late.
     let output = engine().args(["test", "--timeout", "600000"]).args(paths).output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
-    if output.status.success() { Ok(()) } else { Err(report.into_owned()) }
+    if output.status.success() {
+        Ok(String::from_utf8_lossy(&output.stderr).into_owned())
+    } else {
+        Err(report.into_owned())
+    }
 }
 
 #[test]
 fn every_case_gets_its_replies() {
     let folders = fs::read_dir(in_repository("tests/golden")).unwrap().map(|entry| entry.unwrap().path());
     let has_server = cfg!(feature = "web");
-    test(folders.filter(|folder| has_server || !folder.ends_with("tables")))
-        .unwrap_or_else(|report| panic!("{report}"));
+    let warnings = test(folders.filter(|folder| has_server || !folder.ends_with("tables")));
+    assert_eq!(warnings.unwrap_or_else(|report| panic!("{report}")), "");
 }
 
 #[test]

@@ -1,7 +1,8 @@
-//! `stratego test` and `stratego check`.
+//! `stratego test`, `stratego mock` and `stratego check`.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::Write;
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
@@ -18,6 +19,7 @@ use crate::client::bot::{Entrant, TimeLimits};
 use crate::client::process::Program;
 use crate::game::Rules;
 use crate::notation::Quoted;
+use crate::protocol::Patient;
 use crate::transcript::{self, Engine, Suite, TestResult, Verdict};
 
 #[derive(Debug, clap::Args)]
@@ -25,7 +27,7 @@ pub(in crate::cli) struct TestArguments {
     /// Transcripts, or folders that hold them as .txt or .transcript files
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
-    /// Write the engine's replies into the files, keeping the comments and each ` ...` line that still matches
+    /// Write the engine's replies into the files, keeping the comments and each wildcard that still matches
     #[arg(long)]
     update: bool,
     /// The command line that starts the engine, as one argument [default: this program]
@@ -55,6 +57,19 @@ pub(in crate::cli) struct CheckArguments {
     /// Time for each reply that has no limit of its own. A perft gets ten times as much
     #[arg(long, value_name = "MS", default_value_t = 10_000)]
     timeout: u32,
+}
+
+#[derive(Debug, clap::Args)]
+pub(in crate::cli) struct MockArguments {
+    /// A transcript with one client, such as --transcript writes
+    file: PathBuf,
+    /// The flags that a frontend adds for the engine, which are ignored
+    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+    flags: Vec<OsString>,
+}
+
+pub(super) fn mock(arguments: &MockArguments) -> anyhow::Result<()> {
+    Ok(transcript::stand_in(&arguments.file, Patient(io::stdin()), BufWriter::new(Patient(io::stdout())))?)
 }
 
 /// The file for a JUnit report. It is emptied first, so that no failure of this run leaves an earlier run's report.
@@ -88,6 +103,7 @@ pub(super) fn test(arguments: TestArguments) -> anyhow::Result<ExitCode> {
     let (mut scoreboard, mut reports) = (Scoreboard::default(), Vec::<TestResult>::new());
     let result = suite.run(&arguments.paths, |report| {
         scoreboard.add(&report.name, &report.verdict);
+        report.warnings.iter().for_each(complain);
         reports.push(report);
     });
     let result = result.map_err(|error| error.or_stopped(&monitor));

@@ -42,6 +42,8 @@ pub(super) enum Tool {
     Check(checks::CheckArguments),
     /// Run transcripts, and compare the engine's replies with theirs
     Test(checks::TestArguments),
+    /// Stand in for the engine: expect a transcript's commands, and give its replies
+    Mock(checks::MockArguments),
     #[cfg(unix)]
     #[command(name = keeper::SUBCOMMAND, hide = true)]
     Keep { program: OsString, arguments: Vec<OsString> },
@@ -67,6 +69,7 @@ pub(super) fn run(tool: Tool) -> anyhow::Result<ExitCode> {
         Tool::Ucc(arguments) => play_ucc(&arguments)?,
         Tool::Check(arguments) => return checks::check(arguments),
         Tool::Test(arguments) => return checks::test(arguments),
+        Tool::Mock(arguments) => checks::mock(&arguments)?,
         #[cfg(unix)]
         Tool::Keep { program, arguments } => keeper::run(&program, &arguments)?,
     }
