@@ -5,6 +5,7 @@
 
 mod comparison;
 mod games;
+mod ids;
 mod long_game;
 mod matches;
 mod measure;
@@ -18,21 +19,22 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::{env, thread};
 
-/// A row's name, how it is measured beside its peer, and whether it keeps up with the release.
-type Row = (&'static str, fn(), fn(&[PathBuf; 2]) -> bool);
+/// A row's name, how it is measured beside its peer, and whether it keeps up with the release, if that can do it.
+type Row = (&'static str, fn(), Option<fn(&[PathBuf; 2]) -> bool>);
 
-const ROWS: [Row; 11] = [
-    ("lines", pipes::lines, comparison::lines),
-    ("json", pipes::json, comparison::json),
-    ("round-trip", pipes::round_trip, comparison::round_trip),
-    ("playouts", playouts::playouts, comparison::playouts),
-    ("growth", pipes::growth, comparison::growth),
-    ("long-game", long_game::long_game, comparison::long_game),
-    ("memory", pipes::memory, comparison::memory),
-    ("match", matches::concurrency, comparison::matches),
-    ("short-games", matches::short_games, comparison::short_games),
-    ("perft", playouts::perft, comparison::perft),
-    ("replay", replay::replay, comparison::replay),
+const ROWS: [Row; 12] = [
+    ("lines", pipes::lines, Some(comparison::lines)),
+    ("json", pipes::json, Some(comparison::json)),
+    ("round-trip", pipes::round_trip, Some(comparison::round_trip)),
+    ("ids", ids::ids, None),
+    ("playouts", playouts::playouts, Some(comparison::playouts)),
+    ("growth", pipes::growth, Some(comparison::growth)),
+    ("long-game", long_game::long_game, Some(comparison::long_game)),
+    ("memory", pipes::memory, Some(comparison::memory)),
+    ("match", matches::concurrency, Some(comparison::matches)),
+    ("short-games", matches::short_games, Some(comparison::short_games)),
+    ("perft", playouts::perft, Some(comparison::perft)),
+    ("replay", replay::replay, Some(comparison::replay)),
 ];
 
 fn main() -> ExitCode {
@@ -55,7 +57,7 @@ fn main() -> ExitCode {
             println!("\n{name}");
             match &engines {
                 None => beside_peer(),
-                Some(engines) if keeps_up(engines) => {}
+                Some(engines) if keeps_up.is_none_or(|keeps_up| keeps_up(engines)) => {}
                 Some(_) => behind.push(name),
             }
         }

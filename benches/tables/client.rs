@@ -61,7 +61,12 @@ impl Client {
     }
 
     pub async fn line(&mut self) -> Utf8Bytes {
-        self.0.next().await.unwrap().unwrap().into_text().unwrap()
+        loop {
+            let message = self.0.next().await.unwrap().unwrap();
+            if !message.is_ping() {
+                return message.into_text().unwrap();
+            }
+        }
     }
 
     /// Reads a reply, which must be no error, and returns its first line.

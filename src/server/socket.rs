@@ -22,10 +22,8 @@ use crate::refusal::Refusal;
 /// Small, since every open socket has one.
 const READ_BUFFER: usize = 2 << 10;
 const WRITE_BUFFER: usize = 2 << 10;
-/// A client that has been silent for two of these is pinged at each, and after four it counts as absent.
-pub(super) const HEARTBEAT: Duration = Duration::from_secs(7);
-const BEATS_UNTIL_PING: u8 = 2;
-const BEATS_UNTIL_SILENT: u8 = 4;
+/// How often a client is pinged. One that sends nothing from one ping to the next counts as absent.
+pub(super) const HEARTBEAT: Duration = Duration::from_secs(14);
 /// How often a client that is not being read is checked for having gone.
 const PROBE_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -168,15 +166,12 @@ impl Socket {
     pub(super) async fn beat(&mut self) -> Result<(), CloseReason> {
         // A client that is not being read cannot be heard.
         self.beats_since_heard = self.beats_since_heard.saturating_add((!self.queue.is_closed()).into());
-        if self.beats_since_heard < BEATS_UNTIL_PING {
-            return Ok(());
-        }
         unless_interrupted(&self.interruption, self.frames.send(Message::Ping(Bytes::new()))).await
     }
 
     /// Whether the client has stopped answering.
     pub(super) const fn is_silent(&self) -> bool {
-        self.beats_since_heard >= BEATS_UNTIL_SILENT
+        self.beats_since_heard > 1
     }
 
     async fn receive(&mut self, running: &Running) -> Result<(), CloseReason> {

@@ -73,14 +73,14 @@ fn a_session_answers_the_golden_commands_with_values_that_read_back() {
 
 #[test]
 fn what_a_later_version_may_add_is_skipped() {
-    let json = r#"{"ok":true,"type":"wait","mood":1,"news":[{"type":"said"},{"type":"ply","ply":1,"side":"red",
+    let json = r#"{"ok":true,"type":"wait","mood":1,"news":[{"type":"waved"},{"type":"ply","ply":1,"side":"red",
         "move":"pass","events":[{"type":"yawn"},{"type":"passed","side":"red","at":3}]}],
         "status":{"state":"turn","side":"blue","since":0}}"#;
     for (command, grown, plain) in [
         ("status", "weather fine\nply 3 of 9\nturn blue 17\nok\n", "ply 3\nturn blue\nok\n"),
         ("move a1a2", "moved red a1 a2 fast\nyawn red\nturn blue\nok", "moved red a1 a2\nturn blue\nok\n"),
         ("go", "info depth 1\nbestmove a1a2 ponder b1b2\r\nok\r\n", "bestmove a1a2\nok\n"),
-        ("wait", "said red hi\noffer red tea\nabsent red\nwaiting red\nok", "absent red\nwaiting red\nok\n"),
+        ("wait", "waved red hi\noffer red tea\nabsent red\nwaiting red\nok", "absent red\nwaiting red\nok\n"),
         ("wait", &json.replace('\n', ""), "ply 1\npassed red\nturn blue\nok\n"),
     ] {
         assert_eq!(read(command, grown).unwrap().to_string(), plain);
@@ -93,7 +93,7 @@ fn what_a_later_version_may_add_is_skipped() {
 fn a_refusal_reads_back_also_with_a_code_or_a_reason_that_is_new() {
     for (line, code, words) in [
         ("error syntax no good\n", "syntax", ("syntax", None)),
-        ("error too-early no good\n", "unknown", ("too-early", None)),
+        ("error too-loud no good\n", "unknown", ("too-loud", None)),
         ("error illegal-move lake no good\n", "illegal-move", ("illegal-move", Some("lake"))),
         ("error illegal-move fog no good\n", "illegal-move", ("illegal-move", Some("fog"))),
     ] {

@@ -30,7 +30,8 @@ fn resignation_in_doubt() -> (Server, Seats, Lines<BufReader<ChildStderr>>) {
 fn a_change_that_may_have_happened_is_not_denied() {
     let (mut server, mut seats, _stderr) = resignation_in_doubt();
     server.kill();
-    assert!(seats.red.0.read().is_err(), "the resignation got a reply");
+    let heard = std::iter::from_fn(|| seats.red.0.read().ok()).find(|message| !message.is_ping());
+    assert_eq!(heard, None, "the resignation got a reply");
 }
 
 #[test]

@@ -111,7 +111,7 @@ fn messages_that_never_end() {
     let _clients = exhaust(&server, &watch_links(&server, 16), |client| {
         let _ = client.0.send(part.clone());
         let _ = client.0.send(Message::Ping("read?".into()));
-        match client.0.read().unwrap() {
+        match std::iter::repeat_with(|| client.0.read().unwrap()).find(|message| !message.is_ping()).unwrap() {
             Message::Close(Some(frame)) if u16::from(frame.code) == 1013 => None,
             Message::Pong(_) => Some(()),
             other => panic!("{other:?}"),

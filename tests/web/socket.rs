@@ -46,7 +46,8 @@ fn a_ping_is_answered() {
     let server = Server::start();
     let mut client = server.socket("");
     client.0.send(Message::Ping("there?".into())).unwrap();
-    assert_eq!(client.0.read().unwrap(), Message::Pong("there?".into()));
+    let answer = std::iter::repeat_with(|| client.0.read().unwrap()).find(|message| !message.is_ping());
+    assert_eq!(answer, Some(Message::Pong("there?".into())));
 }
 
 #[test]
