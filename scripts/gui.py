@@ -146,7 +146,7 @@ class TableBoard(Board):
 
     def answer(self, offer: str) -> None:
         accepts = messagebox.askyesno("Stratego", f"The other player offers: {offer}. Do you accept?", parent=self)
-        self.attempt(self.engine.accept if accepts else self.engine.decline)
+        self.attempt(partial(self.engine.accept if accepts else self.engine.decline, offer))
 
     def tell(self, events: Iterable[Event]) -> None:
         # Nobody who only watches clicks the old news away.

@@ -43,6 +43,7 @@ if TYPE_CHECKING:
 SIDES = ("red", "blue")
 _SLOWEST_NODES_PER_SECOND = 100_000
 _LONGEST_PERFT_SECONDS = 600
+_QUOTED = r'"(?:[^"\\]|\\.)*"'
 # The id that a command or a line of a reply may begin with.
 _ID = re.compile(r"\ufeff?[ \t\f]*@([A-Za-z0-9_-]{1,32})(?:[ \t]|\f*$)")
 # An engine from before ids refuses one so, and its reply has none.
@@ -180,6 +181,7 @@ class Clocks:
     red: int
     blue: int
     running: str | None
+    delay: int | None = field(default=None, compare=False)  # what is left of it in the running turn
 
 
 @dataclass(frozen=True)
@@ -193,11 +195,12 @@ class Candidate:
 class Seat:
     """A place at a table. Only the opener gets the links, and a spectator gets no key."""
 
-    side: str  # red, blue or public
+    side: str  # red, blue, public or arbiter
     status: Status
     key: str | None = field(default=None, repr=False)
     invite: str | None = field(default=None, repr=False)
     watch: str | None = field(default=None, repr=False)
+    invites: dict[str, str] = field(default_factory=dict, compare=False, repr=False)  # an arbiter's, by side
 
 
 @dataclass(frozen=True)
@@ -222,7 +225,26 @@ class Offer:
 
 @dataclass(frozen=True)
 class Declined:
+    side: str  # the one that said no
+    kind: str | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Lapsed:
+    side: str  # the one whose offer no longer stands
+    kind: str
+
+
+@dataclass(frozen=True)
+class Named:
     side: str
+    name: str
+
+
+@dataclass(frozen=True)
+class Said:
+    side: str  # red, blue, public or arbiter
+    text: str
 
 
 @dataclass(frozen=True)
@@ -241,8 +263,45 @@ class Spectators:
     count: int
 
 
-NewsItem = Played | Undone | Offer | Declined | Rematch | Presence | Spectators
-_NEWS_HEADS = ("ply", "undone", "offer", "declined", "rematch", "present", "absent", "spectators")
+NewsItem = Played | Undone | Offer | Declined | Lapsed | Named | Said | Rematch | Presence | Spectators
+_NEWS_HEADS = {
+    "ply",
+    "undone",
+    "offer",
+    "declined",
+    "lapsed",
+    "named",
+    "said",
+    "rematch",
+    "present",
+    "absent",
+    "spectators",
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    """How a table stands. `free`, `ready` and `present` list the sides for which that holds."""
+
+    seat: str
+    game: int
+    names: dict[str, str]
+    free: tuple[str, ...]
+    ready: tuple[str, ...]
+    present: tuple[str, ...]
+    offers: tuple[Offer, ...]
+    patience: int
+    claims: dict[str, int]  # how long it is until a side may claim
+    spectators: int
+    status: Status
+
+
+@dataclass(frozen=True)
+class ListedTable:
+    number: int
+    red: str  # the player's name, which may be empty
+    blue: str
+    status: Status
 
 
 @dataclass(frozen=True)
@@ -440,7 +499,10 @@ class _Queries:
         """The time that each side has left, if the game has a clock. `Engine.set_clock` gives it one."""
         lines = yield "clock"
         left = {side: int(time) for side, time, *_ in _each("clock", lines)}
-        return Clocks(left["red"], left["blue"], _word("running", lines)) if left else None
+        delay = _word("delay", lines)
+        return (
+            Clocks(left["red"], left["blue"], _word("running", lines), int(delay) if delay else None) if left else None
+        )
 
     @_command
     def perft(self, depth: int) -> _Exchange[int]:
@@ -630,7 +692,7 @@ class _Commands(_Queries):
 
     @_command
     def table_open(self, /, side: str = "random", ruleset: str = "basic", **keys: str | int | bool) -> _Exchange[Seat]:
-        """Opens a table and sits down at it. The rules are given as for `newgame`."""
+        """Opens a table, as a player or with the side `none` as its arbiter. The rules are as for `newgame`."""
         self._connection.may_have_clock = True
         return _seat((yield f"table open {side} {_rule_words(ruleset, keys)}"))
 
@@ -645,9 +707,23 @@ class _Commands(_Queries):
         return _status((yield f"table computer {level}"))
 
     @_command
-    def table_invite(self) -> _Exchange[str]:
-        """A new invitation, which cancels the old one."""
-        return _words("invite", (yield "table invite"))[0]
+    def table_invite(self, side: str = "") -> _Exchange[str]:
+        """A new invitation, which cancels the old one. An arbiter says for which side."""
+        return _words("invite", (yield f"table invite {side}"))[0]
+
+    @_command
+    def table(self) -> _Exchange[Table]:
+        return _table((yield "table"))
+
+    @_command
+    def table_record(self, game: int) -> _Exchange[str]:
+        """The script of a finished game at this table, counted from 1."""
+        return "".join(f"{line}\n" for line in _texts("record", (yield f"table record {game}")))
+
+    @_command
+    def table_list(self, first: int = 1) -> _Exchange[list[ListedTable]]:
+        """A page of the server's tables, from that number on. It is empty after the last."""
+        return [_listed_table(text) for text in _texts("table", (yield f"table list {first}"))]
 
     @_command
     def table_leave(self) -> _Exchange[Status]:
@@ -666,12 +742,34 @@ class _Commands(_Queries):
         return _status((yield f"offer {kind}"))
 
     @_command
-    def accept(self) -> _Exchange[Status]:
-        return _status((yield "accept"))
+    def accept(self, kind: str = "") -> _Exchange[Status]:
+        """The kind may be left out while just one offer stands."""
+        return _status((yield f"accept {kind}".strip()))
 
     @_command
-    def decline(self) -> _Exchange[Status]:
-        return _status((yield "decline"))
+    def decline(self, kind: str = "") -> _Exchange[Status]:
+        return _status((yield f"decline {kind}".strip()))
+
+    @_command
+    def abort(self) -> _Exchange[Status]:
+        return _status((yield "abort"))
+
+    @_command
+    def patience(self, time: int) -> _Exchange[Status]:
+        return _status((yield f"patience {time}"))
+
+    @_command
+    def claim(self, draw: bool = False) -> _Exchange[Status]:
+        """Ends a game that the other player has abandoned."""
+        return _status((yield "claim draw" if draw else "claim"))
+
+    @_command
+    def name(self, text: str) -> _Exchange[None]:
+        yield f"name {quote(text)}"
+
+    @_command
+    def say(self, text: str) -> _Exchange[None]:
+        yield f"say {quote(text)}"
 
 
 class Queries(_Queries):
@@ -1034,11 +1132,11 @@ def _picture(bottom: str, marshal: int, last_move: bool, arrows: Iterable[str]) 
 
 def _unquote(text: str) -> str:
     """The quoted text that `text` starts with."""
-    quoted = re.match(r'"((?:[^"\\]|\\.)*)"', text)
+    quoted = re.match(_QUOTED, text)
     if not quoted:
         raise ValueError(f"not in quotes: {text!r}")
     escape = re.compile(r'\\(?:(["\\])|u\{([0-9a-fA-F]+)\})')
-    return escape.sub(lambda found: found[1] or chr(int(found[2], 16)), quoted[1])
+    return escape.sub(lambda found: found[1] or chr(int(found[2], 16)), quoted[0][1:-1])
 
 
 def _status(lines: Iterable[str]) -> Status:
@@ -1085,8 +1183,14 @@ def _news_items(lines: Iterable[str]) -> Iterator[NewsItem]:
                 yield Undone(int(ply))
             case ["offer", side, kind, *_]:
                 yield Offer(side, kind)
-            case ["declined", side, *_]:
-                yield Declined(side)
+            case ["declined", side, *kinds]:
+                yield Declined(side, next(iter(kinds), None))
+            case ["lapsed", side, kind, *_]:
+                yield Lapsed(side, kind)
+            case ["named", side, *_]:
+                yield Named(side, _unquote(head.split(" ", 2)[2]))
+            case ["said", side, *_]:
+                yield Said(side, _unquote(head.split(" ", 2)[2]))
             case ["rematch", *_]:
                 yield Rematch(_words("seat", details)[0])
             case ["present" | "absent" as word, side, *_]:
@@ -1101,7 +1205,25 @@ def _news(lines: Sequence[str]) -> News:
 
 def _seat(lines: Sequence[str]) -> Seat:
     key, invite, watch = (_word(first, lines) for first in ("key", "invite", "watch"))
-    return Seat(_words("seat", lines)[0], _status(lines), key, invite, watch)
+    invites = {words[1]: words[0] for words in _each("invite", lines) if words[1:] and words[1] in SIDES}
+    return Seat(_words("seat", lines)[0], _status(lines), key, invite, watch, invites)
+
+
+def _table(lines: Sequence[str]) -> Table:
+    game, patience, spectators = (int(_words(first, lines)[0]) for first in ("game", "patience", "spectators"))
+    free, ready, present = (tuple(words[0] for words in _each(first, lines)) for first in ("free", "ready", "present"))
+    names = {side: _unquote(name) for side, _, name in (text.partition(" ") for text in _texts("name", lines))}
+    offers = tuple(Offer(side, kind) for side, kind, *_ in _each("offer", lines))
+    claims = {side: int(after) for side, after, *_ in _each("claim", lines)}
+    seat = _words("seat", lines)[0]
+    return Table(seat, game, names, free, ready, present, offers, patience, claims, spectators, _status(lines))
+
+
+def _listed_table(text: str) -> ListedTable:
+    found = re.match(rf"(\d+) ({_QUOTED}) ({_QUOTED}) (.*)", text)
+    if not found:
+        raise ValueError(f"not a table: {text!r}")
+    return ListedTable(int(found[1]), _unquote(found[2]), _unquote(found[3]), _status([found[4]]))
 
 
 def _rules(lines: Sequence[str]) -> Rules:

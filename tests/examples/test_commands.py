@@ -15,12 +15,16 @@ from stratego import (
     Engine,
     EngineError,
     EngineGone,
+    Lapsed,
+    ListedTable,
     Moved,
+    Named,
     Offer,
     Passed,
     Played,
     Presence,
     Rematch,
+    Said,
     SetupReport,
     Spectators,
     Status,
@@ -45,8 +49,8 @@ class Commands(Case):
     def test_every_command_in_help_has_a_method(self):
         commands = self.engine.help()
         table_usage = commands.pop("table").partition(" - ")[0]
-        table_words = {word for word in re.split("[ |]", table_usage)[1:] if word.isalpha() and word.islower()}
-        table_words -= {"red", "blue", "random"}
+        table_words = {word for word in re.split(r"[ |[\]]", table_usage)[1:] if word.isalpha() and word.islower()}
+        table_words -= {"red", "blue", "random", "none"}
         self.assertIn("join", table_words)
         names = [f"{name}_" if keyword.iskeyword(name) else name for name in commands]
         names += [f"table_{word}" for word in table_words]
@@ -219,6 +223,30 @@ class Tables(Case):
         blue.accept()
         self.hears(red, Rematch("blue"))
         self.assertEqual(self.join(invite, seat.key)[1].side, "red")
+
+    def test_an_arbiter_names_chat_and_a_claim(self):
+        arbiter, name = self.red, 'Zoë "Z" \\'
+        seat = arbiter.table_open("none", "classic", **TINY)
+        red, blue = self.join(seat.invites["red"])[0], self.join(arbiter.table_invite("blue"))[0]
+        red.name(name)
+        self.hears(blue, Named("red", name))
+        blue.say("two\nlines")
+        self.hears(arbiter, Said("blue", "two\nlines"))
+        red.setup("red", "9F1")
+        blue.setup("blue", "7FB")
+        blue.offer("draw")
+        table = arbiter.table()
+        self.assertEqual((table.names, table.ready), ({"red": name}, ("red", "blue")))
+        self.assertEqual((table.offers, list(table.claims)), ((Offer("blue", "draw"),), ["blue"]))
+        red.move("c1c2")
+        self.hears(blue, Lapsed("blue", "draw"))
+        arbiter.patience(1)
+        self.wait_until(lambda: red.table().claims == {"red": 0})
+        result = red.claim(draw=True)
+        self.assertEqual(arbiter.table_list(2), [ListedTable(2, name, "", result)])
+        self.assertTrue(blue.table_record(1).endswith("adjudicate draw abandonment\n"))
+        red.table_open()
+        self.assertEqual(red.abort().reason, "aborted")
 
     def test_the_computer_takes_the_free_seat(self):
         self.red.table_computer(1)
