@@ -8,7 +8,25 @@ from typing import Any
 from engines import Reply
 
 # Refusals that have been lifted since: a pattern for the command, and the codes that the release gives it.
-LIFTED: tuple[tuple[str, set[str]], ...] = ()
+LIFTED: tuple[tuple[str, set[str]], ...] = (("table", {"syntax"}),)
+
+# The breaks that CHANGELOG.md lists, as what they change in the release's golden files.
+REFUSED_INVITATION = ("ann> table invite\nerror forbidden ...\n", "")
+UPGRADES = {
+    # A seat can be freed until the first move.
+    "computer.txt": [REFUSED_INVITATION],
+    "invitations.txt": [REFUSED_INVITATION],
+    "offers.txt": [
+        # A move that is made with news unread is told again.
+        (
+            "bob> wait\nply 1\nmoved red a1 a2\noffer red draw\n",
+            "bob> wait\nundone 0\nply 1\nmoved red a1 a2\noffer red draw\nply 2\nmoved blue c3 c2\n",
+        ),
+        # Two offers of a draw agree.
+        ("ann> offer draw\nturn red\nok\nann> accept\nresult", "ann> offer draw\nresult"),
+        ("undone 0\noffer red draw\nresult", "undone 0\nresult"),
+    ],
+}
 
 # The first words of the release's data lines. A client skips a line with any other, so those may be added.
 RELEASED_WORDS = frozenset(
@@ -21,6 +39,7 @@ RELEASED_WORDS = frozenset(
 CLOSED_LINES = frozenset("captured history lakes legal ok position record row toofew toomany waiting".split())  # noqa: SIM905
 # By command, the lines that list what may grow, with the number of words that name an entry.
 GROWING_LISTS = {"hello": {"ruleset": 2, "option": 3, "id": 2}, "rules": {"rule": 2}, "help": {"help": 2}}
+DATE = ["record", "tag", "Date"]
 RELEASED_EVENTS = frozenset(["attack", "moved", "passed", "remove", "reveal"])
 # By the type of a JSON reply, the fields that are for people or that name the version.
 JSON_PROSE = {"error": "message", "show": "lines", "hello": "version"}
@@ -45,6 +64,9 @@ def agree(command: str, old: Reply, new: Reply) -> bool:
 def text_agrees(name: str, old: Reply, new: Reply) -> bool:
     old_lines = [line.split(" ") for line in old.lines]
     new_lines = [words for line in new.lines if (words := line.split(" "))[0] in RELEASED_WORDS]
+    # A table gives its games their date.
+    if not any(words[:3] == DATE for words in old_lines):
+        new_lines = [words for words in new_lines if words[:3] != DATE]
     if name == "show":
         return {words[0] for words in old_lines} == {words[0] for words in new_lines}
 

@@ -7,7 +7,7 @@ import shlex
 import shutil
 from pathlib import Path
 
-from allowed import agree, is_lifted
+from allowed import UPGRADES, agree, is_lifted
 from engines import PATIENCE, RELEASE, RELEASE_FOLDER, Reply, run
 
 COMMAND = re.compile(r"\w*&?>(?: (.*)|$)")
@@ -38,12 +38,22 @@ def exchanges(transcript: str) -> list[tuple[str, list[str]]]:
     return found
 
 
+def upgrade(path: Path) -> str:
+    """Takes the changelog's upgrade steps in a transcript, and returns its new text."""
+    transcript = path.read_text("utf-8")
+    for old, new in UPGRADES.get(path.name, ()):
+        assert transcript.count(old) == 1, (path, old)
+        transcript = transcript.replace(old, new)
+    path.write_text(transcript, "utf-8")
+    return transcript
+
+
 def breaks(folder: Path, *engine: str | Path) -> list[str]:
     """Each reply of an engine's that a client of the release would not read as it read the release's.
 
     The release's `test --update` writes the engine's replies into the files, and keeps each open line that still fits.
     """
-    released = {path: path.read_text("utf-8") for path in sorted(folder.rglob("*.txt"))}
+    released = {path: upgrade(path) for path in sorted(folder.rglob("*.txt"))}
     assert released, folder
     run(RELEASE, "test", "--update", *WAIT, "--engine", shlex.join(map(str, engine)), folder)
     found = []
