@@ -245,8 +245,8 @@ class Tables(Case):
         result = red.claim(draw=True)
         self.assertEqual(arbiter.table_list(2), [ListedTable(2, name, "", result)])
         self.assertTrue(blue.table_record(1).endswith("adjudicate draw abandonment\n"))
-        red.table_open()
-        self.assertEqual(red.abort().reason, "aborted")
+        arbiter.table_open()
+        self.assertEqual(arbiter.abort().reason, "aborted")
 
     def test_the_computer_takes_the_free_seat(self):
         self.red.table_computer(1)
