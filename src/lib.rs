@@ -63,7 +63,7 @@ mod protocol;
 #[forbid(unsafe_code)]
 #[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
 mod record;
-mod refusal;
+pub mod refusal;
 #[cfg(feature = "web")]
 mod server;
 #[forbid(unsafe_code)]

@@ -3,7 +3,7 @@
 use crate::game::{BySide, Rules, Setup, Side};
 use crate::notation::setup;
 use crate::notation::setup_list::{read_setup, setup_lines};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 /// A list of setups for a [`Match`](super::Match), which plays each pair of them twice with the players swapped.
 ///
@@ -34,20 +34,19 @@ impl Setups {
     pub fn parse(rules: &Rules, text: &str) -> Result<Self, Refusal> {
         let (mut red, mut blue) = (Vec::new(), rules.armies_differ().then(Vec::new));
         for (number, line) in setup_lines(text) {
-            let on_line = |cause: String| Code::BadSetup.because(format_args!("line {number}: {cause}"));
+            let on_line = |cause| Cause::InSetupList { line: number, cause };
             match (read_setup(rules, Side::Red, line), &mut blue) {
                 (Ok(setup), _) => red.push(setup),
-                (Err(as_red), None) => return Err(on_line(as_red.message)),
+                (Err(as_red), None) => return Err(on_line(as_red).into()),
                 (Err(as_red), Some(blue)) => {
-                    let neither =
-                        |as_blue: Refusal| format!("for red, {}; for blue, {}", as_red.message, as_blue.message);
-                    blue.push(read_setup(rules, Side::Blue, line).map_err(neither).map_err(on_line)?);
+                    let neither = |as_blue| on_line(Cause::FitsNeitherSide { red: as_red, blue: as_blue }.into());
+                    blue.push(read_setup(rules, Side::Blue, line).map_err(neither)?);
                 }
             }
         }
         if red.is_empty() || blue.as_ref().is_some_and(Vec::is_empty) {
             let side = if red.is_empty() { Side::Red } else { Side::Blue };
-            return Err(Code::BadSetup.because(format_args!("there is no setup for {side}")));
+            return Err(Cause::NoSetupListed { side }.into());
         }
         Ok(Self { red, blue, rules: *rules })
     }

@@ -40,7 +40,6 @@ pub use square::Square;
 pub use state::Game;
 pub use view::{View, Viewer};
 
-pub(crate) use perft::PerftError;
 pub(crate) use piece::BySide;
 pub(crate) use ply::{Battle, Marks, Step};
 pub(crate) use rank_set::RankSet;

@@ -1,8 +1,7 @@
 //! Counting move sequences, to check one move generator against another.
 
-use thiserror::Error;
-
 use super::{Game, Move};
+use crate::refusal::Cause;
 
 /// The most nodes, inner ones and leaves together, that one count may visit.
 const BUDGET: u64 = 200_000_000;
@@ -11,14 +10,21 @@ const DEEPEST: usize = 10_000;
 /// Moves played between two looks at whether to stop.
 const STRIDE: u64 = 1 << 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PerftError {
-    #[error("perft gave up after {BUDGET} nodes; try a smaller depth")]
     Budget,
-    #[error("perft follows at most {DEEPEST} plies; try a smaller depth")]
     Depth,
-    #[error("perft was stopped")]
     Stopped,
+}
+
+impl From<PerftError> for Cause {
+    fn from(error: PerftError) -> Self {
+        match error {
+            PerftError::Budget => Self::PerftNodes { most: BUDGET },
+            PerftError::Depth => Self::PerftDepth { most: DEEPEST },
+            PerftError::Stopped => Self::PerftStopped,
+        }
+    }
 }
 
 impl Game {

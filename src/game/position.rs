@@ -3,6 +3,7 @@
 use super::board::Board;
 use super::knowledge::Unseen;
 use super::{Army, Bitboard, BySide, Piece, PositionError, Rank, Rules, Side, Square, Viewer};
+use crate::refusal::{Cause, Ranks};
 
 /// The pieces on a board and the side to move, with no history.
 ///
@@ -120,13 +121,25 @@ impl Position {
         }
     }
 
+    /// The pieces, standing or lost, that a side's army does not hold.
+    fn surplus(&self, rules: &Rules, side: Side, lost: &Army) -> Army {
+        let named: Army = self.known_ranks(side).pieces().chain(lost.pieces()).collect();
+        named.without(rules.army_of(side))
+    }
+
+    /// The cause of this position's error, with the values of which the error has only the English.
+    pub(crate) fn cause_of(&self, rules: &Rules, error: PositionError) -> Cause {
+        let PositionError::TooMany(side, _) = error else { return error.into() };
+        let extra = self.surplus(rules, side, &self.losses(rules, side));
+        Cause::BeyondArmy { side, toomany: Ranks::new(rules, &extra) }
+    }
+
     /// Checks that a side's pieces and its losses make up its army.
     fn check_army(&self, rules: &Rules, side: Side, lost: &Army) -> Result<(), PositionError> {
         let army = rules.army_of(side);
-        let named: Army = self.known_ranks(side).pieces().chain(lost.pieces()).collect();
-        let extra = named.without(army);
+        let extra = self.surplus(rules, side, lost);
         if extra.size() > 0 {
-            return Err(PositionError::TooMany(side, rules.describe(&extra)));
+            return Err(PositionError::TooMany(side, Ranks::new(rules, &extra).to_string()));
         }
         if lost.count(Rank::Flag) > 0 {
             return Err(PositionError::NoFlag(side));

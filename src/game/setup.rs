@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Army, Bitboard, Piece, Rank, Rules, SetupError, Side, Square};
+use crate::refusal::{Cause, Ranks};
 
 /// A setup that fits the most home rows needs no allocation.
 type Pieces = SmallVec<[(Square, Option<Rank>); 40]>;
@@ -89,7 +90,7 @@ impl Setup {
     pub fn review(&self, rules: &Rules) -> Result<SetupReport, SetupError> {
         self.check_squares(rules)?;
         if self.is_hidden() {
-            return Err(SetupError::WrongArmy("a hidden setup has no ranks to check".to_owned()));
+            return Err(described(Cause::HiddenUnchecked));
         }
         let (ranks, army) = (self.ranks(), rules.army_of(self.side));
         let empty = rules.land() - self.squares().collect();
@@ -99,8 +100,18 @@ impl Setup {
     }
 
     /// Checks a whole setup.
-    pub(crate) fn check(&self, rules: &Rules) -> Result<(), SetupError> {
+    pub(crate) fn check(&self, rules: &Rules) -> Result<(), Cause> {
         self.check_squares(rules)?;
+        self.check_army(rules)
+    }
+
+    /// Does as [`check`](Self::check) does, with the library's error.
+    pub(super) fn check_for_game(&self, rules: &Rules) -> Result<(), SetupError> {
+        self.check_squares(rules)?;
+        self.check_army(rules).map_err(described)
+    }
+
+    fn check_army(&self, rules: &Rules) -> Result<(), Cause> {
         let army = rules.army_of(self.side);
         let (given, wanted) = (self.pieces.len(), army.size());
         if !self.is_hidden() {
@@ -109,14 +120,14 @@ impl Setup {
         } else if given == wanted {
             Ok(())
         } else {
-            Err(SetupError::WrongArmy(format!("the army has {wanted} pieces, not {given}")))
+            Err(Cause::WrongPieceCount { wanted, given })
         }
     }
 
     /// Checks the beginning of a setup, and returns the pieces that are still to be placed.
     pub(crate) fn check_part(&self, rules: &Rules) -> Result<Army, SetupError> {
         let report = self.review(rules)?;
-        wrong_army(rules, &report.too_many, &Army::default())?;
+        report.check_surplus(rules).map_err(described)?;
         Ok(report.too_few)
     }
 
@@ -140,11 +151,21 @@ impl Setup {
     }
 }
 
-fn wrong_army(rules: &Rules, extra: &Army, missing: &Army) -> Result<(), SetupError> {
-    let faults: Vec<String> = [("too many", extra), ("too few", missing)]
-        .into_iter()
-        .filter(|(_, pieces)| pieces.size() > 0)
-        .map(|(fault, pieces)| format!("{fault}: {}", rules.describe(pieces)))
-        .collect();
-    if faults.is_empty() { Ok(()) } else { Err(SetupError::WrongArmy(faults.join("; "))) }
+impl SetupReport {
+    /// Refuses pieces that the army does not hold.
+    pub(crate) fn check_surplus(&self, rules: &Rules) -> Result<(), Cause> {
+        wrong_army(rules, &self.too_many, &Army::default())
+    }
+}
+
+fn wrong_army(rules: &Rules, extra: &Army, missing: &Army) -> Result<(), Cause> {
+    if extra.size() + missing.size() == 0 {
+        return Ok(());
+    }
+    Err(Cause::WrongArmy { toomany: Ranks::new(rules, extra), toofew: Ranks::new(rules, missing) })
+}
+
+/// The library's error has only the English of a wrong army, so the protocol asks for the cause before it.
+fn described(cause: Cause) -> SetupError {
+    SetupError::WrongArmy(cause.to_string())
 }

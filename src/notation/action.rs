@@ -15,9 +15,9 @@ use super::position::{PositionText, position_text};
 use super::rule_keys::{RulesText, rules_text};
 use super::setup::{SetupText, setup_text};
 use super::words::{self, Parsed, RankWord, argument, caseless, keyword};
-use super::{Quoted, Word, excerpt};
+use super::{Quoted, Word};
 use crate::game::{Move, Outcome, Position, Rank, Reason, Rules, Setup, Side};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal, Wanted};
 
 /// A line of a record: a change to a game or to what is recorded with it. It is not yet checked against any game.
 #[derive(Clone, Debug, PartialEq)]
@@ -134,7 +134,7 @@ impl FromStr for Action {
 
     fn from_str(line: &str) -> Result<Self, Refusal> {
         let (name, rest) = words::first_word(line).unwrap_or_default();
-        let unknown = || Code::UnknownCommand.because(format_args!("a record cannot hold {}", excerpt(name)));
+        let unknown = || Refusal::from(Cause::NotForRecords { name: name.into() });
         words::to_end(parser_of(name).ok_or_else(unknown)?, rest)
     }
 }
@@ -164,17 +164,17 @@ pub(crate) fn newgame(input: &str) -> Parsed<'_, Action> {
 }
 
 pub(crate) fn tag(input: &str) -> Parsed<'_, Action> {
-    let text = argument("text in double quotes", words::text.map(String::from));
+    let text = argument(Wanted::Text, words::text.map(String::from));
     (tag_name, text).map(|(name, text)| Action::Tag { name: name.to_owned(), text }).parse(input)
 }
 
 pub(crate) fn tag_name(input: &str) -> Parsed<'_, &str> {
     let name = take_while_m_n(1, 64, |c: char| c.is_alphanumeric() || "-_.".contains(c));
-    argument("a name of up to 64 letters and digits", name)(input)
+    argument(Wanted::TagName, name)(input)
 }
 
 pub(crate) fn side(input: &str) -> Parsed<'_, Side> {
-    argument("red or blue", words::side)(input)
+    argument(Wanted::Side, words::side)(input)
 }
 
 pub(crate) fn setup(input: &str) -> Parsed<'_, Action> {
@@ -187,7 +187,7 @@ pub(crate) fn setposition(input: &str) -> Parsed<'_, Action> {
 
 #[inline]
 pub(crate) fn a_move(input: &str) -> Parsed<'_, Action> {
-    let (rest, played) = argument("a move such as e4e5", words::a_move)(input)?;
+    let (rest, played) = argument(Wanted::Move, words::a_move)(input)?;
     if rest.is_empty() {
         return Ok((rest, Action::Move(played.into())));
     }
@@ -205,8 +205,8 @@ pub(crate) fn bare_move(line: &[u8]) -> Option<Move> {
 }
 
 fn battle_ranks(input: &str) -> Parsed<'_, Option<(RankWord, RankWord)>> {
-    let attacker = argument("the attacker's rank", words::rank);
-    let defender = argument("the defender's rank", words::rank);
+    let attacker = argument(Wanted::Attacker, words::rank);
+    let defender = argument(Wanted::Defender, words::rank);
     opt((attacker, cut(defender))).parse(input)
 }
 
@@ -219,8 +219,8 @@ pub(crate) fn pass(input: &str) -> Parsed<'_, Action> {
 }
 
 pub(crate) fn comment(input: &str) -> Parsed<'_, Action> {
-    let ply = opt(argument("a ply", words::count));
-    let text = argument("text in double quotes", words::text.map(String::from));
+    let ply = opt(argument(Wanted::Ply, words::count));
+    let text = argument(Wanted::Text, words::text.map(String::from));
     (ply, text).map(|(ply, text)| Action::Comment { ply, text }).parse(input)
 }
 
@@ -240,7 +240,7 @@ pub(crate) fn clock_text(input: &str) -> Parsed<'_, ClockText> {
 }
 
 pub(crate) fn milliseconds(input: &str) -> Parsed<'_, u64> {
-    argument("a whole number of milliseconds", words::number)(input)
+    argument(Wanted::Milliseconds, words::number)(input)
 }
 
 fn named_time<'a>(name: &'static str) -> impl Parser<&'a str, Output = u64, Error = words::Expected<'a>> {
@@ -256,7 +256,7 @@ pub(crate) fn draw(input: &str) -> Parsed<'_, Action> {
 }
 
 pub(crate) fn adjudicate(input: &str) -> Parsed<'_, Action> {
-    let winner = argument("red, blue or draw", alt((words::side.map(Some), value(None, caseless("draw")))));
-    let reason = argument("a one-word reason such as timeout", words::text.map_opt(|word| Reason::new(&word)));
+    let winner = argument(Wanted::Winner, alt((words::side.map(Some), value(None, caseless("draw")))));
+    let reason = argument(Wanted::Reason, words::text.map_opt(|word| Reason::new(&word)));
     (winner, reason).map(|(winner, reason)| Action::Declare(Outcome { winner, reason })).parse(input)
 }

@@ -4,6 +4,7 @@
 pub(crate) mod action;
 pub(crate) mod picture;
 pub(crate) mod position;
+mod rank_name;
 mod rows;
 pub(crate) mod rule_keys;
 mod rule_values;
@@ -17,6 +18,7 @@ pub(crate) mod words;
 pub use action::{Action, ClockText, MoveText};
 pub use picture::{Arrow, ArrowColour, Numbering, Picture};
 pub use position::PositionText;
+pub use rank_name::RankName;
 pub use rule_keys::RulesText;
 pub use setup::SetupText;
 pub(crate) use text::{Quoted, Word, excerpt, nearest};

@@ -13,7 +13,7 @@ use nom::sequence::{preceded, separated_pair};
 
 use super::words::{self, Parsed, RankWord, Token, argument, caseless, keyword, to_end};
 use crate::game::{Piece, Position, Rank, Rules, Ruleset, Side, Square};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal, Wanted};
 
 /// A position that has the right shape, but is not yet checked against the rules. A [`Position`] converts to it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,19 +32,19 @@ struct PieceText {
 }
 
 pub(crate) fn position_text(input: &str) -> Parsed<'_, PositionText> {
-    let placed = argument("a piece such as a1=rF", separated_pair(words::square, char('='), piece));
+    let placed = argument(Wanted::Piece, separated_pair(words::square, char('='), piece));
     let pieces = many0(preceded(not(keyword("lost")), words::another(placed)));
-    (argument("the side to move", words::side), pieces, words::all_remaining(losses))
+    (argument(Wanted::Turn, words::side), pieces, words::all_remaining(losses))
         .map(|(turn, pieces, lost)| PositionText { turn, pieces, lost })
         .parse(input)
 }
 
 /// `lost blue 2899SB` or `lost blue none`.
 fn losses(input: &str) -> Parsed<'_, (Side, Vec<RankWord>)> {
-    let lost = argument("lost, as the pieces come first", caseless("lost"));
-    let side = argument("red or blue", words::side);
+    let lost = argument(Wanted::Lost, caseless("lost"));
+    let side = argument(Wanted::Side, words::side);
     let ranks = alt((value(Vec::new(), caseless("none")), many1(words::glyph)));
-    preceded(lost, (side, argument("the glyphs of the lost pieces, or none", ranks))).parse(input)
+    preceded(lost, (side, argument(Wanted::Losses, ranks))).parse(input)
 }
 
 fn piece(input: &str) -> Token<'_, PieceText> {
@@ -73,7 +73,7 @@ impl PositionText {
         let mut position = Position::new(self.turn, pieces);
         for &(side, ref ranks) in &self.lost {
             if position.lost(side).is_some() {
-                return Err(Code::BadPosition.because(format_args!("lost {side} is given twice")));
+                return Err(Cause::LossesTwice { side }.into());
             }
             let lost = ranks.iter().map(|rank| rank.under(rules, side));
             position = position.with_lost(side, lost.collect());

@@ -8,7 +8,7 @@ use nom::sequence::preceded;
 
 use super::words::{self, Parsed, argument, rank_of_glyph};
 use crate::game::Rules;
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal, Wanted};
 
 /// An empty square.
 pub(super) const GAP: char = '.';
@@ -18,10 +18,9 @@ const CELL_ENDS: [char; 3] = [',', ';', '\t'];
 
 /// The rows with all that stands between them, which may be many words.
 pub(super) fn rows_text(input: &str) -> Parsed<'_, &str> {
-    const WHAT: &str = "rows, or squares such as a1=F";
     let word = || preceded(not(words::assignment), words::word);
-    let first = argument(WHAT, word());
-    let later = argument(WHAT, verify(word(), |word: &str| !is_prose(word)));
+    let first = argument(Wanted::Setup, word());
+    let later = argument(Wanted::Setup, verify(word(), |word: &str| !is_prose(word)));
     preceded(space0, recognize((first, many0_count(later)))).parse(input)
 }
 
@@ -46,17 +45,16 @@ pub(super) fn read(rules: &Rules, text: &str) -> Result<Vec<char>, Refusal> {
     let (width, depth) = (usize::from(rules.columns()), rules.home_rows());
     let Some(rows) = split(text, depth) else {
         let squares = width * depth;
-        return stretch(text, squares).ok_or_else(|| wrong_length("the setup", text, squares));
+        let wrong_length = || Cause::WrongSetupLength { wanted: squares, given: cells(text).count() }.into();
+        return stretch(text, squares).ok_or_else(wrong_length);
     };
     if rows.len() != depth {
-        let noun = if depth == 1 { "row" } else { "rows with / between them" };
-        let cause = format!("a setup has {depth} {noun}, not {}; write . for an empty square", rows.len());
-        return Err(Code::BadSetup.because(cause));
+        return Err(Cause::WrongRowCount { wanted: depth, given: rows.len() }.into());
     }
     let mut squares = Vec::with_capacity(width * depth);
     for (number, row) in (1..).zip(rows) {
-        let row = stretch(row, width).ok_or_else(|| wrong_length(&format!("row {number}"), row, width))?;
-        squares.extend(row);
+        let wrong_length = || Cause::WrongRowLength { row: number, wanted: width, given: cells(row).count() };
+        squares.extend(stretch(row, width).ok_or_else(wrong_length)?);
     }
     Ok(squares)
 }
@@ -83,9 +81,4 @@ fn stretch(text: &str, length: usize) -> Option<Vec<char>> {
     };
     let squares: Vec<char> = text.split(CELL_ENDS).map(square).collect::<Option<_>>()?;
     (squares.len() == length).then_some(squares)
-}
-
-fn wrong_length(what: &str, text: &str, wanted: usize) -> Refusal {
-    let given = cells(text).count();
-    Code::BadSetup.because(format_args!("{what} has {given} squares, not {wanted}; write . for an empty square"))
 }

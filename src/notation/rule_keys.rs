@@ -8,12 +8,12 @@ use nom::combinator::{not, opt, recognize};
 use nom::multi::many0_count;
 use nom::sequence::preceded;
 
+use super::nearest;
 use super::rule_values::KeyValue;
 pub(crate) use super::rule_values::Value;
 use super::words::{self, Parsed, argument, assignment, to_end};
-use super::{excerpt, nearest};
 use crate::game::{Bitboard, Rule, Rules, Ruleset};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal, Wanted};
 
 /// The words after `newgame`, which have the right shape but are not yet checked. [`Rules`] convert to them.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -38,8 +38,8 @@ impl fmt::Display for RulesText {
 }
 
 pub(crate) fn rules_text(input: &str) -> Parsed<'_, RulesText> {
-    let ruleset = argument("a ruleset", preceded(not(assignment), words::word));
-    let changes = recognize(many0_count(argument("key=value", assignment)));
+    let ruleset = argument(Wanted::Ruleset, preceded(not(assignment), words::word));
+    let changes = recognize(many0_count(argument(Wanted::Rule, assignment)));
     let words = (opt(ruleset.map(String::from)), changes.map(String::from));
     words.map(|(ruleset, changes)| RulesText { ruleset, changes }).parse(input)
 }
@@ -67,17 +67,17 @@ fn rule(name: &str, text: &str) -> Result<Rule, Refusal> {
             Err(kind) => wanted.push(kind),
         }
     }
-    let (key, wanted) = (usual.key(), wanted.join(", or "));
-    Err(Code::BadRules.because(format_args!("{key} takes {wanted}, not {}", excerpt(text))))
+    Err(Cause::KeyValue { key: usual.key().into(), wanted, found: text.into() }.into())
 }
 
 fn no_such_key(name: &str) -> Refusal {
     let keys: Vec<_> = Rules::default().keys().map(Rule::key).collect();
-    let advice = match nearest(name, keys.iter().copied()) {
-        Some(key) => format!("did you mean {key}? The keys are"),
-        None => "use one of".to_owned(),
-    };
-    Code::BadRules.because(format_args!("there is no rule key {}; {advice} {}", excerpt(name), keys.join(", ")))
+    let nearest = nearest(name, keys.iter().copied()).map(String::from);
+    let (name, keys) = (name.into(), keys.into_iter().map(String::from).collect());
+    Refusal::from(match nearest {
+        Some(nearest) => Cause::MistypedKey { name, nearest, keys },
+        None => Cause::NoSuchKey { name, keys },
+    })
 }
 
 /// The value inside a rule, whose type knows how it is read and written.
@@ -111,9 +111,8 @@ impl FromStr for Ruleset {
     fn from_str(name: &str) -> Result<Self, Refusal> {
         let found = Self::ALL.iter().find(|ruleset| ruleset.name().eq_ignore_ascii_case(name));
         found.copied().ok_or_else(|| {
-            let names: Vec<_> = Self::ALL.iter().map(|ruleset| ruleset.name()).collect();
-            let names = names.join(", ");
-            Code::BadRules.because(format_args!("there is no ruleset {}; use one of {names}", excerpt(name)))
+            let rulesets = Self::ALL.iter().map(Self::to_string).collect();
+            Cause::NoSuchRuleset { name: name.into(), rulesets }.into()
         })
     }
 }
@@ -128,7 +127,7 @@ impl fmt::Display for Ruleset {
 impl FromStr for Rule {
     type Err = Refusal;
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        let (key, value) = to_end(argument("key=value", assignment), text)?;
+        let (key, value) = to_end(argument(Wanted::Rule, assignment), text)?;
         rule(key, value)
     }
 }

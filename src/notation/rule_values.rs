@@ -9,6 +9,7 @@ use nom::sequence::separated_pair;
 
 use super::words::{self, whole};
 use crate::game::{Army, Bitboard, Bombs, Defuser, Side, Size, Square, Tie};
+use crate::refusal::Wanted;
 
 /// The value of a rule key.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
@@ -29,9 +30,6 @@ impl fmt::Display for Value {
     }
 }
 
-/// What a key takes, in words for an error.
-type Wanted = &'static str;
-
 /// A type that a rule key may have.
 pub(super) trait KeyValue {
     /// Takes on the value that the text gives.
@@ -49,8 +47,7 @@ macro_rules! either {
     ($type:ident: $first:ident = $first_word:literal, $second:ident = $second_word:literal) => {
         impl KeyValue for $type {
             fn read(&mut self, text: &str) -> Result<(), Wanted> {
-                let wanted = concat!($first_word, " or ", $second_word);
-                *self = choose(text, [Self::$first, Self::$second]).ok_or(wanted)?;
+                *self = choose(text, [Self::$first, Self::$second]).ok_or(Wanted::$type)?;
                 Ok(())
             }
 
@@ -72,7 +69,7 @@ either!(Side: Red = "red", Blue = "blue");
 
 impl KeyValue for bool {
     fn read(&mut self, text: &str) -> Result<(), Wanted> {
-        *self = choose(text, [true, false]).ok_or("on or off")?;
+        *self = choose(text, [true, false]).ok_or(Wanted::Switch)?;
         Ok(())
     }
 
@@ -84,7 +81,7 @@ impl KeyValue for bool {
 impl KeyValue for u32 {
     fn read(&mut self, text: &str) -> Result<(), Wanted> {
         let number = words::number.map_res(Self::try_from);
-        *self = whole(number, text).ok_or("a whole number in its range")?;
+        *self = whole(number, text).ok_or(Wanted::NumberInRange)?;
         Ok(())
     }
 
@@ -95,7 +92,7 @@ impl KeyValue for u32 {
 
 impl KeyValue for Army {
     fn read(&mut self, text: &str) -> Result<(), Wanted> {
-        *self = text.parse().or(Err("glyphs from 123456789SBF"))?;
+        *self = text.parse().or(Err(Wanted::Glyphs))?;
         Ok(())
     }
 
@@ -107,7 +104,7 @@ impl KeyValue for Army {
 impl KeyValue for Option<Army> {
     fn read(&mut self, text: &str) -> Result<(), Wanted> {
         let own = || text.parse().ok().map(Some);
-        *self = choose(text, [None]).or_else(own).ok_or("same, or glyphs from 123456789SBF")?;
+        *self = choose(text, [None]).or_else(own).ok_or(Wanted::BlueArmy)?;
         Ok(())
     }
 
@@ -120,7 +117,7 @@ impl KeyValue for Size {
     fn read(&mut self, text: &str) -> Result<(), Wanted> {
         let length = || words::number.map_res(u8::try_from);
         let size = separated_pair(length(), one_of("xX"), length());
-        let (columns, rows) = whole(size, text).ok_or("COLUMNSxROWS from 3x3 to 10x10")?;
+        let (columns, rows) = whole(size, text).ok_or(Wanted::Size)?;
         *self = Self { columns, rows };
         Ok(())
     }
@@ -133,7 +130,7 @@ impl KeyValue for Size {
 impl KeyValue for Bitboard {
     fn read(&mut self, text: &str) -> Result<(), Wanted> {
         let squares = whole(separated_list1(char(','), words::square), text);
-        *self = squares.ok_or("squares with commas between")?.into_iter().collect();
+        *self = squares.ok_or(Wanted::Squares)?.into_iter().collect();
         Ok(())
     }
 

@@ -9,11 +9,10 @@ use nom::character::complete::char;
 use nom::combinator::{opt, peek};
 use nom::sequence::{preceded, separated_pair};
 
-use super::excerpt;
 use super::rows::{self, GAP, ROW_END, rows_text};
 use super::words::{self, Parsed, RankWord, argument, keyword, to_end, whole};
 use crate::game::{Rank, Rule, Rules, Ruleset, Setup, Side, Square};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal, Wanted};
 
 /// A piece whose rank is hidden.
 const UNKNOWN: &str = "?";
@@ -68,7 +67,7 @@ pub(crate) fn setup_text(input: &str) -> Parsed<'_, SetupText> {
 /// `a1=F` or `a1=flag`.
 pub(crate) fn placed(input: &str) -> Parsed<'_, (Square, String)> {
     let rank = words::word.map(String::from);
-    argument("a square and a rank, such as a1=F", separated_pair(words::square, char('='), rank))(input)
+    argument(Wanted::Placement, separated_pair(words::square, char('='), rank))(input)
 }
 
 impl SetupText {
@@ -80,11 +79,7 @@ impl SetupText {
             Ok(setup)
         };
         checked(Numbering::MarshalIsOne).map_err(|refusal: Refusal| match checked(Numbering::MarshalIsTen) {
-            Ok(setup) => Code::BadSetup.because(format_args!(
-                "this fits the army with the marshal as 10 and the spy as 1, but here the marshal is 1 and the \
-                 spy is S; send: setup {side} {}",
-                rows(rules, &setup)
-            )),
+            Ok(setup) => Cause::OtherNumbering { side, rows: rows(rules, &setup).to_string() }.into(),
             Err(_) => refusal,
         })
     }
@@ -92,6 +87,13 @@ impl SetupText {
     /// The pieces as they were given, which may be only some of the army.
     pub(crate) fn pieces(&self, rules: &Rules, side: Side) -> Result<Setup, Refusal> {
         self.read(rules, side, Numbering::MarshalIsOne)
+    }
+
+    /// Some of the army, for the computer to complete.
+    pub(crate) fn beginning(&self, rules: &Rules, side: Side) -> Result<Setup, Refusal> {
+        let setup = self.pieces(rules, side)?;
+        setup.review(rules)?.check_surplus(rules)?;
+        Ok(setup)
     }
 
     fn read(&self, rules: &Rules, side: Side, numbering: Numbering) -> Result<Setup, Refusal> {
@@ -109,7 +111,7 @@ impl SetupText {
             Self::Hidden(Some(text)) => {
                 let unknown = |word: &str| match word {
                     UNKNOWN => Ok(()),
-                    _ => Err(Code::BadSetup.because("hidden rows hold only ? for a piece and . for a gap")),
+                    _ => Err(Cause::RankInHiddenRows.into()),
                 };
                 let pieces = read_rows(rules, side, text, unknown)?;
                 Ok(Setup::hidden(side, pieces.into_iter().map(|(square, ())| square)))
@@ -117,20 +119,16 @@ impl SetupText {
             Self::Hidden(None) if rules.army_of(side).size() == rules.home(side).len() => {
                 Ok(Setup::hidden(side, rules.home(side)))
             }
-            Self::Hidden(None) => Err(Code::BadSetup
-                .because("this army does not fill its home rows; give them with ? for a piece and . for a gap")),
+            Self::Hidden(None) => Err(Cause::HiddenRowsNeeded.into()),
         }
     }
 }
 
 fn no_rank(word: &str) -> Refusal {
     if word == TEN {
-        return Code::BadSetup.because(
-            "10 is no rank here: some editions number the marshal 10 and count down to the spy, but here the \
-             marshal is 1, the scout 9 and the spy S",
-        );
+        return Cause::RankTen.into();
     }
-    Code::BadSetup.because(format_args!("{} is no rank; the glyphs are 123456789SBF", excerpt(word)))
+    Cause::NoSuchRank { found: word.into() }.into()
 }
 
 fn read_rows<T>(
@@ -227,7 +225,7 @@ impl fmt::Display for Setup {
 impl FromStr for Setup {
     type Err = Refusal;
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        let side = argument("red or blue", words::side);
+        let side = argument(Wanted::Side, words::side);
         let mut line = (side, words::unless_at_end(setup_text));
         let (side, given) = to_end(|input| line.parse(input), text)?;
         let given = given.unwrap_or_default();

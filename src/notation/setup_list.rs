@@ -3,7 +3,7 @@
 use super::setup::setup_text;
 use super::words;
 use crate::game::{Rules, Setup, Side};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 /// The lines of a list that are neither blank nor a comment, with their numbers.
 pub(crate) fn setup_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
@@ -14,7 +14,7 @@ pub(crate) fn setup_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 pub(crate) fn read_setup(rules: &Rules, side: Side, line: &str) -> Result<Setup, Refusal> {
     let setup = words::to_end(setup_text, line)?.resolve(rules, side)?;
     if setup.is_hidden() {
-        return Err(Code::BadSetup.because("a player cannot be given a hidden setup"));
+        return Err(Cause::HiddenForPlayer.into());
     }
     Ok(setup)
 }

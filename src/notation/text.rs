@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Write};
 
+use crate::refusal::Excerpt;
+
 /// Characters that would break a line, or hide or reorder what a terminal shows.
 pub(super) fn is_unprintable(c: char) -> bool {
     c.is_control()
@@ -41,15 +43,7 @@ impl fmt::Display for Word<'_> {
 
 /// Input as an error may show it: quoted, escaped, and without its middle if it is long.
 pub(crate) fn excerpt(input: &str) -> String {
-    const KEPT: usize = 24;
-    let head = input.char_indices().nth(KEPT).map(|(index, _)| index);
-    let tail = input.char_indices().nth_back(KEPT).map(|(index, _)| index);
-    match head.zip(tail) {
-        Some((head, tail)) if head + 3 < tail => {
-            Quoted(&format!("{}...{}", &input[..head], &input[tail..])).to_string()
-        }
-        _ => Quoted(input).to_string(),
-    }
+    Excerpt::from(input).to_string()
 }
 
 /// The name that a mistyped word was most likely meant to be.

@@ -11,15 +11,15 @@ use serde::de::{self, Deserialize, Deserializer, Visitor};
 use serde::{Serialize, Serializer};
 
 use super::words::{self, argument, to_end};
-use super::{Action, excerpt};
+use super::{Action, RankName};
 use crate::game::{Army, Move, Position, Rank, Rule, Rules, Ruleset, Setup, Side, Square, Viewer};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal, Wanted};
 
 /// Reads `a1` to `j10`, in either case.
 impl FromStr for Square {
     type Err = Refusal;
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        to_end(argument("a square such as e4", words::square), text)
+        to_end(argument(Wanted::LoneSquare, words::square), text)
     }
 }
 
@@ -27,7 +27,7 @@ impl FromStr for Square {
 impl FromStr for Move {
     type Err = Refusal;
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        to_end(argument("a move such as e4e5", words::a_move), text)
+        to_end(argument(Wanted::Move, words::a_move), text)
     }
 }
 
@@ -35,7 +35,7 @@ impl FromStr for Move {
 impl FromStr for Side {
     type Err = Refusal;
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        to_end(argument("red or blue", words::side), text)
+        to_end(argument(Wanted::Side, words::side), text)
     }
 }
 
@@ -43,7 +43,7 @@ impl FromStr for Side {
 impl FromStr for Viewer {
     type Err = Refusal;
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        to_end(argument("red, blue, public or all", words::viewer), text)
+        to_end(argument(Wanted::Viewer, words::viewer), text)
     }
 }
 
@@ -51,7 +51,7 @@ impl FromStr for Viewer {
 impl FromStr for Rank {
     type Err = Refusal;
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        let word = to_end(argument("a rank's name or glyph", words::rank), text)?;
+        let word = to_end(argument(Wanted::Rank, words::rank), text)?;
         Ok(word.under(&Rules::new(Ruleset::Classic), Side::Red))
     }
 }
@@ -68,9 +68,7 @@ impl FromStr for Army {
     type Err = Refusal;
     fn from_str(text: &str) -> Result<Self, Refusal> {
         let army = text.chars().map(words::rank_of_glyph).collect::<Option<_>>();
-        army.ok_or_else(|| {
-            Code::Syntax.because(format_args!("expected glyphs from 123456789SBF, found {}", excerpt(text)))
-        })
+        army.ok_or_else(|| Refusal::from(Cause::Expected { wanted: Wanted::Glyphs, found: Some(text.into()) }))
     }
 }
 
@@ -116,7 +114,7 @@ macro_rules! serialize_by_displaying {
     )*};
 }
 
-serialize_by_displaying!(Rank, Army, Ruleset, Rule, Rules, Setup, Position, Action);
+serialize_by_displaying!(Rank, RankName, Army, Ruleset, Rule, Rules, Setup, Position, Action);
 
 struct Parse<T>(PhantomData<T>);
 
@@ -142,7 +140,7 @@ macro_rules! deserialize_by_parsing {
     )*};
 }
 
-deserialize_by_parsing!(Square, Move, Side, Rank, Army, Ruleset, Rule, Rules, Setup, Position, Action);
+deserialize_by_parsing!(Square, Move, Side, Rank, RankName, Army, Ruleset, Rule, Rules, Setup, Position, Action);
 
 macro_rules! schemas {
     ($($type:ty: $name:literal => $schema:tt,)*) => {$(

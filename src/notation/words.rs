@@ -15,9 +15,8 @@ use nom::multi::{fold_many0, many0};
 use nom::sequence::{delimited, preceded, separated_pair};
 use nom::{Finish, IResult, Input, Parser};
 
-use super::excerpt;
 use crate::game::{Move, Rank, Rules, Side, Square, Viewer};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Excerpt, Refusal, Wanted};
 
 pub(crate) type Token<'a, T> = IResult<&'a str, T, ()>;
 pub(crate) type Parsed<'a, T> = IResult<&'a str, T, Expected<'a>>;
@@ -26,7 +25,14 @@ pub(crate) type Parsed<'a, T> = IResult<&'a str, T, Expected<'a>>;
 #[derive(Debug)]
 pub(crate) struct Expected<'a> {
     rest: &'a str,
-    what: Option<&'static str>,
+    what: Option<What>,
+}
+
+/// A kind of word, or one fixed word.
+#[derive(Clone, Copy, Debug)]
+enum What {
+    Kind(Wanted),
+    Keyword(&'static str),
 }
 
 impl<'a> ParseError<&'a str> for Expected<'a> {
@@ -45,19 +51,36 @@ impl<'a> ParseError<&'a str> for Expected<'a> {
 }
 
 impl Expected<'_> {
-    fn refusal(&self) -> Refusal {
-        Code::Syntax.because(match (self.what, first_word(self.rest)) {
-            (Some(what), Some((found, _))) => format!("expected {what}, found {}", excerpt(found)),
-            (Some(what), None) => format!("expected {what}"),
-            (None, Some((found, _))) => format!("did not expect {}", excerpt(found)),
-            (None, None) => "the line ends too soon".to_owned(),
+    /// `input` is all that was parsed, of which `rest` is the end.
+    #[cold]
+    fn refusal(&self, input: &str) -> Refusal {
+        if let Some(quote) = self.curly_quote(input) {
+            return Cause::CurlyQuote { quote }.into();
+        }
+        let found = first_word(self.rest).map(|(word, _)| Excerpt::from(word));
+        Refusal::from(match (self.what, found) {
+            (Some(What::Kind(wanted)), found) => Cause::Expected { wanted, found },
+            (Some(What::Keyword(keyword)), found) => Cause::ExpectedKeyword { keyword: keyword.into(), found },
+            (None, Some(found)) => Cause::LeftOver { found },
+            (None, None) => Cause::EndsTooSoon,
         })
+    }
+
+    /// A quote that a word processor has put in place of `"`, if the line stopped making sense at it or after it.
+    fn curly_quote(&self, input: &str) -> Option<char> {
+        let (found, unread) = first_word(self.rest)?;
+        let suspect = match input.matches('"').count() {
+            1 if found.starts_with('"') => self.rest,
+            0 | 1 => &input[..input.len() - unread.len()],
+            _ => return None,
+        };
+        suspect.chars().find(|c| matches!(c, '“' | '”' | '„'))
     }
 }
 
 /// The error that `what` should have stood at the start of `rest`.
-pub(crate) fn expected<'a>(what: &'static str, rest: &'a str) -> nom::Err<Expected<'a>> {
-    nom::Err::Error(Expected { rest, what: Some(what) })
+pub(crate) fn expected(what: Wanted, rest: &str) -> nom::Err<Expected<'_>> {
+    nom::Err::Error(Expected { rest, what: Some(What::Kind(what)) })
 }
 
 // Nearly every line is a move. So the tokens of one look at bytes, which is several times quicker than at characters.
@@ -84,22 +107,30 @@ pub fn first_word(line: &str) -> Option<(&str, &str)> {
 pub(crate) fn to_end<'a, T>(mut parser: impl FnMut(&'a str) -> Parsed<'a, T>, input: &'a str) -> Result<T, Refusal> {
     match parser(input).finish() {
         Ok((rest, parsed)) if rest.is_empty() || first_word(rest).is_none() => Ok(parsed),
-        Ok((rest, _)) => Err(Expected { rest, what: None }.refusal()),
-        Err(expected) => Err(expected.refusal()),
+        Ok((rest, _)) => Err(Expected { rest, what: None }.refusal(input)),
+        Err(expected) => Err(expected.refusal(input)),
     }
 }
 
 /// A token that fills the next word. `what` names it in an error.
 #[inline]
 pub(crate) fn argument<'a, T>(
-    what: &'static str,
+    what: Wanted,
+    token: impl Parser<&'a str, Output = T, Error = ()>,
+) -> impl FnMut(&'a str) -> Parsed<'a, T> {
+    whole_word(What::Kind(what), token)
+}
+
+#[inline]
+fn whole_word<'a, T>(
+    what: What,
     mut token: impl Parser<&'a str, Output = T, Error = ()>,
 ) -> impl FnMut(&'a str) -> Parsed<'a, T> {
     move |input: &'a str| {
         let word = after_spaces(input);
         match token.parse(word) {
             Ok((rest, parsed)) if rest.bytes().next().is_none_or(is_space) => Ok((rest, parsed)),
-            _ => Err(expected(what, word)),
+            _ => Err(nom::Err::Error(Expected { rest: word, what: Some(what) })),
         }
     }
 }
@@ -139,7 +170,7 @@ pub(crate) fn caseless<'a>(text: &'static str) -> impl Fn(&'a str) -> Token<'a, 
 
 /// A fixed word, in either case.
 pub(crate) fn keyword<'a>(word: &'static str) -> impl FnMut(&'a str) -> Parsed<'a, ()> {
-    argument(word, caseless(word))
+    whole_word(What::Keyword(word), caseless(word))
 }
 
 /// Any word, unless it starts a comment.

@@ -8,8 +8,7 @@ use rand::{Rng, RngExt};
 use serde::{Deserialize, Serialize};
 
 use super::search::RootMove;
-use crate::notation::excerpt;
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 /// How well the [`Computer`](crate::Computer) plays, from 1, a child's opponent, to 5.
 ///
@@ -75,8 +74,8 @@ impl Level {
     }
 
     fn refusal(given: &str) -> Refusal {
-        let (weakest, strongest, given) = (Self::WEAKEST, Self::STRONGEST, excerpt(given));
-        Code::BadOption.because(format_args!("Level takes a whole number from {weakest} to {strongest}, not {given}"))
+        let [min, max] = [Self::WEAKEST, Self::STRONGEST].map(|level| level.number().into());
+        Cause::OptionRange { option: "Level".into(), min, max, found: given.into() }.into()
     }
 
     pub(crate) const fn skill(self) -> Skill {

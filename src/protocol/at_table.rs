@@ -7,7 +7,7 @@ use super::reply::Reply;
 use super::session::{Context, Next};
 use crate::game::{Rules, Side};
 use crate::host;
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 use crate::table::{Guest, Place, Table, TableSeat};
 
 /// The part of a `table` command that is a server's.
@@ -29,7 +29,7 @@ pub enum Seating {
 
 impl Context<'_> {
     fn seated(&mut self) -> Result<(&mut Table, &mut Guest), Refusal> {
-        let no_table = || Code::NoTable.because("this is for a table; send table open or table join");
+        let no_table = || Refusal::from(Cause::NotAtTable);
         self.table.as_mut().map(|(table, guest)| (&mut **table, &mut **guest)).ok_or_else(no_table)
     }
 }
@@ -76,7 +76,7 @@ impl AtTable {
         let (table, guest) = context.seated()?;
         let side = match table.seat_of(guest.place()) {
             TableSeat::Player(side) => Ok(side),
-            TableSeat::Spectator | TableSeat::Arbiter => Err(Code::NoTable.because("this takes a seat at the table")),
+            TableSeat::Spectator | TableSeat::Arbiter => Err(Cause::NotSeated),
         };
         match self {
             Self::Offer(kind) => table.offer(guest, side?, kind, now)?,

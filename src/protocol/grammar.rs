@@ -21,8 +21,8 @@ use crate::notation::picture::picture;
 use crate::notation::rule_keys::rules_text;
 use crate::notation::setup::{SetupText, placed, setup_text};
 use crate::notation::words::{self, Parsed, argument, caseless, keyword, unless_at_end};
-use crate::notation::{action, excerpt, nearest};
-use crate::refusal::{Code, Refusal};
+use crate::notation::{action, nearest};
+use crate::refusal::{Cause, Refusal, Wanted};
 use crate::table::Offer;
 
 pub(super) const LONGEST_LINE: usize = 1 << 20;
@@ -122,7 +122,7 @@ commands! {
     "say" "\"text\"" "speaks to the others at a table" => quoted.map(AtTable::Say);
     "setoption" "NAME VALUE" "sets an option that hello lists" => set_option;
     "hello" "" "names the engine, its rulesets and its options" => bare(Command::Hello);
-    "help" "[COMMAND]" "explains the commands" => opt(argument("a command", words::word.map(String::from))).map(Command::Help);
+    "help" "[COMMAND]" "explains the commands" => opt(argument(Wanted::Command, words::word.map(String::from))).map(Command::Help);
     "quit" "" "ends the session" => bare(Command::Quit);
 }
 
@@ -147,7 +147,7 @@ impl FromStr for Command {
     type Err = Refusal;
 
     fn from_str(line: &str) -> Result<Self, Refusal> {
-        parse(line.as_bytes())?.ok_or_else(|| Code::Syntax.because("this line holds no command"))
+        parse(line.as_bytes())?.ok_or_else(|| Refusal::from(Cause::NoCommand))
     }
 }
 
@@ -186,7 +186,7 @@ pub fn parse(line: &[u8]) -> Result<Option<Command>, Refusal> {
 
 fn check_length(line: &[u8]) -> Result<(), Refusal> {
     if is_too_long(line) {
-        return Err(Code::LineTooLong.because("a line has at most 1 MiB; this one was skipped"));
+        return Err(Cause::LineTooLong { mebibytes: LONGEST_LINE >> 20 }.into());
     }
     Ok(())
 }
@@ -195,15 +195,15 @@ fn parse_named(line: &[u8]) -> Result<Option<(&'static str, Command)>, Refusal> 
     check_length(line)?;
     let line = trimmed(line);
     if line.contains(&b'\n') {
-        return Err(Code::Syntax.because("this text has several lines; send them one at a time"));
+        return Err(Cause::SeveralLines.into());
     }
     let text = str::from_utf8(line).map_err(|_| not_utf8(line))?;
     let Some((name, rest)) = words::first_word(text) else { return Ok(None) };
     let spec = find(name).ok_or_else(|| utf16(line).unwrap_or_else(|| unknown(name, text)))?;
     match words::to_end(spec.parse, rest) {
         Ok(command) => Ok(Some((spec.name, command))),
-        Err(_) if text.contains('\r') => Err(Code::Syntax.because("a lone CR ends no line; end lines with LF or CRLF")),
-        Err(refusal) => Err(refusal.code.because(format_args!("{}; usage: {}", refusal.message, spec.usage))),
+        Err(_) if text.contains('\r') => Err(Cause::LoneCr.into()),
+        Err(cause) => Err(Cause::WrongArguments { command: spec.name.into(), usage: spec.usage.into(), cause }.into()),
     }
 }
 
@@ -240,26 +240,25 @@ impl LineKind {
 }
 
 fn not_utf8(line: &[u8]) -> Refusal {
-    utf16(line).unwrap_or_else(|| Code::Syntax.because("this line is not UTF-8; send the protocol as UTF-8"))
+    utf16(line).unwrap_or_else(|| Refusal::from(Cause::NotUtf8))
 }
 
 fn utf16(line: &[u8]) -> Option<Refusal> {
     let marked = line.starts_with(b"\xff\xfe") || line.starts_with(b"\xfe\xff");
     let every_other_is_nul = |first| line.len() > first && line.iter().skip(first).step_by(2).all(|&byte| byte == 0);
-    (marked || every_other_is_nul(0) || every_other_is_nul(1))
-        .then(|| Code::Syntax.because("this line looks like UTF-16; send the protocol as UTF-8"))
+    (marked || every_other_is_nul(0) || every_other_is_nul(1)).then(|| Refusal::from(Cause::Utf16))
 }
 
 fn unknown(name: &str, line: &str) -> Refusal {
     if name.starts_with('@') {
         return Id::malformed();
     }
-    let advice = match (argument("", words::a_move)(line), nearest(name, command_names())) {
-        (Ok((_, played)), _) => format!("did you mean move {played}?"),
-        (_, Some(command)) => format!("did you mean {command}?"),
-        (_, None) => "send help for the list".to_owned(),
-    };
-    Code::UnknownCommand.because(format_args!("there is no command {}; {advice}", excerpt(name)))
+    let (nearest, name) = (nearest(name, command_names()), name.into());
+    Refusal::from(match (argument(Wanted::Move, words::a_move)(line), nearest) {
+        (Ok((_, played)), _) => Cause::BareMove { name, played },
+        (_, Some(nearest)) => Cause::MistypedCommand { name, nearest: nearest.into() },
+        (_, None) => Cause::NoSuchCommand { name },
+    })
 }
 
 fn bare<'a, T: Clone>(command: T) -> impl FnMut(&'a str) -> Parsed<'a, T> {
@@ -267,22 +266,22 @@ fn bare<'a, T: Clone>(command: T) -> impl FnMut(&'a str) -> Parsed<'a, T> {
 }
 
 fn count(input: &str) -> Parsed<'_, usize> {
-    argument("a whole number", words::count)(input)
+    argument(Wanted::Number, words::count)(input)
 }
 
 fn square(input: &str) -> Parsed<'_, Square> {
-    argument("a square from a1 to j10", words::square)(input)
+    argument(Wanted::Square, words::square)(input)
 }
 
 fn square_or_side(of_square: fn(Square) -> Query, of_side: fn(Side) -> Query) -> impl Fn(&str) -> Parsed<'_, Query> {
     move |input| {
         let query = alt((words::square.map(of_square), words::side.map(of_side)));
-        argument("a square from a1 to j10, or a side", query)(input)
+        argument(Wanted::SquareOrSide, query)(input)
     }
 }
 
 fn view(input: &str) -> Parsed<'_, Option<Viewer>> {
-    unless_at_end(argument("a view", words::viewer))(input)
+    unless_at_end(argument(Wanted::View, words::viewer))(input)
 }
 
 fn svg(input: &str) -> Parsed<'_, Query> {
@@ -292,19 +291,19 @@ fn svg(input: &str) -> Parsed<'_, Query> {
 }
 
 fn target(input: &str) -> Parsed<'_, Option<Id>> {
-    unless_at_end(argument("@ and an id", words::word.map_opt(Id::of_word)))(input)
+    unless_at_end(argument(Wanted::Id, words::word.map_opt(Id::of_word)))(input)
 }
 
 pub(super) fn quoted(input: &str) -> Parsed<'_, String> {
-    argument("text in double quotes", words::text.map(String::from))(input)
+    argument(Wanted::Text, words::text.map(String::from))(input)
 }
 
 fn file_name(input: &str) -> Parsed<'_, String> {
-    argument("a file name", words::text.map(String::from))(input)
+    argument(Wanted::File, words::text.map(String::from))(input)
 }
 
 fn content(input: &str) -> Parsed<'_, Vec<u8>> {
-    argument("a file's content in base64", words::text.map_opt(|text| STANDARD.decode(&*text).ok()))(input)
+    argument(Wanted::Content, words::text.map_opt(|text| STANDARD.decode(&*text).ok()))(input)
 }
 
 fn auto_setup(input: &str) -> Parsed<'_, Command> {
@@ -319,16 +318,16 @@ fn seat(input: &str) -> Parsed<'_, Seat> {
 
 pub(super) fn offer(input: &str) -> Parsed<'_, Offer> {
     let named = |word: &str| Offer::ALL.into_iter().find(|offer| offer.name().eq_ignore_ascii_case(word));
-    argument("draw, undo or rematch", words::word.map_opt(named))(input)
+    argument(Wanted::Offer, words::word.map_opt(named))(input)
 }
 
 fn table(input: &str) -> Parsed<'_, TableCommand> {
-    let side = argument("red, blue, random or none", alt((words::side.map(Some), value(None, caseless("random")))));
+    let side = argument(Wanted::OpenersSeat, alt((words::side.map(Some), value(None, caseless("random")))));
     let open = (side, rules_text).map(|(side, rules)| TableCommand::Open(side, rules));
     let open = alt((preceded(keyword("none"), cut(rules_text)).map(TableCommand::Arbitrate), open));
-    let join = argument("a link or a key", words::text.map(String::from)).map(TableCommand::Join);
-    let computer = argument("a level", words::word.map(String::from)).map(TableCommand::Computer);
-    let leave = argument("open, join, computer, invite, record, list or leave", caseless("leave"));
+    let join = argument(Wanted::Link, words::text.map(String::from)).map(TableCommand::Join);
+    let computer = argument(Wanted::Level, words::word.map(String::from)).map(TableCommand::Computer);
+    let leave = argument(Wanted::TableCommand, caseless("leave"));
     alt((
         preceded(keyword("open"), cut(open)),
         preceded(keyword("join"), cut(join)),
@@ -342,19 +341,18 @@ fn table(input: &str) -> Parsed<'_, TableCommand> {
 }
 
 fn at(input: &str) -> Parsed<'_, Command> {
-    const WANTED: &str = "a query, such as status, board or go";
     let (query_text, ply) = count(input)?;
     // `at` itself is turned away unread, or a long line of them would overflow the stack.
     let command = words::word.map_opt(|name| find(name).filter(|spec| spec.name != "at"));
-    let (arguments, spec) = argument(WANTED, command)(query_text)?;
+    let (arguments, spec) = argument(Wanted::Query, command)(query_text)?;
     match (spec.parse)(arguments)? {
         (rest, Command::Ask(query)) => Ok((rest, Command::At(ply, query))),
-        _ => Err(words::expected(WANTED, query_text)),
+        _ => Err(words::expected(Wanted::Query, query_text)),
     }
 }
 
 fn set_option(input: &str) -> Parsed<'_, Command> {
-    let (name, value) = (|| argument("an option's name", words::word), || argument("a value", words::text));
+    let (name, value) = (|| argument(Wanted::Option, words::word), || argument(Wanted::Value, words::text));
     let (rest, uci) = opt(keyword("name")).parse(input)?;
     let (rest, name) = name()(rest)?;
     let (rest, value) = if uci.is_some() { preceded(keyword("value"), value()).parse(rest)? } else { value()(rest)? };
@@ -364,10 +362,10 @@ fn set_option(input: &str) -> Parsed<'_, Command> {
 /// The words after `analyse`, of which `lines` may stand before or after the limits.
 fn analysis(input: &str) -> Parsed<'_, Query> {
     let lines = || {
-        let count = argument("a number of lines from 1", words::count.map_opt(|count| (count > 0).then_some(count)));
+        let count = argument(Wanted::Lines, words::count.map_opt(|count| (count > 0).then_some(count)));
         opt(preceded(keyword("lines"), cut(count)))
     };
-    let a_move = |input| argument("a move, such as e4e5", words::a_move)(input);
+    let a_move = |input| argument(Wanted::Candidate, words::a_move)(input);
     let mut moves = opt(preceded(keyword("moves"), cut((a_move, words::all_remaining(a_move)))));
     let (rest, (early, limits)) = (lines(), go_limits).parse(input)?;
     let (rest, lines) = if early.is_some() { (rest, early) } else { lines().parse(rest)? };
@@ -394,22 +392,22 @@ fn go_limits(input: &str) -> Parsed<'_, GoLimits> {
 fn limits(input: &str) -> Parsed<'_, GoLimits> {
     let limit = |input| {
         let name = words::word.map_opt(|word| LIMIT_NAMES.iter().position(|name| name.eq_ignore_ascii_case(word)));
-        let (rest, index) = argument("a limit", name)(input)?;
+        let (rest, index) = argument(Wanted::Limit, name)(input)?;
         // A GUI's clock goes below zero when a move comes late.
         let may_be_negative = matches!(LIMIT_NAMES[index], "rtime" | "btime");
         let negative = preceded(char('-'), words::number).map_opt(|_| may_be_negative.then_some(0));
-        let (rest, number) = cut(argument("a whole number", alt((words::number, negative)))).parse(rest)?;
+        let (rest, number) = cut(argument(Wanted::Number, alt((words::number, negative)))).parse(rest)?;
         Ok((rest, (index, number)))
     };
     let (rest, given) = many_m_n(0, LIMIT_NAMES.len(), limit).parse(input)?;
     let mut values = [None; LIMIT_NAMES.len()];
     if given.into_iter().any(|(index, number)| values[index].replace(number).is_some()) {
-        return Err(words::expected("each limit at most once", ""));
+        return Err(words::expected(Wanted::LimitOnce, ""));
     }
     let [movetime, nodes, red_time, blue_time, red_increment, blue_increment] = values;
     let has_increment = red_increment.is_some() || blue_increment.is_some();
     if has_increment && red_time.is_none() && blue_time.is_none() {
-        return Err(words::expected("rtime or btime with an increment", rest));
+        return Err(words::expected(Wanted::ClockForIncrement, rest));
     }
     let time = |millis: Option<u64>| millis.map(Duration::from_millis);
     let (clocks, increments) = ([red_time, blue_time].map(time), [red_increment, blue_increment].map(time));

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use arrayvec::ArrayString;
 use serde::{Deserialize, Serialize};
 
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 pub(super) const LONGEST_ID: usize = 32;
 
@@ -51,9 +51,7 @@ impl Id {
     }
 
     pub(super) fn malformed() -> Refusal {
-        let rule =
-            format_args!("an id is @ and 1 to {LONGEST_ID} letters, digits, - or _, and one stands before a command");
-        Code::Syntax.because(rule)
+        Cause::MalformedId { longest: LONGEST_ID }.into()
     }
 }
 

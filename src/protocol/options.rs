@@ -2,9 +2,9 @@
 
 use super::reply::{Format, OptionKind, OptionSpec};
 use crate::host::rehearsal;
-use crate::notation::{excerpt, nearest};
+use crate::notation::nearest;
 use crate::player::{Computer, Level};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 const MOST_THREADS: u64 = 64;
 /// How UCI writes an empty string.
@@ -27,11 +27,10 @@ impl Name {
     pub(super) fn find(word: &str) -> Result<Self, Refusal> {
         Self::ALL.into_iter().find(|name| name.as_str().eq_ignore_ascii_case(word)).ok_or_else(|| {
             let names = Self::ALL.map(Self::as_str);
-            let advice = match nearest(word, names) {
-                Some(name) => format!("did you mean {name}?"),
-                None => format!("use one of {}", names.join(", ")),
-            };
-            Code::BadOption.because(format_args!("there is no option {}; {advice}", excerpt(word)))
+            Refusal::from(match nearest(word, names) {
+                Some(nearest) => Cause::MistypedOption { name: word.into(), nearest: nearest.into() },
+                None => Cause::NoSuchOption { name: word.into(), options: names.map(String::from).into() },
+            })
         })
     }
 
@@ -83,12 +82,12 @@ impl Options {
     pub(super) fn set(&mut self, name: Name, value: &str) -> Result<(), Refusal> {
         let kind = self.spec(name).kind;
         let refusal = || {
-            let wanted = match &kind {
-                OptionKind::String { .. } => format!("a whole number from 0 to {}", u64::MAX),
-                OptionKind::Spin { min, max, .. } => format!("a whole number from {min} to {max}"),
-                OptionKind::Combo { values, .. } => values.join(" or "),
-            };
-            Code::BadOption.because(format_args!("{} takes {wanted}, not {}", name.as_str(), excerpt(value)))
+            let (option, found) = (name.as_str().into(), value.into());
+            Refusal::from(match &kind {
+                OptionKind::String { .. } => Cause::OptionRange { option, min: 0, max: u64::MAX, found },
+                &OptionKind::Spin { min, max, .. } => Cause::OptionRange { option, min, max, found },
+                OptionKind::Combo { values, .. } => Cause::OptionChoice { option, choices: values.clone(), found },
+            })
         };
         let number = value.parse::<u64>().ok().filter(|_| !value.starts_with('+'));
         let is = |word: &str| value.eq_ignore_ascii_case(word);

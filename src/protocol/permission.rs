@@ -3,7 +3,7 @@
 use super::command::{AtTable, Command, Query, Seat, TableCommand};
 use crate::game::{Game, Side, Start, Status, Viewer};
 use crate::notation::{Action, MoveText, SetupText};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Deed, Refusal, Who};
 use crate::table::{Guest, Place, Table, TableSeat};
 
 /// How a client has come to its session.
@@ -43,12 +43,10 @@ pub(super) struct Rights<'a> {
     pub(super) table: Option<(&'a Table, &'a Guest)>,
 }
 
-/// What a role may not do, in words that follow "may not".
-type Ban = Option<&'static str>;
+/// What a role may not do.
+type Ban = Option<Deed>;
 
-const ANYTHING: &str = "use this command";
-
-const fn unless(is_allowed: bool, ban: &'static str) -> Ban {
+const fn unless(is_allowed: bool, ban: Deed) -> Ban {
     if is_allowed { None } else { Some(ban) }
 }
 
@@ -60,7 +58,7 @@ impl Rights<'_> {
             (Command::At(_, query), _) => return self.check_query(query, true),
             (Command::Table(command), _) => return self.check_seating(command),
             (Command::SetOption { name, .. }, role) => {
-                unless(role == Role::Referee || !name.eq_ignore_ascii_case("Seed"), "set the seed")
+                unless(role == Role::Referee || !name.eq_ignore_ascii_case("Seed"), Deed::SetSeed)
             }
             (
                 Command::Hello
@@ -76,7 +74,7 @@ impl Rights<'_> {
             (_, Role::Seat(seat)) => self.ban_for_seat(seat, command),
             (_, Role::Player { side, .. }) => ban_for_player(side, command),
             (Command::AtTable(AtTable::Say(_)), _) => None,
-            (_, Role::Spectator) => Some(ANYTHING),
+            (_, Role::Spectator) => Some(Deed::UseCommand),
             (_, Role::Arbiter) => ban_for_arbiter(command),
         };
         if let Some(ban) = ban {
@@ -84,17 +82,15 @@ impl Rights<'_> {
         }
         match command {
             Command::Act(Action::Move(_)) => self.role.check_turn(&self.game.status()),
-            Command::Act(Action::Clock(_)) => self.check_opener_alone("set the clock"),
-            Command::AtTable(AtTable::Patience(_)) => self.check_opener_alone("set the patience"),
+            Command::Act(Action::Clock(_)) => self.check_opener_alone(Deed::SetClock),
+            Command::AtTable(AtTable::Patience(_)) => self.check_opener_alone(Deed::SetPatience),
             Command::AtTable(AtTable::Abort)
                 if self.table.is_some_and(|(table, _)| table.opener() == Place::Arbiter) =>
             {
-                Err(self.role.forbid("abort a game that has an arbiter"))
+                Err(self.role.forbid(Deed::AbortArbitrated))
             }
-            Command::Act(Action::SetPosition(_)) => self.check_opener_alone("set a position"),
-            Command::Save(_) | Command::Load(_) if !self.may_use_files => {
-                Err(Role::Referee.forbid("use files; send record and import instead"))
-            }
+            Command::Act(Action::SetPosition(_)) => self.check_opener_alone(Deed::SetPosition),
+            Command::Save(_) | Command::Load(_) if !self.may_use_files => Err(Role::Referee.forbid(Deed::UseFiles)),
             _ => Ok(()),
         }
     }
@@ -104,14 +100,12 @@ impl Rights<'_> {
             (
                 Admission::Link { .. },
                 Command::Table(TableCommand::Open(..) | TableCommand::Arbitrate(_) | TableCommand::List(_)),
-            ) => "a link reaches its own table only; this takes the server's address",
+            ) => Cause::BeyondLink,
             // Not even about a game of its own, which may be a copy of the table's.
-            (Admission::Link { game_is_over: false }, _) if command.is_search() => {
-                "a link's holder may not search until its table's game is over"
-            }
+            (Admission::Link { game_is_over: false }, _) if command.is_search() => Cause::SearchByLink,
             _ => return Ok(()),
         };
-        Err(Code::Forbidden.because(cause))
+        Err(cause.into())
     }
 
     /// Refuses what is forbidden at every ply. Whose turn it is, only a sight of that ply can tell.
@@ -145,8 +139,8 @@ impl Rights<'_> {
 
     fn check_seating(&self, command: &TableCommand) -> Result<(), Refusal> {
         match command {
-            TableCommand::Computer(_) if self.role == Role::Arbiter => Err(self.role.forbid("seat the computer")),
-            TableCommand::Computer(_) => self.check_opener_alone("seat the computer"),
+            TableCommand::Computer(_) if self.role == Role::Arbiter => Err(self.role.forbid(Deed::SeatComputer)),
+            TableCommand::Computer(_) => self.check_opener_alone(Deed::SeatComputer),
             TableCommand::Invite(side) => self.check_invitation(*side),
             TableCommand::Open(..)
             | TableCommand::Arbitrate(_)
@@ -161,26 +155,26 @@ impl Rights<'_> {
     fn check_invitation(&self, side: Option<Side>) -> Result<(), Refusal> {
         let Some((table, guest)) = self.table else { return Ok(()) };
         if guest.place() != table.opener() {
-            return Err(Code::Forbidden.because("only the table's opener may invite"));
+            return Err(Cause::OpenerInvites.into());
         }
         let side = table.seat_to_free(side)?;
         if table.place_of(side) == guest.place() {
-            return Err(self.role.forbid("give its own seat away"));
+            return Err(self.role.forbid(Deed::GiveSeatAway));
         }
         if table.is_taken_for_good(side) {
-            return Err(Code::Forbidden.because("the first move has been made, so that seat is taken for good"));
+            return Err(Cause::SeatTakenForGood.into());
         }
         Ok(())
     }
 
     /// A player may change the terms only until somebody has come to play under them.
-    fn check_opener_alone(&self, what: &str) -> Result<(), Refusal> {
+    fn check_opener_alone(&self, deed: Deed) -> Result<(), Refusal> {
         let Some((table, guest)) = self.table else { return Ok(()) };
         let is_alone = self.role == Role::Arbiter || Side::ALL.into_iter().any(|side| table.is_free(side));
         if guest.place() == table.opener() && is_alone {
             return Ok(());
         }
-        Err(Code::Forbidden.because(format_args!("only the opener may {what}, and only while the other seat is free")))
+        Err(Cause::OpenerAlone { deed }.into())
     }
 
     /// Bans each change that could tell a seat the other side's ranks, or that is not its to make.
@@ -189,26 +183,24 @@ impl Rights<'_> {
             Command::Act(Action::NewGame(_) | Action::Tag { .. } | Action::Comment { .. } | Action::Clock(_))
             | Command::Play(_)
             | Command::AtTable(_) => None,
-            Command::Act(Action::Move(MoveText { ranks: Some(_), .. })) => Some("give ranks with a move"),
-            Command::Act(Action::Move(MoveText { spent, .. })) => unless(spent.is_none(), "give a time with a move"),
-            Command::Act(Action::Resign(side)) => unless(*side == seat.side, "resign for the other side"),
-            Command::Act(Action::Setup(_, SetupText::Hidden(_))) => Some(ANYTHING),
-            Command::Act(Action::Setup(side, _)) => {
-                unless(*side == seat.side, "choose the other side's setup; send auto for it")
-            }
+            Command::Act(Action::Move(MoveText { ranks: Some(_), .. })) => Some(Deed::GiveRanks),
+            Command::Act(Action::Move(MoveText { spent, .. })) => unless(spent.is_none(), Deed::GiveTime),
+            Command::Act(Action::Resign(side)) => unless(*side == seat.side, Deed::ResignForOther),
+            Command::Act(Action::Setup(_, SetupText::Hidden(_))) => Some(Deed::UseCommand),
+            Command::Act(Action::Setup(side, _)) => unless(*side == seat.side, Deed::ChooseOtherSetup),
             Command::AutoSetup(side, given) => {
                 let is_missing = matches!(self.game.start(), Start::Setups(setups) if setups[*side].is_none());
                 let is_unguided = *given == SetupText::default();
-                unless(*side == seat.side || (is_unguided && is_missing), "guide or replace the other side's setup")
+                unless(*side == seat.side || (is_unguided && is_missing), Deed::GuideOtherSetup)
             }
             Command::Act(Action::Declare(_))
             | Command::Undo(_)
             | Command::Redo(_)
             | Command::Save(_)
             | Command::Load(_)
-            | Command::Import(_) => unless(seat.casual, ANYTHING),
+            | Command::Import(_) => unless(seat.casual, Deed::UseCommand),
             // A command that is not named here is banned, so that a new one cannot leak.
-            _ => Some(ANYTHING),
+            _ => Some(Deed::UseCommand),
         }
     }
 }
@@ -219,16 +211,14 @@ fn ban_for_player(own: Side, command: &Command) -> Ban {
             Action::Move(MoveText { ranks: None, spent: None, .. }) | Action::SetPosition(_) | Action::Clock(_),
         )
         | Command::AtTable(_) => None,
-        Command::Act(Action::Move(_)) => Some("give ranks or a time with a move"),
-        Command::Act(Action::Setup(_, SetupText::Hidden(_))) => Some("hide its setup from the referee"),
-        Command::Act(Action::Setup(side, _)) | Command::AutoSetup(side, _) => {
-            unless(*side == own, "set up the other side")
-        }
-        Command::Act(Action::Resign(side)) => unless(*side == own, "resign for the other side"),
-        Command::Undo(_) | Command::Redo(_) => Some("take a move back by itself; send offer undo"),
-        Command::Act(Action::Declare(_)) => Some("end the game by itself; send resign or offer draw"),
-        Command::Act(Action::NewGame(_)) => Some("start another game; send offer rematch or table leave"),
-        _ => Some(ANYTHING),
+        Command::Act(Action::Move(_)) => Some(Deed::GiveRanksOrTime),
+        Command::Act(Action::Setup(_, SetupText::Hidden(_))) => Some(Deed::HideSetup),
+        Command::Act(Action::Setup(side, _)) | Command::AutoSetup(side, _) => unless(*side == own, Deed::SetUpOther),
+        Command::Act(Action::Resign(side)) => unless(*side == own, Deed::ResignForOther),
+        Command::Undo(_) | Command::Redo(_) => Some(Deed::Undo),
+        Command::Act(Action::Declare(_)) => Some(Deed::EndGame),
+        Command::Act(Action::NewGame(_)) => Some(Deed::StartGame),
+        _ => Some(Deed::UseCommand),
     }
 }
 
@@ -236,7 +226,7 @@ const fn ban_for_arbiter(command: &Command) -> Ban {
     match command {
         Command::Act(Action::Clock(_) | Action::Tag { .. } | Action::Declare(_))
         | Command::AtTable(AtTable::Patience(_)) => None,
-        _ => Some(ANYTHING),
+        _ => Some(Deed::UseCommand),
     }
 }
 
@@ -258,14 +248,17 @@ impl Role {
         }
     }
 
-    fn forbid(self, what: &str) -> Refusal {
-        Code::Forbidden.because(match self {
-            Self::Referee => format!("this session may not {what}"),
-            Self::Seat(Seat { side, .. }) => format!("the {side} seat may not {what}"),
-            Self::Player { side, .. } => format!("at a table, the {side} seat may not {what}"),
-            Self::Spectator => format!("a spectator may not {what}"),
-            Self::Arbiter => format!("an arbiter may not {what}"),
-        })
+    fn forbid(self, deed: Deed) -> Refusal {
+        let who = match self {
+            Self::Referee => Who::Session,
+            Self::Seat(Seat { side: Side::Red, .. }) => Who::RedSeat,
+            Self::Seat(Seat { side: Side::Blue, .. }) => Who::BlueSeat,
+            Self::Player { side: Side::Red, .. } => Who::RedPlayer,
+            Self::Player { side: Side::Blue, .. } => Who::BluePlayer,
+            Self::Spectator => Who::Spectator,
+            Self::Arbiter => Who::Arbiter,
+        };
+        Cause::MayNot { who, deed }.into()
     }
 
     /// The viewer that was asked for, if the client may be it, or else the one that it always is.
@@ -274,8 +267,8 @@ impl Role {
         let viewer = asked.unwrap_or(own);
         let shows_more = Side::ALL.into_iter().any(|side| viewer.owns(side) && !own.owns(side));
         if shows_more && !is_over {
-            let whose = if own == Viewer::Public { "a player's" } else { "the other side's" };
-            return Err(self.forbid(&format!("see {whose} ranks until the game is over")));
+            let deed = if own == Viewer::Public { Deed::SeePlayerRanks } else { Deed::SeeOtherRanks };
+            return Err(self.forbid(deed));
         }
         Ok(viewer)
     }
@@ -284,12 +277,10 @@ impl Role {
     pub(super) fn check_turn(self, status: &Status) -> Result<(), Refusal> {
         match (status, self) {
             (&Status::Turn(mover), _) if self.viewer().owns(mover) => Ok(()),
-            (Status::Turn(_), Self::Seat(_)) => {
-                Err(self.forbid("do that on the other side's turn; send play to have it move"))
-            }
-            (Status::Turn(_), Self::Player { .. }) => Err(self.forbid("do that on the other side's turn; send wait")),
+            (Status::Turn(_), Self::Seat(_)) => Err(self.forbid(Deed::ActBeforePlay)),
+            (Status::Turn(_), Self::Player { .. }) => Err(self.forbid(Deed::ActBeforeWait)),
             (Status::Turn(_), Self::Referee | Self::Spectator | Self::Arbiter) => {
-                Err(self.forbid("do that until the game is over"))
+                Err(self.forbid(Deed::ActBeforeResult))
             }
             (Status::Waiting(_) | Status::Over(_), _) => Ok(()),
         }
@@ -300,14 +291,12 @@ impl Role {
         match self {
             Self::Referee | Self::Seat(_) | Self::Player { against_computer: true, .. } => Ok(()),
             Self::Player { .. } | Self::Spectator | Self::Arbiter if is_over => Ok(()),
-            Self::Player { .. } | Self::Spectator | Self::Arbiter => {
-                Err(self.forbid("ask the computer until the game is over"))
-            }
+            Self::Player { .. } | Self::Spectator | Self::Arbiter => Err(self.forbid(Deed::AskComputer)),
         }
     }
 
     /// Refuses an answer that hangs on the ranks of both sides, unless it looks back on a game that is over.
     pub(super) fn check_all_ranks(self, looks_back_from_result: bool) -> Result<(), Refusal> {
-        if self == Self::Referee || looks_back_from_result { Ok(()) } else { Err(self.forbid(ANYTHING)) }
+        if self == Self::Referee || looks_back_from_result { Ok(()) } else { Err(self.forbid(Deed::UseCommand)) }
     }
 }

@@ -6,7 +6,7 @@ use super::reply::Reply;
 use super::search::{Search, Task};
 use super::sight::Sight;
 use crate::game::{Move, Ply, Rank, Square};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 pub(super) enum Answered {
     Now(Reply),
@@ -64,7 +64,7 @@ impl Query {
 /// The shares of the ranks on a square, which has none if it is empty.
 fn of_piece(square: Square, shares: Vec<(Rank, f64)>) -> Result<Vec<(Rank, f64)>, Refusal> {
     if shares.is_empty() {
-        return Err(Code::BadPosition.because(format_args!("there is no piece on {square}")));
+        return Err(Cause::EmptySquare { square }.into());
     }
     Ok(shares)
 }

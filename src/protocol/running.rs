@@ -8,7 +8,7 @@ use super::grammar::Request;
 use super::id::Id;
 use super::queue::{Queue, Signal};
 use crate::host::{self, lock};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 /// The most commands with an id that run at once in a session.
 pub const MOST_RUNNING: usize = 64;
@@ -97,10 +97,10 @@ impl Running {
     pub fn admit(&self, Request { id, command }: Request) -> Result<Command, Refusal> {
         let Some(id) = id else { return command };
         if self.jobs.iter().any(|job| job.origin.id == Some(id)) {
-            return Err(Code::IdInUse.because(format_args!("@{id} is still running; wait for its reply, or cancel it")));
+            return Err(Cause::IdInUse { id: id.to_string() }.into());
         }
         if self.jobs.len() >= MOST_RUNNING && command.as_ref().is_ok_and(Command::takes_time) {
-            return Err(Code::Limit.because(format_args!("at most {MOST_RUNNING} commands with ids run at once")));
+            return Err(Cause::TooManyRunning { most: MOST_RUNNING }.into());
         }
         command
     }

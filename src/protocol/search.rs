@@ -12,7 +12,7 @@ use super::sight::{MoversGame, check_known};
 use crate::game::{Game, Move, Side, Viewer};
 use crate::host;
 use crate::player::{Candidate, Computer, Limits, Lines, Observer, Progress};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 use crate::table::{Clocks, LiveGame};
 
 const DEFAULT_MOVETIME: Duration = Duration::from_secs(1);
@@ -50,7 +50,7 @@ impl GoLimits {
             return Ok(limits);
         }
         if self.clocks[mover.other() as usize].is_some() {
-            return Err(Code::Syntax.because(format_args!("it is the turn of {mover}, whose clock is missing")));
+            return Err(Cause::MissingClock { side: mover }.into());
         }
         let on_clock = game_clocks.and_then(|clocks| clocks.limits());
         Ok(on_clock.unwrap_or(Limits::time(DEFAULT_MOVETIME)))

@@ -22,7 +22,7 @@ use crate::game::{Move, Ply, Side, Status};
 use crate::notation::{Action, SetupText};
 use crate::player::{Computer, Weights};
 use crate::record::{Applied, Record, file};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 use crate::table::{Edit, Guest, GuestId, LiveGame, Table, TimedEdit, loss_on_time};
 
 /// A server must have room for the reply before it starts.
@@ -119,17 +119,16 @@ impl Version {
     /// # Errors
     /// The two differ.
     pub fn check_unchanged(self, sent_in: Self) -> Result<(), Refusal> {
-        if self == sent_in { Ok(()) } else { Err(Code::Cancelled.because("the game has changed since this was sent")) }
+        if self == sent_in { Ok(()) } else { Err(Cause::GameChanged.into()) }
     }
 }
 
 pub(super) fn no_server() -> Refusal {
-    let advice = "start one with `stratego web`, and run `stratego connect ADDRESS` in place of this engine";
-    Code::NoTable.because(format_args!("tables need a server: {advice}"))
+    Cause::NoServer.into()
 }
 
 fn check_not_cancelled(signal: Signal) -> Result<(), Refusal> {
-    if signal == Signal::Cancel { Err(Code::Cancelled.because("cancel has dropped this command")) } else { Ok(()) }
+    if signal == Signal::Cancel { Err(Cause::Cancelled.into()) } else { Ok(()) }
 }
 
 impl From<Reply> for Next {
@@ -199,7 +198,7 @@ impl Session {
             Finding::Reply(reply) => Ok(*reply),
             Finding::Move(sent_in, chosen) => {
                 self.version(&context).check_unchanged(sent_in)?;
-                let chosen = chosen.ok_or_else(|| Code::GameOver.because("the side to move has no move"))?;
+                let chosen = chosen.ok_or(Cause::NoMoveLeft)?;
                 self.tick(&mut context);
                 let ply = self.play(chosen, context.now)?;
                 Ok(Reply::played(self.game.game().rules(), ply, &self.own_status()))
@@ -403,11 +402,11 @@ impl Session {
         if let Some((table, guest)) = &mut context.table {
             table.check_setups_open()?;
             // Never with the session's player, whose `Seed` the other side might guess.
-            let setup = Computer::new().complete_setup(&rules, &given.pieces(&rules, side)?)?;
+            let setup = Computer::new().complete_setup(&rules, &given.beginning(&rules, side)?)?;
             return table.set_up(guest, setup, context.now);
         }
         self.game.game().check_setups_open()?;
-        let setup = self.options.player_for_setup().complete_setup(&rules, &given.pieces(&rules, side)?)?;
+        let setup = self.options.player_for_setup().complete_setup(&rules, &given.beginning(&rules, side)?)?;
         self.game.set_up(setup, context.now)?;
         self.effects.is_new_game = true;
         Ok(())

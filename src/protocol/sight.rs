@@ -10,7 +10,7 @@ use super::permission::Role;
 use crate::game::{Game, Move, Rules, Side, Status, View, Viewer};
 use crate::player::Computer;
 use crate::record::{Record, Script};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 use crate::table::{Clocks, LiveGame};
 
 /// A game at one moment, as far as a client may see it.
@@ -96,10 +96,10 @@ impl<'a> Sight<'a> {
     pub(super) fn dealt_script(&self, dealer: &Computer, seed: u64) -> Result<String, Refusal> {
         self.role.check_advice(self.is_over)?;
         if let Status::Waiting(_) = self.status {
-            return Err(Code::NotStarted.because("there is nothing to deal until both sides have a setup"));
+            return Err(Cause::NothingToDeal.into());
         }
         let dealt = dealer.deal(&self.own_view(), seed);
-        let dealt = dealt.ok_or_else(|| Code::UnknownRanks.because("no ranks were found that fit this game"))?;
+        let dealt = dealt.ok_or(Cause::NoDeal)?;
         Ok(Script { game: &dealt, notes: self.record }.to_string())
     }
 
@@ -161,7 +161,7 @@ pub(super) fn check_known(game: &Game, side: Side) -> Result<(), Refusal> {
     if game.knows(side) {
         return Ok(());
     }
-    Err(Code::UnknownRanks.because(format_args!("this needs the ranks of {side}, which were set up as hidden")))
+    Err(Cause::HiddenSetup { side }.into())
 }
 
 /// A game that waits for a setup, without one that is not the viewer's. Even its squares would help the other side.

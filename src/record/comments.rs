@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::TEXT_OVERHEAD;
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 const LONGEST_TEXT: usize = 16 << 10;
 /// Even with every byte escaped, this much leaves a record small enough to load.
@@ -20,7 +20,7 @@ impl Comments {
     /// Sets or replaces a ply's comment. An empty text removes it.
     pub(crate) fn set(&mut self, ply: usize, text: &str) -> Result<(), Refusal> {
         if text.len() > LONGEST_TEXT {
-            return Err(Code::Limit.because("a comment has at most 16 KiB"));
+            return Err(Cause::CommentTooLong { kibibytes: LONGEST_TEXT >> 10 }.into());
         }
         let replaced = self.get(ply).map_or(0, str::len);
         self.check_room(text.len().saturating_sub(replaced))?;
@@ -34,7 +34,7 @@ impl Comments {
     /// Refuses that many more bytes, if the comments have no room for them.
     pub(super) fn check_room(&self, more: usize) -> Result<(), Refusal> {
         if self.bytes + more > MOST_BYTES {
-            return Err(Code::Limit.because("the comments of a game have at most 4 MiB in all"));
+            return Err(Cause::CommentsTooLong { mebibytes: MOST_BYTES >> 20 }.into());
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use quick_xml::Reader;
 use quick_xml::events::Event;
 
 use super::text::{bad_line, line_at};
-use crate::refusal::Refusal;
+use crate::refusal::{Cause, Refusal};
 
 /// How zip and gzip files begin.
 const ARCHIVES: [&[u8]; 2] = [b"PK\x03\x04", b"\x1f\x8b"];
@@ -17,16 +17,16 @@ const END_OF_FILE: char = '\x1a';
 /// A file's text. It is the only copy that is made, as it can be three times the file's size.
 pub(super) fn decode(content: &[u8]) -> Result<Cow<'_, str>, Refusal> {
     if ARCHIVES.iter().any(|start| content.starts_with(start)) {
-        return Err(bad_line(1, "this is a binary file, a compressed archive; unpack it first"));
+        return Err(bad_line(1, Cause::Archive));
     }
     // A byte-order mark overrules the encoding that is named here.
     let (text, encoding, is_damaged) = unmarked_encoding(content).decode(content);
     if let Some(offset) = text.find('\0') {
-        return Err(bad_line(line_at(&text, offset), "this is a binary file, not text in UTF-8, UTF-16 or Latin-1"));
+        return Err(bad_line(line_at(&text, offset), Cause::BinaryFile));
     }
     if is_damaged && let Some(offset) = text.find(char::REPLACEMENT_CHARACTER) {
         let line = line_at(&text, offset);
-        return Err(bad_line(line, format_args!("this {} text is damaged or cut off", encoding.name())));
+        return Err(bad_line(line, Cause::DamagedText { encoding: encoding.name().into() }));
     }
     Ok(text)
 }

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::NamedTempFile;
 
-use crate::notation::excerpt;
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Excerpt, Refusal};
 
 pub(crate) const LARGEST_FILE: u64 = 64 << 20;
 /// As many links in a row as Linux follows.
@@ -15,9 +14,9 @@ const MOST_LINKS: usize = 40;
 
 /// As [`content`], with the protocol's refusal.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Refusal> {
-    content(path).map_err(|error| {
-        let code = if error.kind() == io::ErrorKind::FileTooLarge { Code::Limit } else { Code::Io };
-        code.because(format_args!("cannot read {}: {error}", shown(path)))
+    content(path).map_err(|error| match error.kind() {
+        io::ErrorKind::FileTooLarge => Cause::FileTooLarge { file: shown(path), mebibytes: LARGEST_FILE >> 20 }.into(),
+        kind => Cause::CannotRead { file: shown(path), fault: kind.into(), detail: error.to_string() }.into(),
     })
 }
 
@@ -55,7 +54,7 @@ pub fn check_writable(path: &Path) -> Result<(), Refusal> {
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Refusal {
-    Code::Io.because(format_args!("cannot write {}: {error}", shown(path)))
+    Cause::CannotWrite { file: shown(path), fault: error.kind().into(), detail: error.to_string() }.into()
 }
 
 /// Writes a new file, whole or not at all. A file that has its name already is left alone.
@@ -97,7 +96,7 @@ fn ends_in_a_name(path: &Path) -> bool {
 fn writable(path: &Path, metadata: Metadata) -> io::Result<Metadata> {
     // The system would let root write to it all the same.
     if metadata.permissions().readonly() {
-        return Err(io::Error::other("it is read-only"));
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
     }
     File::options().write(true).open(path)?;
     Ok(metadata)
@@ -155,11 +154,11 @@ pub(crate) fn sync_folder(file: &Path) {
 pub(crate) fn regular(metadata: Metadata) -> io::Result<Metadata> {
     match (metadata.is_file(), metadata.is_dir()) {
         (true, _) => Ok(metadata),
-        (_, true) => Err(io::Error::other("it is a folder")),
+        (_, true) => Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder")),
         _ => Err(io::Error::other("it is not a regular file")),
     }
 }
 
-fn shown(path: &Path) -> String {
-    excerpt(&path.to_string_lossy())
+fn shown(path: &Path) -> Excerpt {
+    Excerpt::from(&*path.to_string_lossy())
 }

@@ -13,9 +13,9 @@ use serde_json::value::RawValue;
 use super::text::{self, bad_line};
 use super::{Record, TimeControl, encoding};
 use crate::game::{Game, Move, Outcome, Rank, Reason, Rule, Rules, Ruleset, Side};
+use crate::notation::action;
 use crate::notation::words::to_end;
-use crate::notation::{action, excerpt};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 /// Raised only when a field changes its meaning or goes.
 pub(crate) const VERSION: u32 = 1;
@@ -31,6 +31,11 @@ pub(crate) fn is_start(content: &[u8]) -> bool {
     content.iter().filter(|byte| byte.is_ascii_graphic()).take(2).eq(b"{\"")
 }
 
+/// Whether a text begins as an array of objects does, which is how many tools would write several games.
+pub(super) fn is_array(text: &str) -> bool {
+    text.trim_start().strip_prefix('[').is_some_and(|items| items.trim_start().starts_with(['{', ']']))
+}
+
 /// A game, and the path that it was converted from.
 pub struct Converted {
     /// The game.
@@ -42,39 +47,39 @@ pub struct Converted {
 /// Reads a file that holds one game.
 pub(super) fn read(text: &str) -> Result<Record, Refusal> {
     let mut lines = text::lines(text);
-    let first = lines.next().ok_or_else(|| bad_line(1, "the file is empty"))?;
+    let first = lines.next().ok_or_else(|| bad_line(1, Cause::EmptyFile))?;
     let Converted { record, .. } = read_line(first.text.as_bytes(), first.number)?;
     match lines.next() {
         None => Ok(record),
-        Some(line) => Err(line.fault("this is a second game; stratego convert --out-dir gives each its own file")),
+        Some(line) => Err(line.fault(Cause::JsonSecondGame)),
     }
 }
 
 /// Reads the line that has this number.
 pub fn read_line(line: &[u8], number: usize) -> Result<Converted, Refusal> {
-    let decoded = encoding::decode(line).map_err(|_| bad_line(number, "this line is not text"))?;
+    let decoded = encoding::decode(line).map_err(|_| bad_line(number, Cause::JsonNotText))?;
     let text = encoding::without_marks(&decoded).trim();
     if text == "{" {
-        return Err(bad_line(number, "in JSON Lines each game is on one line, as jq -c writes it"));
+        return Err(bad_line(number, Cause::JsonSpread));
     }
     // A later version's other fields may not parse, and that would hide the cause.
     let Versioned { version } = serde_json::from_str(text).map_err(|error| bad_line(number, cause(&error)))?;
     if version != VERSION {
-        return Err(bad_line(number, format_args!("this is version {version} of the format, and we read {VERSION}")));
+        return Err(bad_line(number, Cause::JsonVersion { found: version, wanted: VERSION }));
     }
     let line: Line<'_> = serde_json::from_str(text).map_err(|error| bad_line(number, cause(&error)))?;
     let record = line.replay().map_err(|refusal| bad_line(number, refusal))?;
     Ok(Converted { record, file: line.file })
 }
 
-fn cause(error: &serde_json::Error) -> String {
+fn cause(error: &serde_json::Error) -> Cause {
     if error.is_eof() {
-        return "the JSON is cut off".to_owned();
+        return Cause::JsonCutOff;
     }
     let message = error.to_string();
     let (message, _) = message.rsplit_once(" at line ").unwrap_or((&message, ""));
-    let message: String = message.chars().filter(|c| !c.is_control()).take(LONGEST_CAUSE).collect();
-    format!("this is no game in JSON: {message}, at column {}", error.column())
+    let detail = message.chars().filter(|c| !c.is_control()).take(LONGEST_CAUSE).collect();
+    Cause::JsonNoGame { detail, column: error.column() }
 }
 
 #[derive(Deserialize)]
@@ -176,17 +181,17 @@ impl Line<'_> {
     fn play(&self, record: &mut Record) -> Result<(), Refusal> {
         let listed = self.moves.len();
         if let Some(plies) = self.plies.filter(|&plies| plies != listed) {
-            return Err(Code::Syntax.because(format_args!("plies is {plies}, but {listed} moves are listed")));
+            return Err(Cause::PliesDiffer { plies, listed }.into());
         }
         let times = self.times.as_deref().unwrap_or_default();
         if self.times.is_some() && (self.clock.is_none() || times.len() != listed) {
-            return Err(Code::Syntax.because("times needs a clock, and a number for each move"));
+            return Err(Cause::TimesDiffer.into());
         }
         for (index, Played { played, events }) in self.moves.iter().enumerate() {
             let ply = index + 1;
             let ranks = events.iter().find_map(|event| event.attacker.zip(event.defender));
             let spent = Duration::from_millis(times.get(index).copied().unwrap_or(0));
-            let in_place = |why: Refusal| why.code.because(format_args!("at ply {ply}, {played}: {}", why.message));
+            let in_place = |cause| Cause::JsonPly { ply, played: *played, cause };
             record.play_timed(*played, ranks, spent).map_err(in_place)?;
         }
         Ok(())
@@ -211,7 +216,7 @@ impl From<&Outcome> for StatedResult {
 impl StatedResult {
     fn outcome(&self) -> Result<Outcome, Refusal> {
         let winner = if self.winner.eq_ignore_ascii_case("draw") { None } else { Some(self.winner.parse()?) };
-        let not_a_word = || Code::Syntax.because(format_args!("a reason is one word, not {}", excerpt(&self.reason)));
+        let not_a_word = || Refusal::from(Cause::ReasonNotAWord { found: self.reason.as_str().into() });
         Ok(Outcome { winner, reason: Reason::new(&self.reason).ok_or_else(not_a_word)? })
     }
 
@@ -221,7 +226,7 @@ impl StatedResult {
         match game.outcome() {
             None => Ok(game.declare(stated)?),
             Some(ruled) if *ruled == stated => Ok(()),
-            Some(ruled) => Err(Code::GameOver.because(format_args!("the moves give {ruled}, not {stated}"))),
+            Some(ruled) => Err(Cause::ResultDiffers { ruled: ruled.to_string(), stated: stated.to_string() }.into()),
         }
     }
 }

@@ -28,7 +28,7 @@ pub(crate) use undone::Undone;
 use crate::game::{Game, Move, Outcome, PhaseError, Ply, Rank, Reason, Setup, Side, Viewer};
 use crate::notation::action::{self, MoveText};
 use crate::notation::{Action, words};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 /// The bytes that keeping a tag or a comment takes beside its text.
 pub(crate) const TEXT_OVERHEAD: usize = 128;
@@ -153,7 +153,7 @@ impl Record {
             return Err(PhaseError::GameOver.into());
         }
         if !self.game.history().is_empty() {
-            return Err(Code::AlreadyStarted.because("the clock can be set only before the first move"));
+            return Err(Cause::ClockTooLate.into());
         }
         self.timing = Some(Timing::new(control));
         Ok(())
@@ -221,7 +221,7 @@ impl Record {
 
     pub(crate) fn check_ply(&self, ply: usize) -> Result<(), Refusal> {
         match self.game.history().len() {
-            last if ply > last => Err(Code::NoSuchPly.because(format_args!("the game is at ply {last}"))),
+            last if ply > last => Err(Cause::NoSuchPly { last }.into()),
             _ => Ok(()),
         }
     }
@@ -251,7 +251,9 @@ impl Record {
                 Ok(Applied::Began)
             }
             Action::SetPosition(text) => {
-                self.game = Game::from_position(*rules, text.resolve(rules)?)?;
+                let position = text.resolve(rules)?;
+                let game = Game::from_position(*rules, position.clone());
+                self.game = game.map_err(|error| position.cause_of(rules, error))?;
                 self.comments = Comments::default();
                 self.timing = self.time_control().map(Timing::new);
                 Ok(Applied::Began)
@@ -269,7 +271,7 @@ impl Record {
     #[inline]
     fn play_text(&mut self, MoveText { played, ranks, spent }: MoveText) -> Result<Ply, Refusal> {
         if spent.is_some() && self.timing.is_none() {
-            return Err(Code::Syntax.because("a move has a time only in a game with a clock; send clock first"));
+            return Err(Cause::TimeWithoutClock.into());
         }
         let (rules, side) = (self.game.rules(), self.game.turn());
         let ranks =

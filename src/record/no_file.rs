@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 pub(crate) fn read(_: &Path) -> Result<Vec<u8>, Refusal> {
     Err(no_files())
@@ -13,5 +13,5 @@ pub(crate) fn write(_: &Path, _: &[u8]) -> Result<(), Refusal> {
 }
 
 fn no_files() -> Refusal {
-    Code::Io.because("this build has no files; send record and import instead")
+    Cause::NoFiles.into()
 }

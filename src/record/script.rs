@@ -7,8 +7,8 @@ use super::Record;
 use super::text::{self, Line, bad_line};
 use crate::game::{Game, Move, Outcome, Ply, Reason, Side, Start};
 use crate::notation::words;
-use crate::notation::{Action, Quoted, action, excerpt, setup};
-use crate::refusal::Refusal;
+use crate::notation::{Action, Quoted, action, setup};
+use crate::refusal::{Cause, Refusal};
 
 /// As in the protocol, which could not replay a longer one.
 const LONGEST_LINE: usize = 1 << 20;
@@ -17,7 +17,7 @@ pub(super) fn read(text: &str) -> Result<Record, Refusal> {
     let mut record: Option<Record> = None;
     for Line { number, text: line } in text::lines(text) {
         if line.len() > LONGEST_LINE {
-            return Err(bad_line(number, "the line is longer than 1 MiB"));
+            return Err(bad_line(number, Cause::RecordLineTooLong { mebibytes: LONGEST_LINE >> 20 }));
         }
         if let Some((record, played)) = record.as_mut().zip(action::bare_move(line.as_bytes())) {
             record.play(played).map_err(|refusal| bad_line(number, refusal))?;
@@ -26,23 +26,23 @@ pub(super) fn read(text: &str) -> Result<Record, Refusal> {
         let Some((name, rest)) = words::first_word(line) else { continue };
         let Some(parser) = action::parser_of(name) else {
             let cause = match record {
-                Some(_) => "a record cannot hold",
-                None => "this is no record, UCC log or Gravon file; a record begins with newgame, not",
+                Some(_) => Cause::ForeignLine { found: name.into() },
+                None => Cause::UnknownFormat { found: name.into() },
             };
-            return Err(bad_line(number, format_args!("{cause} {}", excerpt(name))));
+            return Err(bad_line(number, cause));
         };
         let action = words::to_end(parser, rest).map_err(|refusal| bad_line(number, refusal))?;
         match (&action, &record) {
-            (Action::NewGame(_), Some(_)) => return Err(bad_line(number, "a record holds only one game")),
+            (Action::NewGame(_), Some(_)) => return Err(bad_line(number, Cause::NewgameTwice)),
             (Action::Setup(_, setup::SetupText::Rows(rows)), _) if rows.eq_ignore_ascii_case("auto") => {
-                return Err(bad_line(number, "a record gives each setup in full, never as auto"));
+                return Err(bad_line(number, Cause::AutoInRecord));
             }
             (Action::NewGame(_), None) | (_, Some(_)) => {}
-            (_, None) => return Err(bad_line(number, "a record begins with newgame")),
+            (_, None) => return Err(bad_line(number, Cause::NewgameLate)),
         }
         record.get_or_insert_default().apply(action).map_err(|refusal| bad_line(number, refusal))?;
     }
-    record.ok_or_else(|| bad_line(1, "the file holds no game"))
+    record.ok_or_else(|| bad_line(1, Cause::NoGame))
 }
 
 impl fmt::Display for Record {

@@ -1,7 +1,7 @@
 //! Named text that travels with a game: its players, event and date.
 
 use crate::game::Side;
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 const MOST_TAGS: usize = 256;
 const LONGEST_TEXT: usize = 16 * 1024;
@@ -28,12 +28,12 @@ impl Tags {
     /// Sets or replaces a tag. The name must be one that the grammar of `tag` reads.
     pub(crate) fn set(&mut self, name: &str, text: &str) -> Result<(), Refusal> {
         if text.len() > LONGEST_TEXT {
-            return Err(Code::Limit.because(format_args!("a tag's text has at most {LONGEST_TEXT} bytes")));
+            return Err(Cause::TagTooLong { bytes: LONGEST_TEXT }.into());
         }
         match self.0.iter().position(|(known, _)| known.eq_ignore_ascii_case(name)) {
             Some(index) => self.0[index].1 = text.to_owned(),
             None if self.0.len() < MOST_TAGS => self.0.push((name.to_owned(), text.to_owned())),
-            None => return Err(Code::Limit.because(format_args!("a game has at most {MOST_TAGS} tags"))),
+            None => return Err(Cause::TooManyTags { most: MOST_TAGS }.into()),
         }
         Ok(())
     }

@@ -1,12 +1,10 @@
 //! A file's numbered lines, which may end in LF, CRLF or CR.
 
-use std::fmt::Display;
-
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, FilePart, Refusal};
 
 /// A `bad-record` refusal for a line, counted from 1.
-pub(super) fn bad_line(number: usize, cause: impl Display) -> Refusal {
-    Code::BadRecord.because(format_args!("line {number}: {cause}"))
+pub(super) fn bad_line(number: usize, cause: impl Into<Refusal>) -> Refusal {
+    Cause::OnLine { line: number, cause: cause.into() }.into()
 }
 
 /// A line that is not blank, without the spaces around it.
@@ -17,7 +15,7 @@ pub(super) struct Line<'a> {
 }
 
 impl Line<'_> {
-    pub(super) fn fault(self, cause: impl Display) -> Refusal {
+    pub(super) fn fault(self, cause: impl Into<Refusal>) -> Refusal {
         bad_line(self.number, cause)
     }
 }
@@ -44,9 +42,14 @@ pub(super) fn line_at(text: &str, offset: usize) -> usize {
     1 + line_ends(text.as_bytes()).take_while(|&end| end <= offset).count()
 }
 
-/// The refusal of a file that ends before `missing`.
-pub(super) fn cut_off(text: &str, missing: &str) -> Refusal {
-    bad_line(line_at(text, text.trim_end().len()), format_args!("the file is cut off before {missing}"))
+/// The refusal of a file that ends too soon.
+pub(super) fn cut_off(text: &str, before: FilePart) -> Refusal {
+    bad_line(line_at(text, text.trim_end().len()), Cause::CutOff { before })
+}
+
+/// The cause of a file that has `found` in place of what was wanted.
+pub(super) fn expected(wanted: FilePart, found: &str) -> Cause {
+    Cause::ExpectedInFile { wanted, found: found.into() }
 }
 
 /// Splits the last `count` words off a line, so that a name before them may hold anything.

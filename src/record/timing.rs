@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::game::{Ply, Side, vec_memory};
 use crate::notation::action::{ClockText, clock_text};
 use crate::notation::words;
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 const YEAR_IN_MS: u64 = 365 * 24 * 60 * 60 * 1000;
 
@@ -65,10 +65,10 @@ impl TryFrom<ClockText> for TimeControl {
 
     fn try_from(text: ClockText) -> Result<Self, Refusal> {
         if [text.time, text.inc, text.delay].into_iter().any(|ms| ms > YEAR_IN_MS) {
-            return Err(Code::Limit.because(format_args!("a clock takes at most a year, {YEAR_IN_MS} ms")));
+            return Err(Cause::ClockTooLong { ms: YEAR_IN_MS }.into());
         }
         if text.time == 0 && text.delay == 0 {
-            return Err(Code::Limit.because("a clock needs at least 1 ms, or the first side loses at once"));
+            return Err(Cause::ClockEmpty.into());
         }
         Ok(Self(text))
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Record, Timing};
 use crate::game::{Move, Rank, vec_memory};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 /// The plies that were taken back, the earliest last.
 #[derive(Clone, Debug, Default, serde::Serialize, serde::Deserialize)]
@@ -38,10 +38,9 @@ impl Undone {
     }
 
     fn too_few(&self) -> Refusal {
-        Code::NothingToRedo.because(match self.len() {
-            0 => "no ply has been taken back since the game last changed".to_owned(),
-            1 => "only 1 ply has been taken back".to_owned(),
-            count => format!("only {count} plies have been taken back"),
+        Refusal::from(match self.len() {
+            0 => Cause::NothingUndone,
+            most => Cause::TooFewUndone { most },
         })
     }
 }

@@ -6,7 +6,7 @@
 use super::gate::Access;
 use super::quota::{Permit, Quota};
 use super::storage::rows::TableId;
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal, Share};
 
 /// A charge above this is more than an ordinary game or reply needs.
 const LARGE: usize = 512 << 10;
@@ -68,11 +68,11 @@ impl Charge {
         let (share, most) = self.permit.user.caps();
         self.permit.resize(bytes, share * unit, most * unit).map_err(|cap| {
             let whose = match self.permit.user {
-                Payer::Client(Access::Link { .. }) if cap == share * unit => "this link's share of the server's memory",
-                Payer::Table(_) if cap == share * unit => "this table's share of the server's memory",
-                _ => "the server's memory",
+                Payer::Client(Access::Link { .. }) if cap == share * unit => Share::Link,
+                Payer::Table(_) if cap == share * unit => Share::Table,
+                _ => Share::Server,
             };
-            Code::Limit.because(format_args!("{whose} has no room for this; try again later"))
+            Cause::NoMemory { share: whose }.into()
         })
     }
 

@@ -24,7 +24,7 @@ use crate::game::Status;
 use crate::hosting::{
     Admission, Answer, Context, Effects, Interruption, Next, Origin, Request, Running, Seating, Signal, Version,
 };
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 use crate::{Command, Id, Session};
 
 /// A client that has kept a thread busy for this long rests for as long again.
@@ -390,8 +390,7 @@ impl<'a> Conversation<'a> {
         let (was_seated, was_put_off) = (self.presence.room().is_some(), self.presence.was_put_off);
         let look = |session: &mut Session, context: Context<'_>| {
             if signal != Signal::Cancel && (was_put_off || (was_seated && context.table.is_none())) {
-                let cause = "the opener has cancelled this seat's key, so you are off the table";
-                return (Code::NoTable.because(cause).into(), Effects::default());
+                return (Refusal::from(Cause::KeyCancelled).into(), Effects::default());
             }
             let (answer, effects) = session.news(context, signal);
             (answer.map_or(Next::Wait(None), Next::Answer), effects)

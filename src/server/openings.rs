@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use crate::host::lock;
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 use crate::server::limits::{TABLES_PER_ADDRESS, TABLES_PER_ADDRESS_PERIOD, UNFINISHED_TABLES_PER_SESSION};
 use crate::server::storage::Storage;
 use crate::server::storage::rows::{self, TableId};
@@ -28,7 +28,7 @@ impl OpenedTables {
         }
         let count = counts.entry(peer).or_default();
         if *count >= TABLES_PER_ADDRESS {
-            return Err(Code::Limit.because(format_args!("one address may open {TABLES_PER_ADDRESS} tables a day")));
+            return Err(Cause::TooManyTables { most: TABLES_PER_ADDRESS }.into());
         }
         *count += 1;
         Ok(())
@@ -43,8 +43,7 @@ pub(super) async fn check_room(opened: &mut Vec<TableId>, storage: &Storage) -> 
         *opened = storage.read(move |db| rows::unfinished(db, &tables)).await?;
     }
     if opened.len() >= MOST {
-        return Err(Code::Limit
-            .because(format_args!("this session has opened {MOST} tables that are unfinished; finish one first")));
+        return Err(Cause::TooManyUnfinished { most: MOST }.into());
     }
     Ok(())
 }

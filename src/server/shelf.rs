@@ -20,7 +20,7 @@ use super::gate::Access;
 use super::limits::{LARGEST_NOTE, SHELF_ITEMS, memory};
 use super::secret::Secret;
 use super::storage::shelf;
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 /// A status, and its cause for people.
 type HttpError = (StatusCode, String);
@@ -38,7 +38,7 @@ pub(super) fn is_item(path: &str) -> bool {
 }
 
 pub(super) fn full() -> Refusal {
-    Code::Limit.because(format_args!("this server keeps {SHELF_ITEMS} games and setups; delete one first"))
+    Cause::ShelfFull { most: SHELF_ITEMS }.into()
 }
 
 async fn about(State(shared): State<Arc<Shared>>, Extension(access): Extension<Access>) -> Response {

@@ -9,7 +9,7 @@ use super::budget::{Charge, Payer};
 use super::gate::Access;
 use super::limits::{SEARCHES_FOR_TOKEN, SEARCHES_PER_LINK};
 use crate::hosting::{Found, Origin, Search, SharedSignal};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 use crate::reply::Info;
 
 /// `info` lines are for display, so those beyond this that a slow client has not taken are dropped.
@@ -43,8 +43,7 @@ impl Searches {
         signal: SharedSignal,
     ) -> Result<(), Refusal> {
         let share = access.choose(SEARCHES_FOR_TOKEN, SEARCHES_PER_LINK);
-        let too_many =
-            |most| Code::Limit.because(format_args!("this server runs {most} searches at a time; try again"));
+        let too_many = |most| Refusal::from(Cause::TooManySearches { most });
         let permit = shared.searches.take(access, share).map_err(too_many)?;
         let charge = shared.budget.charge(Payer::Client(access), search.memory())?;
         let events = self.channel.get_or_insert_with(|| mpsc::channel(MOST_UNSENT)).0.clone();

@@ -6,7 +6,7 @@ use super::journal::TableChange;
 use super::news::LogItem;
 use super::{Guest, GuestId, News, Place, Table};
 use crate::game::Side;
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 /// In characters.
 const LONGEST_NAME: usize = 64;
@@ -29,18 +29,13 @@ pub(super) struct Voice {
 impl Voice {
     fn check(self, text: &str, longest: usize, now: Duration) -> Result<(), Refusal> {
         if text.chars().count() > longest {
-            return Err(Code::Limit.because(format_args!("this text has at most {longest} characters")));
+            return Err(Cause::TextTooLong { characters: longest }.into());
         }
         if self.busy_until.saturating_sub(now) > (BURST - 1) * PAUSE {
-            let pause = PAUSE.as_millis();
-            return Err(
-                Code::Limit.because(format_args!("after {BURST} names and messages, one may come each {pause} ms"))
-            );
+            return Err(Cause::ChatTooFast { burst: BURST, ms: PAUSE.as_millis() as u64 }.into());
         }
         if self.bytes + text.len() + OVERHEAD > MOST_BYTES {
-            return Err(
-                Code::Limit.because(format_args!("a seat's names and messages take at most {MOST_BYTES} bytes"))
-            );
+            return Err(Cause::ChatTooLong { bytes: MOST_BYTES }.into());
         }
         Ok(())
     }

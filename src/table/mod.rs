@@ -27,7 +27,7 @@ pub use seats::{Place, TableSeat};
 use crate::game::{BySide, Game, Move, Rules, Setup, Side, Status};
 use crate::notation::Action;
 use crate::record::{Applied, Record, Tags};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 use chat::Voice;
 use journal::TableChange;
 use news::LogItem;
@@ -108,7 +108,7 @@ impl Table {
     pub fn replay(entries: impl IntoIterator<Item = JournalEntry>) -> Result<Self, Refusal> {
         let mut entries = entries.into_iter();
         let Some(TableChange::Open { rules, opener }) = entries.next().map(|entry| entry.change) else {
-            return Err(damaged("does not begin with its opening"));
+            return Err(Cause::JournalUnopened.into());
         };
         let mut table = Self::empty(rules, opener);
         for entry in entries {
@@ -153,7 +153,7 @@ impl Table {
         if (1..=finished).contains(&game) {
             return Ok(());
         }
-        Err(Code::NoSuchGame.because(format_args!("this table has finished {finished} games, which count from 1")))
+        Err(Cause::NoSuchGame { finished }.into())
     }
 
     pub fn status(&self) -> Status {
@@ -219,7 +219,7 @@ impl Table {
                 let position = text.resolve(self.game().rules())?;
                 self.check_setups_open()?;
                 if position.pieces.iter().any(|(_, piece)| piece.rank.is_none()) {
-                    return Err(Code::UnknownRanks.because("a table must know every rank; deal can guess the others"));
+                    return Err(Cause::TableNeedsRanks.into());
                 }
                 (TableChange::Position(position), Applied::Began)
             }
@@ -235,7 +235,7 @@ impl Table {
             Action::Resign(side) => (TableChange::Resign(side), Applied::Ended),
             Action::Declare(outcome) => (TableChange::end(outcome), Applied::Ended),
             Action::NewGame(_) | Action::Comment { .. } => {
-                return Err(Code::Forbidden.because("a table does not take this command"));
+                return Err(Cause::NotForTables.into());
             }
         };
         self.request(guest, change, now).map(|()| applied)
@@ -264,7 +264,7 @@ impl Table {
         self.game().check_setups_open()?;
         match self.status() {
             Status::Waiting(_) => Ok(()),
-            _ => Err(Code::AlreadyStarted.because("both setups are in, and at a table they are then final")),
+            _ => Err(Cause::SetupsFinal.into()),
         }
     }
 
@@ -272,8 +272,7 @@ impl Table {
         if self.round.requests[place as usize] < MOST_REQUESTS {
             return Ok(());
         }
-        let cause = format!("a seat may give at most {MOST_REQUESTS} setups, offers, settings and invitations a game");
-        Err(Code::Limit.because(cause))
+        Err(Cause::TooManyRequests { most: MOST_REQUESTS }.into())
     }
 
     /// Makes a change and journals it, or changes nothing.
@@ -334,7 +333,7 @@ impl Table {
 
     fn apply(&mut self, change: &TableChange, by: Option<GuestId>, now: Duration) -> Result<(), Refusal> {
         match *change {
-            TableChange::Open { .. } => return Err(damaged("opens twice")),
+            TableChange::Open { .. } => return Err(Cause::JournalOpensTwice.into()),
             TableChange::Seat(side) => self.take_seat(side, Occupant::Person, now),
             TableChange::SeatComputer(level) => self.take_seat(self.first.other(), Occupant::Computer(level), now),
             TableChange::Free(side) => self.clear_seat(side, now)?,
@@ -383,8 +382,4 @@ impl Table {
         self.round.owed_since = now;
         self.round.declined.clear();
     }
-}
-
-fn damaged(fault: &str) -> Refusal {
-    Code::BadRecord.because(format_args!("the table's journal {fault}"))
 }

@@ -9,7 +9,7 @@ use super::news::LogItem;
 use super::{Guest, GuestId, News, Round, Table};
 use crate::game::{BySide, Game, Outcome, Reason, Side};
 use crate::record::{Record, Tags};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 const MOST_GAMES: usize = 1000;
 
@@ -70,7 +70,7 @@ impl Table {
         }
         self.check_offer(side, kind)?;
         if self.round.declined.contains(&(side, kind)) {
-            return Err(Code::TooEarly.because(format_args!("{} has declined that in this turn", side.other())));
+            return Err(Cause::Declined { side: side.other() }.into());
         }
         self.check_requests(guest.place())?;
         self.request(guest, TableChange::Propose(side, kind), now)
@@ -102,8 +102,8 @@ impl Table {
         let fitting: Vec<_> = self.offers_to(side).filter(|&offered| kind.is_none_or(|kind| kind == offered)).collect();
         match fitting[..] {
             [only] => Ok(only),
-            [] => Err(Code::NoOffer.because(format_args!("{other} has no such offer standing"))),
-            _ => Err(Code::Syntax.because(format_args!("{other} has several offers standing; add draw or undo"))),
+            [] => Err(Cause::NoOffer { side: other }.into()),
+            _ => Err(Cause::SeveralOffers { side: other }.into()),
         }
     }
 
@@ -159,16 +159,16 @@ impl Table {
     fn plies_to_take_back(&self, side: Side) -> Result<usize, Refusal> {
         self.game().mover()?;
         let later_plies = self.game().history().iter().rev().position(|ply| ply.side() == side);
-        let no_move = || Code::NothingToUndo.because(format_args!("{side} has made no move"));
+        let no_move = || Refusal::from(Cause::NoMoveMade { side });
         Ok(later_plies.ok_or_else(no_move)? + 1)
     }
 
     fn check_rematch(&self) -> Result<(), Refusal> {
         if self.game().outcome().is_none() {
-            return Err(Code::NotOver.because("a rematch can be offered only after the result"));
+            return Err(Cause::RematchTooEarly.into());
         }
         if self.games >= MOST_GAMES {
-            return Err(Code::Limit.because(format_args!("a table has at most {MOST_GAMES} games; open another")));
+            return Err(Cause::TooManyGames { most: MOST_GAMES }.into());
         }
         Ok(())
     }

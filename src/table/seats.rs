@@ -10,7 +10,7 @@ use super::{Guest, Table};
 use crate::game::{PhaseError, Side};
 use crate::player::Level;
 use crate::record::Tags;
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 /// What a connection is at a table. Unlike a side, it stays the same in a rematch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -113,7 +113,7 @@ impl Table {
     pub fn seat_invited(&mut self, place: Place, now: Duration) -> Result<(), Refusal> {
         match self.seat_of(place) {
             TableSeat::Player(side) if self.is_free(side) => self.commit(TableChange::Seat(side), None, now),
-            _ => Err(Code::NoTable.because("the seat of this invitation is taken")),
+            _ => Err(Cause::InvitationTaken.into()),
         }
     }
 
@@ -128,7 +128,7 @@ impl Table {
     /// The seat that an invitation is for. A player who has opened the table need not name the other.
     pub(crate) fn seat_to_free(&self, named: Option<Side>) -> Result<Side, Refusal> {
         let only = (self.opener == Place::First).then_some(self.first.other());
-        named.or(only).ok_or_else(|| Code::Syntax.because("an arbiter must say which seat: add red or blue"))
+        named.or(only).ok_or_else(|| Refusal::from(Cause::WhichSeat))
     }
 
     /// Frees a seat for a new invitation.

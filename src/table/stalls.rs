@@ -6,7 +6,7 @@ use super::journal::TableChange;
 use super::seats::Occupant;
 use super::{Guest, Table};
 use crate::game::{Outcome, PhaseError, Reason, Side, Status};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 const PATIENCE_WITH_CLOCK: Duration = Duration::from_mins(10);
 const PATIENCE_WITHOUT: Duration = Duration::from_hours(3 * 24);
@@ -20,9 +20,7 @@ impl Table {
 
     pub(crate) fn set_patience(&mut self, guest: &mut Guest, patience: Duration, now: Duration) -> Result<(), Refusal> {
         if patience.is_zero() || patience > LONGEST_PATIENCE {
-            return Err(
-                Code::Limit.because(format_args!("the patience is from 1 to {} ms", LONGEST_PATIENCE.as_millis()))
-            );
+            return Err(Cause::PatienceRange { ms: LONGEST_PATIENCE.as_millis() as u64 }.into());
         }
         self.check_requests(guest.place())?;
         self.request(guest, TableChange::Patience(patience), now)
@@ -48,9 +46,9 @@ impl Table {
         match self.time_until_claim(side, now) {
             Some(Duration::ZERO) => {}
             Some(left) => {
-                return Err(Code::TooEarly.because(format_args!("{other} has {} ms more", left.as_millis().max(1))));
+                return Err(Cause::PatienceLeft { side: other, ms: left.as_millis().max(1) as u64 }.into());
             }
-            None => return Err(Code::TooEarly.because(format_args!("{other} is not keeping you waiting"))),
+            None => return Err(Cause::NotStalling { side: other }.into()),
         }
         let outcome = Outcome { winner: (!is_draw).then_some(side), reason: Reason::ABANDONMENT };
         self.request(guest, TableChange::end(outcome), now)
@@ -59,7 +57,7 @@ impl Table {
     pub(crate) fn abort(&mut self, guest: &mut Guest, now: Duration) -> Result<(), Refusal> {
         // A takeback does not undo what its moves have shown, so it brings no abort back.
         if self.game().outcome().is_none() && Side::ALL.into_iter().all(|side| self.round.has_moved[side]) {
-            return Err(Code::AlreadyStarted.because("both sides have moved; send resign or offer draw"));
+            return Err(Cause::AbortTooLate.into());
         }
         self.request(guest, TableChange::end(Outcome::draw(Reason::ABORTED)), now)
     }

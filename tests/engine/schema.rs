@@ -39,11 +39,15 @@ fn damaged(value: &Value) -> Vec<Value> {
 fn every_golden_reply_fits_and_no_field_is_optional() {
     let schema = schema();
     let validator = jsonschema::validator_for(&schema).unwrap();
-    let mut types = BTreeSet::new();
+    let (mut types, mut reasons) = (BTreeSet::new(), BTreeSet::new());
     let mut validated = |line: &str| {
         let value: Value = serde_json::from_str(line).unwrap();
         assert!(validator.is_valid(&value), "{line}");
-        if value.get("id").is_none() && types.insert(format!("#/$defs/{}Line", value["type"].as_str().unwrap())) {
+        // These stand for errors that a user of the library converts, and have no values to translate.
+        assert!(!line.contains(r#""reason":"described-"#), "{line}");
+        let is_new_reason = value["reason"].as_str().is_some_and(|reason| reasons.insert(reason.to_owned()));
+        let line_type = format!("#/$defs/{}Line", value["type"].as_str().unwrap());
+        if value.get("id").is_none() && (types.insert(line_type) || is_new_reason) {
             damaged(&value).iter().for_each(|copy| assert!(!validator.is_valid(copy), "{copy}"));
         }
         value
@@ -66,7 +70,8 @@ fn every_golden_reply_fits_and_no_field_is_optional() {
             if let Some(ok) = value["ok"].as_bool() {
                 let as_text = exchanges.next().unwrap().reply.last().unwrap();
                 let words = ["type", "code", "reason"].map(|field| value[field].as_str().unwrap_or_default());
-                let start = if ok { "ok".to_owned() } else { words.join(" ").trim_end().to_owned() };
+                let in_text = if value["code"] == "illegal-move" { &words[..] } else { &words[..2] };
+                let start = if ok { "ok".to_owned() } else { in_text.join(" ") };
                 assert!(as_text.starts_with(&start) || as_text == line, "{}: {line}", path.display());
             }
         }

@@ -31,9 +31,7 @@ pub fn options() -> Vec<String> {
 /// No command lists the errors, but the schema does, and a unit test holds that to the code.
 pub fn error_codes() -> Vec<String> {
     let schema: serde_json::Value = serde_json::from_str(include_str!("../../docs/reply.schema.json")).unwrap();
-    let mut codes: Vec<String> = serde_json::from_value(schema["$defs"]["code"]["enum"].clone()).unwrap();
-    codes.push("illegal-move".to_owned());
-    codes
+    serde_json::from_value(schema["$defs"]["code"]["enum"].clone()).unwrap()
 }
 
 pub fn illegal_move_reasons() -> Vec<String> {

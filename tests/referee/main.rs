@@ -17,6 +17,7 @@ mod notation;
 mod odds;
 mod playouts;
 mod properties;
+mod refusals;
 mod replies;
 mod seats;
 mod tables;

@@ -31,7 +31,10 @@ fn check_round_trips(command: &Command, answer: &Answer) {
             | Reply::Analyse { .. })
     );
     let says_less = matches!(answer, Ok(Reply::Board { .. } | Reply::Position { .. } | Reply::Clock { .. }));
-    assert!(is_rounded || says_less || text == *answer, "{command}: {text:?}");
+    match (&text, answer) {
+        (Err(text), Err(refusal)) => assert_eq!((text.words(), text.message()), (refusal.words(), refusal.message())),
+        _ => assert!(is_rounded || says_less || text == *answer, "{command}: {text:?}"),
+    }
 }
 
 #[test]

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Sample, expected_share};
 use crate::notation::words;
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 const USUAL_ERROR_RATE: f64 = 0.05;
 const GREATEST_LEAD: f64 = 1000.0;
@@ -45,10 +45,9 @@ impl Sprt {
         let [elo0, elo1, alpha, beta] = [elo0, elo1, alpha, beta].map(|value| (value * MILLION).round() / MILLION);
         let is_rate = |rate| 0.0 < rate && rate < 0.5;
         if !(-GREATEST_LEAD <= elo0 && elo0 < elo1 && elo1 <= GREATEST_LEAD) {
-            let range = format_args!("from -{GREATEST_LEAD} to {GREATEST_LEAD}");
-            Err(Code::BadOption.because(format_args!("ELO0 must be less than ELO1, and both {range}")))
+            Err(Cause::SprtLeads { most: GREATEST_LEAD as u32 }.into())
         } else if !is_rate(alpha) || !is_rate(beta) {
-            Err(Code::BadOption.because("ALPHA and BETA must lie between 0 and 0.5"))
+            Err(Cause::SprtRates.into())
         } else {
             Ok(Self { elo0, elo1, alpha, beta })
         }
@@ -101,7 +100,7 @@ impl FromStr for Sprt {
         let next = || preceded((char(','), space0), double);
         let rates = opt((next(), next())).map(|rates| rates.unwrap_or((USUAL_ERROR_RATE, USUAL_ERROR_RATE)));
         let Some((elo0, elo1, (alpha, beta))) = words::whole((double, next(), rates), text.trim()) else {
-            return Err(Code::Syntax.because("write ELO0,ELO1 or ELO0,ELO1,ALPHA,BETA"));
+            return Err(Cause::MalformedSprt.into());
         };
         Self::new(elo0, elo1, alpha, beta)
     }

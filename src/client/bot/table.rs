@@ -127,7 +127,7 @@ impl SeatedBot {
 
     fn take_turn(&mut self, game: &Game, clocks: Option<Clocks>) -> Result<(), Error> {
         let action = self.driver.choose_move(game, clocks)?.map_or(Action::Resign(self.side), Action::from);
-        self.attempt_for_bot(action, |code| matches!(code, Code::IllegalMove(_)))
+        self.attempt_for_bot(action, |code| code == Code::IllegalMove)
     }
 
     /// A bot has no words for a draw or a takeback, so those are declined.

@@ -6,10 +6,9 @@ use super::{BadAnswer, Bot, Choice};
 use crate::client::process::{self, Process};
 use crate::client::{Exit, Transport};
 use crate::game::{Outcome, Ply, Position, Rule, Rules, Ruleset, Setup, Side, Square, View};
-use crate::notation::Quoted;
 use crate::protocol::GoLimits;
 use crate::record::ucc::wire::{self, Effect, Order, Response, Row};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 /// The columns of the board, and its rows.
 pub(crate) const BOARD_SIZE: u8 = 10;
@@ -27,9 +26,7 @@ pub(crate) fn check_rules(player: &str, rules: &Rules) -> Result<(), Refusal> {
     if foreign.is_empty() {
         return Ok(());
     }
-    let (player, keys) = (Quoted(player), foreign.join(" "));
-    Err(Code::BadRules
-        .because(format!("{player} cannot play with {keys}; a UCC bot needs these keys as they are in ucc2012")))
+    Err(Cause::NotUccRules { player: player.into(), rules: foreign }.into())
 }
 
 pub(super) struct UccBot {

@@ -282,14 +282,4 @@ impl Rules {
     pub const fn first(&self) -> Side {
         self.keys.first
     }
-
-    /// Pieces in words, such as `1 marshal, 2 bombs`.
-    pub(crate) fn describe(&self, pieces: &Army) -> String {
-        let phrase = |(rank, count)| match (rank, count) {
-            (_, 1) => format!("1 {}", self.rank_name(rank)),
-            (Rank::Spy, _) => format!("{count} spies"),
-            _ => format!("{count} {}s", self.rank_name(rank)),
-        };
-        pieces.counts().map(phrase).collect::<Vec<_>>().join(", ")
-    }
 }

@@ -111,7 +111,7 @@ impl Game {
     /// Setups are closed, or this one is not the army on its home rows.
     pub fn set_up(&mut self, setup: Setup) -> Result<(), SetupError> {
         self.check_setups_open()?;
-        setup.check(&self.rules)?;
+        setup.check_for_game(&self.rules)?;
         if let Start::Setups(setups) = &mut self.start {
             let side = setup.side();
             setups[side] = Some(setup);

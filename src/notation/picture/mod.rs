@@ -14,7 +14,7 @@ use self::art::ID;
 use self::shapes::{Point, SQUARE};
 use super::text::is_unprintable;
 use crate::game::{BySide, Move, Piece, Side, Square, View, Viewer};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 
 const MOST_ARROWS: usize = 256;
 
@@ -41,11 +41,11 @@ impl Picture {
         tags: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<String, Refusal> {
         if self.arrows.len() > MOST_ARROWS {
-            return Err(Code::Limit.because(format_args!("a picture has at most {MOST_ARROWS} arrows")));
+            return Err(Cause::TooManyArrows { most: MOST_ARROWS }.into());
         }
         let mut ends = self.arrows.iter().flat_map(|arrow| [arrow.from, arrow.to]);
         if let Some(square) = ends.find(|&square| !view.rules().squares().contains(square)) {
-            return Err(Code::BadPosition.because(format_args!("an arrow reaches {square}, which is off the board")));
+            return Err(Cause::ArrowOffBoard { square }.into());
         }
         let tags: Vec<_> = tags.into_iter().filter(|(_, text)| !text.trim().is_empty()).collect();
         let name = |side: Side| tags.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(side.name())).map(|tag| tag.1);

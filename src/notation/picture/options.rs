@@ -12,7 +12,7 @@ use nom::sequence::preceded;
 
 use crate::game::{Move, Rank, Side, Square};
 use crate::notation::words::{self, Parsed, Token, another, argument, caseless, whole};
-use crate::refusal::Refusal;
+use crate::refusal::{Refusal, Wanted};
 
 /// How a view is drawn as SVG. It reads from the words after `svg VIEW`, and displays as them.
 ///
@@ -140,7 +140,7 @@ impl FromStr for Numbering {
     type Err = Refusal;
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        words::to_end(argument("1 or 10", numbering), text)
+        words::to_end(argument(Wanted::Numbering, numbering), text)
     }
 }
 
@@ -148,12 +148,9 @@ impl FromStr for Arrow {
     type Err = Refusal;
 
     fn from_str(text: &str) -> Result<Self, Refusal> {
-        words::to_end(argument(AN_ARROW, arrow), text)
+        words::to_end(argument(Wanted::Arrow, arrow), text)
     }
 }
-
-const AN_OPTION: &str = "bottom=, marshal=, lastmove= or arrow=";
-const AN_ARROW: &str = "two squares such as e4e5, and perhaps :green, :red, :blue or :yellow";
 
 #[derive(Clone, Copy)]
 enum Choice {
@@ -178,14 +175,14 @@ pub(crate) fn picture(input: &str) -> Parsed<'_, Picture> {
 }
 
 fn choice(input: &str) -> Parsed<'_, Choice> {
-    let (rest, (key, text)) = argument(AN_OPTION, words::assignment)(input)?;
+    let (rest, (key, text)) = argument(Wanted::PictureOption, words::assignment)(input)?;
     let switch = alt((value(true, caseless("on")), value(false, caseless("off"))));
     let (choice, wanted) = match key.to_ascii_lowercase().as_str() {
-        "bottom" => (whole(words::side, text).map(Choice::Bottom), "bottom=red or bottom=blue"),
-        "marshal" => (whole(numbering, text).map(Choice::Numbering), "marshal=1 or marshal=10"),
-        "lastmove" => (whole(switch, text).map(Choice::LastMove), "lastmove=on or lastmove=off"),
-        "arrow" => (whole(arrow, text).map(Choice::Arrow), AN_ARROW),
-        _ => (None, AN_OPTION),
+        "bottom" => (whole(words::side, text).map(Choice::Bottom), Wanted::Bottom),
+        "marshal" => (whole(numbering, text).map(Choice::Numbering), Wanted::Marshal),
+        "lastmove" => (whole(switch, text).map(Choice::LastMove), Wanted::LastMove),
+        "arrow" => (whole(arrow, text).map(Choice::Arrow), Wanted::Arrow),
+        _ => (None, Wanted::PictureOption),
     };
     choice.map(|choice| (rest, choice)).ok_or_else(|| words::expected(wanted, input))
 }

@@ -18,7 +18,7 @@ use super::tables::{Claim, Invitations, ListedTable, Player, StandingOffer};
 use crate::game::{Army, Move, Ply, Rank, Rules, Ruleset, Setup, Side, Square, Status, View};
 use crate::player::{Candidate, Progress};
 use crate::protocol::grammar::Spec;
-use crate::refusal::Refusal;
+use crate::refusal::{Cause, Refusal};
 use crate::table::{self, Clocks, TableSeat};
 
 const PROTOCOL_VERSION: u32 = 1;
@@ -215,6 +215,9 @@ impl Reply {
     }
 
     pub(crate) fn check_setup(rules: &Rules, setup: &Setup) -> Result<Self, Refusal> {
+        if setup.is_hidden() {
+            return Err(Cause::HiddenUnchecked.into());
+        }
         let report = setup.review(rules)?;
         let (toofew, toomany) = (names(rules, &report.too_few), names(rules, &report.too_many));
         Ok(Self::CheckSetup { openings: report.openings, toofew, toomany })
@@ -326,39 +329,17 @@ pub(super) fn milliseconds(time: Duration) -> u64 {
 }
 
 /// A refused command, which has changed nothing.
-#[derive(Serialize, JsonSchema)]
-#[serde(untagged, deny_unknown_fields)]
-#[schemars(rename = "errorLine")]
-pub(super) enum ErrorLine<'a> {
-    Plain {
-        #[schemars(extend("const" = false))]
-        ok: bool,
-        #[schemars(extend("const" = "error"))]
-        r#type: &'static str,
-        #[schemars(extend("$ref" = "#/$defs/code"))]
-        code: &'a str,
-        message: &'a str,
-    },
-    IllegalMove {
-        #[schemars(extend("const" = false))]
-        ok: bool,
-        #[schemars(extend("const" = "error"))]
-        r#type: &'static str,
-        #[schemars(extend("const" = "illegal-move"))]
-        code: &'a str,
-        message: &'a str,
-        #[schemars(extend("$ref" = "#/$defs/reason"))]
-        reason: &'a str,
-    },
+#[derive(Serialize)]
+pub(super) struct ErrorLine<'a> {
+    ok: bool,
+    r#type: &'static str,
+    #[serde(flatten)]
+    refusal: &'a Refusal,
 }
 
 impl<'a> From<&'a Refusal> for ErrorLine<'a> {
     fn from(refusal: &'a Refusal) -> Self {
-        let (ok, r#type, message) = (false, "error", refusal.message());
-        match refusal.words() {
-            (code, Some(reason)) => Self::IllegalMove { ok, r#type, code, message, reason },
-            (code, None) => Self::Plain { ok, r#type, code, message },
-        }
+        Self { ok: false, r#type: "error", refusal }
     }
 }
 

@@ -9,49 +9,10 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::lines::milliseconds;
 use crate::game::{BattleResult, Move, Outcome, Piece, Rank, Reason, Rules, Side, Square, Status};
+pub use crate::notation::RankName;
 use crate::record::TimeControl;
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal, Wanted};
 use crate::table::TableSeat;
-
-const SOLDIER: &str = "soldier";
-
-/// A rank's name. Rank 8 is the miner or the soldier, by the rules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
-#[schemars(rename = "rank", with = "String", extend("enum" = RankName::every()))]
-pub struct RankName {
-    pub rank: Rank,
-    pub(super) is_soldier: bool,
-}
-
-impl RankName {
-    #[inline]
-    pub(super) fn new(rules: &Rules, rank: Rank) -> Self {
-        Self { rank, is_soldier: rules.rank_name(rank) == SOLDIER }
-    }
-
-    /// The name, as the protocol has it.
-    #[inline]
-    pub const fn as_str(self) -> &'static str {
-        if self.is_soldier { SOLDIER } else { self.rank.classic_name() }
-    }
-
-    fn every() -> Vec<&'static str> {
-        Rank::ALL.map(Rank::classic_name).into_iter().chain([SOLDIER]).collect()
-    }
-}
-
-impl fmt::Display for RankName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
-    }
-}
-
-impl FromStr for RankName {
-    type Err = Refusal;
-    fn from_str(word: &str) -> Result<Self, Refusal> {
-        Ok(Self { rank: word.parse()?, is_soldier: word == SOLDIER })
-    }
-}
 
 /// A move, or `resign`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, JsonSchema)]
@@ -105,7 +66,7 @@ impl FromStr for BattleResult {
     type Err = Refusal;
     fn from_str(word: &str) -> Result<Self, Refusal> {
         let result = [Self::Win, Self::Loss, Self::Tie].into_iter().find(|result| result.name() == word);
-        result.ok_or_else(|| Code::Syntax.because("expected win, loss or tie"))
+        result.ok_or_else(|| Refusal::from(Cause::Expected { wanted: Wanted::BattleResult, found: None }))
     }
 }
 
@@ -126,7 +87,7 @@ macro_rules! words {
     )*};
 }
 
-words!(RankName, BestMove, TableSeat, BattleResult);
+words!(BestMove, TableSeat, BattleResult);
 
 /// Where the game stands.
 #[derive(Serialize, JsonSchema)]

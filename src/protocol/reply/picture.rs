@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::game::{Piece, Side, Square, Status, View};
 use crate::notation::position::cell;
+use crate::refusal::Ranks;
 
 /// A square in two characters.
 pub(super) fn shown(piece: Option<Piece>, is_lake: bool) -> String {
@@ -28,7 +29,7 @@ pub(super) fn picture(view: &View<'_>, status: &Status) -> Vec<String> {
     lines.push(frame);
     lines.extend(Side::ALL.map(|side| match view.captured(side) {
         lost if lost.size() == 0 => format!("captured from {side}: nothing"),
-        lost => format!("captured from {side}: {}", rules.describe(&lost)),
+        lost => format!("captured from {side}: {}", Ranks::new(rules, &lost)),
     }));
     lines.push(format!("ply {}, {status}", view.history().len()));
     lines

@@ -23,7 +23,7 @@ use crate::notation::{Action, excerpt};
 use crate::player::Candidate;
 use crate::protocol::grammar::quoted;
 use crate::protocol::{AtTable, Command, Id, Query, TableCommand, grammar};
-use crate::refusal::Refusal;
+use crate::refusal::{self, Code, Refusal, Wanted};
 
 /// Text that is not the reply to its command.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,6 +37,7 @@ impl Reply {
     ///
     /// Text says less than JSON. Its shares and scores are rounded, its `clock` has no `control`, its
     /// `board` has no piece that has moved or is revealed, and there and in `position` rank 8 is the miner.
+    /// Of its refusals, only those of an illegal move have a [cause](Refusal::cause).
     ///
     /// # Errors
     /// The reply has no end, or something is missing from it or malformed.
@@ -95,12 +96,6 @@ impl Ending {
         #[derive(Deserialize)]
         struct Outline {
             ok: bool,
-            #[serde(default)]
-            code: String,
-            #[serde(default)]
-            reason: String,
-            #[serde(default)]
-            message: String,
         }
 
         let line = without_id(line.trim_end_matches('\r'));
@@ -108,13 +103,20 @@ impl Ending {
             return Some(Self::Ok);
         } else if let Some(rest) = after("error", line) {
             let (code, rest) = words::first_word(rest).unwrap_or_default();
-            let (reason, rest) = words::first_word(rest).filter(|_| code == "illegal-move").unwrap_or(("", rest));
-            return Some(Self::Error(Refusal::received(code, reason, rest.trim_start())));
+            let reason = words::first_word(rest).filter(|_| code == Code::IllegalMove.name());
+            let message = reason.map_or(rest, |(_, rest)| rest).trim_start().to_owned();
+            let reason = reason.map(|(word, _)| word.to_owned());
+            return Some(Self::Error(Refusal::received(refusal::Fields {
+                code: code.into(),
+                message,
+                reason,
+                values: None,
+            })));
         } else if !line.starts_with('{') {
             return None;
         }
-        let Outline { ok, code, reason, message } = serde_json::from_str(line).ok()?;
-        Some(if ok { Self::Json } else { Self::Error(Refusal::received(&code, &reason, &message)) })
+        let Outline { ok } = serde_json::from_str(line).ok()?;
+        if ok { Some(Self::Json) } else { serde_json::from_str(line).ok().map(Self::Error) }
     }
 }
 
@@ -289,12 +291,13 @@ impl<'a> Lines<'a> {
                 pieces: self.by_piece("belief", |square, beliefs| PieceBeliefs { beliefs, square })?,
             },
             Query::Tags => {
-                let tag = (word, argument("text", words::text)).map(|(name, text)| Tag { name, text: text.into() });
+                let tag =
+                    (word, argument(Wanted::Text, words::text)).map(|(name, text)| Tag { name, text: text.into() });
                 Reply::Tags { tags: self.each("tag", tag)? }
             }
             Query::Comments => {
                 let comment =
-                    (word, argument("text", words::text)).map(|(ply, text)| Comment { ply, text: text.into() });
+                    (word, argument(Wanted::Text, words::text)).map(|(ply, text)| Comment { ply, text: text.into() });
                 Reply::Comments { comments: self.each("comment", comment)? }
             }
             Query::Clock => Reply::Clock {
@@ -434,7 +437,7 @@ fn malformed(line: &str) -> Unreadable {
 
 /// A word that is the text of a value.
 fn word<T: FromStr>(input: &str) -> Parsed<'_, T> {
-    argument("a value", words::word.map_opt(|word| word.parse().ok()))(input)
+    argument(Wanted::Value, words::word.map_opt(|word| word.parse().ok()))(input)
 }
 
 /// All that is left of the line.
@@ -444,7 +447,7 @@ fn text(input: &str) -> Parsed<'_, String> {
 
 /// A bot may write its move in any form that `move` takes.
 pub(crate) fn best_move(input: &str) -> Parsed<'_, BestMove> {
-    alt((value(None, keyword("resign")), argument("a move", words::a_move).map(Some))).map(BestMove).parse(input)
+    alt((value(None, keyword("resign")), argument(Wanted::Move, words::a_move).map(Some))).map(BestMove).parse(input)
 }
 
 fn variation(input: &str) -> Parsed<'_, Vec<Move>> {
@@ -481,7 +484,7 @@ fn cell(input: &str) -> Parsed<'_, (Option<Piece>, bool)> {
         let rank = if glyph == "?" { None } else { Some(glyph.parse().ok()?) };
         Some((Some(Piece::new(side, rank)), false))
     };
-    argument("a square", words::word.map_opt(read))(input)
+    argument(Wanted::Square, words::word.map_opt(read))(input)
 }
 
 /// A glyph does not say what the rules call its rank.

@@ -1,19 +1,22 @@
 //! Derives `docs/reply.schema.json` from the reply types. `UPDATE_SCHEMA=1 cargo test --lib schema` rewrites it.
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::{env, fs};
 
 use schemars::generate::SchemaSettings;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
-use super::lines::{ErrorLine, Info, Reply};
-use crate::game::IllegalMove;
-use crate::refusal::Code;
+use super::lines::{Info, Reply};
+use crate::refusal::{Cause, Code, Refusal};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reply.schema.json");
 
 fn schema() -> Value {
     let mut generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
-    let others = [generator.subschema_for::<ErrorLine>(), generator.subschema_for::<Info>()];
+    let others = [json_schema!({ "$ref": "#/$defs/errorLine" }), generator.subschema_for::<Info>()];
+    generator.subschema_for::<Cause>();
     generator.subschema_for::<Reply>();
     let mut definitions = generator.take_definitions(true);
 
@@ -28,6 +31,16 @@ fn schema() -> Value {
     }
     lines.extend(others.map(Value::from));
 
+    let reasons = definitions.remove("Cause").unwrap()["oneOf"].as_array().unwrap().iter().map(reason).collect();
+    definitions.insert("reason".to_owned(), json!({ "oneOf": Value::Array(reasons) }));
+    let mut error = Value::from(Refusal::json_schema(&mut generator));
+    error["description"] = json!("A refused command, which has changed nothing.");
+    for (field, value) in [("type", json!("error")), ("ok", json!(false))] {
+        error["properties"][field] = json!({ "const": value });
+        error["required"].as_array_mut().unwrap().insert(0, json!(field));
+    }
+    definitions.insert("errorLine".to_owned(), error);
+
     // The schema of a struct leaves out the tag that serde writes.
     definitions["infoLine"]["properties"]["type"] = json!({ "const": "info", "type": "string" });
     definitions["infoLine"]["required"].as_array_mut().unwrap().insert(0, json!("type"));
@@ -38,10 +51,8 @@ fn schema() -> Value {
     let id = json!({ "description": "That of `@ID COMMAND`.", "type": "string", "pattern": "^[A-Za-z0-9_-]{1,32}$" });
     definitions.insert("id".to_owned(), id);
 
-    let codes: Vec<_> = Code::PLAIN.iter().map(|code| code.name()).collect();
-    let reasons: Vec<_> = IllegalMove::ALL.iter().map(|reason| reason.name()).collect();
+    let codes: Vec<_> = Code::KNOWN.iter().map(|code| code.name()).collect();
     definitions.insert("code".to_owned(), json!({ "enum": codes }));
-    definitions.insert("reason".to_owned(), json!({ "enum": reasons }));
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "A line from stratego in JSON mode",
@@ -50,6 +61,39 @@ fn schema() -> Value {
         "oneOf": lines,
         "$defs": definitions,
     })
+}
+
+impl JsonSchema for Refusal {
+    fn schema_name() -> Cow<'static, str> {
+        "refusal".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "$ref": "#/$defs/reason",
+            "type": "object",
+            "properties": {
+                "code": { "$ref": "#/$defs/code" },
+                "message": { "type": "string" },
+                "reason": { "type": "string" },
+                "values": { "type": "object" },
+            },
+            "required": ["code", "message", "reason"],
+            "additionalProperties": false,
+        })
+    }
+}
+
+/// What one cause asks of a refusal. Serde has the cause as its reason alone, or as `{ REASON: VALUES }`.
+fn reason(cause: &Value) -> Value {
+    let with_values = cause["properties"].as_object().and_then(|only| only.iter().next());
+    let (reason, values) = match with_values {
+        Some((reason, values)) => (json!(reason), values.clone()),
+        None => (cause["const"].clone(), json!(false)),
+    };
+    let properties = json!({ "code": { "const": cause["code"] }, "reason": { "const": reason }, "values": values });
+    let required = if with_values.is_some() { json!(["reason", "values"]) } else { json!(["reason"]) };
+    json!({ "description": cause["description"], "properties": properties, "required": required })
 }
 
 fn allow_id(line: &mut Value) {
@@ -67,4 +111,14 @@ fn the_published_schema_is_that_of_the_types() {
     }
     let published: Value = serde_json::from_str(&fs::read_to_string(PATH).unwrap()).unwrap();
     assert!(published == derived, "run UPDATE_SCHEMA=1 cargo test --lib schema, and read the difference");
+}
+
+#[test]
+fn no_two_causes_have_the_same_reason() {
+    let schema = schema();
+    let causes = schema["$defs"]["reason"]["oneOf"].as_array().unwrap();
+    let mut seen = BTreeSet::new();
+    for reason in causes.iter().map(|cause| cause["properties"]["reason"]["const"].as_str().unwrap()) {
+        assert!(seen.insert(reason), "{reason}");
+    }
 }

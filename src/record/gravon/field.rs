@@ -1,7 +1,8 @@
 //! A *field*: the board before the first move, as a letter for each square from a1 to j10.
 
-use super::Fault;
 use crate::game::{Army, Game, Piece, Position, Rank, Rule, Rules, Ruleset, Setup, Side, Square};
+use crate::record::Record;
+use crate::refusal::Cause;
 
 /// The repetition rules of the server.
 const REPETITION: [Rule; 2] = [Rule::TwoSquare(5), Rule::Chase(false)];
@@ -22,10 +23,10 @@ pub(super) enum GameType {
 }
 
 /// The game that begins from a field.
-pub(super) fn game(kind: GameType, letters: &str) -> Result<Game, Fault> {
+pub(super) fn record(kind: GameType, letters: &str) -> Result<Record, Cause> {
     let field = Field::read(letters)?;
     if let Some(side) = Side::ALL.into_iter().find(|&side| field.army(side).count(Rank::Flag) == 0) {
-        return Err(Fault::NoFlag(side));
+        return Err(Cause::FieldWithoutFlag { side });
     }
     match kind {
         GameType::Fixed(ruleset) => field.as_setups(ruleset),
@@ -37,11 +38,11 @@ pub(super) fn game(kind: GameType, letters: &str) -> Result<Game, Fault> {
 struct Field(Vec<(Square, Side, Rank)>);
 
 impl Field {
-    fn read(letters: &str) -> Result<Self, Fault> {
+    fn read(letters: &str) -> Result<Self, Cause> {
         match letters.chars().count() {
-            0 => return Err(Fault::NoField),
+            0 => return Err(Cause::NoField),
             Square::COUNT => {}
-            length => return Err(Fault::FieldLength(length)),
+            length => return Err(Cause::FieldLength { given: length }),
         }
         let board = Rules::new(Ruleset::Classic);
         let rank = |letter: char, first: char| RANKS[letter as usize - first as usize];
@@ -52,7 +53,7 @@ impl Field {
                 '_' if board.is_lake(square) => {}
                 red @ 'B'..='M' => pieces.push((square, Side::Red, rank(red, 'B'))),
                 blue @ 'N'..='Y' => pieces.push((square, Side::Blue, rank(blue, 'N'))),
-                _ => return Err(Fault::FieldLetter { square, letter }),
+                _ => return Err(Cause::FieldLetter { square, found: letter.to_string().as_str().into() }),
             }
         }
         Ok(Self(pieces))
@@ -66,20 +67,22 @@ impl Field {
         self.pieces(side).map(|(_, rank)| rank).collect()
     }
 
-    fn as_setups(&self, ruleset: Ruleset) -> Result<Game, Fault> {
-        let mut game = Game::new(Rules::custom(ruleset, REPETITION)?);
+    fn as_setups(&self, ruleset: Ruleset) -> Result<Record, Cause> {
+        let mut record = Record::from(Game::new(Rules::custom(ruleset, REPETITION)?));
         for side in Side::ALL {
-            game.set_up(Setup::new(side, self.pieces(side))).map_err(|error| Fault::Setup(side, error))?;
+            record.set_up_imported(Setup::new(side, self.pieces(side)))?;
         }
-        Ok(game)
+        Ok(record)
     }
 
     /// Each side's army is what it has on the field, so that nothing counts as captured.
-    fn as_position(&self) -> Result<Game, Fault> {
+    fn as_position(&self) -> Result<Record, Cause> {
         let [red, blue] = Side::ALL.map(|side| self.army(side));
         let armies = [Rule::Army(red), Rule::BlueArmy((blue != red).then_some(blue))];
-        let rules = Rules::custom(Ruleset::Classic, REPETITION.into_iter().chain(armies))?;
+        let rules = Rules::custom(Ruleset::Classic, REPETITION.into_iter().chain(armies));
+        let rules = rules.map_err(|error| Cause::FieldArmies { cause: error.into() })?;
         let pieces = self.0.iter().map(|&(square, side, rank)| (square, Piece::new(side, Some(rank))));
-        Ok(Game::from_position(rules, Position::new(Side::Red, pieces))?)
+        let game = Game::from_position(rules, Position::new(Side::Red, pieces));
+        game.map(Record::from).map_err(|error| Cause::FieldPosition { cause: error.into() })
     }
 }

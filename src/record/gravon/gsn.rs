@@ -5,12 +5,12 @@ use nom::character::complete::{one_of, space0, space1};
 use nom::combinator::rest;
 use nom::sequence::{delimited, preceded};
 
-use super::{Fault, GameType, Replay, expected, outcome, square};
+use super::{GameType, Replay, outcome, square};
 use crate::game::{Outcome, Ruleset, Side, Square};
 use crate::notation::words::{Token, caseless, number, whole};
 use crate::record::Record;
-use crate::record::text::{self, cut_off, last_words};
-use crate::refusal::Refusal;
+use crate::record::text::{self, cut_off, expected, last_words};
+use crate::refusal::{Cause, FilePart, Refusal};
 
 /// What stands between the squares of a rescue, where a move has `-`.
 const RESCUE: char = ':';
@@ -25,9 +25,9 @@ pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
     let mut lines = text::lines(text).skip(1).filter(|line| !line.text.eq_ignore_ascii_case("END"));
     let mut next = |missing| lines.next().ok_or_else(|| cut_off(text, missing));
 
-    let line = next("the game's type")?;
+    let line = next(FilePart::GsnType)?;
     let kind = game_type(line.text).map_err(|fault| line.fault(fault))?;
-    let line = next("the field")?;
+    let line = next(FilePart::GsnField)?;
     let is_field = result(line.text).is_none() && whole(step, line.text).is_none();
     let field = if is_field { line.text } else { "" };
     let mut replay = Replay::new(kind, field).map_err(|fault| line.fault(fault))?;
@@ -36,7 +36,7 @@ pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
     let mut closing = None;
     for line in lines {
         if let Some((from, joint, to)) = whole(step, line.text) {
-            let played = if joint == RESCUE { Err(Fault::Rescue) } else { replay.play(from, to) };
+            let played = if joint == RESCUE { Err(Cause::GravonRescue) } else { replay.play(from, to) };
             played.map_err(|fault| line.fault(fault))?;
             continue;
         }
@@ -44,10 +44,13 @@ pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
         match &closing {
             None => closing = Some((players, stated)),
             Some((_, first)) if *first == stated => {}
-            Some((_, first)) => return Err(line.fault(format_args!("the file has two results: {first} and {stated}"))),
+            Some((_, first)) => {
+                let (first, second) = (first.to_string(), stated.to_string());
+                return Err(line.fault(Cause::GravonTwoResults { first, second }));
+            }
         }
     }
-    let (players, stated) = closing.ok_or_else(|| cut_off(text, "the line with the players and the result"))?;
+    let (players, stated) = closing.ok_or_else(|| cut_off(text, FilePart::GsnResult))?;
     let mut record = replay.finish(stated);
     for (side, name) in Side::ALL.into_iter().zip(names(players)) {
         record.tags.set_player(side, name)?;
@@ -55,13 +58,13 @@ pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
     Ok(record)
 }
 
-fn game_type(line: &str) -> Result<GameType, Fault> {
+fn game_type(line: &str) -> Result<GameType, Cause> {
     match whole(preceded((caseless("type"), space0), number), line) {
         Some(0) => Ok(GameType::Fixed(Ruleset::Classic)),
         Some(1) => Ok(GameType::Fixed(Ruleset::Barrage)),
         Some(2) => Ok(GameType::FreeSetup),
-        Some(3) => Err(Fault::Ultimate),
-        _ => Err(expected("type 0, 1 or 2", line)),
+        Some(3) => Err(Cause::GravonUltimate),
+        _ => Err(expected(FilePart::GsnTypeNumber, line)),
     }
 }
 
@@ -71,12 +74,12 @@ fn step(input: &str) -> Token<'_, (Square, char, Square)> {
 }
 
 /// The players and the result, from a line that is no move.
-fn closing_line(line: &str) -> Result<(&str, Outcome), Fault> {
+fn closing_line(line: &str) -> Result<(&str, Outcome), Cause> {
     match result(line) {
         Some((players, Some(stated))) => Ok((players, stated)),
-        Some((_, None)) => Err(expected("winner 0, 1 or 2", last_words(line, 2).1)),
-        None if is_header(line) => Err(Fault::SecondGame),
-        None => Err(expected("a move such as A4-A5, or NAME vs NAME result TYPE winner W", line)),
+        Some((_, None)) => Err(expected(FilePart::GsnWinner, last_words(line, 2).1)),
+        None if is_header(line) => Err(Cause::GravonSecondGame),
+        None => Err(expected(FilePart::GsnLine, line)),
     }
 }
 

@@ -7,49 +7,12 @@ pub(super) mod xml;
 use nom::Parser;
 use nom::bytes::complete::tag;
 use nom::character::complete::anychar;
-use thiserror::Error;
 
 use self::field::GameType;
 use super::Record;
-use super::import::Unplayable;
-use crate::game::{Move, Outcome, Ply, PositionError, Reason, RulesError, SetupError, Side, Square};
-use crate::notation::excerpt;
+use crate::game::{Move, Outcome, Ply, Reason, Side, Square};
 use crate::notation::words::Token;
-
-/// Why a game cannot be replayed. Each format adds the line.
-#[derive(Debug, Error)]
-enum Fault {
-    #[error("Ultimate games cannot be replayed: their rules are not ours")]
-    Ultimate,
-    #[error("a rescue cannot be replayed: our rules have none")]
-    Rescue,
-    #[error("the file has no field, so the setups are unknown")]
-    NoField,
-    #[error("a file holds only one game")]
-    SecondGame,
-    #[error("expected {what}, found {found}")]
-    Expected { what: &'static str, found: String },
-    #[error("a field has 100 letters, not {0}")]
-    FieldLength(usize),
-    #[error("the field has {} on {square}, which cannot stand there", excerpt(&letter.to_string()))]
-    FieldLetter { square: Square, letter: char },
-    #[error("the field has no flag for {0}")]
-    NoFlag(Side),
-    #[error("the field cannot be played: {0}")]
-    Position(#[from] PositionError),
-    #[error("bad setup for {0}: {1}")]
-    Setup(Side, SetupError),
-    #[error("{0} moves twice in a row, with {1}, which our rules do not allow even after a clock ran out")]
-    MovesTwice(Side, Move),
-    #[error(transparent)]
-    Unplayable(#[from] Unplayable),
-    #[error("the armies on the field cannot be played: {0}")]
-    Rules(#[from] RulesError),
-}
-
-fn expected(what: &'static str, found: &str) -> Fault {
-    Fault::Expected { what, found: excerpt(found) }
-}
+use crate::refusal::Cause;
 
 /// A game whose field has been read.
 struct Replay {
@@ -59,11 +22,11 @@ struct Replay {
 }
 
 impl Replay {
-    fn new(kind: GameType, field: &str) -> Result<Self, Fault> {
-        Ok(Self { record: field::game(kind, field)?.into(), overran: false })
+    fn new(kind: GameType, field: &str) -> Result<Self, Cause> {
+        Ok(Self { record: field::record(kind, field)?, overran: false })
     }
 
-    fn play(&mut self, from: Square, to: Square) -> Result<(), Fault> {
+    fn play(&mut self, from: Square, to: Square) -> Result<(), Cause> {
         let (game, played) = (&self.record.game, Move::Piece { from, to });
         let last_mover = game.history().last().map(Ply::side);
         // Our rules end a game as soon as a side throws its last movable piece away. A server that
@@ -75,7 +38,7 @@ impl Replay {
         }
         match (self.record.play_imported(played), last_mover) {
             (Ok(_), _) => Ok(()),
-            (Err(cause), Some(side)) if cause.is_out_of_turn() => Err(Fault::MovesTwice(side, played)),
+            (Err(cause), Some(side)) if cause.is_out_of_turn() => Err(Cause::GravonMovesTwice { side, played }),
             (Err(cause), _) => Err(cause.into()),
         }
     }

@@ -7,11 +7,10 @@ use nom::combinator::opt;
 use super::log_line::{self, Ending, LogLine, ResultLine, ResultWord};
 use super::wire::{self, Effect, HOME_ROWS, PlayedOrder, Row};
 use crate::game::{Game, Rule, Rules, Ruleset, Side};
-use crate::notation::excerpt;
 use crate::notation::words::{caseless, whole};
 use crate::record::Record;
-use crate::record::text::{self, Line, cut_off, last_words, line_at};
-use crate::refusal::Refusal;
+use crate::record::text::{self, Line, cut_off, expected, last_words, line_at};
+use crate::refusal::{Cause, FilePart, Refusal};
 
 /// What stands in place of the rows of a setup that the manager refused.
 const NO_SETUP: &str = "INVALID!";
@@ -39,8 +38,7 @@ pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
             LogLine::Setup(name, side) => {
                 reader.heading(side, name, line)?;
                 if let Some(rows) = rows(text, &mut lines)? {
-                    let placed = reader.record.game.set_up(wire::setup(side, &rows));
-                    placed.map_err(|error| line.fault(format_args!("bad setup for {side}: {error}")))?;
+                    reader.record.set_up_imported(wire::setup(side, &rows)).map_err(|cause| line.fault(cause))?;
                 }
             }
             LogLine::Turn(side, response) => reader.turn(side, Line { text: response, ..line })?,
@@ -50,7 +48,7 @@ pub(in crate::record) fn read(text: &str) -> Result<Record, Refusal> {
             LogLine::Other => reader.diagnostic(line)?,
         }
     }
-    let verdict = reader.verdict.ok_or_else(|| cut_off(text, "the log's closing line, which gives the result"))?;
+    let verdict = reader.verdict.ok_or_else(|| cut_off(text, FilePart::UccResult))?;
     reader.finish(verdict)
 }
 
@@ -71,13 +69,11 @@ fn rules(text: &str) -> Result<Rules, Refusal> {
 fn rows<'a>(text: &str, lines: &mut impl Iterator<Item = Line<'a>>) -> Result<Option<[Row; HOME_ROWS]>, Refusal> {
     let mut rows = [Row::default(); HOME_ROWS];
     for (index, row) in rows.iter_mut().enumerate() {
-        let line = lines.next().ok_or_else(|| cut_off(text, "the end of a setup"))?;
+        let line = lines.next().ok_or_else(|| cut_off(text, FilePart::UccSetupEnd))?;
         if index == 0 && line.text.eq_ignore_ascii_case(NO_SETUP) {
             return Ok(None);
         }
-        *row = whole(wire::row, line.text).ok_or_else(|| {
-            line.fault(format_args!("expected a setup's row of ten glyphs, found {}", excerpt(line.text)))
-        })?;
+        *row = whole(wire::row, line.text).ok_or_else(|| line.fault(expected(FilePart::UccRow, line.text)))?;
     }
     Ok(Some(rows))
 }
@@ -103,7 +99,7 @@ impl<'a> Reader<'a> {
 
     fn heading(&mut self, side: Side, name: &str, line: Line<'_>) -> Result<(), Refusal> {
         if self.headed.contains(&side) {
-            return Err(line.fault("a log holds only one game"));
+            return Err(line.fault(Cause::UccSecondGame));
         }
         self.headed.push(side);
         self.record.tags.set_player(side, name)
@@ -112,15 +108,14 @@ impl<'a> Reader<'a> {
     /// With `-o stdout` the manager stops at a prompt and writes no verdict, so its reason must give one.
     fn prompt(&mut self, line: Line<'_>) -> Result<(), Refusal> {
         let verdict = self.verdict.or_else(|| self.ending.verdict());
-        self.verdict = Some(verdict.ok_or_else(|| line.fault("the log ends with no reason that the manager gives"))?);
+        self.verdict = Some(verdict.ok_or_else(|| line.fault(Cause::UccNoReason))?);
         Ok(())
     }
 
     fn turn(&mut self, side: Side, response: Line<'a>) -> Result<(), Refusal> {
         (self.ending, self.verdict) = (Ending::default(), None);
         if let Some(unplayed) = self.unplayed {
-            let response = excerpt(unplayed.text);
-            return Err(unplayed.fault(format_args!("{response} is no legal move, yet the game goes on")));
+            return Err(unplayed.fault(Cause::UccGoesOn { found: unplayed.text.into() }));
         }
         let Some(report) = played(response.text) else {
             self.unplayed = Some(response);
@@ -129,7 +124,7 @@ impl<'a> Reader<'a> {
         if self.record.game.mover() == Ok(side.other()) {
             return Err(match self.skipped {
                 Some(line) => not_a_move(line),
-                None => response.fault(format_args!("{side} moves, but it is {}'s turn", side.other())),
+                None => response.fault(Cause::UccOutOfTurn { side }),
             });
         }
         self.play(report, response)
@@ -159,11 +154,14 @@ impl<'a> Reader<'a> {
 
     fn play(&mut self, PlayedOrder { order, effect }: PlayedOrder, line: Line<'_>) -> Result<(), Refusal> {
         (self.unplayed, self.skipped) = (None, None);
-        let played = order.to_move().ok_or_else(|| line.fault(format_args!("{order} leaves the board")))?;
+        let played = order.to_move().ok_or_else(|| line.fault(Cause::UccOffBoard { order: order.to_string() }))?;
         let ply = self.record.play_imported(played).map_err(|cause| line.fault(cause))?;
         match Effect::of(&ply) {
             ruled if ruled == effect => Ok(()),
-            ruled => Err(line.fault(format_args!("the log says {effect}, but by the rules {order} gives {ruled}"))),
+            ruled => {
+                let (order, stated, ruled) = (order.to_string(), effect.to_string(), ruled.to_string());
+                Err(line.fault(Cause::UccOutcomeDiffers { order, stated, ruled }))
+            }
         }
     }
 
@@ -180,7 +178,7 @@ impl<'a> Reader<'a> {
 }
 
 fn not_a_move(line: Line<'_>) -> Refusal {
-    line.fault(format_args!("expected a move such as 1 RED: 0 3 DOWN OK, found {}", excerpt(line.text)))
+    line.fault(expected(FilePart::UccMove, line.text))
 }
 
 /// The move of a response, if the manager played it.

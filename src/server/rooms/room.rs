@@ -10,7 +10,7 @@ use tokio::sync::{Mutex, MutexGuard, Notify, Semaphore};
 use super::Rooms;
 use super::tasks::Tasks;
 use crate::game::Status;
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 use crate::server::budget::{Charge, Payer};
 use crate::server::limits::memory;
 use crate::server::secret::{Digest, Secret};
@@ -51,7 +51,7 @@ struct LoadedTable {
 }
 
 pub(crate) fn no_table() -> Refusal {
-    Code::NoTable.because("this link or key is wrong, spent or expired")
+    Cause::BadLink.into()
 }
 
 impl Room {
@@ -136,7 +136,7 @@ fn replay(changes: &str) -> Result<Table, Refusal> {
 /// The cause stays in the log, as it may quote a setup.
 fn damaged(cause: impl std::fmt::Display) -> Refusal {
     log::error!("cannot load a table: {cause}");
-    Code::Io.because("what the server has stored of this table is damaged")
+    Cause::TableDamaged.into()
 }
 
 /// A room's lock, with its table. If the table has changes that were not stored when this is

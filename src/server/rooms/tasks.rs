@@ -8,7 +8,7 @@ use tokio::sync::{Semaphore, oneshot};
 use tokio::time::sleep;
 
 use super::Room;
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Code, Refusal};
 use crate::server::budget::Payer;
 use crate::server::stage::{Hold, Stage};
 use crate::server::thinking;
@@ -105,7 +105,7 @@ async fn play_move(room: &Arc<Room>, share: Option<&Semaphore>) -> Result<(), Re
         drop(entered);
         let _charge = room.rooms.budget.charge(Payer::Table(room.id), task.memory())?;
         let found = thinking::start(|| task.run(|| false)).await;
-        let found = found.ok_or_else(|| Code::Io.because("the computer's search failed"))?;
+        let found = found.ok_or(Cause::SearchFailed)?;
         entered = room.enter().await?;
         let now = entered.now;
         entered.table().play_computer(found, now);

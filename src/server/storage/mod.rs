@@ -21,7 +21,7 @@ pub(crate) use folder::default_folder;
 pub(super) use timeline::Timeline;
 
 use super::Warn;
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 use writer::Writer;
 
 type Statements = Box<dyn FnOnce(&Connection, Duration) -> rusqlite::Result<()> + Send>;
@@ -66,7 +66,7 @@ impl Storage {
         let job = WriterJob::Read(Box::new(move |db| drop(sender.send(query(db)))));
         self.jobs.send(job).map_err(|_| stopped())?;
         let result = answer.await.map_err(|_| stopped())?;
-        result.map_err(|error| Code::Io.because(format_args!("the server cannot read its storage: {error}")))
+        result.map_err(|error| Refusal::from(Cause::StorageUnreadable { detail: error.to_string() }))
     }
 
     /// Runs statements, which are told the time, and returns once they are durable or undone.
@@ -94,5 +94,5 @@ impl Storage {
 }
 
 fn stopped() -> Refusal {
-    Code::Io.because("the server's storage has stopped")
+    Cause::StorageStopped.into()
 }

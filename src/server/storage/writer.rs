@@ -10,7 +10,7 @@ use tokio::sync::oneshot;
 use super::database::VERSION;
 use super::timeline::PULSE;
 use super::{Database, Error, Statements, Timeline, WriterJob, rows};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::{Cause, Refusal};
 use crate::server::Warn;
 
 /// How often the time is stored while a clock runs, and how often a failing disk is tried.
@@ -145,8 +145,7 @@ impl Writer {
         }
         // If the log can be moved into the database, its room is free for the next change.
         let _ = self.database.connection.execute_batch("PRAGMA wal_checkpoint(PASSIVE)");
-        let cause = format_args!("the server cannot store this, so nothing has changed: {error}");
-        self.failure = Some(Code::Io.because(cause));
+        self.failure = Some(Cause::CannotStore { detail: error.to_string() }.into());
     }
 
     fn close(self) -> Result<(), Error> {
