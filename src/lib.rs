@@ -82,6 +82,7 @@ pub mod hosting {
     pub use crate::host::rehearsal;
     pub use crate::notation::words::first_word;
     pub use crate::player::network::Answer as NetworkAnswer;
+    pub use crate::protocol::reply::read::id_of;
     pub use crate::protocol::{
         Admission, Answer, Context, Cue, Dispatcher, Effects, Found, Frontend, Interruption, LineKind, Listener,
         MOST_RUNNING, Next, Origin, Output, Patient, Pause, Request, Running, Saved, Search, Seating, SharedSignal,

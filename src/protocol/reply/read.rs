@@ -67,7 +67,7 @@ impl Info {
 }
 
 /// The id that a line of a reply has, in text or in JSON.
-pub(crate) fn id_of(line: &str) -> Option<Id> {
+pub fn id_of(line: &str) -> Option<Id> {
     #[derive(Deserialize)]
     struct Outline {
         id: Option<Id>,
