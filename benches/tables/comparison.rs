@@ -52,6 +52,10 @@ async fn idle(engine: &Path) -> f64 {
 async fn start(engine: &Path) -> f64 {
     let (data, counter) = (data_folder(), Counter::new());
     let key = store_games(&Server::start(&mut web(engine, data.path())), 10_000).await;
+    // The killed server leaves a log of any length, and reading that would count. A checkpoint empties it.
+    let database = rusqlite::Connection::open(data.path().join("tables.sqlite")).unwrap();
+    database.pragma_update(None, "wal_checkpoint", "TRUNCATE").unwrap();
+    drop(database);
     let server = Server::start(&mut counter.watching(&web(engine, data.path())));
     Client::new(&server.address).await.ask(&format!("table join {key}")).await;
     instructions(server, &counter)
