@@ -7,9 +7,10 @@ use std::sync::LazyLock;
 use stratego::arena::Setups;
 pub use stratego::fuzzing::{flag, manager, transcript};
 use stratego::hosting::{first_word, read_line, wire};
+use stratego::reply::Info;
 use stratego::{
-    Army, Level, Move, Position, Rank, Record, Refusal, Rule, Rules, Ruleset, Session, Setup, Side, Square,
-    TimeControl, Viewer, Weights, fuzzing,
+    Army, Command, Format, Level, Move, Position, Rank, Record, Refusal, Reply, Rule, Rules, Ruleset, Session, Setup,
+    Side, Square, TimeControl, Viewer, Weights, fuzzing,
 };
 
 /// Longer than any error, since input is shortened before it is quoted.
@@ -19,6 +20,20 @@ const LONGEST_ERROR: usize = 2048;
 pub fn command(line: &[u8]) {
     if !line.contains(&b'\n') {
         exchange(&mut new_session(), line);
+    }
+}
+
+/// A command, which reads back as it prints, and then what an engine sent in answer to it.
+pub fn reply(text: &str) {
+    let Some((Ok(command), reply)) = text.split_once('\n').map(|(line, rest)| (line.parse::<Command>(), rest)) else {
+        return;
+    };
+    let printed = command.to_string();
+    assert_eq!(printed.parse::<Command>().map(|again| again.to_string()), Ok(printed));
+    let _ = Info::read(reply);
+    match Reply::read(&command, reply) {
+        Ok(answer) => drop([Format::Text, Format::Json].map(|format| format.render(&answer))),
+        Err(unreadable) => assert!(unreadable.to_string().len() < LONGEST_ERROR),
     }
 }
 
