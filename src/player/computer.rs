@@ -12,7 +12,7 @@ use super::level::Skill;
 use super::memory::Memory;
 use super::outlook::Outlook;
 use super::playout::{self, Playouts};
-use super::search::{self, Ending, Listener, Pursuit, Search, SearchUpdate};
+use super::search::{self, Ending, Listener, Pursuit, Search, SearchUpdate, Transpositions};
 use super::weights::Weights;
 use super::world::World;
 use super::{Agent, Candidate, Level, Limits, Lines, Observer, setup};
@@ -138,9 +138,8 @@ impl Computer {
 
     /// The most bytes that a search in this game takes.
     pub(crate) fn search_memory(&self, game: &Game) -> usize {
-        const TRANSPOSITIONS: usize = 4 << 20;
         const PER_THREAD: usize = 1 << 20;
-        TRANSPOSITIONS + game.memory() + self.threads() * (PER_THREAD + 3 * game.memory())
+        Transpositions::MOST_BYTES + game.memory() + self.threads() * (PER_THREAD + 3 * game.memory())
     }
 
     /// Keeps the pieces of `given` where they are, and places the rest of the army.

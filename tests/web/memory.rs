@@ -141,7 +141,8 @@ fn searches() {
     let (server, mut seats) = capped_server();
     let searching = (0..96).map_while(|_| {
         let mut client = server.socket("");
-        client.ok("setposition red a1=rF j9=r4 j10=bF* a10=b1+*");
+        // Red is too far ahead for playouts to take over, so the search keeps its table.
+        client.ok("setposition red a1=rF a2=r1 b2=r2 c2=r3 d2=r3 e2=r4 f2=r8 j10=bF i10=bB j9=bB a10=b7");
         try_ask(&mut client, "go infinite").map(|_| client)
     });
     let searching: Vec<_> = searching.collect();

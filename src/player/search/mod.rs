@@ -13,7 +13,6 @@ mod tree;
 use std::time::Duration;
 
 use shared::SharedSearch;
-use transpositions::Transpositions;
 use tree::{Finding, Task, Tree};
 
 use super::outlook::Outlook;
@@ -24,6 +23,7 @@ use crate::host::Threads;
 
 pub(super) use pursuit::Pursuit;
 pub(crate) use root_move::{RootMove, sort_by_preference, top_merit};
+pub(super) use transpositions::Transpositions;
 
 /// Where a search stands.
 #[derive(Clone, Debug)]
@@ -63,6 +63,12 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
+    /// A rough guess at its size, which a weak level's depth bounds whatever the limits are.
+    fn likely_nodes(&self, threads: usize) -> u64 {
+        const MANY_MOVES: u64 = 256;
+        self.limits.likely_nodes(threads).min(MANY_MOVES.saturating_pow(self.deepest.into()))
+    }
+
     /// The calling thread searches like the others, and alone deals with the listener, which hears the end last.
     pub(super) fn run(&self, threads: &Threads, listener: &mut dyn Listener) -> Ending {
         let used = self.limits.useful_threads(threads.count());

@@ -37,7 +37,7 @@ impl<'a> SharedSearch<'a> {
         Self {
             search,
             root: Mutex::new(Root::new(&search.moves, search.lines, Fronts::of(&search.world), search.deepest)),
-            transpositions: Transpositions::for_nodes(search.limits.likely_nodes(threads)),
+            transpositions: Transpositions::for_nodes(search.likely_nodes(threads)),
             nodes: AtomicU64::new(search.moves.len() as u64),
             done: AtomicBool::new(false),
         }

@@ -20,25 +20,34 @@ pub(super) struct Transposition {
     pub(super) best: Option<(Square, Square)>,
 }
 
-/// Each slot holds an entry, and that entry mixed with its key, so that a torn slot matches no key.
-pub(super) struct Transpositions(Box<[[AtomicU64; 2]]>);
+/// An entry, and that entry mixed with its key, so that a torn slot matches no key.
+type Slot = [AtomicU64; 2];
+
+pub(crate) struct Transpositions(Box<[Slot]>);
 
 impl Transpositions {
-    /// A table that suits a search of about so many nodes. It takes at most 16 MiB.
+    /// Enough for the most nodes that the search gets before playouts take over.
+    pub(crate) const MOST_BYTES: usize = 4 << 20;
+
+    /// A table that suits a search of about so many nodes.
     pub(super) fn for_nodes(nodes: u64) -> Self {
-        let slots = (nodes / 8).clamp(1 << 8, 1 << 20).next_power_of_two();
-        Self((0..slots).map(|_| Default::default()).collect())
+        const NODES_PER_SLOT: u64 = 8;
+        const FEWEST_SLOTS: u64 = 256;
+        let most_slots = Self::MOST_BYTES / size_of::<Slot>();
+        let slots = (nodes / NODES_PER_SLOT).clamp(FEWEST_SLOTS, most_slots as u64).next_power_of_two();
+        Self((0..slots).map(|_| [AtomicU64::new(0), AtomicU64::new(0)]).collect())
     }
 
     #[inline]
-    fn slot(&self, key: u64) -> &[AtomicU64; 2] {
+    fn slot(&self, key: u64) -> &Slot {
         &self.0[key as usize & (self.0.len() - 1)]
     }
 
     #[inline]
     pub(super) fn get(&self, key: u64) -> Option<Transposition> {
-        let [data, check] = self.slot(key).each_ref().map(|word| word.load(Relaxed));
-        if data ^ check != key {
+        let [data_word, check_word] = self.slot(key);
+        let data = data_word.load(Relaxed);
+        if data ^ check_word.load(Relaxed) != key {
             return None;
         }
         let [depth, bound, from, to] = ((data >> 32) as u32).to_le_bytes().map(usize::from);
