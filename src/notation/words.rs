@@ -8,8 +8,8 @@ use std::fmt;
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till1};
-use nom::character::complete::{anychar, char, digit1, hex_digit1, none_of, one_of, space1};
-use nom::combinator::{cut, not, opt, peek, rest, value};
+use nom::character::complete::{anychar, char, digit1, hex_digit1, one_of, space1};
+use nom::combinator::{cut, not, opt, peek, rest, success, value};
 use nom::error::{ErrorKind, ParseError};
 use nom::multi::{fold_many0, many0};
 use nom::sequence::{delimited, preceded, separated_pair};
@@ -184,22 +184,24 @@ pub(crate) fn word(input: &str) -> Token<'_, &str> {
 
 /// Text in double quotes, or one word without them.
 pub(crate) fn text(input: &str) -> Token<'_, Cow<'_, str>> {
-    let push = |mut text: String, c| {
-        text.push(c);
+    let push = |mut text: String, (plain, escaped): (&str, Option<char>)| {
+        text.push_str(plain);
+        text.extend(escaped);
         text
     };
-    let quoted = delimited(char('"'), fold_many0(quoted_char, String::new, push), char('"'));
+    let plain = take_till1(|c| c == '"' || c == '\\');
+    let part = alt((plain.map(|plain| (plain, None)), escape.map(|c| ("", Some(c)))));
+    let quoted = delimited(char('"'), fold_many0(part, String::new, push), char('"'));
     alt((quoted.map(Cow::Owned), preceded(not(char('"')), word).map(Cow::Borrowed))).parse(input)
 }
 
-fn quoted_char(input: &str) -> Token<'_, char> {
-    let code = || delimited(tag("\\u{"), hex_digit1, char('}'));
-    alt((
-        preceded(char('\\'), one_of("\"\\")),
-        code().map_opt(|hex| char::from_u32(u32::from_str_radix(hex, 16).ok()?)),
-        preceded(not(code()), none_of("\"")),
-    ))
-    .parse(input)
+/// A backslash and what it stands for, which is itself unless a quote, a backslash or a code follows.
+fn escape(input: &str) -> Token<'_, char> {
+    let (rest, _) = char('\\').parse(input)?;
+    let code: Token<'_, &str> = delimited(tag("u{"), hex_digit1, char('}')).parse(rest);
+    let Ok((rest, hex)) = code else { return alt((one_of("\"\\"), success('\\'))).parse(rest) };
+    let coded = u32::from_str_radix(hex, 16).ok().and_then(char::from_u32);
+    Ok((rest, coded.ok_or(nom::Err::Error(()))?))
 }
 
 /// A whole number. One too large to hold reads as the largest, which every limit then refuses.

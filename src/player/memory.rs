@@ -39,12 +39,18 @@ pub(super) struct Conduct {
 }
 
 /// What a piece has done since the last battle.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Wandering {
     /// How often it left each square.
     pub(super) visits: BySquare<u8>,
     /// Its moves that came to nothing: empty threats, and returns to a square.
     pub(super) wasted: u16,
+}
+
+impl Default for Wandering {
+    fn default() -> Self {
+        Self { visits: BySquare::filled(0), wasted: 0 }
+    }
 }
 
 /// The tables are by the square on which a piece started.

@@ -153,10 +153,13 @@ fn accumulate(mut sum: Row, rows: &[Row], features: &[Feature]) -> Row {
     sum
 }
 
+/// Here and in [`dot`], `while` makes an unoptimised build several times as fast as `for` does.
 #[inline(always)]
 pub(crate) fn add_scaled(sum: &mut Row, row: &Row, factor: f32) {
-    for unit in 0..WIDTH {
+    let mut unit = 0;
+    while unit < WIDTH {
         sum[unit] += factor * row[unit];
+        unit += 1;
     }
 }
 
@@ -171,8 +174,10 @@ pub(super) fn rectify(units: &mut Row) {
 pub(super) fn dot(left: &Row, right: &Row) -> f32 {
     let mut sums = [0.0; LANES];
     for (left, right) in left.as_chunks::<LANES>().0.iter().zip(right.as_chunks::<LANES>().0) {
-        for lane in 0..LANES {
+        let mut lane = 0;
+        while lane < LANES {
             sums[lane] += left[lane] * right[lane];
+            lane += 1;
         }
     }
     let quarter = |lane: usize| (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12]);

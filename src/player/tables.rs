@@ -81,6 +81,12 @@ impl<T> BySquare<T> {
     }
 }
 
+impl<T: Copy> BySquare<T> {
+    pub(super) const fn filled(value: T) -> Self {
+        Self([value; Square::COUNT])
+    }
+}
+
 impl<T: Default> Default for BySquare<T> {
     fn default() -> Self {
         Self::from_fn(|_| T::default())

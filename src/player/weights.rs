@@ -115,9 +115,10 @@ impl Weights {
     }
 
     pub(crate) fn to_body(&self) -> Vec<u8> {
-        let mut body = self.games.to_le_bytes().to_vec();
-        self.clone().numbers_mut().for_each(|number| body.extend_from_slice(&number.to_le_bytes()));
-        body
+        let mut copy = self.clone();
+        let mut words = vec![[0; size_of::<f32>()]; copy.numbers_mut().count()];
+        copy.numbers_mut().enumerate().for_each(|(index, number)| words[index] = number.to_le_bytes());
+        [&self.games.to_le_bytes(), words.as_flattened()].concat()
     }
 }
 

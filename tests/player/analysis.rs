@@ -1,6 +1,6 @@
 //! Analysis, beliefs and deals, through the library.
 
-use stratego::{Agent, Computer, Deal, Game, Limits, Lines, Rank, Rules, Ruleset, Side, Square, Status, Viewer};
+use stratego::{Agent, Computer, Deal, Game, Limits, Lines, Rank, Rules, Ruleset, Side, Square, Status, View, Viewer};
 
 pub const RED: Viewer = Viewer::Player(Side::Red);
 
@@ -39,19 +39,17 @@ fn an_analysis_ranks_as_many_moves_as_are_wanted() {
 fn a_dealt_game_is_a_twin_with_the_same_analysis_and_beliefs() {
     for (ruleset, plies) in [(Ruleset::Classic, 120), (Ruleset::Basic, 80), (Ruleset::Barrage, 4)] {
         let game = played(ruleset, plies);
+        let analyse =
+            |game: &Game| Computer::seeded(1).analyse(&game.view(RED), Limits::nodes(500), &Lines::default(), &mut ());
+        let beliefs = |view: View<'_>| Square::all().map(|square| view.beliefs(square)).collect::<Vec<_>>();
+        let (true_analysis, true_beliefs) = (analyse(&game), beliefs(game.view(Viewer::Public)));
         for by in [Deal::ByOdds, Deal::ByBeliefs] {
             let twin = game.view(RED).deal(by, 5).unwrap();
             assert_eq!(twin.history(), game.history());
             assert_eq!(twin.view(RED).position(), game.view(RED).position());
             assert_ne!(twin.view(Viewer::All).position(), game.view(Viewer::All).position());
-
-            let analyse = |game: &Game| {
-                Computer::seeded(1).analyse(&game.view(RED), Limits::nodes(500), &Lines::default(), &mut ())
-            };
-            assert_eq!(analyse(&twin), analyse(&game));
-            for square in Square::all() {
-                assert_eq!(twin.view(Viewer::All).beliefs(square), game.view(Viewer::Public).beliefs(square));
-            }
+            assert_eq!(analyse(&twin), true_analysis);
+            assert_eq!(beliefs(twin.view(Viewer::All)), true_beliefs);
         }
     }
 }
