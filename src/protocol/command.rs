@@ -220,13 +220,27 @@ impl<T: fmt::Display> fmt::Display for Optional<T> {
     }
 }
 
+/// An argument that takes no quotes. One that is no single word gets them all the same, and is then refused.
+fn as_word(word: &str) -> String {
+    let is_one_word = !word.is_empty() && !word.starts_with('#') && !word.contains([' ', '\t', '\r', '\n']);
+    if is_one_word { word.to_owned() } else { Quoted(word).to_string() }
+}
+
+/// An argument that may be quoted, as it must be if it begins with a quote of its own.
+fn as_text(text: &str) -> String {
+    if text.starts_with('"') { Quoted(text).to_string() } else { Word(text).to_string() }
+}
+
 impl fmt::Display for Command {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Hello => f.write_str("hello"),
             Self::IsReady => f.write_str("isready"),
-            Self::Help(name) => write!(f, "help{}", Optional(name.as_deref().map(Word))),
-            Self::SetOption { name, value } => write!(f, "setoption {} {}", Word(name), Word(value)),
+            Self::Help(name) => write!(f, "help{}", Optional(name.as_deref().map(as_word))),
+            Self::SetOption { name, value } if name.eq_ignore_ascii_case("name") => {
+                write!(f, "setoption name {name} value {}", as_text(value))
+            }
+            Self::SetOption { name, value } => write!(f, "setoption {} {}", as_word(name), as_text(value)),
             Self::Seat(Seat { side, casual }) => write!(f, "seat {side}{}", Optional(casual.then_some("casual"))),
             Self::Stop(id) => write!(f, "stop{}", Optional(id.map(|id| format!("@{id}")))),
             Self::Cancel(id) => write!(f, "cancel{}", Optional(id.map(|id| format!("@{id}")))),
@@ -258,8 +272,8 @@ impl fmt::Display for TableCommand {
         match self {
             Self::Open(side, rules) => write!(f, "table open {}{rules}", side.map_or("random", Side::name)),
             Self::Arbitrate(rules) => write!(f, "table open none{rules}"),
-            Self::Join(secret) => write!(f, "table join {}", Word(secret)),
-            Self::Computer(level) => write!(f, "table computer {}", Word(level)),
+            Self::Join(secret) => write!(f, "table join {}", as_text(secret)),
+            Self::Computer(level) => write!(f, "table computer {}", as_word(level)),
             Self::Invite(side) => write!(f, "table invite{}", Optional(*side)),
             Self::Describe => f.write_str("table"),
             Self::Record(game) => write!(f, "table record {game}"),

@@ -98,6 +98,14 @@ fn every_command_prints_as_it_is_read() {
 }
 
 #[test]
+fn odd_names_and_values_read_back_as_they_were() {
+    let odd = ["help a#b", "table computer a#b", "setoption a#b 1", "setoption name name value 1"];
+    for line in odd.into_iter().chain([r#"setoption Seed "\"1\"""#, r#"table join "\"a""#]) {
+        assert_eq!(line.parse::<Command>().unwrap().to_string(), line);
+    }
+}
+
+#[test]
 fn values_make_commands() {
     let rules: Rules = "classic lakes=off".parse().unwrap();
     assert_eq!(Command::from(rules).to_string(), "newgame classic lakes=off");
