@@ -1,6 +1,7 @@
 //! What stands in for an operating system: the embedder's clock and entropy, and one thread.
 
 use std::io;
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 use rand::SeedableRng;
@@ -23,7 +24,7 @@ pub(crate) fn sleep(duration: Duration) {
     host().sleep(duration);
 }
 
-pub(crate) fn spawn(_name: &str, _work: impl FnOnce() + Send + 'static) -> io::Result<()> {
+pub(crate) fn spawn(_name: &str, _work: impl FnOnce() + Send + 'static) -> io::Result<JoinHandle<()>> {
     Err(io::ErrorKind::Unsupported.into())
 }
 

@@ -3,7 +3,7 @@
 use std::io;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::thread;
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::dispatch::{Dispatcher, Output, Pause};
@@ -39,13 +39,20 @@ struct Driver<'a, F> {
     dispatcher: Dispatcher,
     /// There is none until a search has a thread.
     events: Option<Events>,
+    /// It is dropped last, when the searches have been cancelled and none can wait for room to report.
+    threads: SearchThreads,
 }
+
+/// Dropping it waits for the threads, so that none outlives its session.
+#[derive(Default)]
+struct SearchThreads(Vec<JoinHandle<()>>);
 
 impl Session {
     /// Answers a frontend until `quit` or the end of its input.
     #[doc(hidden)]
     pub fn drive(&mut self, frontend: &mut impl Frontend) -> io::Result<()> {
-        let mut driver = Driver { session: self, frontend, dispatcher: Dispatcher::default(), events: None };
+        let (dispatcher, threads) = Default::default();
+        let mut driver = Driver { session: self, frontend, dispatcher, events: None, threads };
         loop {
             match driver.dispatcher.advance(driver.session, driver.frontend)? {
                 Pause::Idle => driver.receive(None)?,
@@ -80,7 +87,8 @@ impl<F: Frontend> Driver<'_, F> {
     fn search(&mut self, origin: Origin, mut search: Search, signal: SharedSignal) -> io::Result<()> {
         if origin.id.is_some() {
             let events = self.events.get_or_insert_with(|| mpsc::sync_channel(MOST_UNWRITTEN)).0.clone();
-            let Some(kept) = hand_over(search, Background { origin, signal: signal.clone(), events }) else {
+            let Some(kept) = self.threads.hand_over(search, Background { origin, signal: signal.clone(), events })
+            else {
                 return Ok(());
             };
             search = kept;
@@ -100,18 +108,31 @@ impl<F: Frontend> Driver<'_, F> {
     }
 }
 
-/// Starts a search on a thread of its own, or gives it back if there is none to be had.
-fn hand_over(search: Search, mut listener: Background) -> Option<Search> {
-    let (give, take) = mpsc::channel::<Search>();
-    let think = move || {
-        let Ok(search) = take.recv() else { return };
-        let found = panic::catch_unwind(AssertUnwindSafe(|| search.run(&mut listener)));
-        let _ = listener.events.send((listener.origin, Event::Ended(found)));
-    };
-    if let Err(error) = host::spawn("search", think) {
-        log::warn!("later commands must wait for this search: {error}");
+impl SearchThreads {
+    /// Starts a search on a thread of its own, or gives it back if there is none to be had.
+    fn hand_over(&mut self, search: Search, mut listener: Background) -> Option<Search> {
+        let (give, take) = mpsc::channel::<Search>();
+        let think = move || {
+            let Ok(search) = take.recv() else { return };
+            let found = panic::catch_unwind(AssertUnwindSafe(|| search.run(&mut listener)));
+            let _ = listener.events.send((listener.origin, Event::Ended(found)));
+        };
+        self.0.retain(|thread| !thread.is_finished());
+        match host::spawn("search", think) {
+            Ok(thread) => self.0.push(thread),
+            Err(error) => log::warn!("later commands must wait for this search: {error}"),
+        }
+        give.send(search).err().map(|unsent| unsent.0)
     }
-    give.send(search).err().map(|unsent| unsent.0)
+}
+
+impl Drop for SearchThreads {
+    fn drop(&mut self) {
+        for thread in self.0.drain(..) {
+            // Each catches its own panics.
+            let _ = thread.join();
+        }
+    }
 }
 
 struct Background {

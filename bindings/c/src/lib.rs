@@ -38,7 +38,8 @@ pub extern "C" fn stratego_new() -> *mut Session {
 
 /// Sends one line of UTF-8, with or without its line feed, and returns at once.
 ///
-/// Each line gets exactly one reply, in order. That of a blank or comment line is empty.
+/// Each line gets exactly one reply. That of a blank or comment line is empty. Replies come in
+/// order, except that later lines do not wait for a search or a `wait` that has an id.
 ///
 /// # Safety
 /// The session must not have been freed, and the line must end in a zero byte. It is copied.

@@ -4,13 +4,16 @@
 
 use std::collections::VecDeque;
 use std::ffi::{CString, c_char};
-use std::io;
+use std::io::{self, Write};
+use std::mem;
+use std::ops::ControlFlow;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use engine::Ahead;
+use engine::hosting::{Frontend, Output, Request};
+use engine::{Command, Queue, Refusal};
 
 use crate::Status;
 
@@ -30,13 +33,11 @@ struct Shared {
 
 #[derive(Default)]
 struct State {
-    /// The lines that have no reply yet, but for the one that is running.
-    lines: VecDeque<Vec<u8>>,
-    /// How many of the lines with no reply came before a stop.
-    stopped: usize,
-    is_running: bool,
+    /// What the session's thread has yet to take.
+    inputs: Vec<Input>,
     /// No more lines are taken.
-    is_closed: bool,
+    has_quit: bool,
+    is_freed: bool,
     texts: VecDeque<(Status, String)>,
     /// The text that the caller has a pointer to.
     lent: CString,
@@ -44,52 +45,45 @@ struct State {
     end: Option<Status>,
 }
 
-impl State {
-    fn stop(&mut self) {
-        self.stopped = self.lines.len() + usize::from(self.is_running);
-    }
-
-    /// What waits behind the line that is running.
-    const fn ahead(&self) -> Ahead {
-        match (self.stopped, self.is_closed) {
-            (1.., _) => Ahead::Stop,
-            (0, true) => Ahead::Closed,
-            (0, false) => Ahead::Open,
-        }
-    }
+enum Input {
+    Line(Vec<u8>),
+    Stop,
 }
 
 impl Session {
     pub(crate) fn start() -> io::Result<Self> {
         let mut session = engine::Session::new();
-        Self::answered_by(move |line, ahead, info| session.reply_with(line, ahead, info))
+        Self::served_by(move |port| session.drive(port))
     }
 
-    fn answered_by(answer: impl Answer + Send + 'static) -> io::Result<Self> {
+    fn served_by(serve: impl FnOnce(&mut Port) -> io::Result<()> + Send + 'static) -> io::Result<Self> {
         let shared = Arc::new(Shared::default());
-        let threads_share = Arc::clone(&shared);
-        let thread = thread::Builder::new().name("stratego".to_owned()).spawn(move || threads_share.serve(answer))?;
+        let mut port = Port { shared: Arc::clone(&shared), written: Vec::new() };
+        let thread = thread::Builder::new().name("stratego".to_owned()).spawn(move || {
+            let end = match panic::catch_unwind(AssertUnwindSafe(|| serve(&mut port))) {
+                Ok(Ok(())) => Status::StrategoEnded,
+                Ok(Err(_)) | Err(_) => Status::StrategoFailed,
+            };
+            port.shared.change(|state| state.end = Some(end));
+        })?;
         Ok(Self { shared, thread: Some(thread) })
     }
 
     pub(crate) fn send(&self, line: &[u8]) -> Status {
-        let ahead = Ahead::of(line);
+        // A `quit` with an id may yet be refused for it.
+        let is_quit = matches!(Request::read(line), Some(Request { id: None, command: Ok(Command::Quit) }));
         self.shared.change(|state| {
-            if state.is_closed {
+            if state.has_quit || state.end.is_some() {
                 return state.end.unwrap_or(Status::StrategoEnded);
             }
-            match ahead {
-                Ahead::Open => {}
-                Ahead::Stop => state.stop(),
-                Ahead::Closed => state.is_closed = true,
-            }
-            state.lines.push_back(line.to_owned());
+            state.has_quit = is_quit;
+            state.inputs.push(Input::Line(line.to_owned()));
             Status::StrategoOk
         })
     }
 
     pub(crate) fn stop(&self) -> Status {
-        self.shared.change(State::stop);
+        self.shared.change(|state| state.inputs.push(Input::Stop));
         Status::StrategoOk
     }
 
@@ -108,11 +102,7 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.shared.change(|state| {
-            state.lines.clear();
-            state.is_closed = true;
-            state.stop();
-        });
+        self.shared.change(|state| state.is_freed = true);
         if let Some(thread) = self.thread.take() {
             // It catches its own panics.
             let _ = thread.join();
@@ -120,40 +110,63 @@ impl Drop for Session {
     }
 }
 
-/// The form of [`engine::Session::reply_with`].
-trait Answer: FnMut(&[u8], &dyn Fn() -> Ahead, &dyn Fn(&str)) -> String {}
+/// The session's end of the two queues.
+struct Port {
+    shared: Arc<Shared>,
+    /// The reply or the report that is being written.
+    written: Vec<u8>,
+}
 
-impl<F: FnMut(&[u8], &dyn Fn() -> Ahead, &dyn Fn(&str)) -> String> Answer for F {}
+impl Port {
+    fn take_written(&mut self) -> String {
+        String::from_utf8_lossy(&mem::take(&mut self.written)).into_owned()
+    }
+}
+
+impl Write for Port {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.written.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Output for Port {
+    fn replied(&mut self, _line: u64, _refusal: Option<&Refusal>) -> ControlFlow<()> {
+        let reply = self.take_written();
+        self.shared.change(|state| {
+            state.texts.push_back((Status::StrategoOk, reply));
+            if state.is_freed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })
+    }
+
+    fn informed(&mut self, _line: u64) {
+        let report = self.take_written();
+        let lines = report.split_inclusive('\n').map(|line| (Status::StrategoInfo, line.to_owned()));
+        self.shared.change(|state| state.texts.extend(lines));
+    }
+}
+
+impl Frontend for Port {
+    fn receive(&mut self, queue: &mut Queue, patience: Option<Duration>, _: &engine::Session) -> io::Result<()> {
+        let patience = patience.unwrap_or(Duration::MAX);
+        let mut state = self.shared.wait(patience, |state| !state.inputs.is_empty() || state.is_freed);
+        if state.is_freed {
+            return Err(io::ErrorKind::BrokenPipe.into());
+        }
+        for input in state.inputs.drain(..) {
+            match input {
+                Input::Line(line) => queue.push_line(&line),
+                Input::Stop => queue.stop(),
+            }
+        }
+        Ok(())
+    }
+}
 
 impl Shared {
-    /// The work of the session's thread.
-    fn serve(&self, answer: impl Answer) {
-        let served = panic::catch_unwind(AssertUnwindSafe(|| self.answer_all(answer)));
-        self.change(|state| {
-            state.is_closed = true;
-            state.end = Some(served.map_or(Status::StrategoFailed, |()| Status::StrategoEnded));
-        });
-    }
-
-    fn answer_all(&self, mut answer: impl Answer) {
-        let ahead = || self.lock().ahead();
-        let info = |text: &str| self.change(|state| state.texts.push_back((Status::StrategoInfo, text.to_owned())));
-        while let Some(line) = self.next_line() {
-            let reply = answer(&line, &ahead, &info);
-            self.change(|state| {
-                state.is_running = false;
-                state.stopped = state.stopped.saturating_sub(1);
-                state.texts.push_back((Status::StrategoOk, reply));
-            });
-        }
-    }
-
-    fn next_line(&self) -> Option<Vec<u8>> {
-        let mut state = self.wait(Duration::MAX, |state| !state.lines.is_empty() || state.is_closed);
-        state.is_running = true;
-        state.lines.pop_front()
-    }
-
     fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -178,7 +191,11 @@ mod tests {
 
     #[test]
     fn a_panic_in_the_engine_fails_the_session() {
-        let session = Session::answered_by(|_, _, _| panic!("a fault")).unwrap();
+        let session = Session::served_by(|port| {
+            port.receive(&mut Queue::default(), None, &engine::Session::new())?;
+            panic!("a fault")
+        });
+        let session = session.unwrap();
         assert_eq!(session.send(b"go"), Status::StrategoOk);
         assert_eq!(session.read(Duration::MAX, drop), Status::StrategoFailed);
         assert_eq!(session.send(b"go"), Status::StrategoFailed);
@@ -186,8 +203,8 @@ mod tests {
 
     #[test]
     fn a_zero_byte_does_not_cut_a_reply_short() {
-        let session = Session::answered_by(|_, _, _| "a\0b\nok\n".to_owned()).unwrap();
-        session.send(b"record");
+        let session = Session::served_by(|port| port.write_all(b"a\0b\nok\n").map(|()| _ = port.replied(1, None)));
+        let session = session.unwrap();
         let mut text = std::ptr::null();
         assert_eq!(session.read(Duration::MAX, |lent| text = lent), Status::StrategoOk);
         // SAFETY: the session keeps the text until the next read.

@@ -78,6 +78,42 @@ static void a_stop_ends_earlier_searches_only(void) {
     stratego_free(session);
 }
 
+static void a_command_with_an_id_holds_up_no_other(void) {
+    StrategoSession *session = new_game();
+    send_line(session, "@think go infinite");
+    send_line(session, "@drop play movetime 1000000");
+    send_line(session, "@news wait");
+    send_line(session, "");
+    send_line(session, "@think quit");
+    send_line(session, "@ask isready");
+    assert(*next_reply(session) == '\0');
+    expect(session, "@think error id-in-use");
+    expect(session, "@ask readyok\n@ask ok\n");
+
+    send_line(session, "cancel @drop");
+    expect(session, "@drop error cancelled");
+    expect(session, "ok\n");
+    send_line(session, "stop @news");
+    expect(session, "@news turn red\n@news ok\n");
+    expect(session, "ok\n");
+    assert(stratego_stop(session) == STRATEGO_OK);
+    expect(session, "@think bestmove a1a2\n@think ok\n");
+
+    // It is freed in this search.
+    send_line(session, "@think go infinite");
+    send_line(session, "isready");
+    expect(session, "readyok");
+    stratego_free(session);
+}
+
+static void a_full_queue_ends_an_endless_search(void) {
+    StrategoSession *session = new_game();
+    send_line(session, "go infinite");
+    for (int count = 0; count < 10000; count++) send_line(session, "isready");
+    expect(session, "bestmove a1a2");
+    stratego_free(session);
+}
+
 static void quit_ends_the_session(void) {
     StrategoSession *session = new_game();
     send_line(session, "go infinite");
@@ -116,6 +152,8 @@ int main(void) {
     null_is_refused();
     each_line_gets_one_reply();
     a_stop_ends_earlier_searches_only();
+    a_command_with_an_id_holds_up_no_other();
+    a_full_queue_ends_an_endless_search();
     quit_ends_the_session();
     return 0;
 }
