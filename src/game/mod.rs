@@ -31,6 +31,7 @@ pub use bitboard::{Bitboard, Squares};
 pub use error::{IllegalMove, MoveError, PhaseError, PositionError, RulesError, SetupError};
 pub use move_list::MoveList;
 pub use outcome::{Outcome, Reason, Status};
+pub(crate) use perft::PerftError;
 pub use piece::{Piece, Rank, Side};
 pub use ply::{BattleResult, Event, Move, Ply};
 pub use position::Position;

@@ -10,7 +10,7 @@ const DEEPEST: usize = 10_000;
 /// Moves played between two looks at whether to stop.
 const STRIDE: u64 = 1 << 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum PerftError {
     Budget,
     Depth,

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use super::cue::Cue;
 use super::grammar::Request;
@@ -134,6 +135,12 @@ impl Dispatcher {
     /// Whether a `wait` runs, whose end only the passing of time may bring.
     pub fn has_wait(&self) -> bool {
         self.running.has_wait()
+    }
+
+    /// How long it is until the passing of time ends a `wait`, if it ever does.
+    pub fn time_to_wait(&self, session: &Session) -> Option<Duration> {
+        let on_clock = session.deadline().filter(|_| self.has_wait()).map(|end| end.saturating_sub(host::game_time()));
+        on_clock.into_iter().chain(self.running.time_to_wait()).min()
     }
 
     fn start(&mut self, request: Request, session: &mut Session, out: &mut impl Output) -> io::Result<Option<Pause>> {

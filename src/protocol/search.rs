@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::command::GoLimits;
 use super::keeping::REPLY_PER_PLY;
 use super::options::Options;
 use super::queue::Signal;
-use super::reply::{BestMove, Info, Reply};
+use super::reply::Info;
 use super::session::Version;
 use super::sight::{MoversGame, check_known};
-use crate::game::{Game, Move, Side, Viewer};
+use crate::game::{Game, Move, PerftError, Side, Viewer};
 use crate::host;
 use crate::player::{Candidate, Computer, Limits, Lines, Observer, Progress};
 use crate::refusal::{Cause, Refusal};
@@ -80,22 +82,19 @@ pub(super) enum Task {
     Perft(Game, usize),
 }
 
-/// What a search has found, for [`Session::conclude`](crate::Session::conclude).
-#[derive(Debug)]
-pub struct Found(pub(super) Result<Finding, Refusal>);
+/// What a search has found, for [`Session::conclude`](crate::Session::conclude). It can be sent to another process.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Found(pub(super) Finding);
 
-#[derive(Debug)]
+/// It has a case for each [`Task`].
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Finding {
-    Reply(Box<Reply>),
-    Move(Version, Option<Move>),
-    /// Each with the moment at which it was found.
-    Moves(Version, Vec<(Move, Duration)>),
-}
-
-impl From<Reply> for Finding {
-    fn from(reply: Reply) -> Self {
-        Self::Reply(Box::new(reply))
-    }
+    Go(Option<Move>),
+    Play(Version, Option<Move>),
+    /// Each move with the moment at which it was found.
+    Autoplay(Version, Vec<(Move, Duration)>),
+    Analyse(Vec<Candidate>),
+    Perft(Result<u64, PerftError>),
 }
 
 impl Search {
@@ -115,6 +114,14 @@ impl Search {
         }
     }
 
+    /// Whether it has no limit, so that [`Signal::Closed`] ends it too.
+    pub fn is_infinite(&self) -> bool {
+        match *self.task {
+            Task::Go(limits, _) | Task::Play(_, limits, _) | Task::Analyse { limits, .. } => limits == Limits::INFINITE,
+            Task::Autoplay(..) | Task::Perft(..) => false,
+        }
+    }
+
     /// Runs it to its end, on the calling thread.
     pub fn run(self, client: &mut dyn Listener) -> Found {
         let Self { task, computer, has_info } = self;
@@ -125,9 +132,9 @@ impl Search {
             chosen
         };
         Found(match *task {
-            Task::Go(limits, game) => Ok(Reply::Go { bestmove: BestMove(think(game, limits)) }.into()),
-            Task::Play(version, limits, game) => Ok(Finding::Move(version, think(game, limits))),
-            Task::Autoplay(version, autoplay) => Ok(Finding::Moves(version, autoplay.run(&computer, client))),
+            Task::Go(limits, game) => Finding::Go(think(game, limits)),
+            Task::Play(version, limits, game) => Finding::Play(version, think(game, limits)),
+            Task::Autoplay(version, autoplay) => Finding::Autoplay(version, autoplay.run(&computer, client)),
             Task::Analyse { limits, game, lines, mut moves } => {
                 moves.sort_unstable();
                 moves.dedup();
@@ -137,12 +144,9 @@ impl Search {
                     Watch { most_lines: lines.unwrap_or(usize::MAX), ..Watch::new(client, limits, has_info) };
                 let candidates = computer.analyse(&game.view(), limits, &wanted, &mut watch);
                 watch.linger();
-                Ok(Reply::analysis(watch.shown(&candidates)).into())
+                Finding::Analyse(watch.shown(&candidates).to_vec())
             }
-            Task::Perft(mut game, depth) => {
-                let nodes = game.perft(depth, || client.signal() >= Signal::Stop);
-                nodes.map(|nodes| Reply::Perft { nodes }.into()).map_err(Refusal::from)
-            }
+            Task::Perft(mut game, depth) => Finding::Perft(game.perft(depth, || client.signal() >= Signal::Stop)),
         })
     }
 }

@@ -14,7 +14,7 @@ use super::options::{Name, Options};
 use super::permission::{Admission, Rights, Role};
 use super::query::Answered;
 use super::queue::Signal;
-use super::reply::{self, Answer, Info, Reply};
+use super::reply::{self, Answer, BestMove, Info, Reply};
 use super::running::Interruption;
 use super::search::{Autoplay, Finding, Found, Search, Task};
 use super::sight::{MoversGame, Sight, check_known};
@@ -194,16 +194,18 @@ impl Session {
     /// The answer to a search that has ended under this signal. For `play` and `autoplay` it makes the moves.
     #[doc(hidden)]
     pub fn conclude(&mut self, Found(found): Found, signal: Signal, mut context: Context<'_>) -> (Answer, Effects) {
-        let reply = check_not_cancelled(signal).and(found).and_then(|finding| match finding {
-            Finding::Reply(reply) => Ok(*reply),
-            Finding::Move(sent_in, chosen) => {
+        let reply = check_not_cancelled(signal).and_then(|()| match found {
+            Finding::Go(chosen) => Ok(Reply::Go { bestmove: BestMove(chosen) }),
+            Finding::Analyse(candidates) => Ok(Reply::Analyse { candidates }),
+            Finding::Perft(nodes) => Ok(Reply::Perft { nodes: nodes? }),
+            Finding::Play(sent_in, chosen) => {
                 self.version(&context).check_unchanged(sent_in)?;
                 let chosen = chosen.ok_or(Cause::NoMoveLeft)?;
                 self.tick(&mut context);
                 let ply = self.play(chosen, context.now)?;
                 Ok(Reply::played(self.game.game().rules(), ply, &self.own_status()))
             }
-            Finding::Moves(sent_in, moves) => {
+            Finding::Autoplay(sent_in, moves) => {
                 self.version(&context).check_unchanged(sent_in)?;
                 let before = self.game.game().history().len();
                 for (chosen, time) in moves {

@@ -15,7 +15,7 @@ async function load() {
   return (compiled = await WebAssembly.compile(await response.arrayBuffer()));
 }
 
-/** @type {import("./engine.js").Spawn} */
+/** @type {import("./searchers.js").Spawn} */
 function spawn(hear) {
   const worker = new Worker(new URL("./browser-worker.js", import.meta.url), { type: "module" });
   worker.onmessage = ({ data }) => hear(data);

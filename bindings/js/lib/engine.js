@@ -1,96 +1,112 @@
-// The caller's side of an engine in a worker.
+// An engine whose session is on the caller's thread, where lines arrive, and whose searches run in workers.
 
-import { newFlag, raise } from "./flag.js";
-import { Ahead, Instance } from "./instance.js";
+import { Instance, checked } from "./instance.js";
+import { Searchers } from "./searchers.js";
 
 /** @import { Engine, InfoListener } from "./index.js" */
-/** @import { Report, Request } from "./serve.js" */
-/**
- * @typedef {object} Thread A worker of either platform.
- * @property {(request: Request) => void} post
- * @property {(isBusy: boolean) => void} setBusy An idle worker must not keep a program from ending.
- * @property {() => void} terminate
- */
-/** @typedef {(hear: (report: Report) => void) => Thread} Spawn */
+/** @import { EngineEvent } from "./instance.js" */
+/** @import { Spawn } from "./searchers.js" */
 /** @typedef {{ resolve: (reply: string) => void, reject: (error: Error) => void, onInfo?: InfoListener }} Waiter */
+
+/** A timer for longer than this would go off at once. */
+const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** @implements {Engine} */
 export class WorkerEngine {
   canStop = false;
 
-  /** An instance on this thread, which only tells `stop` and `quit` from other lines. */
-  #reader;
-  #thread;
-  /** The lines that are sent between two stops share a flag. */
-  #stopFlag = newFlag();
-  #quitFlag = newFlag();
-  /** @type {Waiter[]} Replies come in order, so the next one is for the first of these. */
-  #waiting = [];
+  #instance;
+  #searchers;
+  #linesSent = 0;
+  /** @type {Map<number, Waiter>} By the number of the line. */
+  #waiting = new Map();
+  /** @type {ReturnType<typeof setTimeout> | undefined} It ends a `wait`. */
+  #timer;
   /** @type {Error | undefined} Why no more lines are taken. */
   #end;
 
   /** @type {(module: WebAssembly.Module, spawn: Spawn) => Promise<Engine>} */
   static async start(module, spawn) {
-    const engine = new WorkerEngine(await Instance.of(module), spawn);
-    await engine.#request({ module, quitFlag: engine.#quitFlag });
+    const engine = new WorkerEngine(await Instance.of(module), module, spawn);
+    engine.canStop = await engine.#searchers.canStop;
     return engine;
   }
 
   /**
-   * @param {Instance} reader
+   * @param {Instance} instance
+   * @param {WebAssembly.Module} module
    * @param {Spawn} spawn
    */
-  constructor(reader, spawn) {
-    this.#reader = reader;
-    this.#thread = spawn((report) => this.#hear(report));
+  constructor(instance, module, spawn) {
+    this.#instance = instance;
+    this.#searchers = new Searchers(module, spawn, {
+      report: (report) => this.#step("hear", report),
+      fail: (cause) => this.#close(cause),
+    });
   }
 
   /** @type {Engine["ask"]} */
-  async ask(line, onInfo) {
-    if (this.#end) throw this.#end;
-    const ahead = this.#reader.aheadOf(line);
-    if (ahead === Ahead.STOP) this.stop();
-    if (ahead === Ahead.CLOSED) {
-      this.#end = new Error("the engine has quit");
-      raise(this.#quitFlag);
-    }
-    return this.#request({ line, stopFlag: this.#stopFlag }, onInfo);
+  ask(line, onInfo) {
+    return new Promise((resolve, reject) => {
+      if (this.#end) throw this.#end;
+      checked(line);
+      this.#waiting.set(++this.#linesSent, { resolve, reject, onInfo });
+      this.#step("send", line);
+    });
   }
 
   stop() {
-    if (this.#waiting.length === 0) return;
-    raise(this.#stopFlag);
-    this.#stopFlag = newFlag();
+    this.#step("stop");
   }
 
   close() {
     this.#close(new Error("the engine was closed"));
   }
 
-  /** @type {(request: Request, onInfo?: InfoListener) => Promise<string>} */
-  #request(request, onInfo) {
-    this.#thread.post(request);
-    this.#thread.setBusy(true);
-    return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject, onInfo }));
+  /** @type {(...call: Parameters<Instance["step"]>) => void} */
+  #step(name, text) {
+    if (this.#end) return;
+    clearTimeout(this.#timer);
+    /** @type {EngineEvent[]} */
+    let events = [];
+    try {
+      events = this.#instance.step(name, text);
+      for (const event of events) this.#handle(event);
+    } catch (error) {
+      this.#close(/** @type {Error} */ (error));
+    }
+    this.#searchers.keepAlive(this.#waiting.size > 0);
+    // Listeners come last, since they may throw or use the engine.
+    for (const event of events) if (event.kind === "info") this.#waiting.get(event.line)?.onInfo?.(event.text);
   }
 
-  /** @param {Report} report */
-  #hear(report) {
-    if ("failure" in report) return this.#close(new Error(report.failure));
-    if ("info" in report) return this.#waiting[0]?.onInfo?.(report.info);
-    if ("canStop" in report) this.canStop = report.canStop;
-    this.#waiting.shift()?.resolve("reply" in report ? report.reply : "");
-    if (this.#waiting.length > 0) return;
-    if (this.#end) this.#close(this.#end);
-    else this.#thread.setBusy(false);
+  /** @param {EngineEvent} event */
+  #handle(event) {
+    switch (event.kind) {
+      case "reply":
+        this.#waiting.get(event.line)?.resolve(event.text);
+        this.#waiting.delete(event.line);
+        break;
+      case "search":
+        this.#searchers.start(event.line, event.job);
+        break;
+      case "stop":
+        this.#searchers.stop(event.line);
+        break;
+      case "wake":
+        this.#timer = setTimeout(() => this.#step("wake"), Math.min(Math.ceil(event.milliseconds), LONGEST_TIMER));
+        break;
+      case "end":
+        this.#close(new Error("the engine has quit"));
+    }
   }
 
   /** @param {Error} cause */
   #close(cause) {
     this.#end ??= cause;
-    this.#thread.terminate();
-    // This also frees a flag that is a URL.
-    [this.#stopFlag, this.#quitFlag].forEach(raise);
-    this.#waiting.splice(0).forEach((waiter) => waiter.reject(cause));
+    clearTimeout(this.#timer);
+    this.#searchers.close();
+    this.#waiting.forEach((waiter) => waiter.reject(cause));
+    this.#waiting.clear();
   }
 }

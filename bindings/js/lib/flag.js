@@ -6,6 +6,9 @@
 
 /** @typedef {Int32Array<SharedArrayBuffer> | string} Flag It can be posted to a worker. */
 
+/** The milliseconds between two requests for a URL, each of which takes about one. */
+const LOOK_INTERVAL = 30;
+
 /** @returns {Flag} */
 export function newFlag() {
   // Node.js has no such property, and always shares memory.
@@ -19,19 +22,23 @@ export function raise(flag) {
   else Atomics.store(flag, 0, 1);
 }
 
-/**
- * @param {Flag} flag
- * @param {number} interval The milliseconds between two requests for a URL, each of which takes about one.
- * @returns {() => boolean} Whether the flag is raised.
- */
-export function watch(flag, interval) {
+/** A page's security policy may hide every flag that is a URL, which then seems to be raised. */
+export function canSeeFlags() {
+  const flag = newFlag();
+  const seemsRaised = watch(flag)();
+  raise(flag);
+  return !seemsRaised;
+}
+
+/** @type {(flag: Flag) => () => boolean} Its result tells whether the flag is raised. */
+export function watch(flag) {
   if (typeof flag !== "string") return () => Atomics.load(flag, 0) === 1;
   let isRaised = false;
   let nextLook = 0;
   return () => {
     if (!isRaised && performance.now() >= nextLook) {
       isRaised = !exists(flag);
-      nextLook = performance.now() + interval;
+      nextLook = performance.now() + LOOK_INTERVAL;
     }
     return isRaised;
   };

@@ -6,10 +6,11 @@ export interface Options {
   module?: WebAssembly.Module;
 }
 
-/** One conversation with an engine that runs in a worker, so that a search blocks nothing. */
+/** One conversation with an engine whose searches run in workers, so that they block nothing. */
 export interface Engine {
   /**
-   * Sends one line of the protocol. Lines are answered in the order in which they were sent.
+   * Sends one line of the protocol. Lines are answered in the order in which they were sent, except
+   * that later lines do not wait for a search or a `wait` that has an id, as in `@hint go`.
    *
    * The promise gives the whole reply, in which each line ends in a line feed. A refused command has
    * an `error` reply, and a blank or comment line has an empty one. The promise is rejected only if
@@ -20,12 +21,12 @@ export interface Engine {
   /** Ends every search and `wait` that has been sent. Their replies still come. */
   stop(): void;
 
-  /** Ends the worker at once, and rejects every `ask` that has no reply yet. */
+  /** Ends the workers at once, and rejects every `ask` that has no reply yet. */
   close(): void;
 
   /**
-   * False on a page that lets the worker hear nothing during a search. There `stop` does nothing,
-   * and `go infinite` and `wait` answer at once.
+   * False on a page that lets a worker hear nothing during a search. There a search runs to its
+   * limit even after `stop` or `cancel`, and `go infinite` answers at once.
    */
   readonly canStop: boolean;
 }
@@ -36,7 +37,7 @@ export interface Session {
   reply(line: string, onInfo?: InfoListener): string;
 }
 
-/** Starts an engine in a Web Worker, or in a worker thread of Node.js. */
+/** Starts an engine that searches in Web Workers, or in worker threads of Node.js. */
 export function startEngine(options?: Options): Promise<Engine>;
 
 /** Makes a session, which is quicker for each line but blocks its caller during a search. */

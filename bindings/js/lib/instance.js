@@ -6,7 +6,19 @@
  * @property {WebAssembly.Memory} memory
  * @property {() => void} start
  * @property {(length: number) => void} reply
- * @property {(length: number) => number} ahead_of
+ * @property {(length: number) => void} search
+ * @property {(length: number) => void} send
+ * @property {(length: number) => void} hear
+ * @property {() => void} stop
+ * @property {() => void} wake
+ */
+/**
+ * @typedef {{ kind: "reply" | "info", line: number, text: string }
+ *   | { kind: "search", line: number, job: string }
+ *   | { kind: "stop", line: number }
+ *   | { kind: "wake", milliseconds: number }
+ *   | { kind: "end" }
+ * } EngineEvent As in `src/engine.rs`.
  */
 /**
  * @typedef {object} Client The caller, as a running search or `wait` sees it.
@@ -21,11 +33,17 @@ export const Ahead = { OPEN: 0, CLOSED: 1, STOP: 2 };
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
+/** @param {string} line From a caller that may have no types. */
+export function checked(line) {
+  if (typeof line !== "string") throw new TypeError("a line must be a string");
+  return line;
+}
+
 export class Instance {
   #exports = /** @type {Exports} */ ({});
-  #line = new Uint8Array();
+  #text = new Uint8Array();
   #reply = "";
-  /** @type {Client | undefined} It is set during a reply. */
+  /** @type {Client | undefined} It is set during a run. */
   #client;
   /** @type {Error | undefined} After a fault the module's memory cannot be trusted. */
   #fault;
@@ -39,30 +57,29 @@ export class Instance {
     return instance;
   }
 
-  /** @type {(line: string, client: Client) => string} */
-  reply(line, client) {
+  /** @type {(name: "reply" | "search", text: string, client: Client) => string} It blocks during a search. */
+  run(name, text, client) {
     if (this.#client) throw new Error("a session cannot be used while it is searching");
     this.#client = client;
     try {
-      this.#call(this.#exports.reply, line);
-      return this.#reply;
+      return this.#call(name, text);
     } finally {
       this.#client = undefined;
     }
   }
 
-  /** @type {(line: string) => number} What a line in the queue means for the commands before it. */
-  aheadOf(line) {
-    return this.#call(this.#exports.ahead_of, line);
+  /** @type {(name: "send" | "hear" | "stop" | "wake", text?: string) => EngineEvent[]} It never blocks. */
+  step(name, text = "") {
+    return JSON.parse(this.#call(name, text));
   }
 
-  /** @type {<T>(exported: (length: number) => T, line: string) => T} */
-  #call(exported, line) {
-    if (typeof line !== "string") throw new TypeError("a line must be a string");
+  /** @type {(name: Exclude<keyof Exports, "memory">, text: string) => string} */
+  #call(name, text) {
     if (this.#fault) throw this.#fault;
-    this.#line = encoder.encode(line);
+    this.#text = encoder.encode(text);
     try {
-      return exported(this.#line.length);
+      this.#exports[name](this.#text.length);
+      return this.#reply;
     } catch (cause) {
       throw (this.#fault ??= new Error(`the engine has failed: ${cause}`, { cause }));
     }
@@ -80,7 +97,7 @@ export class Instance {
       sleep: (milliseconds) => this.#client?.sleep(milliseconds),
       ahead: () => this.#client?.ahead(),
       fill_random: (start, length) => crypto.getRandomValues(bytes(start, length)),
-      take_line: (start, length) => bytes(start, length).set(this.#line),
+      take_text: (start, length) => bytes(start, length).set(this.#text),
       give_info: (start, length) => this.#client?.info(text(start, length).trimEnd()),
       give_reply: (start, length) => (this.#reply = text(start, length)),
       give_panic: (start, length) => (this.#fault = new Error(`the engine has failed: ${text(start, length)}`)),
@@ -105,7 +122,7 @@ export async function sessionOf(module) {
         }
       };
       const ahead = () => (thrown.length > 0 ? Ahead.STOP : Ahead.CLOSED);
-      const reply = instance.reply(line, { ahead, info, sleep() {} });
+      const reply = instance.run("reply", checked(line), { ahead, info, sleep() {} });
       if (thrown.length > 0) throw thrown[0];
       return reply;
     },

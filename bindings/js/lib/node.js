@@ -13,7 +13,7 @@ async function load() {
   return (compiled ??= await WebAssembly.compile(await readFile(new URL("./stratego.wasm", import.meta.url))));
 }
 
-/** @type {import("./engine.js").Spawn} */
+/** @type {import("./searchers.js").Spawn} */
 function spawn(hear) {
   // A worker would inherit the program's flags, and cannot start under some, such as --input-type.
   const worker = new Worker(new URL("./node-worker.js", import.meta.url), { execArgv: [] });

@@ -1,54 +1,30 @@
-// The worker's side of an engine.
+// A worker, which runs the searches that it is given one after another.
 
-import { watch } from "./flag.js";
+import { canSeeFlags, watch } from "./flag.js";
 import { Ahead, Instance } from "./instance.js";
 
 /** @import { Flag } from "./flag.js" */
-/** @typedef {{ module: WebAssembly.Module, quitFlag: Flag } | { line: string, stopFlag: Flag }} Request */
-/** @typedef {{ canStop: boolean } | { info: string } | { reply: string } | { failure: string }} Report */
+/** @typedef {{ module: WebAssembly.Module } | { job: string, flag: Flag }} Request */
+/** @typedef {{ canStop: boolean } | { report: string, isLast: boolean } | { failure: string }} Message */
 
-/** The milliseconds between two looks at a flag that is slow to read. Someone is waiting for a stop. */
-const STOP_INTERVAL = 30;
-const QUIT_INTERVAL = 300;
-
-/** @type {(post: (report: Report) => void) => (request: Request) => Promise<void>} */
+/** @type {(post: (message: Message) => void) => (request: Request) => Promise<void>} */
 export function serve(post) {
-  /** @type {(line: string, stopFlag: Flag) => string} */
-  let answer;
+  const [canStop, sleep] = [canSeeFlags(), sleeper()];
+  /** @type {Promise<Instance>} */
+  let loading;
   return async (request) => {
     try {
-      if ("line" in request) return post({ reply: answer(request.line, request.stopFlag) });
-      const instance = await Instance.of(request.module);
-      const hasQuit = watch(request.quitFlag, QUIT_INTERVAL);
-      // No quit has been sent yet. If one shows, the page's security policy hides every flag.
-      const canStop = !hasQuit();
-      answer = answerer(instance, hasQuit, canStop, (info) => post({ info }));
-      post({ canStop });
+      if ("module" in request) {
+        await (loading = Instance.of(request.module));
+        return post({ canStop });
+      }
+      const isRaised = watch(request.flag);
+      const ahead = () => (!canStop ? Ahead.CLOSED : isRaised() ? Ahead.STOP : Ahead.OPEN);
+      const info = (/** @type {string} */ report) => post({ report, isLast: false });
+      post({ report: (await loading).run("search", request.job, { ahead, info, sleep }), isLast: true });
     } catch (error) {
       post({ failure: error instanceof Error ? error.message : String(error) });
     }
-  };
-}
-
-/**
- * @param {Instance} instance
- * @param {() => boolean} hasQuit
- * @param {boolean} canStop
- * @param {(line: string) => void} info
- * @returns {(line: string, stopFlag: Flag) => string}
- */
-function answerer(instance, hasQuit, canStop, info) {
-  /** @type {Flag | undefined} */
-  let watched;
-  let isStopped = () => false;
-  const ahead = () => {
-    if (canStop && isStopped()) return Ahead.STOP;
-    return hasQuit() ? Ahead.CLOSED : Ahead.OPEN;
-  };
-  const client = { ahead, info, sleep: sleeper() };
-  return (line, stopFlag) => {
-    if (stopFlag !== watched) [watched, isStopped] = [stopFlag, watch(stopFlag, STOP_INTERVAL)];
-    return instance.reply(line, client);
   };
 }
 
@@ -61,7 +37,7 @@ function sleeper() {
     Atomics.wait(cells, 0, 0, 0);
     return (milliseconds) => void Atomics.wait(cells, 0, 0, milliseconds);
   } catch {
-    // A `wait` then keeps its core busy, and works all the same.
+    // An infinite search that has seen all then keeps its core busy, and works all the same.
     return () => {};
   }
 }

@@ -1,4 +1,4 @@
-// The page's transport where there is no server: each session is an engine in a Web Worker.
+// The page's transport where there is no server: each session is an engine of the npm package.
 // `site/build.js` puts this file in place of the page's own, and the package's scripts beside it.
 
 import { startEngine } from "../lib/browser.js";

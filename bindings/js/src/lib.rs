@@ -3,11 +3,16 @@
 //! Each session has an instance of the module to itself. So JavaScript has nothing to free, and a
 //! fault in one session cannot reach another.
 
+mod engine;
+mod search;
+
 use std::cell::RefCell;
 use std::panic;
 use std::time::Duration;
 
-use stratego::{Ahead, Host, Session};
+use stratego::{Ahead, Host};
+
+use crate::engine::Engine;
 
 /// Each case has its place here as its number.
 const AHEADS: [Ahead; 3] = [Ahead::Open, Ahead::Closed, Ahead::Stop];
@@ -20,7 +25,7 @@ mod js {
         pub(super) safe fn ahead() -> usize;
         // These two write `length` bytes.
         pub(super) fn fill_random(bytes: *mut u8, length: usize);
-        pub(super) fn take_line(bytes: *mut u8, length: usize);
+        pub(super) fn take_text(bytes: *mut u8, length: usize);
         // These only read, and JavaScript checks the bounds.
         pub(super) safe fn give_info(text: *const u8, length: usize);
         pub(super) safe fn give_reply(text: *const u8, length: usize);
@@ -46,7 +51,7 @@ impl Host for JavaScript {
 }
 
 thread_local! {
-    static SESSION: RefCell<Session> = RefCell::default();
+    static ENGINE: RefCell<Engine> = RefCell::default();
 }
 
 /// To be called once, before anything else.
@@ -59,26 +64,75 @@ pub extern "C" fn start() {
     }));
 }
 
-/// Takes a line of `length` bytes, and gives its reply.
+/// Takes a line of `length` bytes, and gives its reply, however long that takes.
 #[unsafe(no_mangle)]
 pub extern "C" fn reply(length: usize) {
-    let line = take_line(length);
-    let ahead = || AHEADS[js::ahead()];
-    let info = |text: &str| js::give_info(text.as_ptr(), text.len());
-    let reply = SESSION.with_borrow_mut(|session| session.reply_with(line, ahead, info));
-    js::give_reply(reply.as_ptr(), reply.len());
+    let line = take_text(length);
+    give_reply(&ENGINE.with_borrow_mut(|engine| engine.session.reply_with(line, ahead, give_info)));
 }
 
-/// Takes a line of `length` bytes, and says what it means for the commands before it.
+/// Takes a line for the queue, and gives the events that follow.
 #[unsafe(no_mangle)]
-pub extern "C" fn ahead_of(length: usize) -> usize {
-    let ahead = Ahead::of(take_line(length));
-    AHEADS.iter().position(|&case| case == ahead).expect("every case is listed")
+pub extern "C" fn send(length: usize) {
+    change(|engine| engine.queue().push_line(&take_text(length)));
 }
 
-fn take_line(length: usize) -> Vec<u8> {
-    let mut line = vec![0; length];
+/// Ends every search and `wait` that has been sent, and gives the events that follow.
+#[unsafe(no_mangle)]
+pub extern "C" fn stop() {
+    change(|engine| engine.queue().stop());
+}
+
+/// Gives the events that the passing of time has brought.
+#[unsafe(no_mangle)]
+pub extern "C" fn wake() {
+    change(|_| {});
+}
+
+/// Takes a report of [`search()`] in another instance, and gives the events that follow.
+#[unsafe(no_mangle)]
+pub extern "C" fn hear(length: usize) {
+    change(|engine| engine.hear(take_json(length)));
+}
+
+/// Takes the job of another instance, and runs it. Each report is given as info, and the last as the reply.
+#[unsafe(no_mangle)]
+pub extern "C" fn search(length: usize) {
+    let job: search::Job = take_json(length);
+    give_reply(&json(&job.run(ahead, |report| give_info(&json(&report)))));
+}
+
+fn change(change: impl FnOnce(&mut Engine)) {
+    let events = ENGINE.with_borrow_mut(|engine| {
+        change(engine);
+        engine.advance()
+    });
+    give_reply(&json(&events));
+}
+
+fn ahead() -> Ahead {
+    AHEADS[js::ahead()]
+}
+
+fn give_info(text: &str) {
+    js::give_info(text.as_ptr(), text.len());
+}
+
+fn give_reply(text: &str) {
+    js::give_reply(text.as_ptr(), text.len());
+}
+
+fn take_text(length: usize) -> Vec<u8> {
+    let mut text = vec![0; length];
     // SAFETY: the vector has that many bytes.
-    unsafe { js::take_line(line.as_mut_ptr(), length) };
-    line
+    unsafe { js::take_text(text.as_mut_ptr(), length) };
+    text
+}
+
+fn take_json<T: serde::de::DeserializeOwned>(length: usize) -> T {
+    serde_json::from_slice(&take_text(length)).expect("an instance of this module wrote it")
+}
+
+fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("it is plain data")
 }

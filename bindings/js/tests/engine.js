@@ -13,12 +13,11 @@ function unlessAfterQuit(error) {
   return "";
 }
 
-let printed = Promise.resolve();
-for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
-  const reply = engine.ask(line).catch(unlessAfterQuit);
-  printed = printed.then(async () => void process.stdout.write(await reply));
-}
+/** @param {string} line */
+const answer = async (line) => void process.stdout.write(await engine.ask(line).catch(unlessAfterQuit));
+
+const answers = [];
+for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) answers.push(answer(line));
 // The end of input means what quit does.
-await engine.ask("quit").catch(unlessAfterQuit);
-await printed;
+await Promise.all([...answers, engine.ask("quit").catch(unlessAfterQuit)]);
 await browser?.close();

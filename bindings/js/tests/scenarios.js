@@ -58,6 +58,46 @@ export const SCENARIOS = {
     engine.close();
   },
 
+  async "searches with ids hold up nothing, and each gets its own lines"(stratego) {
+    const engine = await newGame(stratego);
+    /** @type {string[]} */
+    const strays = [];
+    /** @type {(id: string, command: string) => Promise<{ reply: Promise<string> }>} It waits for the first report. */
+    const start = (id, command) =>
+      new Promise((resolve) => {
+        const reply = engine.ask(`@${id} ${command}`, (line) => {
+          if (!line.startsWith(`@${id} info `)) strays.push(line);
+          resolve({ reply });
+        });
+      });
+    const think = await start("think", "analyse infinite");
+    const drop = await start("drop", "play movetime 1000000");
+    const news = engine.ask("@news wait");
+    match(await engine.ask("@ask status"), /^@ask ply 0\n@ask turn red\n@ask ok\n$/);
+    match(await engine.ask("@think isready"), /^@think error id-in-use/);
+    match(await engine.ask("cancel @drop"), /^ok\n$/);
+    match(await drop.reply, /^@drop error cancelled/);
+    match(await engine.ask("autoplay plies 2 nodes 100"), /^ply 1\n[^]*\nply 2\n/);
+    await engine.ask("stop @think");
+    match(await think.reply, /^(@think candidate .*\n){3}@think ok\n$/);
+    engine.stop();
+    match(await news, /^@news turn red\n/);
+    match(strays.join(), /^$/);
+    engine.close();
+  },
+
+  async "a search in a worker has the session's seat, clock and history"(stratego) {
+    const [engine, session] = [await stratego.startEngine(), await stratego.createSession()];
+    const start = ["setoption Seed 7", "setoption Level 3", "newgame classic", "clock 600000", ...SETUPS];
+    const searches = ["autoplay plies 9 nodes 300", "seat red", "play nodes 300", "at 2 analyse nodes 300 lines 2"];
+    for (const line of [...start, ...searches]) {
+      const [reply, expected] = [await engine.ask(line), session.reply(line)];
+      match(reply, /^ok$/m);
+      if (reply !== expected) throw new Error(`${line} got ${reply} in place of ${expected}`);
+    }
+    engine.close();
+  },
+
   async "quit ends an endless search, and then the engine"(stratego) {
     const engine = await newGame(stratego);
     const search = engine.ask("go infinite");

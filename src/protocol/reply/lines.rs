@@ -288,10 +288,6 @@ impl Reply {
         Self::SideBeliefs { pieces: pieces.collect() }
     }
 
-    pub(crate) fn analysis(candidates: &[Candidate]) -> Self {
-        Self::Analyse { candidates: candidates.to_vec() }
-    }
-
     pub(crate) fn record(script: &str) -> Self {
         Self::Record { lines: script.lines().map(str::to_owned).collect() }
     }
