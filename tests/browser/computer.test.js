@@ -122,6 +122,36 @@ scene("passing where it is allowed, resigning, and changing sides", async (playe
   assert.equal(await page.locator(".square").first().getAttribute("data-square"), "j1");
 });
 
+scene("the player need not wait for a hint or for the computer's move", async (player, page) => {
+  await player.startQuietGame();
+  // A search may end early, so each becomes a `wait`, which runs until it is cancelled.
+  await page.evaluate(() => {
+    const { send } = WebSocket.prototype;
+    WebSocket.prototype.send = function (line) {
+      send.call(this, line.replace(/\w+ movetime .*/, "wait"));
+    };
+  });
+  const searches = (command) => page.locator("#log .sent", { hasText: ` ${command} movetime` });
+  async function moveAndLetItThink(count) {
+    for (const square of ["a1", "a2"]) await player.square(square).click();
+    await searches("play").nth(count).waitFor({ state: "attached" });
+  }
+
+  await player.button("Hint").click();
+  await searches("analyse").waitFor({ state: "attached" });
+  await moveAndLetItThink(0);
+  await player.press("Take back");
+  assert.deepEqual([await page.inputValue("#slider"), await player.squares(".hint")], ["0", []]);
+
+  await moveAndLetItThink(1);
+  await player.confirm("Resign");
+  await player.sees("#result", "Red resigned.");
+  await player.settled();
+  assert.equal((await player.download()).match(/^move /gm).length, 1);
+  assert.equal(player.received.filter((line) => line.includes('"code":"cancelled"')).length, 3);
+  assert.equal(await page.textContent("#notice"), "");
+});
+
 scene("watching the computer play itself", async (player, page) => {
   await player.start({ mode: "watch", ruleset: "classic", keys: "scoutstrike=off" });
   await page.locator("#moves li").nth(1).waitFor();

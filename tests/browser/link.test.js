@@ -115,6 +115,7 @@ scene("offers of a takeback, a draw and a rematch, with both games kept", async 
   await blue.press("Play a rematch");
   await red.sees("#headline-title", "Arrange the blue army");
   await blue.sees("#headline-title", "Arrange the red army");
+  assert.doesNotMatch([...red.sent, ...blue.sent].join("\n"), /^(stop|cancel|wait)/m, "no action ends the wait");
   await red.settled();
   await red.press("My games");
   await red.sees("#game-list", "Blue against a friend, by link");

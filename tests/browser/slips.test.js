@@ -122,6 +122,11 @@ scene("whatever comes to nothing says why", async (player, page) => {
   await player.sees("#notice", "type stop there");
   await player.type("stop");
   assert.equal((await player.ranks()).c1, "general");
+
+  await player.type("@deep go infinite");
+  await player.move("c1", "c2");
+  assert.equal((await player.ranks()).c2, "general");
+  assert.match(await player.type("stop @deep"), /^@deep bestmove /m);
 });
 
 scene("the console stays where its reader is while the computer plays itself", async (player, page) => {

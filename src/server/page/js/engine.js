@@ -10,6 +10,16 @@ import { connect } from "./transport.js";
 /** @typedef {{ manner: Manner, resolve: (reply: any) => void, reject: (error: Error) => void }} Waiter */
 /** @typedef {string | number} Word */
 
+/**
+ * @typedef {object} Job How to run a command that takes time.
+ * @property {AbortSignal} signal It cancels the command.
+ * @property {number} [ply] As for `at`.
+ * @property {Manner} [manner]
+ */
+
+/** @type {(line: string) => string} The id that a line of text begins with, or "". */
+export const idOf = (line) => /^@([\w-]{1,32})([ \t]|$)/.exec(line)?.[1] ?? "";
+
 export class Engine {
   /** @type {(kind: LineKind, line: string) => void} Hears the lines that go each way. */
   onLine = () => {};
@@ -18,8 +28,9 @@ export class Engine {
 
   /** @type {Connection | undefined} */
   #connection;
-  /** @type {Waiter[]} Replies come in order, so the next one is for the first of these. */
+  /** @type {(Waiter & { id: string })[]} A reply is for the first of these that has its id, or that also has none. */
   #waiting = [];
+  #jobsStarted = 0;
   /** @type {Closed | null} */
   #closed = null;
 
@@ -53,9 +64,9 @@ export class Engine {
     return questions(engine).finally(() => engine.close());
   }
 
-  /** Whether a person's line has yet to be answered. */
+  /** Whether a person's line holds up all later ones. */
   get isAnsweringTyped() {
-    return this.#waiting.some(({ manner }) => manner === "typed");
+    return this.#waiting.some(({ manner, id }) => manner === "typed" && !id);
   }
 
   /**
@@ -84,6 +95,28 @@ export class Engine {
   }
 
   /**
+   * Sends a command under an id, so that later ones do not wait for it.
+   * @template {keyof Replies} Command
+   * @param {Job} job
+   * @param {Command} command
+   * @param {...Word} words
+   * @returns {Promise<Replies[Command]>} As for `ask`. If it is cancelled in time, it is refused as `cancelled`.
+   */
+  async start({ signal, ply, manner = "open" }, command, ...words) {
+    if (signal.aborted) throw new Refusal("this was cancelled", { code: "cancelled" });
+    const id = `@${command}-${++this.#jobsStarted}`;
+    const at = ply === undefined ? [] : ["at", ply];
+    // If the session has closed, the command itself says so.
+    const cancel = () => this.#send(`cancel ${id}`, manner).catch(() => {});
+    signal.addEventListener("abort", cancel);
+    try {
+      return await this.#send([id, ...at, command, ...words].join(" "), manner);
+    } finally {
+      signal.removeEventListener("abort", cancel);
+    }
+  }
+
+  /**
    * Sends a person's line, and has it answered in text, which is easier to read.
    * @param {string} line
    */
@@ -108,17 +141,22 @@ export class Engine {
     if (this.#closed) return Promise.reject(this.#closed);
     if (manner !== "secret") this.onLine(manner === "typed" ? "typed" : "sent", line);
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ manner, resolve, reject });
+      this.#waiting.push({ id: idOf(line), manner, resolve, reject });
       this.#connection?.send(line);
     });
   }
 
   /** @param {string} line */
   #receive(line) {
-    const manner = this.#waiting[0]?.manner ?? "secret";
-    if (manner !== "secret") this.onLine(manner === "typed" ? "answer" : "received", line);
     const reply = line.startsWith("{") ? JSON.parse(line) : null;
-    if (reply?.ok === false) this.#waiting.shift()?.reject(new Refusal(reply.message, reply));
-    else if (reply?.ok || /^(ok$|error )/.test(line)) this.#waiting.shift()?.resolve(reply);
+    const id = reply ? (reply.id ?? "") : idOf(line);
+    const waiter = this.#waiting.find((it) => it.id === id);
+    if (!waiter) return;
+    if (waiter.manner !== "secret") this.onLine(waiter.manner === "typed" ? "answer" : "received", line);
+    const isLast = reply ? "ok" in reply : /^(@\S+ )?(ok$|error )/.test(line);
+    if (!isLast) return;
+    this.#waiting.splice(this.#waiting.indexOf(waiter), 1);
+    if (reply?.ok === false) waiter.reject(new Refusal(reply.message, reply));
+    else waiter.resolve(reply);
   }
 }

@@ -27,3 +27,6 @@ export class Closed extends Error {
     this.isOnPurpose = code in ON_PURPOSE;
   }
 }
+
+/** @type {(error: unknown) => boolean} Whether a command was dropped, which is nothing to complain of. */
+export const isCancelled = (error) => error instanceof Refusal && error.code === "cancelled";

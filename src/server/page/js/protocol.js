@@ -31,7 +31,7 @@
  * Each command's reply. Most have a type that is named as the command is.
  * @typedef {{ [It in Reply as It["type"]]: It }
  *   & Record<Change, Schema.ChangedLine>
- *   & Record<"seat" | "setoption" | "stop" | "tag", Schema.DoneLine>
+ *   & Record<"seat" | "setoption" | "tag", Schema.DoneLine>
  *   & { deal: Schema.RecordLine, "table open": Schema.OpenLine, "table join": Schema.JoinLine, "table invite": Schema.InviteLine }
  * } Replies
  */

@@ -1,7 +1,7 @@
 // The engine's opinion of each move of a game. It is worked out in a session of its own, so the page stays free.
 
 import { Engine } from "./engine.js";
-import { Refusal } from "./errors.js";
+import { Refusal, isCancelled } from "./errors.js";
 import { base64OfLines } from "./files.js";
 
 /** @import { Candidate, Side } from "./protocol.js" */
@@ -32,7 +32,7 @@ export class Review {
   /** @type {Map<number, Verdict | null>} By the plies played before. It is null where the engine cannot judge. */
   verdicts = new Map();
   #sitting;
-  #isEnded = false;
+  #ending = new AbortController();
 
   /** @param {Sitting} sitting */
   constructor(sitting) {
@@ -45,12 +45,14 @@ export class Review {
   static async begin(sitting) {
     const record = base64OfLines(await sitting.record());
     const review = (sitting.review = new Review(sitting));
-    Engine.aside((engine) => review.#work(engine, record)).catch((error) => sitting.audience.failed(error));
+    Engine.aside((engine) => review.#work(engine, record)).catch(
+      (error) => isCancelled(error) || sitting.audience.failed(error),
+    );
   }
 
   /** @returns {null} */
   end() {
-    this.#isEnded = true;
+    this.#ending.abort();
     return null;
   }
 
@@ -59,7 +61,7 @@ export class Review {
     await engine.ask("import", record);
     await engine.ask("setoption", "Info off");
     let next = 0;
-    while (!this.#isEnded && this.verdicts.size < this.length) {
+    while (!this.#ending.signal.aborted && this.verdicts.size < this.length) {
       while (this.verdicts.has(next)) next++;
       const shown = this.#sitting.ply;
       const ply = [shown, shown - 1].find((it) => it >= 0 && it < this.length && !this.verdicts.has(it)) ?? next;
@@ -73,11 +75,12 @@ export class Review {
     const { game } = this.#sitting;
     const [side, move] = [game.moverAfter(ply), game.plies[ply]?.move];
     if (!side) return null;
-    let { candidates } = await engine.askAt(ply, "analyse", "nodes", NODES, "lines", CANDIDATES);
+    const job = { signal: this.#ending.signal, ply };
+    let { candidates } = await engine.start(job, "analyse", "nodes", NODES, "lines", CANDIDATES);
     if (move && !candidates.some((it) => it.move === move)) {
       // Scores can be compared only if they come from one search.
       const moves = [move, ...candidates.map((it) => it.move)];
-      ({ candidates } = await engine.askAt(ply, "analyse", "nodes", NODES, "moves", ...moves));
+      ({ candidates } = await engine.start(job, "analyse", "nodes", NODES, "moves", ...moves));
     }
     if (candidates.length === 0) return null;
     const played = candidates.find((it) => it.move === move);

@@ -11,12 +11,18 @@ const THINKING_MS_PER_LEVEL = 200;
 const HINT_MS = 700;
 
 export class Local extends Sitting {
-  #isThinking = false;
+  /** The computer is to set up or to move, and has not been asked yet. */
+  #isComputerDue = false;
 
   /** @param {Parts} parts */
   constructor(parts) {
     super(parts);
     if (this.plan.mode === "computer") this.seat = this.plan.side;
+  }
+
+  /** @override */
+  get isBusy() {
+    return super.isBusy || this.job !== null;
   }
 
   /** How many plies a takeback undoes: a friend's last move, or the person's own and the computer's answer. */
@@ -39,18 +45,24 @@ export class Local extends Sitting {
 
   /** A hint is at full strength, whatever the opponent's level. */
   askForHint() {
-    this.act(async () => {
+    this.act(() => {
       if (!this.mover) throw new Refusal("a hint is for your own turn");
-      const { candidates } = await this.engine.ask("analyse", "movetime", HINT_MS, "lines", 1);
-      this.hint = candidates[0]?.move ?? null;
+      if (this.job) return;
+      this.startJob(
+        (signal) => this.engine.start({ signal }, "analyse", "movetime", HINT_MS, "lines", 1),
+        ({ candidates }, isCurrent) => isCurrent && (this.hint = candidates[0]?.move ?? null),
+      );
     });
   }
 
   takeBack() {
     this.act(async () => {
       if (this.takeback === 0) throw new Refusal("there is no move to take back");
-      await this.engine.ask("undo", this.takeback);
-      await this.reread();
+      const kept = this.game.plies.length - this.takeback;
+      this.job?.abort();
+      // The computer may have moved just before that.
+      const { ply } = await this.engine.ask("status");
+      await this.engine.ask("undo", ply - kept).finally(() => this.reread());
     });
   }
 
@@ -70,27 +82,28 @@ export class Local extends Sitting {
     const { status } = this.game;
     const due = status.state === "waiting" ? status.sides : status.state === "turn" ? [status.side] : [];
     const person = due.find((side) => this.#isPerson(side));
+    this.job?.abort();
+    this.#isComputerDue = !person && due.length > 0 && this.plan.mode !== "review";
     [this.legal, this.hint, this.awaited] = [[], null, null];
     if (status.state !== "waiting" || this.draft?.side !== person) this.draft = null;
 
     if (person && person !== this.seat) [this.awaited, this.seat, this.cursor] = [person, "public", null];
     else if (person) await this.prompt(person);
-    else if (due.length > 0 && this.plan.mode !== "review") this.#callComputer();
     await this.keep(HAS_SERVER ? {} : { record: (await this.engine.askInSecret("record", "all")).lines });
+  }
+
+  /** @override */
+  rest() {
+    if (!this.#isComputerDue) return;
+    this.#isComputerDue = false;
+    const { status } = this.game;
+    if (status.state === "waiting") this.run(() => this.#setUpComputer(status.sides));
+    else if (status.state === "turn" && !this.paused) this.#think(status.side);
   }
 
   /** @type {(side: Side) => boolean} */
   #isPerson(side) {
     return this.plan.mode === "friend" || (this.plan.mode === "computer" && this.plan.side === side);
-  }
-
-  #callComputer() {
-    if (this.#isThinking) return;
-    this.#isThinking = true;
-    this.run(() => {
-      this.#isThinking = false;
-      return this.game.status.state === "waiting" ? this.#setUpComputer(this.game.status.sides) : this.#think();
-    });
   }
 
   /** @param {Side[]} sides */
@@ -101,11 +114,15 @@ export class Local extends Sitting {
     await this.reread();
   }
 
-  async #think() {
-    const { status } = this.game;
-    if (this.paused || status.state !== "turn" || this.#isPerson(status.side)) return;
-    const reply = await this.engine.ask("play", "movetime", THINKING_MS_PER_LEVEL * this.plan.level);
-    await this.show({ side: status.side, move: reply.bestmove, events: reply.events });
-    await this.settle(reply.status);
+  /** @param {Side} side */
+  #think(side) {
+    this.startJob(
+      (signal) => this.engine.start({ signal }, "play", "movetime", THINKING_MS_PER_LEVEL * this.plan.level),
+      async ({ bestmove, events, status }, isCurrent) => {
+        if (!isCurrent) return this.reread();
+        await this.show({ side, move: bestmove, events });
+        await this.settle(status);
+      },
+    );
   }
 }

@@ -25,8 +25,6 @@ export class Remote extends Sitting {
   clocks = null;
   /** Whether the opener chose both armies, in place of the setups. */
   beganFromPosition = false;
-  /** Whether the only task is a `wait`, which any other ends. */
-  #isWaiting = false;
   #isCutOff = false;
   #isArchived = false;
 
@@ -35,11 +33,6 @@ export class Remote extends Sitting {
     const remote = new Remote(parts);
     remote.#sit(seat);
     return remote;
-  }
-
-  /** @override */
-  get isBusy() {
-    return super.isBusy && !this.#isWaiting;
   }
 
   /** @param {Offer} offer */
@@ -116,38 +109,42 @@ export class Remote extends Sitting {
   /** @override */
   rest() {
     if (this.#isCutOff) return;
-    this.#isWaiting = true;
-    this.queue.add(async () => {
-      if (!this.#isWaiting) return;
-      const watchdog = setTimeout(() => this.engine.close(), SILENCE_MS);
-      try {
-        const { news, status } = await this.engine.askInSecret("wait", WAIT_MS).finally(() => clearTimeout(watchdog));
-        this.#isWaiting = false;
-        await this.#hear(news, status);
-      } catch (error) {
-        this.#isWaiting = false;
-        this.#isCutOff = error instanceof Closed || (error instanceof Refusal && error.code === "no-table");
-        if (this.#isCutOff) [this.draft, this.legal] = [error instanceof Closed ? this.draft : null, []];
-        throw error;
-      }
-    });
+    this.startJob(
+      (signal) => this.#wait(signal),
+      ({ news, status }, isCurrent) => this.#hear(news, isCurrent ? status : null),
+    );
   }
 
-  /** @override */
-  interrupt() {
-    if (this.#isWaiting) this.engine.askInSecret("stop").catch(() => {});
-    this.#isWaiting = false;
+  /** @param {AbortSignal} signal */
+  async #wait(signal) {
+    const watchdog = setTimeout(() => this.engine.close(), SILENCE_MS);
+    try {
+      const reply = await this.engine.start({ signal, manner: "secret" }, "wait", WAIT_MS);
+      // Offers are noted at once, so that they stay in order with this player's own moves and answers.
+      for (const item of reply.news) this.#note(item);
+      return reply;
+    } catch (error) {
+      this.#isCutOff = error instanceof Closed || (error instanceof Refusal && error.code === "no-table");
+      if (this.#isCutOff) [this.draft, this.legal] = [error instanceof Closed ? this.draft : null, []];
+      throw error;
+    } finally {
+      clearTimeout(watchdog);
+    }
   }
 
-  /** @type {(news: News[], status: Status) => Promise<void>} */
-  async #hear(news, status) {
-    for (const item of news) this.#note(item);
+  /**
+   * @param {News[]} news
+   * @param {Status | null} told The status that came with it, unless this player has acted since the `wait` began.
+   */
+  async #hear(news, told) {
+    for (const item of news) if (item.type === "rematch") this.#sit(item.seat);
     const known = this.game.plies.length;
     const fresh = news.filter((item) => item.type === "ply").filter(({ ply }) => ply > known);
     const wentBack = news.some(({ type }) => type === "undone" || type === "rematch");
+    const status = told ?? (await this.#statusAfter(known + fresh.length));
     const isNewStatus = JSON.stringify(status) !== JSON.stringify(this.game.status);
     const wasWaiting = this.game.status.state === "waiting";
-    if (wentBack || (wasWaiting && (isNewStatus || fresh.length > 0))) {
+    if (!status || wentBack || (wasWaiting && (isNewStatus || fresh.length > 0))) {
       await this.reread();
     } else if (isNewStatus || fresh.length > 0) {
       for (const { side, move, events } of fresh) await this.show({ side, move, events });
@@ -157,6 +154,12 @@ export class Remote extends Sitting {
     if (this.company.present.size > 0) await this.#amend({ isTaken: true });
   }
 
+  /** @type {(plies: number) => Promise<Status | null>} It is null if the table is at another ply by now. */
+  async #statusAfter(plies) {
+    const { ply, status } = await this.engine.ask("status");
+    return ply === plies ? status : null;
+  }
+
   /** @param {News} news */
   #note(news) {
     if (news.type === "declined") {
@@ -164,7 +167,6 @@ export class Remote extends Sitting {
       this.audience.told(`${capital(news.side)} has declined ${offer ? offerOf(offer) : "the offer"}.`);
     }
     if (news.type === "undone") this.audience.told("A move was taken back.");
-    if (news.type === "rematch") this.#sit(news.seat);
     this.company.hear(news);
   }
 

@@ -1,11 +1,11 @@
 // A game on the screen: what of it is on show, and the steps that every kind of game takes.
 
 import { Draft } from "../draft.js";
-import { Refusal } from "../errors.js";
+import { idOf } from "../engine.js";
+import { Refusal, isCancelled } from "../errors.js";
 import { Game } from "../game.js";
 import { attackIn, ruleWords } from "../protocol.js";
 import { shelve } from "../shelf.js";
-import { Queue } from "./queue.js";
 
 /** @import { Engine } from "../engine.js" */
 /** @import { Attack, Ply, Side, Status, Tag, View } from "../protocol.js" */
@@ -49,7 +49,11 @@ export class Sitting {
   review = null;
   paused = false;
   audience = NOBODY;
-  queue = new Queue((error) => this.#finish(error));
+  /** @type {AbortController | null} It cancels the search or the `wait` whose reply has yet to be shown. */
+  job = null;
+  /** Changes to the screen take their turns, so that none cuts into the showing of a move. */
+  #lastTask = Promise.resolve();
+  #tasksLeft = 0;
 
   /** @param {Parts} parts */
   constructor({ engine, game, name, note }) {
@@ -69,7 +73,7 @@ export class Sitting {
   }
 
   get isBusy() {
-    return this.queue.length > 0;
+    return this.#tasksLeft > 0;
   }
 
   /** Whether no person plays this game. */
@@ -124,9 +128,31 @@ export class Sitting {
 
   /** @param {() => unknown} task It is done after those before it. */
   run(task) {
-    this.interrupt();
-    this.queue.add(() => this.audience !== NOBODY && task());
+    this.#tasksLeft++;
+    const done = this.#lastTask.then(() => this.audience !== NOBODY && task());
+    const finished = done.then(
+      () => this.#finish(null),
+      (error) => this.#finish(error),
+    );
+    this.#lastTask = finished.catch(reportError);
     this.audience.changed();
+  }
+
+  /**
+   * Starts a command that takes time. Tasks go on meanwhile, and its reply is dealt with in one.
+   * @template Reply
+   * @param {(signal: AbortSignal) => Promise<Reply>} start
+   * @param {(reply: Reply, isCurrent: boolean) => unknown} finish It is told if no task has changed the game since.
+   */
+  startJob(start, finish) {
+    const { status } = this.game;
+    this.job = new AbortController();
+    const reply = start(this.job.signal);
+    const conclude = async () => {
+      this.job = null;
+      await finish(await reply, status === this.game.status);
+    };
+    Promise.allSettled([reply]).then(() => this.run(conclude));
   }
 
   /** Refuses a person's action that would have to wait behind a typed line, which may never end. */
@@ -183,10 +209,14 @@ export class Sitting {
    * @param {string} line
    */
   type(line) {
-    this.interrupt();
+    // The job's reply must not come while replies are in text.
+    this.job?.abort();
     if (this.plan.mode === "watch") this.paused = true;
     const answered = Promise.allSettled([this.engine.type(line)]);
-    this.run(() => answered.then(() => this.reread()));
+    const follow = () => this.run(() => answered.then(() => this.reread()));
+    if (!idOf(line)) return follow();
+    this.run(() => this.reread());
+    answered.then(follow);
   }
 
   async reread() {
@@ -252,16 +282,14 @@ export class Sitting {
   /** Gets ready for whatever the game waits for. */
   async advance() {}
 
-  /** Called when there is no task left. */
+  /** Called when there is no task left and no job, so that the screen shows the game as it is. */
   rest() {}
-
-  /** Ends whatever `rest` began. */
-  interrupt() {}
 
   /** @param {unknown} error */
   #finish(error) {
-    if (error) this.audience.failed(error);
-    if (this.queue.length === 0 && this.audience !== NOBODY) this.rest();
+    this.#tasksLeft--;
+    if (error && !isCancelled(error)) this.audience.failed(error);
+    if (this.#tasksLeft === 0 && !this.job && this.audience !== NOBODY) this.rest();
     this.audience.changed();
   }
 }

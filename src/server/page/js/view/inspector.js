@@ -63,7 +63,6 @@ export class Inspector {
     const key = `${square} ${ply} ${mayAskEngine}`;
     if (key === this.#asked.key && game === this.#asked.game) return this.#asked;
     const asked = (this.#asked = { key, game, odds: [], beliefs: [] });
-    sitting.interrupt();
     const answers = [engine.askAt(ply, "odds", square), mayAskEngine && engine.askAt(ply, "beliefs", square)];
     // A question that the game has overtaken is refused, and is asked anew at the next change.
     Promise.allSettled(answers).then((settled) => {

@@ -87,7 +87,6 @@ export async function openLobby(app, from) {
 /** @type {(sitting: Sitting) => Promise<string[]>} */
 function recordOf(sitting) {
   sitting.checkFree();
-  sitting.interrupt();
   return sitting.record();
 }
 
