@@ -31,7 +31,7 @@ fn fits(expected: &str, printed: &str) -> bool {
 /// Runs a page's scripts in order in one folder, which it returns.
 fn run_examples(page: &str) -> TempDir {
     let mut examples = blocks(page);
-    examples.retain(|(language, _)| !["yaml", "transcript"].contains(language));
+    examples.retain(|(language, _)| !["yaml", "transcript", "python"].contains(language));
     assert!(!examples.is_empty());
     let folder = tempfile::tempdir().unwrap();
     for example in examples.chunks(2) {

@@ -6,7 +6,7 @@ import re
 import shutil
 import sys
 
-from support import ROOT, SCRIPTS, Case
+from support import PATIENCE, ROOT, SCRIPTS, Case
 
 # Stands in for ssh: each host is a folder on this machine. Like sshd it sets SHELL, which parallel needs there.
 SSH = """#!/bin/sh
@@ -34,6 +34,14 @@ class Frontends(Case):
                 self.assertEqual(("text", self.output(sys.executable, "-c", code, address)), found[index + 1])
                 programs += 1
         self.assertEqual((programs, excerpts, len(found)), (4, 7, 15))
+
+
+class Transcripts(Case):
+    def test_the_test_of_the_gui_is_shown_as_it_is_and_its_recording_fits_the_engine(self):
+        (code,) = (code for language, code in blocks("transcripts.md") if language == "python")
+        examples = ROOT / "tests" / "examples"
+        self.assertIn(code, (examples / "test_gui.py").read_text())
+        self.output("stratego", "test", "--timeout", str(PATIENCE * 1000), examples / "gui.transcript")
 
 
 class Matches(Case):

@@ -1,7 +1,9 @@
+import os
 import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from typing import ClassVar
 from unittest import mock
 
@@ -69,6 +71,23 @@ class Gui(Case):
             self.assertEqual((engine.history()[0], len(engine.history())), ("a1a2", 2))
 
         self.drive(Board(engine), person)
+
+    def test_it_shows_the_computers_attack(self):
+        recording = str(Path(__file__).with_name("gui.transcript"))
+        arguments = ["--transcript", recording] if os.environ.get("RECORD") else ["mock", recording]
+        engine = self.keep(Engine(["stratego", *arguments], timeout=PATIENCE))
+        engine.newgame("classic")
+        engine.send("setposition red a8=r1 e1=rF a10=b4 b10=bF")
+        engine.seat("red")
+
+        def person(board):
+            click(board, "a8", "a9")
+            self.wait_until(lambda: "Result: " in board.news["text"] or engine.process.poll() is not None)
+            self.assertIn("blue major attacks marshal: loss", board.news["text"])
+
+        self.drive(Board(engine), person)
+        engine.send("quit")
+        self.assertEqual(engine.process.wait(), 0)
 
     @mock.patch("gui.THINKING_MS", 10**9)
     def test_the_player_can_resign_while_the_computer_thinks(self):
