@@ -236,7 +236,7 @@ phrases! {
     }
 
     /// The part of a server's memory that is used up.
-    Share "share" {
+    Share "memoryShare" {
         Link => "this link's share of the server's memory",
         Table => "this table's share of the server's memory",
         Server => "the server's memory",

@@ -122,3 +122,11 @@ fn no_two_causes_have_the_same_reason() {
         assert!(seen.insert(reason), "{reason}");
     }
 }
+
+/// Of two types with one name, schemars numbers the second, which may be the one that clients refer to.
+#[test]
+fn no_two_types_have_the_same_name() {
+    for name in schema()["$defs"].as_object().unwrap().keys() {
+        assert!(!name.ends_with(|c: char| c.is_ascii_digit()), "{name}");
+    }
+}
