@@ -24,6 +24,8 @@ export function reasonOf({ winner, reason }) {
     ["timeout", loser && `${loser} ran out of time.`],
     ["quiet-limit", "It was too long since the last attack."],
     ["move-limit", "The game reached its move limit."],
+    ["aborted", "The game was called off."],
+    ["abandonment", `${loser ?? "A player"} left the game.`],
     ["agreement", "The players agreed to a draw."],
   ]);
   return reasons.get(reason) ?? sentence(reason.replaceAll("-", " "));

@@ -28,7 +28,7 @@ export class Remote extends Sitting {
   #isCutOff = false;
   #isArchived = false;
 
-  /** @type {(parts: Parts, seat: Side | "public") => Remote} */
+  /** @type {(parts: Parts, seat: Side | "public" | "arbiter") => Remote} */
   static at(parts, seat) {
     const remote = new Remote(parts);
     remote.#sit(seat);
@@ -38,19 +38,22 @@ export class Remote extends Sitting {
   /** @param {Offer} offer */
   offer(offer) {
     this.act(async () => {
-      await this.engine.ask("offer", offer);
-      if (this.seat !== "public") this.company.offers.set(this.seat, offer);
+      const { status } = await this.engine.ask("offer", offer);
+      // Two offers of a draw, or of a rematch, agree.
+      const isAgreed = offer === "rematch" ? status.state !== "result" : status.state === "result";
+      if (!isAgreed && this.seat !== "public") this.company.add(this.seat, offer);
+      if (isAgreed && status.state === "result") await this.settle(status);
     });
   }
 
   /** @param {"accept" | "decline"} answer What follows from accepting comes as news. */
   answer(answer) {
     const from = this.seat === "public" ? null : other(this.seat);
-    const seen = from && this.company.offers.get(from);
+    const seen = from && this.company.offerBy(from);
     this.act(async () => {
-      if (!from || this.company.offers.get(from) !== seen) throw new Refusal("that offer no longer stands");
-      this.company.offers.delete(from);
-      const { status } = await this.engine.ask(answer);
+      if (!from || !seen || !this.company.has(from, seen)) throw new Refusal("that offer no longer stands");
+      this.company.remove(from, seen);
+      const { status } = await this.engine.ask(answer, seen);
       if (status.state === "result") await this.settle(status);
     });
   }
@@ -69,7 +72,6 @@ export class Remote extends Sitting {
    * @param {Ply} ply
    */
   async show(ply) {
-    if (this.seat === ply.side) this.company.hear({ type: "ply", ply: this.game.plies.length + 1, ...ply });
     await Promise.all([super.show(ply), this.#readClocks()]);
   }
 
@@ -162,18 +164,15 @@ export class Remote extends Sitting {
 
   /** @param {News} news */
   #note(news) {
-    if (news.type === "declined") {
-      const offer = this.company.offers.get(other(news.side));
-      this.audience.told(`${capital(news.side)} has declined ${offer ? offerOf(offer) : "the offer"}.`);
-    }
+    if (news.type === "declined") this.audience.told(`${capital(news.side)} has declined ${offerOf(news.kind)}.`);
     if (news.type === "undone") this.audience.told("A move was taken back.");
     this.company.hear(news);
   }
 
-  /** @param {Side | "public"} seat */
+  /** @param {Side | "public" | "arbiter"} seat An arbiter only watches here. */
   #sit(seat) {
-    this.seat = seat;
-    if (seat !== "public") this.plan.side = seat;
+    this.seat = seat === "arbiter" ? "public" : seat;
+    if (this.seat !== "public") this.plan.side = this.seat;
   }
 
   /** @param {Partial<Ticket>} changes */

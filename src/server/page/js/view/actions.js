@@ -71,7 +71,7 @@ function playOn(app, sitting) {
 /** @type {(sitting: Sitting) => Offer | undefined} The other player's offer. */
 export function offerTo(sitting) {
   return sitting instanceof Remote && sitting.seat !== "public"
-    ? sitting.company.offers.get(other(sitting.seat))
+    ? sitting.company.offerBy(other(sitting.seat))
     : undefined;
 }
 
@@ -106,9 +106,12 @@ export function drawActions(sitting) {
 
 /** @param {Sitting} sitting */
 function drawOffers(sitting) {
-  const offers = sitting instanceof Remote ? [...sitting.company.offers] : [];
-  const told = offers.map(([side, offer]) => {
-    return side === sitting.seat ? `You have offered ${offerOf(offer)}.` : `${capital(side)} offers ${offerOf(offer)}.`;
+  const standing = sitting instanceof Remote ? sitting.company.offers : [];
+  // The buttons answer one offer, so a player is shown the other's one at a time.
+  const asked = offerTo(sitting);
+  const offers = standing.filter(({ side, kind }) => !asked || side === sitting.seat || kind === asked);
+  const told = offers.map(({ side, kind }) => {
+    return side === sitting.seat ? `You have offered ${offerOf(kind)}.` : `${capital(side)} offers ${offerOf(kind)}.`;
   });
   find("offer").hidden = offers.length === 0;
   find("answers").hidden = !offerTo(sitting);
