@@ -17,7 +17,7 @@ use super::secret::Secret;
 use super::sessions::{State, Stored};
 use super::socket::{CloseReason, HEARTBEAT, Socket};
 use super::stage::Part;
-use super::storage::sessions::Door;
+use super::storage::sessions::SessionKind;
 use super::thinking::{Event, Searches};
 use crate::Reply;
 use crate::game::Status;
@@ -137,8 +137,8 @@ impl From<CloseReason> for Failure {
 type Stepped = std::ops::ControlFlow<String, Next>;
 
 impl<'a> Conversation<'a> {
-    async fn take_over(&mut self, door: Door, secret: Secret) -> Stored<'a> {
-        Stored::take_over(self.shared, door, self.access, secret, self.socket.interruption()).await
+    async fn take_over(&mut self, kind: SessionKind, secret: Secret) -> Stored<'a> {
+        Stored::take_over(self.shared, kind, self.access, secret, self.socket.interruption()).await
     }
 
     /// Takes up the stored session that the address names, if it names one.
@@ -149,7 +149,7 @@ impl<'a> Conversation<'a> {
             (None, Some(id), _) => {
                 let is_new = id == "new";
                 let id = if is_new { Secret::random() } else { secret(&id)? };
-                let mut stored = self.take_over(Door::Session, id).await;
+                let mut stored = self.take_over(SessionKind::Session, id).await;
                 if is_new {
                     stored.create().await?;
                 }
@@ -160,7 +160,7 @@ impl<'a> Conversation<'a> {
             }
             (None, None, Some(_)) if self.access != Access::Token => return Err(CloseReason::NoSuchSession),
             (None, None, Some(name)) => {
-                let mut stored = self.take_over(Door::Game, secret(&name)?).await;
+                let mut stored = self.take_over(SessionKind::Game, secret(&name)?).await;
                 let state = stored.load(&mut self.session, &mut self.charge).await?;
                 self.presence.restore(self.shared, state.unwrap_or_default()).await?;
                 self.stored = Some(stored);
@@ -175,7 +175,7 @@ impl<'a> Conversation<'a> {
         let first = timeout(REQUEST_TIME, self.socket.begin_numbering()).await.map_err(|_| CloseReason::Garbled)?;
         let ClientMessage::Resume { next, bookmark } = first? else { return Err(CloseReason::Garbled) };
         let mut bookmark = bookmark.unwrap_or_default();
-        let mut stored = self.take_over(Door::Client, secret).await;
+        let mut stored = self.take_over(SessionKind::Client, secret).await;
         let kept = stored.load(&mut self.session, &mut self.charge).await?.is_some();
         if bookmark.has_game && !stored.has_game() {
             return Err(CloseReason::NoSuchSession);

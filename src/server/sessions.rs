@@ -13,7 +13,7 @@ use super::gate::Access;
 use super::limits::memory;
 use super::secret::{Digest, Secret};
 use super::socket::CloseReason;
-use super::storage::sessions::{self, Door, JournalUpdate, LastReply, Name, SaveOutcome, SessionRow};
+use super::storage::sessions::{self, JournalUpdate, LastReply, Name, SaveOutcome, SessionKind, SessionRow};
 use super::storage::{Storage, to_json};
 use super::{Shared, shelf};
 use crate::Session;
@@ -68,12 +68,12 @@ impl<'a> Stored<'a> {
     /// Takes a session from any connection that still has it: a reloaded page may come before the old one goes.
     pub(super) async fn take_over(
         shared: &'a Shared,
-        door: Door,
+        kind: SessionKind,
         access: Access,
         secret: Secret,
         interruption: Arc<Notify>,
     ) -> Self {
-        let name = Name::new(door, access, secret);
+        let name = Name::new(kind, access, secret);
         let turns = {
             let mut connected = lock(&shared.connected.0);
             let SessionLock { last, turns } = connected.entry(name).or_default();
@@ -201,12 +201,12 @@ impl<'a> Stored<'a> {
     /// Leaves the session for a later connection, unless it `has_quit` and is no game on the shelf.
     pub(super) async fn close(self, state: &State, has_quit: bool) {
         // A table may have stored the last reply of a client that has nothing else.
-        if !self.has_row && self.name.door != Door::Client {
+        if !self.has_row && self.name.kind != SessionKind::Client {
             return;
         }
         let (name, state) = (self.name, to_json(state));
-        let close = move |db: &rusqlite::Connection, now| match name.door {
-            Door::Session | Door::Client if has_quit => sessions::remove(db, name),
+        let close = move |db: &rusqlite::Connection, now| match name.kind {
+            SessionKind::Session | SessionKind::Client if has_quit => sessions::remove(db, name),
             _ => sessions::save_state(db, name, &state, Some(now)),
         };
         let _ = self.storage().write(close).await;

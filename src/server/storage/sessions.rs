@@ -14,11 +14,11 @@ use crate::server::secret::{Digest, Secret};
 
 const TOKEN: Digest = [0; 32];
 /// Finds a session by its [`Name`]. An owner that is not known fits any.
-const NAMED: &str = "door = ?1 AND name = ?2 AND owner IN (?3, x'')";
+const NAMED: &str = "kind = ?1 AND name = ?2 AND owner IN (?3, x'')";
 
 /// The parameter of a socket's address that leads to a session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Door {
+pub(crate) enum SessionKind {
     Session,
     Game,
     Client,
@@ -27,32 +27,32 @@ pub(crate) enum Door {
 /// A session is found only through the address by which it was made, so resuming grants nothing new.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Name {
-    pub(crate) door: Door,
+    pub(crate) kind: SessionKind,
     /// The shelf lists the names of games, so those are no secret, and stand in the first half.
     name: Digest,
     owner: Digest,
 }
 
 impl Name {
-    pub(in crate::server) fn new(door: Door, access: Access, secret: Secret) -> Self {
+    pub(in crate::server) fn new(kind: SessionKind, access: Access, secret: Secret) -> Self {
         let owner = match access {
             Access::Token => TOKEN,
             Access::Link { link, .. } => link,
         };
         let mut name = secret.digest();
-        if door == Door::Game {
+        if kind == SessionKind::Game {
             name[..16].copy_from_slice(&secret.to_bytes());
         }
-        Self { door, name, owner }
+        Self { kind, name, owner }
     }
 
     fn with<T>(self, more: &[&dyn ToSql], run: impl FnOnce(&[&dyn ToSql]) -> Result<T>) -> Result<T> {
-        let (door, name) = match self.door {
-            Door::Session => ("session", &self.name[..]),
-            Door::Game => ("game", &self.name[..16]),
-            Door::Client => ("client", &self.name[..]),
+        let (kind, name) = match self.kind {
+            SessionKind::Session => ("session", &self.name[..]),
+            SessionKind::Game => ("game", &self.name[..16]),
+            SessionKind::Client => ("client", &self.name[..]),
         };
-        run(&[params![door, name, self.owner], more].concat())
+        run(&[params![kind, name, self.owner], more].concat())
     }
 
     /// Runs a statement whose first three parameters are this name.
@@ -90,7 +90,7 @@ pub(crate) struct LastReply {
 
 impl LastReply {
     pub(crate) fn save(&self, db: &Connection) -> Result<()> {
-        let upsert = "INSERT INTO sessions (door, name, owner, last_reply) VALUES (?1, ?2, ?3, ?4)
+        let upsert = "INSERT INTO sessions (kind, name, owner, last_reply) VALUES (?1, ?2, ?3, ?4)
                       ON CONFLICT DO UPDATE SET last_reply = ?4";
         self.name.execute(db, upsert, params![self.json])
     }
@@ -110,14 +110,14 @@ pub(crate) enum SaveOutcome {
 
 /// The error is the cap that was met.
 pub(crate) fn create(db: &Connection, name: Name) -> Result<std::result::Result<(), usize>> {
-    let count = "SELECT count(*), count(*) FILTER (WHERE owner = ?1) FROM sessions WHERE door = 'session'";
+    let count = "SELECT count(*), count(*) FILTER (WHERE owner = ?1) FROM sessions WHERE kind = 'session'";
     let (in_all, own): (u32, u32) = db.prepare_cached(count)?.query_row([name.owner], |row| row.try_into())?;
     for (count, most) in [(own, name.share()), (in_all, KEPT_SESSIONS)] {
         if count as usize >= most {
             return Ok(Err(most));
         }
     }
-    name.execute(db, "INSERT INTO sessions (door, name, owner) VALUES (?1, ?2, ?3)", &[]).map(Ok)
+    name.execute(db, "INSERT INTO sessions (kind, name, owner) VALUES (?1, ?2, ?3)", &[]).map(Ok)
 }
 
 /// The bytes of a session's [`SessionRow`].
@@ -154,7 +154,7 @@ pub(crate) fn save(
         (JournalUpdate::Begin(_), None) => return Ok(SaveOutcome::ShelfIsFull),
     };
     execute(db, "INSERT INTO changes (previous, entries) VALUES (?1, ?2)", params![previous, entries])?;
-    let upsert = "INSERT INTO sessions (door, name, owner, state, last_change, journal_bytes, deadline)
+    let upsert = "INSERT INTO sessions (kind, name, owner, state, last_change, journal_bytes, deadline)
                   VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE
                   SET state = ?4, last_change = ?5, journal_bytes = ?6 + iif(?8, journal_bytes, 0), deadline = ?7";
     let (change, bytes) = (db.last_insert_rowid(), entries.len() as i64);
@@ -165,13 +165,13 @@ pub(crate) fn save(
 
 /// Finds a place for a session's first game, if there is one to be had.
 fn make_room(db: &Connection, name: Name) -> Result<bool> {
-    match name.door {
-        Door::Session => Ok(true),
-        Door::Game => shelf::save(db, Secret::from_bytes(std::array::from_fn(|index| name.name[index])), None),
+    match name.kind {
+        SessionKind::Session => Ok(true),
+        SessionKind::Game => shelf::save(db, Secret::from_bytes(std::array::from_fn(|index| name.name[index])), None),
         // Nobody can come back for the game of a client that was killed, so the oldest of those give way.
-        Door::Client => {
+        SessionKind::Client => {
             let oldest = "rowid IN (
-                SELECT rowid FROM sessions WHERE door = 'client' AND owner = ?1 AND last_change IS NOT NULL
+                SELECT rowid FROM sessions WHERE kind = 'client' AND owner = ?1 AND last_change IS NOT NULL
                 AND left_at IS NOT NULL ORDER BY left_at DESC LIMIT -1 OFFSET ?2
             )";
             remove_where(db, oldest, params![name.owner, name.share() as u32]).map(|()| true)
@@ -202,7 +202,7 @@ pub(crate) fn expire(db: &Connection, now: Duration) -> Result<()> {
     let [sessions, clients] = [SESSION_LIFETIME, TABLE_LIFETIME].map(|lifetime| millis(now) - millis(lifetime));
     remove_where(
         db,
-        "door = 'session' AND left_at < ?1 OR door = 'client' AND left_at < ?2",
+        "kind = 'session' AND left_at < ?1 OR kind = 'client' AND left_at < ?2",
         params![sessions, clients],
     )
 }

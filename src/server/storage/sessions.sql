@@ -1,7 +1,7 @@
 -- A session that outlasts its connections.
 CREATE TABLE sessions (
     -- The way into it: by its id, by its name on the shelf, or by the secret of a client that numbers its commands.
-    door TEXT NOT NULL CHECK (door IN ('session', 'game', 'client')),
+    kind TEXT NOT NULL CHECK (kind IN ('session', 'game', 'client')),
     -- The digest of that id or secret, or the name itself.
     name BLOB NOT NULL,
     -- The digest of the link by which it was made, or zeros for the token. It is empty if that is not known.
@@ -16,7 +16,7 @@ CREATE TABLE sessions (
     deadline INTEGER,
     -- NULL while it has a connection.
     left_at INTEGER,
-    PRIMARY KEY (door, name, owner)
+    PRIMARY KEY (kind, name, owner)
 ) STRICT;
-CREATE INDEX sessions_by_owner ON sessions (door, owner);
+CREATE INDEX sessions_by_owner ON sessions (kind, owner);
 CREATE INDEX timed_sessions ON sessions (deadline) WHERE deadline IS NOT NULL;

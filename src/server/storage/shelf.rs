@@ -2,7 +2,7 @@
 
 use rusqlite::{Connection, Result, params};
 
-use super::sessions::{self, Door, Name};
+use super::sessions::{self, Name, SessionKind};
 use crate::server::gate::Access;
 use crate::server::limits::SHELF_ITEMS;
 use crate::server::secret::Secret;
@@ -32,5 +32,5 @@ pub(in crate::server) fn save(db: &Connection, name: Secret, note: Option<&str>)
 
 pub(in crate::server) fn remove(db: &Connection, name: Secret) -> Result<()> {
     db.prepare_cached("DELETE FROM shelf WHERE name = ?1")?.execute([name.to_string()])?;
-    sessions::remove(db, Name::new(Door::Game, Access::Token, name))
+    sessions::remove(db, Name::new(SessionKind::Game, Access::Token, name))
 }

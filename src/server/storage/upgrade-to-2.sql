@@ -1,6 +1,6 @@
 -- Moves the receipts and the shelf's records of version 1 into the new table of sessions.
 
-INSERT INTO sessions (door, name, owner, last_reply, left_at)
+INSERT INTO sessions (kind, name, owner, last_reply, left_at)
 SELECT 'client', client, x'', receipt, written_at FROM receipts;
 DROP TABLE receipts;
 
@@ -11,7 +11,7 @@ SELECT
     json_object('record', record, 'turn_began', json_object('secs', now / 1000, 'nanos', now % 1000 * 1000000)) AS snapshot
 FROM shelf, server WHERE record IS NOT NULL;
 INSERT INTO changes (id, entries) SELECT id, snapshot FROM snapshots;
-INSERT INTO sessions (door, name, owner, last_change, journal_bytes)
+INSERT INTO sessions (kind, name, owner, last_change, journal_bytes)
 SELECT 'game', unhex(name), zeroblob(32), id, octet_length(snapshot) FROM snapshots;
 DROP TABLE snapshots;
 ALTER TABLE shelf DROP COLUMN record;
