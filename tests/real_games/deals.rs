@@ -20,7 +20,7 @@ fn each_players_record_of_a_gravon_game_has_a_deal_at_every_ply() {
             let script = reply.strip_suffix("ok\n").unwrap_or_else(|| panic!("{place}: {reply}"));
             let dealt = script.replace("record ", "").parse::<Record>().unwrap().into_game();
             assert!(!dealt.is_blind() && dealt.history().len() == ply, "{place}");
-            let seen = dealt.view(Viewer::Player(side)).position_with_losses();
+            let seen = dealt.view(Viewer::Player(side)).position();
             assert_eq!(session.reply(format!("at {ply} position {side}")), format!("position {seen}\nok\n"), "{place}");
         }
     }

@@ -69,6 +69,12 @@ fn probes(dealer: &mut Dealer, game: &Model, seat: Side) -> (Vec<String>, Vec<St
         "stop",
         "go nodes 40",
         "analyse nodes 40 lines 1",
+        "cancel",
+        "abort",
+        "claim",
+        "patience 60000",
+        "name twin",
+        "say hello",
         "analyze nodes 0 moves pass",
         "perft 2",
         "undo",
@@ -126,7 +132,7 @@ fn probes(dealer: &mut Dealer, game: &Model, seat: Side) -> (Vec<String>, Vec<St
     }
 
     let own_move = if game.to_move == seat { move_line(dealer.choose(game, Style::Fierce)) } else { "pass".to_owned() };
-    let others = ["pass", "play nodes 40", "newgame duel"].map(str::to_owned);
+    let others = ["pass", "play nodes 40", "autoplay plies 1 nodes 40", "newgame duel"].map(str::to_owned);
     (looks, [own_move, format!("setup {seat} auto"), format!("resign {seat}")].into_iter().chain(others).collect())
 }
 
