@@ -14,6 +14,8 @@ type Engines = [PathBuf; 2];
 const LINES: usize = 200_000;
 /// The event that stands for a system call in callgrind's reports.
 const SYSTEM_CALLS: &str = "sysCount";
+/// A host starts other players through its own file, which under valgrind is valgrind's.
+const BUILT_IN: &str = "builtin:";
 /// A player is many times slower while it is counted, which must not lose it a game.
 const PATIENT: [&str; 4] = ["--timeout", "600000", "--grace", "600000"];
 
@@ -77,11 +79,17 @@ pub fn memory(engines: &Engines) -> bool {
 }
 
 pub fn matches(engines: &Engines) -> bool {
-    count(engines, |engine| patient(matches::command(engine, 2, 2)))
+    count(engines, |engine| patient(matches::command(engine, BUILT_IN, 2, 2)))
 }
 
 pub fn short_games(engines: &Engines) -> bool {
-    count(engines, |engine| patient(matches::short_command(engine, &matches::player(engine), 4)))
+    let host = count(engines, |engine| patient(matches::short_command(engine, BUILT_IN, 20)));
+    let (rules, nodes) = (matches::SHORT_RULES, matches::SHORT_NODES);
+    let first_move =
+        format!("setoption Seed 1\nnewgame {rules}\nsetup red auto\nsetup blue auto\nplay nodes {nodes}\n");
+    let script = file(&first_move);
+    let new_process = count(engines, |engine| referee_by(engine, &script));
+    host && new_process
 }
 
 fn patient(mut contest: Command) -> Command {

@@ -10,21 +10,21 @@ use crate::measure::{ENGINE, Goal, fastest, figure, judge, run};
 
 const GAMES: usize = 60;
 
-const SHORT_RULES: &str = "duel maxplies=20";
+pub const SHORT_RULES: &str = "duel maxplies=20";
 const SHORT_GAMES: u32 = 300;
-const SHORT_NODES: u64 = 50;
+pub const SHORT_NODES: u64 = 50;
 
-/// A match of an engine against itself. A seed and a node limit make it the same games every time.
-pub fn command(engine: &Path, games: usize, concurrency: usize) -> Command {
-    let player = player(engine);
-    let mut command = Command::new(engine);
-    command.args(["match", &player, &player, "--rules", "classic maxplies=200", "--nodes", "5000", "--seed", "1"]);
+/// A match that `host` runs, with `player` on both sides. A seed and a node limit make it the same games every time.
+pub fn command(host: &Path, player: &str, games: usize, concurrency: usize) -> Command {
+    let mut command = Command::new(host);
+    command.args(["match", player, player, "--rules", "classic maxplies=200", "--nodes", "5000", "--seed", "1"]);
     command.args(["--games", &games.to_string(), "--concurrency", &concurrency.to_string()]);
     command
 }
 
 pub fn concurrency() {
-    let play = |concurrency| run(&mut command(Path::new(ENGINE), GAMES, concurrency));
+    let program = player(Path::new(ENGINE));
+    let play = |concurrency| run(&mut command(Path::new(ENGINE), &program, GAMES, concurrency));
     let [one, two] = fastest(2, [&mut || play(1), &mut || play(2)]);
     figure("--concurrency 1", GAMES as f64 / one, "games a second");
     figure("--concurrency 2", GAMES as f64 / two, "games a second");
@@ -40,7 +40,7 @@ pub fn short_command(host: &Path, player: &str, games: u32) -> Command {
 }
 
 /// The player that is this program.
-pub fn player(engine: &Path) -> String {
+fn player(engine: &Path) -> String {
     shlex::try_quote(&engine.to_string_lossy()).expect("a path has no NUL").into_owned()
 }
 
