@@ -92,7 +92,7 @@ impl Session {
 
     /// The moment at which a clock in the client's own game runs out.
     pub fn deadline(&self) -> Option<Duration> {
-        self.game.deadline()
+        self.game.deadline().filter(|_| self.autoplay_from != Some(self.game.revision()))
     }
 
     /// The bytes that it holds.

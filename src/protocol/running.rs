@@ -95,6 +95,10 @@ impl Running {
     /// # Errors
     /// It is no command, its id is in use, or too many are running.
     pub fn admit(&self, Request { id, command }: Request) -> Result<Command, Refusal> {
+        // They were allowed to a client that saw everything, and would go on telling it to the seat.
+        if matches!(command, Ok(Command::Seat(_))) && self.jobs.iter().any(|job| matches!(job.work, Work::Search)) {
+            return Err(Cause::SeatDuringSearch.into());
+        }
         let Some(id) = id else { return command };
         if self.jobs.iter().any(|job| job.origin.id == Some(id)) {
             return Err(Cause::IdInUse { id: id.to_string() }.into());

@@ -47,6 +47,8 @@ pub struct Session {
     most_autoplay_plies: usize,
     /// A clock in the client's own game has run out, and no `wait` has said so.
     pub(super) has_untold_timeout: bool,
+    /// The revision of its own game from which `autoplay` is playing on in a copy, where the clocks now run.
+    pub(super) autoplay_from: Option<u64>,
     /// Those of the step that is under way.
     effects: Effects,
 }
@@ -160,6 +162,7 @@ impl Session {
             may_use_files: true,
             most_autoplay_plies: usize::MAX,
             has_untold_timeout: false,
+            autoplay_from: None,
             effects,
         }
     }
@@ -185,6 +188,9 @@ impl Session {
     /// Does all of a command that takes no time.
     #[doc(hidden)]
     pub fn step(&mut self, command: Command, mut context: Context<'_>) -> (Next, Effects) {
+        if matches!(command, Command::Act(Action::Move(_)) | Command::Play(_)) {
+            self.forget_autoplay();
+        }
         self.tick(&mut context);
         let allowed = self.rights(&context).check(&command);
         let next = allowed.and_then(|()| self.execute(command, &mut context));
@@ -194,6 +200,9 @@ impl Session {
     /// The answer to a search that has ended under this signal. For `play` and `autoplay` it makes the moves.
     #[doc(hidden)]
     pub fn conclude(&mut self, Found(found): Found, signal: Signal, mut context: Context<'_>) -> (Answer, Effects) {
+        if let Finding::Autoplay(..) = found {
+            self.forget_autoplay();
+        }
         let reply = check_not_cancelled(signal).and_then(|()| match found {
             Finding::Go(chosen) => Ok(Reply::Go { bestmove: BestMove(chosen) }),
             Finding::Analyse(candidates) => Ok(Reply::Analyse { candidates }),
@@ -216,6 +225,12 @@ impl Session {
             }
         });
         (reply, self.take_effects())
+    }
+
+    /// Lets the mover of the client's own game lose on time again, as no `autoplay` will move for it.
+    #[doc(hidden)]
+    pub const fn forget_autoplay(&mut self) {
+        self.autoplay_from = None;
     }
 
     fn play(&mut self, chosen: Move, now: Duration) -> Result<Ply, Refusal> {
@@ -310,7 +325,7 @@ impl Session {
     fn tick(&mut self, context: &mut Context<'_>) {
         if let Some((table, _)) = &mut context.table {
             table.tick(context.now);
-        } else if let Some(loser) = self.game.out_of_time(context.now) {
+        } else if let Some(loser) = self.deadline().and_then(|_| self.game.out_of_time(context.now)) {
             self.has_untold_timeout = self.act(loss_on_time(loser), context).is_ok();
         }
     }
@@ -342,6 +357,7 @@ impl Session {
             Command::Autoplay { plies, limits } => {
                 let plies = plies.unwrap_or(usize::MAX).min(self.most_autoplay_plies);
                 let autoplay = Box::new(Autoplay::new(&self.game, limits, plies, now)?);
+                self.autoplay_from = Some(self.game.revision());
                 return Ok(Next::Search(Search::new(Task::Autoplay(self.version(context), autoplay), &self.options)));
             }
             Command::Act(action) => {

@@ -310,6 +310,7 @@ causes! {
         NoMemory "no-memory" { share: Share } => "{share} has no room for this; try again later";
     }
     Forbidden "forbidden" {
+        SeatDuringSearch "seat-during-search" => "a seat cannot be taken while a search runs; cancel that first";
         MayNot "may-not" { who: Who, deed: Deed } => "{who} may not {deed}";
         OpenerAlone "opener-alone" { deed: Deed }
             => "only the opener may {deed}, and only while the other seat is free";

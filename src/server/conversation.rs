@@ -338,7 +338,11 @@ impl<'a> Conversation<'a> {
             Stepped::Continue(Next::Search(search)) => {
                 let signal = self.running.start_search(origin);
                 let started = self.searches.start(self.shared, self.access, origin, search, signal);
-                started.inspect_err(|_| _ = self.running.finish(origin))?;
+                if let Err(refusal) = started {
+                    self.running.finish(origin);
+                    self.session.forget_autoplay();
+                    return Err(refusal.into());
+                }
             }
         }
         if let (Some(id), Some(command), Some(version)) = (origin.id, line, version) {

@@ -204,7 +204,7 @@ impl Presence {
             }
         };
         entered.hand_out(secrets.key, kind);
-        self.sit_down(&room, entered, (secrets.key, kind), &secrets, reply, asker).await
+        self.sit_down(&room, entered, (secrets.key, kind), Some(&secrets), reply, asker).await
     }
 
     /// Comes to a table by a link or a key, and returns the reply.
@@ -232,23 +232,25 @@ impl Presence {
             seat: table.seat_of(place),
             status: table.status(),
         };
-        self.sit_down(&room, entered, (key, kind), &secrets, reply, asker).await
+        let handed_out = ticket.kind.gives().map(|_| &secrets);
+        self.sit_down(&room, entered, (key, kind), handed_out, reply, asker).await
     }
 
-    /// Stores a client's arrival along with its reply, and leaves the table at which it was.
+    /// Stores a client's arrival, and leaves the table at which it was. The reply is stored only if it hands out
+    /// secrets, as an arrival by a key can simply be repeated.
     async fn sit_down(
         &mut self,
         room: &Arc<Room>,
         mut entered: LockedRoom<'_>,
         (key, kind): (Secret, TicketKind),
-        secrets: &NewSecrets,
+        handed_out: Option<&NewSecrets>,
         reply: Reply,
         Asker { session, origin, numbering }: Asker<'_>,
     ) -> Result<String, Refusal> {
         let (now, guest) = (entered.now, entered.table().arrive(kind.place()));
         entered.table().tick(now);
         let reply = session.render(origin.id, &Ok(reply));
-        entered.commit(|| Some(numbering?.receipt(origin.line, &reply, Some(&guest), Some(secrets)))).await?;
+        entered.commit(|| Some(numbering?.receipt(origin.line, &reply, Some(&guest), Some(handed_out?)))).await?;
         let number = Some(entered.register(&guest));
         drop(entered);
         self.leave().await;

@@ -139,6 +139,21 @@ impl Table {
         (has_new_status || !news.is_empty()).then_some(news)
     }
 
+    /// An offer of this side's that the guest has been told of, and that has lapsed since without its being told.
+    pub(super) fn lapsed_unnoticed(&self, guest: &Guest, side: Side) -> Option<Offer> {
+        let mut never_told = Vec::new();
+        self.log.get(guest.told..)?.iter().find_map(|item| match *item {
+            LogItem::News(News::Offer(offerer, kind), _) if offerer == side => {
+                never_told.push(kind);
+                None
+            }
+            LogItem::News(News::Lapsed(offerer, kind), _) if offerer == side && !never_told.contains(&kind) => {
+                Some(kind)
+            }
+            _ => None,
+        })
+    }
+
     /// The plies of the game that stood after these notices, its chat, and the offers among them that still stand.
     fn story_so_far(&self, notices: &[LogItem], guest: &Guest) -> Vec<News> {
         let (mut plies, mut chat) = (Vec::new(), Vec::new());

@@ -83,6 +83,8 @@ impl Table {
         kind: Option<Offer>,
         now: Duration,
     ) -> Result<(), Refusal> {
+        // With no kind, a guest means the offer that it has read, even if that has lapsed and another stands.
+        let kind = kind.or_else(|| self.lapsed_unnoticed(guest, side.other()));
         self.request(guest, TableChange::Agree(side, self.offer_to(side, kind)?), now)
     }
 

@@ -174,6 +174,11 @@ impl Table {
         for side in Side::ALL {
             let Seat { own_name, given_name, .. } = &self.seats[side];
             let tags = self.live.tags_mut();
+            // Or else a player could put its loss on another's name.
+            if self.round.has_moved[side] && tags.iter().any(|(tag, _)| tag.eq_ignore_ascii_case(Tags::name_for(side)))
+            {
+                continue;
+            }
             match given_name.as_ref().or(own_name.as_ref()) {
                 // Only an arbiter can have used up the tags, and the game goes on without the name.
                 Some(name) => drop(tags.set(Tags::name_for(side), name)),

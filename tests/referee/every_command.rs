@@ -10,7 +10,7 @@ use crate::{accept, session_after};
 
 /// After one of these the session may have another kind of game.
 const NEW_STARTS: [&str; 7] = ["newgame", "setup", "setposition", "load", "import", "seat", "quit"];
-const FOR_TABLES: [&str; 4] = ["table", "offer", "accept", "decline"];
+const FOR_TABLES: [&str; 9] = ["abort", "claim", "patience", "name", "say", "table", "offer", "accept", "decline"];
 
 #[derive(Clone, Copy, Debug)]
 enum Kind {

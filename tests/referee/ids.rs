@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use rand::rngs::ChaCha12Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use stratego::hosting::{Dispatcher, Output, Pause, Signal};
+use stratego::hosting::{Context, Dispatcher, Next, Output, Pause, Signal};
 use stratego::{Refusal, Session};
 
 /// Blue's one mover has one move on each turn, and red is too far away to learn which piece is the flag.
@@ -179,4 +180,18 @@ fn autoplay_charges_each_move_its_own_time() {
     let copy =
         session.reply("record").lines().filter_map(|line| line.strip_prefix("record ")).collect::<Vec<_>>().join("\n");
     assert_eq!(copy.parse::<stratego::Record>().unwrap().game().history().len(), 4);
+}
+
+#[test]
+fn a_query_during_autoplay_brings_no_loss_on_time() {
+    let mut session = playing();
+    let mut step =
+        |line: &str, seconds| session.step(line.parse().unwrap(), Context::alone(Duration::from_secs(seconds))).0;
+    step("clock 1000000", 0);
+    let Next::Search(search) = step("autoplay plies 2 nodes 1", 0) else { panic!() };
+    let Next::Answer(Ok(status)) = step("status", 2000) else { panic!() };
+    assert_eq!(status.to_string(), "ply 0\nturn red\nok\n");
+    let found = search.run(&mut (|| Signal::Open, drop));
+    let (answer, _) = session.conclude(found, Signal::Open, Context::alone(Duration::from_secs(900)));
+    assert!(answer.unwrap().to_string().contains("ply 2\n"));
 }

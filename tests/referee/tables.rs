@@ -248,6 +248,28 @@ fn an_answer_is_to_the_offer_that_was_read() {
 }
 
 #[test]
+fn a_bare_accept_is_not_for_an_offer_that_has_taken_the_place_of_the_one_that_was_read() {
+    let mut room = Room::playing(None);
+    for (client, line) in [(RED, "move a1a2"), (BLUE, "move c4c3"), (RED, "offer undo"), (BLUE, "wait")] {
+        room.accepts(client, line);
+    }
+    room.accepts(RED, "move a2a3");
+    room.accepts(RED, "offer draw");
+    room.refuses(BLUE, "accept", "no-offer");
+    room.accepts(BLUE, "wait");
+    assert_eq!(room.ask(BLUE, "accept"), "result draw agreement / ok");
+}
+
+#[test]
+fn a_loss_cannot_be_put_on_another_name() {
+    let mut room = Room::playing(None);
+    for line in ["name An", "name Ann", "move a1a2", "name Cat", "name \"\"", "resign red"] {
+        room.accepts(RED, line);
+    }
+    assert_eq!(room.ask(BLUE, "tags"), "tag Red \"Ann\" / ok");
+}
+
+#[test]
 fn a_flood_of_setups_or_chat_is_refused_and_the_game_goes_on() {
     let mut room = Room::open(RULES);
     room.fill();

@@ -214,3 +214,26 @@ fn news_that_is_lost_before_a_stored_move_is_told_all_the_same() {
     assert!(red.line().contains("moved red a5 a6"));
     assert!(!exchange(&mut red, "wait 0")["reply"]["text"].as_str().unwrap().contains("ply"));
 }
+
+#[test]
+fn no_search_outlasts_the_taking_of_a_seat() {
+    everywhere(|client| {
+        client.send("@a analyse infinite");
+        client.refused("seat blue", "forbidden");
+        client.send("cancel\nseat blue");
+        expect(client, &["@a error cancelled ", "ok", "ok"]);
+    });
+}
+
+#[test]
+fn the_end_of_input_reaches_a_wait_that_starts_again_after_a_lost_reply() {
+    let proxied = Proxied::start();
+    let mut pipe = Pipe::to(&proxied.server.address);
+    pipe.send("@w wait");
+    pipe.ok("isready");
+    proxied.lose_reply("waiting red blue", || pipe.send("newgame"));
+    pipe.close_input();
+    proxied.mend();
+    expect(&mut pipe, &["waiting red blue", "ok", "@w waiting red blue", "@w ok"]);
+    assert_eq!(pipe.end().0, Some(0));
+}

@@ -7,7 +7,9 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::common::ENGINE;
-use crate::seats::Seats;
+use crate::pipe::Pipe;
+use crate::proxy::Proxied;
+use crate::seats::{ROWS, Seats};
 use crate::server::{MANUAL_CLOCK, Server, Talk, field};
 use crate::storage::database;
 
@@ -59,6 +61,20 @@ fn a_client_that_answers_no_ping_is_absent_until_it_does() {
     blue.0.flush().unwrap();
     assert_eq!(red.ok("wait"), "present blue\nturn red\nok");
     blue.ok("resign blue");
+}
+
+#[test]
+fn a_player_whose_return_starts_its_clock_keeps_its_seat_though_the_reply_is_lost() {
+    let proxied = Proxied::start();
+    let Seats { mut red, mut blue, red_key, .. } = Seats::seated(&proxied.server, "100000000");
+    red.ok(&format!("setup red {ROWS}\ntable leave"));
+    blue.ok(&format!("setup blue {ROWS}"));
+    let mut red = Pipe::to(&proxied.server.address);
+    red.ok("isready");
+    proxied.lose_reply("seat red", || red.send(&format!("table join {red_key}")));
+    proxied.mend();
+    assert_eq!(field(&red.reply(), "key"), red_key);
+    red.ok("move a4a5");
 }
 
 #[test]

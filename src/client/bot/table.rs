@@ -68,7 +68,11 @@ impl SeatedBot {
             self.client.ask(Command::Wait(None))?;
             self.attempt(AtTable::Accept(Some(Offer::Rematch)))?;
         }
-        self.side = self.side.other();
+        // A whole game may have been called off meanwhile, so the colours need not simply have swapped.
+        let Reply::Table { seat: TableSeat::Player(side), .. } = self.client.ask(TableCommand::Describe)? else {
+            return Err(Error::Garbled("table"));
+        };
+        self.side = side;
         Ok(())
     }
 

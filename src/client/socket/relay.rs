@@ -190,12 +190,13 @@ impl<'a, W: Write> Relay<'a, W> {
         if !self.is_quitting {
             self.running.heed(&mut self.input.queue);
         }
-        for (origin, signal) in &self.started {
-            connection.tell(origin.id, signal.get()).await?;
-        }
         if let Some(Sent { line, signal, .. }) = &self.under_way {
             connection.tell(None, signal.as_ref().map_or(Signal::Open, SharedSignal::get)).await?;
             connection.send_once(self.number, line).await?;
+        }
+        // These come second, as a server that owes the reply to that command starts nothing again before it has it.
+        for (origin, signal) in &self.started {
+            connection.tell(origin.id, signal.get()).await?;
         }
         tokio::select! {
             () = self.input.receive(), if !self.is_quitting => Ok(ControlFlow::Continue(())),
