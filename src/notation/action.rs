@@ -199,8 +199,14 @@ pub(crate) fn a_move(input: &str) -> Parsed<'_, Action> {
 /// The move of a line such as `move e4e5`. It is a short cut: the full grammar reads such a line to the same move.
 #[inline(always)]
 pub(crate) fn bare_move(line: &[u8]) -> Option<Move> {
-    let word = str::from_utf8(line.strip_prefix(b"move ")?).ok()?;
-    let (rest, played) = words::a_move(word).ok()?;
+    let word = line.strip_prefix(b"move ")?;
+    // Checking that it is text would take a twentieth of the line's time, and the usual form needs no check.
+    if let Some((from, rest)) = words::leading_square(word)
+        && let Some((to, b"")) = words::leading_square(rest)
+    {
+        return Some(Move::Piece { from, to });
+    }
+    let (rest, played) = words::a_move(str::from_utf8(word).ok()?).ok()?;
     matches!(rest, "" | "\r").then_some(played)
 }
 

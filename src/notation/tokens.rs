@@ -79,7 +79,7 @@ impl fmt::Display for Army {
     }
 }
 
-// Replies hold many squares, moves and sides, so those bypass the formatting machinery.
+// Replies hold many squares, moves, sides and ranks, so those bypass the formatting machinery.
 
 impl Serialize for Square {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -104,6 +104,12 @@ impl Serialize for Side {
     }
 }
 
+impl Serialize for RankName {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
 macro_rules! serialize_by_displaying {
     ($($type:ty),*) => {$(
         impl Serialize for $type {
@@ -114,7 +120,7 @@ macro_rules! serialize_by_displaying {
     )*};
 }
 
-serialize_by_displaying!(Rank, RankName, Army, Ruleset, Rule, Rules, Setup, Position, Action);
+serialize_by_displaying!(Rank, Army, Ruleset, Rule, Rules, Setup, Position, Action);
 
 struct Parse<T>(PhantomData<T>);
 

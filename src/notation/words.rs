@@ -225,13 +225,19 @@ pub(crate) fn viewer(input: &str) -> Token<'_, Viewer> {
 
 #[inline(always)]
 pub(crate) fn square(input: &str) -> Token<'_, Square> {
-    let (column, row, length) = match *input.as_bytes() {
-        [column, b'1', b'0', ..] => (column, 9, 3),
-        [column, digit @ b'1'..=b'9', ..] => (column, digit - b'1', 2),
-        _ => return Err(nom::Err::Error(())),
+    let (square, rest) = leading_square(input.as_bytes()).ok_or(nom::Err::Error(()))?;
+    Ok((&input[input.len() - rest.len()..], square))
+}
+
+/// The square that some bytes begin with, and the rest of them.
+#[inline(always)]
+pub(super) fn leading_square(bytes: &[u8]) -> Option<(Square, &[u8])> {
+    let (column, row, rest) = match bytes {
+        [column, b'1', b'0', rest @ ..] => (column, 9, rest),
+        [column, digit @ b'1'..=b'9', rest @ ..] => (column, digit - b'1', rest),
+        _ => return None,
     };
-    let square = Square::new(column.to_ascii_lowercase().wrapping_sub(b'a'), row).ok_or(nom::Err::Error(()))?;
-    Ok((&input[length..], square))
+    Some((Square::new(column.to_ascii_lowercase().wrapping_sub(b'a'), row)?, rest))
 }
 
 /// `e4e5`, `e4-e5`, `e4xe5`, `e4 e5` or `pass`.

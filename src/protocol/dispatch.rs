@@ -146,7 +146,10 @@ impl Dispatcher {
     fn start(&mut self, request: Request, session: &mut Session, out: &mut impl Output) -> io::Result<Option<Pause>> {
         let origin = Origin { line: self.queue.line_number(), id: request.id };
         let (next, effects) = match self.running.admit(request) {
-            Ok(command) => session.step(command, Context::alone(host::game_time())),
+            Ok(command) => {
+                let now = if session.needs_time_for(&command) { host::game_time() } else { Duration::ZERO };
+                session.step(command, Context::alone(now))
+            }
             Err(refusal) => (refusal.into(), Default::default()),
         };
         match next {

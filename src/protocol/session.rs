@@ -197,6 +197,12 @@ impl Session {
         (next.unwrap_or_else(Next::from), self.take_effects())
     }
 
+    /// Whether the time makes a difference to a step. On some systems, reading it takes a call to the kernel.
+    pub(super) const fn needs_time_for(&self, command: &Command) -> bool {
+        self.game.has_clock()
+            || matches!(command, Command::Act(Action::Clock(_)) | Command::Load(_) | Command::Import(_))
+    }
+
     /// The answer to a search that has ended under this signal. For `play` and `autoplay` it makes the moves.
     #[doc(hidden)]
     pub fn conclude(&mut self, Found(found): Found, signal: Signal, mut context: Context<'_>) -> (Answer, Effects) {
