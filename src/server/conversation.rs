@@ -29,6 +29,8 @@ use crate::{Command, Id, Session};
 
 /// A client that has kept a thread busy for this long rests for as long again.
 const STINT: Duration = Duration::from_millis(2);
+/// The bytes of the reply to a move, or of its news.
+const USUAL_REPLY: usize = 128;
 
 /// The query of a socket's address, which names a way into a stored session.
 #[derive(Clone, serde::Deserialize)]
@@ -528,20 +530,18 @@ impl<'a> Conversation<'a> {
 
     /// Renders a reply that may be long, if there is room for it. A change has paid for its reply beforehand.
     fn render_within_budget(&mut self, id: Option<Id>, answer: &Answer, effects: &Effects) -> Result<String, Refusal> {
-        let mut start = [0; memory::SMALL_MESSAGE];
-        let mut rest = &mut start[..];
-        if self.session.write(id, answer, &mut rest).is_ok() {
-            let length = memory::SMALL_MESSAGE - rest.len();
-            return Ok(String::from_utf8_lossy(&start[..length]).into_owned());
+        let mut measured = Measured { start: Vec::with_capacity(USUAL_REPLY), length: 0 };
+        let _ = self.session.write(id, answer, &mut measured);
+        let Measured { start, length } = measured;
+        if length <= memory::SMALL_MESSAGE {
+            return Ok(String::from_utf8(start).unwrap_or_default());
         }
-        let mut length = Counter(0);
-        let _ = self.session.write(id, answer, &mut length);
         // A numbered reply is also escaped, in a buffer that doubles.
         let copies = if self.numbering.is_some() { 5 } else { 2 };
         if effects.must_be_stored() {
-            self.reply_charge.settle(length.0 * copies);
+            self.reply_charge.settle(length * copies);
         } else {
-            self.reply_charge.resize(length.0 * copies)?;
+            self.reply_charge.resize(length * copies)?;
         }
         Ok(self.session.render(id, answer))
     }
@@ -574,11 +574,18 @@ impl<'a> Conversation<'a> {
     }
 }
 
-struct Counter(usize);
+/// Counts what is written, and keeps it while it is a small message.
+struct Measured {
+    start: Vec<u8>,
+    length: usize,
+}
 
-impl std::io::Write for Counter {
+impl std::io::Write for Measured {
     fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.0 += bytes.len();
+        self.length += bytes.len();
+        if self.length <= memory::SMALL_MESSAGE {
+            self.start.extend_from_slice(bytes);
+        }
         Ok(bytes.len())
     }
 

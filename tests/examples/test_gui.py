@@ -92,11 +92,14 @@ class Gui(Case):
     @mock.patch("gui.THINKING_MS", 10**9)
     def test_the_player_can_resign_while_the_computer_thinks(self):
         engine = self.keep(Engine(timeout=PATIENCE))
-        engine.setposition("blue", "a1=rF b1=r4 i10=b4 j10=bF")
+        # With so many pieces the search never runs out of work.
+        engine.setup("red")
+        engine.setup("blue")
+        engine.pass_()
 
         def person(board):
             board.resign_button.invoke()
-            self.assertEqual((board.news["text"], engine.history()), ("Result: blue, by resignation", []))
+            self.assertEqual((board.news["text"], engine.history()), ("Result: blue, by resignation", ["pass"]))
 
         self.drive(Board(engine), person)
 

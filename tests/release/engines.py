@@ -34,9 +34,11 @@ class Reply:
 
     @property
     def error(self) -> str | None:
-        """The code of a refusal, with its reason if it has one."""
+        """The code of a refusal, with its reason if it is an illegal move."""
         if (fields := self.json) is not None:
-            return None if fields["ok"] else " ".join(fields[key] for key in ("code", "reason") if key in fields)
+            if fields["ok"]:
+                return None
+            return f"illegal-move {fields['reason']}" if fields["code"] == "illegal-move" else str(fields["code"])
         words = self.lines[-1].split(" ")
         if words[0] == "ok":
             return None
