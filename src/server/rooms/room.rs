@@ -233,10 +233,11 @@ impl<'a> LockedRoom<'a> {
 
     /// Stores what has changed, if anything has, along with the reply that a client may ask for again.
     pub(crate) async fn commit(&mut self, last_reply: impl FnOnce() -> Option<LastReply>) -> Result<(), Refusal> {
-        let (began, room) = (self.room.rooms.storage.now(), self.room);
-        if self.table().has_changed() {
-            self.table().date_new_game(|| room.rooms.storage.timeline().today(), began);
+        if !self.table().has_changed() {
+            return self.pay();
         }
+        let (began, room) = (self.room.rooms.storage.now(), self.room);
+        self.table().date_new_game(|| room.rooms.storage.timeline().today(), began);
         self.pay()?;
         let Some(update) = self.take_update() else { return Ok(()) };
         let last_reply = last_reply();
