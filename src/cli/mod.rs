@@ -15,10 +15,10 @@ mod train;
 #[cfg_attr(not(feature = "web"), path = "no_web.rs")]
 mod web;
 
+use std::io;
 use std::process::ExitCode;
-use std::{env, io};
 
-use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::host::rehearsal;
 
@@ -52,22 +52,10 @@ enum Tool {
     Completions { shell: clap_complete::Shell },
 }
 
-impl Arguments {
-    /// Reads a sound command line that has no subcommand. The definitions of those would cost every session memory.
-    fn of_plain_engine() -> Option<Self> {
-        let is_subcommand = |word: &str| word == "help" || Tool::has_subcommand(word);
-        if env::args_os().skip(1).any(|word| word.to_str().is_some_and(is_subcommand)) {
-            return None;
-        }
-        let matches = engine::Arguments::augment_args(clap::Command::new("stratego")).try_get_matches().ok()?;
-        Some(Self { engine: engine::Arguments::from_arg_matches(&matches).ok()?, tool: None })
-    }
-}
-
 /// Runs the program on its command line.
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).init();
-    match run(Arguments::of_plain_engine().unwrap_or_else(Arguments::parse)) {
+    match run(Arguments::parse()) {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
