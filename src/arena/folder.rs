@@ -138,8 +138,7 @@ impl MatchFolder {
         }
         let [red, blue] = Side::ALL.map(|side| self.names[fixture.players[side]].trim());
         for (name, wanted) in [("Red", red), ("Blue", blue), ("Game", &fixture.number.to_string())] {
-            let found = record.tags.iter().find(|(tag, _)| tag.eq_ignore_ascii_case(name));
-            if let Some((_, text)) = found.filter(|&(_, text)| text != wanted) {
+            if let Some(text) = record.tags.get(name).filter(|&text| text != wanted) {
                 return Some(format!("its tag {name} is {}, not {}", quoted_line(text), quoted_line(wanted)));
             }
         }

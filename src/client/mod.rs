@@ -23,7 +23,7 @@ use crate::notation::Quoted;
 use crate::protocol::reply::read::{Ending, id_of};
 use crate::protocol::reply::{Answer, Info, Reply, Unreadable};
 use crate::protocol::{Command, Id, Session};
-use crate::refusal::{Code, Refusal};
+use crate::refusal::Refusal;
 
 /// It stands for a wait with no limit, which an `Instant` cannot hold.
 const CENTURY: Duration = Duration::from_secs(100 * 365 * 24 * 60 * 60);
@@ -173,11 +173,10 @@ impl Client {
         self.unanswered.push_back((id, command));
     }
 
-    /// The command that a reply is for. One that is refused for its id is answered before the one that has it.
+    /// The command that a reply is for.
     fn take_unanswered(&mut self, id: Option<Id>, ending: &Ending) -> Option<Command> {
-        let is_second = matches!(ending, Ending::Error(refusal) if refusal.code == Code::IdInUse);
         let mut with_that_id = (0..self.unanswered.len()).filter(|&index| self.unanswered[index].0 == id);
-        Some(self.unanswered.remove(with_that_id.nth(is_second.into())?)?.1)
+        Some(self.unanswered.remove(with_that_id.nth(ending.is_for_second().into())?)?.1)
     }
 
     /// The engine's next message, or `None` if there is none within `longest`.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::cue::Cue;
 use super::grammar::Request;
 use super::id::Id;
-use super::queue::{Queue, Signal};
+use super::queue::Queue;
 use super::reply::{Answer, Info, Reply};
 use super::running::{Interruption, Origin, Running, SharedSignal};
 use super::search::{Found, Search};
@@ -207,7 +207,7 @@ impl Dispatcher {
         session.write(origin.id, answer, out)?;
         if out.replied(origin.line, answer.as_ref().err()).is_break() {
             self.has_ended = true;
-            self.running.signal(Interruption { signal: Signal::Cancel, target: None });
+            self.running.signal(Interruption::CANCEL_ALL);
         }
         Ok(())
     }

@@ -53,7 +53,7 @@ impl Session {
             let Some(Request { id, command }) = request else { return Ok(()) };
             let format = self.options.format;
             let tell = |report| {
-                let lines = reply::in_memory(|out| format.write_info(id, &report, out));
+                let lines = format.render_info(id, &report);
                 lines.split_inclusive('\n').for_each(&mut info);
             };
             let answer = command.and_then(|command| self.finish(command, &mut (|| ahead().into(), tell)));

@@ -50,6 +50,7 @@ pub struct Interruption {
 impl Interruption {
     /// What `quit` does to the running commands.
     pub const QUIT: Self = Self { signal: Signal::Closed, target: None };
+    pub(super) const CANCEL_ALL: Self = Self { signal: Signal::Cancel, target: None };
 
     fn reaches(&self, job: &Job) -> bool {
         self.target.is_none() || self.target == job.origin.id
@@ -211,6 +212,6 @@ impl Running {
 /// Nobody will hear of the searches, so they end.
 impl Drop for Running {
     fn drop(&mut self) {
-        self.signal(Interruption { signal: Signal::Cancel, target: None });
+        self.signal(Interruption::CANCEL_ALL);
     }
 }

@@ -297,7 +297,7 @@ impl Session {
     /// A report as it is written.
     #[doc(hidden)]
     pub fn render_info(&self, id: Option<Id>, info: &Info) -> String {
-        reply::in_memory(|out| self.options.format.write_info(id, info, out))
+        self.options.format.render_info(id, info)
     }
 
     fn take_effects(&mut self) -> Effects {

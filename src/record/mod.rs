@@ -25,7 +25,7 @@ pub use timing::TimeControl;
 pub(crate) use timing::Timing;
 pub(crate) use undone::Undone;
 
-use crate::game::{Game, Move, Outcome, PhaseError, Ply, Rank, Reason, Setup, Side, Viewer};
+use crate::game::{Game, Move, Outcome, Ply, Rank, Reason, Setup, Side, Viewer};
 use crate::notation::action::{self, MoveText};
 use crate::notation::{Action, words};
 use crate::refusal::{Cause, Refusal};
@@ -149,9 +149,7 @@ impl Record {
     /// # Errors
     /// A move has been made, or the game is over.
     pub fn set_time_control(&mut self, control: TimeControl) -> Result<(), Refusal> {
-        if self.game.outcome().is_some() {
-            return Err(PhaseError::GameOver.into());
-        }
+        self.game.check_not_over()?;
         if !self.game.history().is_empty() {
             return Err(Cause::ClockTooLate.into());
         }

@@ -264,7 +264,7 @@ impl Presence {
     pub(super) async fn record(&self, shared: &Shared, game: usize) -> Answer {
         let table = self.room().ok_or_else(no_table)?.id;
         let script = shared.rooms.storage().read(move |db| rows::record(db, table, game)).await?;
-        Ok(Reply::Record { lines: script.lines().map(str::to_owned).collect() })
+        Ok(Reply::record(&script))
     }
 
     /// The ticket of a link or key, if this connection may use it.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::journal::TableChange;
 use super::{Guest, Table};
-use crate::game::{PhaseError, Side};
+use crate::game::Side;
 use crate::player::Level;
 use crate::record::Tags;
 use crate::refusal::{Cause, Refusal};
@@ -119,9 +119,7 @@ impl Table {
 
     /// Gives the free seat to the computer, which sets up at once.
     pub(crate) fn seat_computer(&mut self, guest: &mut Guest, level: Level, now: Duration) -> Result<(), Refusal> {
-        if self.game().outcome().is_some() {
-            return Err(PhaseError::GameOver.into());
-        }
+        self.game().check_not_over()?;
         self.request(guest, TableChange::SeatComputer(level), now)
     }
 
@@ -156,9 +154,7 @@ impl Table {
     }
 
     pub(super) fn set_tag(&mut self, name: &str, text: &str) -> Result<(), Refusal> {
-        if self.game().outcome().is_some() {
-            return Err(PhaseError::GameOver.into());
-        }
+        self.game().check_not_over()?;
         self.live.tags_mut().set(name, text)?;
         if let Some(side) = Side::ALL.into_iter().find(|&side| Tags::name_for(side).eq_ignore_ascii_case(name)) {
             self.seats[side].given_name = Some(text.into());
@@ -175,8 +171,7 @@ impl Table {
             let Seat { own_name, given_name, .. } = &self.seats[side];
             let tags = self.live.tags_mut();
             // Or else a player could put its loss on another's name.
-            if self.round.has_moved[side] && tags.iter().any(|(tag, _)| tag.eq_ignore_ascii_case(Tags::name_for(side)))
-            {
+            if self.round.has_moved[side] && tags.get(Tags::name_for(side)).is_some() {
                 continue;
             }
             match given_name.as_ref().or(own_name.as_ref()) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::journal::TableChange;
 use super::seats::Occupant;
 use super::{Guest, Table};
-use crate::game::{Outcome, PhaseError, Reason, Side, Status};
+use crate::game::{Outcome, Reason, Side, Status};
 use crate::refusal::{Cause, Refusal};
 
 const PATIENCE_WITH_CLOCK: Duration = Duration::from_mins(10);
@@ -39,9 +39,7 @@ impl Table {
     }
 
     pub(crate) fn claim(&mut self, guest: &mut Guest, side: Side, is_draw: bool, now: Duration) -> Result<(), Refusal> {
-        if self.game().outcome().is_some() {
-            return Err(PhaseError::GameOver.into());
-        }
+        self.game().check_not_over()?;
         let other = side.other();
         match self.time_until_claim(side, now) {
             Some(Duration::ZERO) => {}

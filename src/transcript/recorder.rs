@@ -13,7 +13,6 @@ use super::secrets::Secrets;
 use crate::host::lock;
 use crate::protocol::reply::read::{Ending, id_of};
 use crate::protocol::{Command, Cue, Id, Patient, Query, Queue, Request};
-use crate::refusal::Code;
 
 /// Listens in on a session's input and output. A reply is in the file before the client has it.
 #[derive(Clone)]
@@ -182,8 +181,7 @@ impl Recording {
     fn add_to_reply(&mut self, line: &str) {
         let (id, ending) = (id_of(line), Ending::of(line).filter(|_| !format::is_info(line)));
         let line = self.without_secrets(line);
-        // A command that is refused for its id is answered before the one that has it.
-        let is_second = matches!(&ending, Some(Ending::Error(refusal)) if refusal.code == Code::IdInUse);
+        let is_second = ending.as_ref().is_some_and(Ending::is_for_second);
         let mut unanswered = self.entries.iter_mut().filter(|entry| !entry.is_answered && entry.id == id);
         let Some(entry) = unanswered.nth(is_second.into()) else { return };
         entry.exchange.add_line(line);

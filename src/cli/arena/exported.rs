@@ -49,6 +49,6 @@ pub(super) fn standings(folders: &[PathBuf]) -> anyhow::Result<Standings> {
 }
 
 fn name(record: &Record, side: Side) -> Option<&str> {
-    let (_, name) = record.tags().find(|(tag, _)| tag.eq_ignore_ascii_case(Tags::name_for(side)))?;
+    let name = record.tags.get(Tags::name_for(side))?;
     Some(name.trim()).filter(|name| !name.is_empty())
 }

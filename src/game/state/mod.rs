@@ -170,6 +170,13 @@ impl Game {
         }
     }
 
+    pub(crate) fn check_not_over(&self) -> Result<(), PhaseError> {
+        if self.outcome().is_some() {
+            return Err(PhaseError::GameOver);
+        }
+        Ok(())
+    }
+
     /// The side to move, in a game that is being played.
     #[inline]
     pub(crate) fn mover(&self) -> Result<Side, PhaseError> {
@@ -217,9 +224,7 @@ impl Game {
     /// # Errors
     /// The game is already over.
     pub fn declare(&mut self, outcome: Outcome) -> Result<(), PhaseError> {
-        if self.outcome().is_some() {
-            return Err(PhaseError::GameOver);
-        }
+        self.check_not_over()?;
         self.phase = Phase::Declared(outcome);
         Ok(())
     }

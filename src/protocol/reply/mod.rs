@@ -68,6 +68,10 @@ impl Format {
         }
     }
 
+    pub(super) fn render_info(self, id: Option<Id>, info: &Info) -> String {
+        in_memory(|out| self.write_info(id, info, out))
+    }
+
     pub(super) fn write_info(self, id: Option<Id>, info: &Info, out: &mut impl Write) -> io::Result<()> {
         match (self, id) {
             (Self::Text, None) => text::info(out, info),
