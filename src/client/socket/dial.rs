@@ -41,8 +41,10 @@ impl FromStr for Address {
             Some("https" | "wss") => true,
             _ => return Err(NoAddress),
         };
-        let path = uri.path().trim_end_matches('/');
-        let path = path.strip_suffix("/socket").unwrap_or(path);
+        let mut path = uri.path();
+        while let Some((front, "" | "socket")) = path.rsplit_once('/') {
+            path = front;
+        }
         if path.is_empty() {
             return Err(NoAddress);
         }
@@ -119,6 +121,20 @@ impl From<tungstenite::Error> for Outage {
             }
             tungstenite::Error::Io(error) => Self::passing(error),
             other => Self::passing(other),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_address_is_what_stands_before_its_slashes_and_socket() {
+        let link = |text: &str| text.parse::<Address>().ok().map(|address| address.link());
+        for end in ["", "/", "/socket", "//socket/", "/socket/socket"] {
+            assert_eq!(link(&format!("ws://e/a/b{end}")).as_deref(), Some("http://e/a/b/"));
+            assert_eq!(link(&format!("ws://e{end}")), None);
         }
     }
 }
