@@ -11,7 +11,7 @@ use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{Message, Utf8Bytes};
 
 /// The same for the relay and for every client, and the size that the server uses.
-pub const READ_BUFFER: usize = 2 << 10;
+pub const READ_BUFFER: usize = 1 << 10;
 /// A `classic` army with its marshal in the front corner.
 pub const ROWS: &str = "1233444555/5666677778/8888999999/99SBBBBBBF";
 

@@ -105,7 +105,7 @@ async fn moves() -> bool {
         "{TABLES} busy tables: {ours:.0} moves a second, and {bare:.0} through a bare relay: {:.2} of it",
         ours / bare
     );
-    ours >= bare / 3.0
+    ours >= 0.4 * bare
 }
 
 /// Games under way, in which both players wait.

@@ -1,10 +1,13 @@
 //! A client's session over a socket: a line in, a reply out, and what the command did stored in between.
 
-use std::future::pending;
+use std::net::IpAddr;
+use std::pin::Pin;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::ws::WebSocket;
-use tokio::time::{Instant, MissedTickBehavior, interval_at, sleep, timeout};
+use futures_util::future::OptionFuture;
+use tokio::time::{Instant, sleep, timeout};
 
 use super::Shared;
 use super::budget::{Charge, Payer};
@@ -15,9 +18,10 @@ use super::numbered::{Bookmark, ClientMessage, Numbering, ServerMessage, Started
 use super::seating::{self, Asker, Presence};
 use super::secret::Secret;
 use super::sessions::{State, Stored};
-use super::socket::{CloseReason, HEARTBEAT, Socket};
+use super::socket::{CloseReason, Socket, heartbeat};
 use super::stage::Part;
 use super::storage::sessions::SessionKind;
+use super::storage::to_json;
 use super::thinking::{Event, Searches};
 use crate::Reply;
 use crate::game::Status;
@@ -44,29 +48,36 @@ pub(super) struct Parameters {
 }
 
 /// Serves a socket after its handshake. Refusals are close frames, since a page cannot read an HTTP status.
-pub(super) async fn serve(shared: &Shared, frames: WebSocket, access: Access, peer: Peer, parameters: Parameters) {
-    let mut socket = Socket::new(frames, peer.meter.clone(), shared.budget.open(Payer::Client(access)));
-    let (mut stopping, interruption) = (shared.stopping.subscribe(), socket.interruption());
-    // A conversation is only ever asked to end, so that none is dropped between a change and its storing.
-    let interrupt = async {
-        let _ = stopping.wait_for(|&is_stopping| is_stopping).await;
-        interruption.notify_one();
-        pending().await
-    };
-    let Err(reason): Ended = tokio::select! {
-        ended = converse(shared, &mut socket, access, peer, parameters) => ended,
-        never = interrupt => never,
-    };
-    socket.close(if *shared.stopping.borrow() { CloseReason::Stopping } else { reason }).await;
+pub(super) fn serve(
+    shared: Arc<Shared>,
+    frames: WebSocket,
+    access: Access,
+    peer: Peer,
+    parameters: Parameters,
+) -> impl Future<Output = ()> {
+    // A future keeps room for all its arguments and locals for as long as it lives, so what is large is boxed.
+    let network = peer.network;
+    let mut socket = Box::new(Socket::new(frames, peer, shared.budget.open(Payer::Client(access))));
+    async move {
+        let Err(reason) = converse(&shared, &mut socket, access, network, parameters).await;
+        let reason = if *shared.stopping.borrow() { CloseReason::Stopping } else { reason };
+        socket.close(reason).await;
+    }
 }
 
 type Ended = Result<std::convert::Infallible, CloseReason>;
 
-async fn converse(shared: &Shared, socket: &mut Socket, access: Access, peer: Peer, parameters: Parameters) -> Ended {
+async fn converse(
+    shared: &Shared,
+    socket: &mut Socket,
+    access: Access,
+    network: IpAddr,
+    parameters: Parameters,
+) -> Ended {
     let share = access.choose(shared.capacity.sockets_for_token(), shared.capacity.sockets_per_link());
     let _permit = shared.sockets.take(access, share).map_err(CloseReason::TooManySockets)?;
     let charge = |bytes| shared.budget.charge(Payer::Client(access), bytes).map_err(|_| CloseReason::NoMemory);
-    peer.meter.replace(charge(memory::SOCKET)?);
+    socket.charge_connection(charge(memory::SOCKET)?);
     let mut conversation = Box::new(Conversation {
         shared,
         socket,
@@ -74,7 +85,7 @@ async fn converse(shared: &Shared, socket: &mut Socket, access: Access, peer: Pe
         session: new_session(access),
         charge: charge(memory::SESSION)?,
         reply_charge: charge(0)?,
-        presence: Presence::new(access, peer.network),
+        presence: Presence::new(access, network),
         running: Running::default(),
         searches: Searches::default(),
         stored: None,
@@ -140,7 +151,7 @@ type Stepped = std::ops::ControlFlow<String, Next>;
 
 impl<'a> Conversation<'a> {
     async fn take_over(&mut self, kind: SessionKind, secret: Secret) -> Stored<'a> {
-        Stored::take_over(self.shared, kind, self.access, secret, self.socket.interruption()).await
+        Stored::take_over(self.shared, kind, self.access, secret, self.socket.hangup()).await
     }
 
     /// Takes up the stored session that the address names, if it names one.
@@ -210,8 +221,7 @@ impl<'a> Conversation<'a> {
 
     async fn run(&mut self) -> Ended {
         Box::pin(self.catch_up()).await?;
-        let mut heartbeat = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
-        heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut heartbeat = heartbeat();
         loop {
             if self.socket.is_silent() != self.presence.is_silent() {
                 Box::pin(self.presence.set_silent(self.socket.is_silent())).await;
@@ -239,15 +249,16 @@ impl<'a> Conversation<'a> {
             if self.running.is_blocked() {
                 self.busy = Duration::ZERO;
             }
+            let timeline = self.shared.rooms.storage().timeline();
             tokio::select! {
                 biased;
-                () = or_never(changed) => {}
+                Some(()) = OptionFuture::from(changed) => {}
                 Some(report) = self.searches.next() => Box::pin(self.pass_on(report.0, report.1)).await?,
                 watched = self.socket.watch(&self.running) => watched?,
                 _ = heartbeat.tick() => self.socket.beat().await?,
-                () = or_never(self.part.as_mut().map(Part::round_ends)) => {}
-                () = or_never(self.running.time_to_wait().map(sleep)) => {}
-                () = or_never(own_flag.map(|time| self.shared.rooms.storage().timeline().sleep_until(time))) => {}
+                Some(()) = seldom(self.part.as_mut(), Part::round_ends) => {}
+                Some(()) = seldom(self.running.time_to_wait(), sleep) => {}
+                Some(()) = seldom(own_flag, |time| timeline.sleep_until(time)) => {}
             }
         }
     }
@@ -316,11 +327,17 @@ impl<'a> Conversation<'a> {
         let stepped = match command {
             // It must work even while its table cannot be read.
             Command::Quit => Stepped::Continue(Next::Interrupt(Interruption::QUIT)),
+            // Anyone may wait, and the table has its say when the news are asked for.
+            Command::Wait(longest) => {
+                version = is_announced.then(|| self.session.version(&Context::alone(Duration::ZERO)));
+                Stepped::Continue(Next::Wait(longest))
+            }
             Command::Seat(seat) if self.session.seat() == Some(seat) && std::mem::take(&mut self.may_repeat_seat) => {
                 Stepped::Continue(Reply::Done {}.into())
             }
             command => {
-                let (admission, growth) = (self.admission(&command).await?, self.session.most_growth(&command));
+                let admission = self.admission(command.is_search()).await?;
+                let growth = self.session.most_growth(&command);
                 let work = |session: &mut Session, context: Context<'_>| {
                     let present = *version.insert(session.version(&context));
                     match present.check_unchanged(started_in.filter(|_| command.is_search()).unwrap_or(present)) {
@@ -381,6 +398,9 @@ impl<'a> Conversation<'a> {
     async fn answer_what_is_due(&mut self) -> Result<(), CloseReason> {
         self.socket.signal(&self.running);
         for (origin, signal) in self.running.waits() {
+            if signal == Signal::Open && self.presence.is_up_to_date(self.shared) {
+                continue;
+            }
             if let Some(reply) = self.news(origin, signal).await.transpose() {
                 self.running.finish(origin);
                 self.reply(origin, reply).await?;
@@ -446,17 +466,18 @@ impl<'a> Conversation<'a> {
         self.charge.settle(memory::SESSION + self.session.memory() + self.running.memory());
         if self.busy > STINT {
             self.socket.flush().await?;
-            sleep(std::mem::take(&mut self.busy)).await;
+            Box::pin(sleep(std::mem::take(&mut self.busy))).await;
         }
         Ok(())
     }
 
-    async fn send(&mut self, number: u64, text: String) -> Result<(), CloseReason> {
+    fn send(&mut self, number: u64, text: String) -> impl Future<Output = Result<(), CloseReason>> {
         let bookmark = self.numbering.is_some().then(|| self.bookmark());
-        match self.numbering.as_mut().zip(bookmark) {
-            Some((numbering, bookmark)) => self.socket.write_message(&numbering.reply(number, text, bookmark)).await,
-            None => self.socket.write_lines(text).await,
-        }
+        let text = match self.numbering.as_mut().zip(bookmark) {
+            Some((numbering, bookmark)) => to_json(&numbering.reply(number, text, bookmark)),
+            None => text,
+        };
+        self.socket.write_lines(text)
     }
 
     async fn announce(&mut self, started: Started) -> Result<(), CloseReason> {
@@ -475,9 +496,9 @@ impl<'a> Conversation<'a> {
         }
     }
 
-    async fn admission(&mut self, command: &Command) -> Result<Admission, Refusal> {
+    async fn admission(&mut self, is_for_search: bool) -> Result<Admission, Refusal> {
         let Access::Link { table, .. } = self.access else { return Ok(Admission::Full) };
-        if !command.is_search() {
+        if !is_for_search {
             return Ok(Admission::Link { game_is_over: false });
         }
         let status = self.shared.rooms.room(table).enter().await?.table().status();
@@ -496,7 +517,8 @@ impl<'a> Conversation<'a> {
         if at_table.is_none() {
             self.charge.resize(memory::SESSION + self.session.memory() + growth)?;
         }
-        let (start, now) = (Instant::now(), self.shared.rooms.storage().now());
+        let start = Instant::now();
+        let now = at_table.as_ref().map_or_else(|| self.shared.rooms.storage().now(), |(entered, _)| entered.now);
         let table = at_table.as_mut().map(|(entered, guest)| (entered.table(), guest));
         let (next, effects) = work(&mut self.session, Context { table, ..Context::alone(now) });
         let mut secrets = None;
@@ -594,9 +616,7 @@ impl std::io::Write for Measured {
     }
 }
 
-async fn or_never(event: Option<impl Future<Output = ()>>) {
-    match event {
-        Some(event) => event.await,
-        None => pending().await,
-    }
+/// An event that most conversations never wait for, and keep no room for.
+fn seldom<T, F: Future>(cause: Option<T>, event: impl FnOnce(T) -> F) -> OptionFuture<Pin<Box<F>>> {
+    cause.map(|cause| Box::pin(event(cause))).into()
 }

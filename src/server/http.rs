@@ -115,7 +115,7 @@ async fn handshake(
     let headers = request.headers();
     let lacking = match upgrade {
         Ok(upgrade) if has_one_key(headers) && asks_to_upgrade(headers) => {
-            let serve = async move |frames| conversation::serve(&shared, frames, access, peer, parameters).await;
+            let serve = move |frames| conversation::serve(shared, frames, access, peer, parameters);
             return socket::configure(upgrade).on_upgrade(serve);
         }
         Ok(_) if has_one_key(headers) => "Connection: Upgrade",

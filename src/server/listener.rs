@@ -19,6 +19,7 @@ use tokio::sync::{OwnedSemaphorePermit, Semaphore, oneshot};
 use tokio::time::{sleep, timeout};
 
 use super::budget::{Charge, Payer};
+use super::hangup::Hangup;
 use super::limits::{CONNECTIONS_PER_ADDRESS, LINGER, LONGEST_HEAD, MOST_HEADERS, REQUEST_TIME, memory};
 use super::metered::{Meter, Metered};
 use super::quota::Quota;
@@ -65,6 +66,7 @@ impl Lobby {
 pub(super) struct Peer {
     pub(super) network: IpAddr,
     pub(super) meter: Meter,
+    pub(super) hangup: Arc<Hangup>,
 }
 
 pub(super) struct Listener {
@@ -100,7 +102,8 @@ impl Listener {
             match socket.accept().await {
                 Ok((stream, address)) => {
                     let (permit, charge) = self.make_room().await;
-                    let peer = Peer { network: network_of(address.ip()), meter: Meter::new(charge) };
+                    let peer =
+                        Peer { network: network_of(address.ip()), meter: Meter::new(charge), hangup: Arc::default() };
                     let listener = Arc::clone(&self);
                     tokio::spawn(async move {
                         listener.serve(number, stream, peer).await;
@@ -146,10 +149,20 @@ impl Listener {
             return;
         }
         // A request that opened a socket gives the stream back only when that closes.
-        let Ok(mut stream) = returned.await else { return };
+        let Ok(mut stream) = self.hang_up_at_stop(returned, &peer.hangup).await else { return };
         let Ok(charge) = self.shared.budget.charge(Payer::Lobby, memory::REQUEST) else { return };
         peer.meter.replace(charge);
-        self.lobby.hold(number, LINGER, Box::pin(hang_up(&mut stream))).await;
+        self.lobby.hold(number, LINGER, Box::pin(shut_down(&mut stream))).await;
+    }
+
+    /// This is not the socket's own job, which would look for the stop again after each message.
+    async fn hang_up_at_stop<T>(&self, mut socket_ends: impl Future<Output = T> + Unpin, hangup: &Hangup) -> T {
+        let mut stopping = self.shared.stopping.subscribe();
+        tokio::select! {
+            ended = &mut socket_ends => return ended,
+            _ = stopping.wait_for(|&is_stopping| is_stopping) => hangup.ask(),
+        }
+        socket_ends.await
     }
 }
 
@@ -175,7 +188,7 @@ async fn exchange(stream: Metered, router: Router, peer: &Peer) {
 }
 
 /// Closing a connection over unread input would reset it, and the client might lose our last words.
-async fn hang_up(stream: &mut TcpStream) {
+async fn shut_down(stream: &mut TcpStream) {
     let _ = stream.shutdown().await;
     let _ = tokio::io::copy(stream, &mut tokio::io::sink()).await;
 }

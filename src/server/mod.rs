@@ -9,6 +9,7 @@ mod address;
 mod budget;
 mod conversation;
 mod gate;
+mod hangup;
 mod http;
 mod limits;
 mod listener;

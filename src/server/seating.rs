@@ -2,7 +2,7 @@
 
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tokio::sync::Semaphore;
 
@@ -45,6 +45,15 @@ struct SeatInRoom {
     guest: Guest,
     /// `None` until the table has heard that the client is there.
     number: Option<GuestNumber>,
+    lull: Option<Lull>,
+}
+
+/// A stretch in which a table has no news for a client, so that a `wait` need not enter the room.
+#[derive(Clone, Copy)]
+struct Lull {
+    /// It ends at the room's next announcement, or when the mover's time is up.
+    announcements: u64,
+    deadline: Option<Duration>,
 }
 
 fn new_secrets(numbering: Option<&Numbering>, gives_key: bool) -> NewSecrets {
@@ -78,8 +87,13 @@ impl Presence {
         let ticket = self.ticket(shared, digest).await.map_err(|_| CloseReason::Failed)?;
         let ticket = ticket.filter(|ticket| ticket.kind.gives().is_none() && ticket.kind.place() == guest.place());
         self.was_put_off = ticket.is_none();
-        self.seat =
-            ticket.map(|ticket| SeatInRoom { room: shared.rooms.room(ticket.table), ticket, guest, number: None });
+        self.seat = ticket.map(|ticket| SeatInRoom {
+            room: shared.rooms.room(ticket.table),
+            ticket,
+            guest,
+            number: None,
+            lull: None,
+        });
         self.show_up().await;
         Ok(())
     }
@@ -114,6 +128,13 @@ impl Presence {
         self.seat.as_ref().map(|seat| Arc::clone(&seat.room))
     }
 
+    /// Whether it sits at a table that surely has no news for it.
+    pub(super) fn is_up_to_date(&self, shared: &Shared) -> bool {
+        let Some(SeatInRoom { room, lull: Some(lull), .. }) = &self.seat else { return false };
+        let is_in_time = || lull.deadline.is_none_or(|deadline| shared.rooms.storage().now() < deadline);
+        room.announcements() == lull.announcements && is_in_time()
+    }
+
     /// Enters the client's [`room`](Self::room), unless it has none or turns out to have been put off the table.
     ///
     /// The guest is a copy, so that what a refused change told it is forgotten.
@@ -122,8 +143,9 @@ impl Presence {
         room: Option<&'a Arc<Room>>,
     ) -> Result<Option<(LockedRoom<'a>, Guest)>, Refusal> {
         let Some((room, seat)) = room.zip(self.seat.as_mut()) else { return Ok(None) };
+        seat.lull = None;
         let mut entered = room.enter().await?;
-        if !entered.header.honours(seat.ticket) {
+        if !entered.honours(seat.ticket) {
             self.seat = None;
             self.was_put_off = true;
             return Ok(None);
@@ -148,6 +170,9 @@ impl Presence {
         entered.commit(last_reply).await?;
         if let Some(seat) = &mut self.seat {
             seat.guest = guest.clone();
+            let has_news = entered.table().news(&mut guest.clone()).is_some();
+            let lull = Lull { announcements: entered.announce(), deadline: entered.table().deadline() };
+            seat.lull = (!has_news).then_some(lull);
         }
         Ok(())
     }
@@ -213,7 +238,7 @@ impl Presence {
         let ticket = self.ticket(shared, secret.digest()).await?.ok_or_else(no_table)?;
         let (room, secrets) = (shared.rooms.room(ticket.table), new_secrets(asker.numbering.as_deref(), true));
         let mut entered = room.enter().await?;
-        if !entered.header.honours(ticket) {
+        if !entered.honours(ticket) {
             return Err(no_table());
         }
         let (place, now) = (ticket.kind.place(), entered.now);
@@ -255,7 +280,7 @@ impl Presence {
         drop(entered);
         self.leave().await;
         let ticket = Ticket { digest: key.digest(), table: room.id, kind };
-        self.seat = Some(SeatInRoom { room: Arc::clone(room), ticket, guest, number });
+        self.seat = Some(SeatInRoom { room: Arc::clone(room), ticket, guest, number, lull: None });
         self.key = Some(key);
         Ok(reply)
     }

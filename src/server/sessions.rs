@@ -6,10 +6,11 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
-use tokio::sync::{Mutex as AsyncMutex, Notify, OwnedMutexGuard};
+use tokio::sync::{Mutex as AsyncMutex, OwnedMutexGuard};
 
 use super::budget::{Charge, Payer};
 use super::gate::Access;
+use super::hangup::Hangup;
 use super::limits::memory;
 use super::secret::{Digest, Secret};
 use super::socket::CloseReason;
@@ -44,7 +45,7 @@ pub(super) struct Connected(Mutex<HashMap<Name, SessionLock>>);
 #[derive(Default)]
 struct SessionLock {
     /// Ends the connection that asked last.
-    last: Arc<Notify>,
+    last: Arc<Hangup>,
     turns: Arc<AsyncMutex<()>>,
 }
 
@@ -53,7 +54,7 @@ pub(super) struct Stored<'a> {
     shared: &'a Shared,
     access: Access,
     pub(super) name: Name,
-    interruption: Arc<Notify>,
+    hangup: Arc<Hangup>,
     turn: Option<OwnedMutexGuard<()>>,
     /// As it was found when the session was loaded.
     pub(super) last_reply: Option<String>,
@@ -71,17 +72,17 @@ impl<'a> Stored<'a> {
         kind: SessionKind,
         access: Access,
         secret: Secret,
-        interruption: Arc<Notify>,
+        hangup: Arc<Hangup>,
     ) -> Self {
         let name = Name::new(kind, access, secret);
         let turns = {
             let mut connected = lock(&shared.connected.0);
             let SessionLock { last, turns } = connected.entry(name).or_default();
-            std::mem::replace(last, Arc::clone(&interruption)).notify_one();
+            std::mem::replace(last, Arc::clone(&hangup)).ask();
             Arc::clone(turns)
         };
         let (turn, last_reply, saved, room_in_journal, has_row) = Default::default();
-        let mut stored = Self { shared, access, name, interruption, turn, last_reply, saved, room_in_journal, has_row };
+        let mut stored = Self { shared, access, name, hangup, turn, last_reply, saved, room_in_journal, has_row };
         stored.turn = Some(turns.lock_owned().await);
         stored
     }
@@ -217,7 +218,7 @@ impl Drop for Stored<'_> {
     fn drop(&mut self) {
         let mut connected = lock(&self.shared.connected.0);
         // If another connection is waiting for the session, the entry is its concern.
-        if connected.get(&self.name).is_some_and(|waiting| Arc::ptr_eq(&waiting.last, &self.interruption)) {
+        if connected.get(&self.name).is_some_and(|waiting| Arc::ptr_eq(&waiting.last, &self.hangup)) {
             connected.remove(&self.name);
         }
     }

@@ -1,29 +1,35 @@
 //! A WebSocket as lines that come in and replies that go out.
 
-use std::sync::Arc;
+use std::future::poll_fn;
+use std::sync::{Arc, LazyLock};
+use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use axum::body::Bytes;
 use axum::extract::ws::{CloseFrame, Message, WebSocket, WebSocketUpgrade};
 use futures_util::{SinkExt, StreamExt};
-use tokio::sync::Notify;
+use tokio::time::{Instant, Interval, MissedTickBehavior, interval_at};
 use tungstenite::Error;
 
 use super::budget::Charge;
+use super::hangup::Hangup;
 use super::limits::memory::SMALL_MESSAGE;
 use super::limits::{LARGEST_MESSAGE, LINGER};
+use super::listener::Peer;
 use super::metered::Meter;
 use super::numbered::{ClientMessage, ServerMessage};
+use super::storage::to_json;
 use crate::Queue;
 use crate::client::socket::messages::NO_SUCH_SESSION;
 use crate::hosting::{Interruption, Running, Signal};
 use crate::refusal::Refusal;
 
 /// Small, since every open socket has one.
-const READ_BUFFER: usize = 2 << 10;
+const READ_BUFFER: usize = 1 << 10;
 const WRITE_BUFFER: usize = 2 << 10;
-/// How often a client is pinged. One that sends nothing from one ping to the next counts as absent.
-pub(super) const HEARTBEAT: Duration = Duration::from_secs(14);
+const HEARTBEAT: Duration = Duration::from_secs(7);
+/// A client is pinged after so many beats without a word, and counts as absent after one more.
+const BEATS_TO_PING: u32 = 3;
 /// How often a client that is not being read is checked for having gone.
 const PROBE_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -90,7 +96,16 @@ pub(super) fn configure(upgrade: WebSocketUpgrade) -> WebSocketUpgrade {
     upgrade.max_message_size(LARGEST_MESSAGE).max_frame_size(LARGEST_MESSAGE)
 }
 
-/// Nothing here waits for the client once it is interrupted.
+/// Sockets beat together on whole seconds, since waking a thread costs more than a ping.
+pub(super) fn heartbeat() -> Interval {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    let last_second = *START + Duration::from_secs(START.elapsed().as_secs());
+    let mut heartbeat = interval_at(last_second + HEARTBEAT, HEARTBEAT);
+    heartbeat.set_missed_tick_behavior(MissedTickBehavior::Skip);
+    heartbeat
+}
+
+/// Nothing here waits for the client once it is asked to hang up.
 pub(super) struct Socket {
     frames: WebSocket,
     meter: Meter,
@@ -100,14 +115,19 @@ pub(super) struct Socket {
     queue: Queue,
     /// A client that numbers its commands keeps the queue itself, and says what is in it.
     told_ahead: Option<Signal>,
-    interruption: Arc<Notify>,
-    beats_since_heard: u8,
+    hangup: Arc<Hangup>,
+    beats_since_heard: u32,
 }
 
 impl Socket {
-    pub(super) fn new(frames: WebSocket, meter: Meter, charge: Charge) -> Self {
-        let (queue, interruption) = Default::default();
-        Self { frames, meter, charge, longest_sent: 0, queue, told_ahead: None, interruption, beats_since_heard: 0 }
+    pub(super) fn new(frames: WebSocket, Peer { meter, hangup, .. }: Peer, charge: Charge) -> Self {
+        let queue = Queue::default();
+        Self { frames, meter, charge, longest_sent: 0, queue, told_ahead: None, hangup, beats_since_heard: 0 }
+    }
+
+    /// Begins the connection's charge anew, now that it is no request.
+    pub(super) fn charge_connection(&self, charge: Charge) {
+        self.meter.replace(charge);
     }
 
     /// The bytes that it holds beyond those that any socket may.
@@ -120,9 +140,9 @@ impl Socket {
         self.charge.settle(bytes);
     }
 
-    /// Notifying this ends the socket with [`CloseReason::Resumed`].
-    pub(super) fn interruption(&self) -> Arc<Notify> {
-        Arc::clone(&self.interruption)
+    /// It ends the socket with [`CloseReason::Resumed`].
+    pub(super) fn hangup(&self) -> Arc<Hangup> {
+        Arc::clone(&self.hangup)
     }
 
     /// Reads the first message of a client that numbers its commands.
@@ -158,20 +178,29 @@ impl Socket {
             return self.receive(running).await;
         }
         // The client's close would be stuck behind the lines that wait, but writing to a closed socket fails.
-        tokio::time::sleep(PROBE_INTERVAL).await;
-        unless_interrupted(&self.interruption, self.frames.send(Message::Pong(Bytes::new()))).await
+        Box::pin(async {
+            tokio::time::sleep(PROBE_INTERVAL).await;
+            self.send(Message::Pong(Bytes::new())).await
+        })
+        .await
     }
 
-    /// Call it at each [`HEARTBEAT`]. The pings also keep a proxy from cutting a long `wait`.
+    /// Call it at each tick of the [`heartbeat`]. The pings also keep a proxy from cutting a long `wait`.
     pub(super) async fn beat(&mut self) -> Result<(), CloseReason> {
-        // A client that is not being read cannot be heard.
-        self.beats_since_heard = self.beats_since_heard.saturating_add((!self.queue.is_closed()).into());
-        unless_interrupted(&self.interruption, self.frames.send(Message::Ping(Bytes::new()))).await
+        // A client that is not being read cannot be heard, and is being probed anyway.
+        if self.queue.is_closed() {
+            return Ok(());
+        }
+        self.beats_since_heard += 1;
+        if self.beats_since_heard.is_multiple_of(BEATS_TO_PING) {
+            self.send(Message::Ping(Bytes::new())).await?;
+        }
+        Ok(())
     }
 
     /// Whether the client has stopped answering.
     pub(super) const fn is_silent(&self) -> bool {
-        self.beats_since_heard > 1
+        self.beats_since_heard > BEATS_TO_PING
     }
 
     async fn receive(&mut self, running: &Running) -> Result<(), CloseReason> {
@@ -193,8 +222,7 @@ impl Socket {
 
     /// The next message, unless it is a ping or a pong.
     async fn read(&mut self) -> Result<Option<Message>, CloseReason> {
-        let next = async { self.frames.next().await.unwrap_or(Ok(Message::Close(None))) };
-        let message = unless_interrupted(&self.interruption, next).await?;
+        let message = poll_fn(|cx| self.poll_message(cx)).await?;
         self.beats_since_heard = 0;
         match message {
             Message::Text(_) | Message::Binary(_) => {
@@ -216,31 +244,59 @@ impl Socket {
     }
 
     /// Queues a message for each line.
-    pub(super) async fn write_lines(&mut self, text: String) -> Result<(), CloseReason> {
-        let text = Bytes::from(text);
-        for line in text.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()) {
-            self.write(text.slice_ref(line)).await?;
+    pub(super) fn write_lines(&mut self, text: String) -> impl Future<Output = Result<(), CloseReason>> {
+        let mut rest = Bytes::from(text);
+        poll_fn(move |cx| {
+            while !rest.is_empty() {
+                ready!(self.poll_ready(cx))?;
+                let length = memchr::memchr(b'\n', &rest).unwrap_or(rest.len());
+                let mut line = rest.split_to(rest.len().min(length + 1));
+                line.truncate(length);
+                if !line.is_empty() {
+                    self.queue_text(line)?;
+                }
+            }
+            Poll::Ready(Ok(()))
+        })
+    }
+
+    /// Its JSON is one line.
+    pub(super) fn write_message(
+        &mut self,
+        message: &ServerMessage,
+    ) -> impl Future<Output = Result<(), CloseReason>> + use<'_> {
+        self.write_lines(to_json(message))
+    }
+
+    fn queue_text(&mut self, text: Bytes) -> Result<(), CloseReason> {
+        if text.len() > self.longest_sent {
+            self.longest_sent = text.len();
+            self.settle();
         }
-        Ok(())
-    }
-
-    pub(super) async fn write_message(&mut self, message: &ServerMessage) -> Result<(), CloseReason> {
-        let json = serde_json::to_string(message).map_err(|_| CloseReason::Failed)?;
-        self.write(json.into()).await
-    }
-
-    async fn write(&mut self, text: Bytes) -> Result<(), CloseReason> {
-        self.longest_sent = self.longest_sent.max(text.len());
-        self.settle();
         let message = Message::Text(text.try_into().map_err(|_| CloseReason::Failed)?);
-        unless_interrupted(&self.interruption, self.frames.feed(message)).await
+        Ok(self.frames.start_send_unpin(message)?)
     }
 
-    pub(super) async fn flush(&mut self) -> Result<(), CloseReason> {
-        unless_interrupted(&self.interruption, self.frames.flush()).await
+    async fn send(&mut self, message: Message) -> Result<(), CloseReason> {
+        poll_fn(|cx| self.poll_ready(cx)).await?;
+        self.frames.start_send_unpin(message)?;
+        self.flush().await
     }
 
-    pub(super) async fn close(mut self, reason: CloseReason) {
+    pub(super) fn flush(&mut self) -> impl Future<Output = Result<(), CloseReason>> {
+        poll_fn(|cx| unless_hung_up(&self.hangup, self.frames.poll_flush_unpin(cx), cx))
+    }
+
+    fn poll_ready(&mut self, cx: &mut Context<'_>) -> Poll<Result<(), CloseReason>> {
+        unless_hung_up(&self.hangup, self.frames.poll_ready_unpin(cx), cx)
+    }
+
+    fn poll_message(&mut self, cx: &mut Context<'_>) -> Poll<Result<Message, CloseReason>> {
+        let next = self.frames.poll_next_unpin(cx).map(|next| next.unwrap_or(Ok(Message::Close(None))));
+        unless_hung_up(&self.hangup, next, cx)
+    }
+
+    pub(super) async fn close(&mut self, reason: CloseReason) {
         let frame = CloseFrame { code: reason.code(), reason: reason.to_string().into() };
         // If the client has closed first, the first of these fails and the second sends the answer.
         let closing = async {
@@ -251,13 +307,13 @@ impl Socket {
     }
 }
 
-async fn unless_interrupted<T>(
-    interruption: &Notify,
-    work: impl Future<Output = Result<T, axum::Error>>,
-) -> Result<T, CloseReason> {
-    tokio::select! {
-        biased;
-        done = work => Ok(done?),
-        () = interruption.notified() => Err(CloseReason::Resumed),
+fn unless_hung_up<T>(
+    hangup: &Hangup,
+    work: Poll<Result<T, axum::Error>>,
+    cx: &Context<'_>,
+) -> Poll<Result<T, CloseReason>> {
+    match work {
+        Poll::Pending if hangup.is_asked(cx) => Poll::Ready(Err(CloseReason::Resumed)),
+        work => work.map_err(CloseReason::from),
     }
 }

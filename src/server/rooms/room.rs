@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use tokio::sync::futures::Notified;
@@ -14,7 +15,9 @@ use crate::refusal::{Cause, Refusal};
 use crate::server::budget::{Charge, Payer};
 use crate::server::limits::memory;
 use crate::server::secret::{Digest, Secret};
-use crate::server::storage::rows::{self, StoredTable, TableHeader, TableId, TablePhase, TableUpdate, TicketKind};
+use crate::server::storage::rows::{
+    self, StoredTable, TableHeader, TableId, TablePhase, TableUpdate, Ticket, TicketKind,
+};
 use crate::server::storage::sessions::LastReply;
 use crate::server::storage::to_json;
 use crate::table::{Guest, JournalEntry, Place, Table};
@@ -30,6 +33,7 @@ pub(crate) struct Room {
     pub(super) rooms: Arc<Rooms>,
     state: Mutex<RoomState>,
     changed: Notify,
+    announcements: AtomicU64,
 }
 
 #[derive(Default)]
@@ -56,7 +60,7 @@ pub(crate) fn no_table() -> Refusal {
 
 impl Room {
     pub(super) fn new(id: TableId, rooms: Arc<Rooms>) -> Self {
-        Self { id, rooms, state: Mutex::default(), changed: Notify::new() }
+        Self { id, rooms, state: Mutex::default(), changed: Notify::new(), announcements: AtomicU64::new(0) }
     }
 
     /// Takes the lock, and loads the table if need be.
@@ -100,6 +104,16 @@ impl Room {
         self.changed.notified()
     }
 
+    /// How often a `wait` has been told that it may have news.
+    pub(crate) fn announcements(&self) -> u64 {
+        self.announcements.load(Ordering::SeqCst)
+    }
+
+    fn announce(&self) {
+        self.announcements.fetch_add(1, Ordering::SeqCst);
+        self.changed.notify_waiters();
+    }
+
     pub(crate) async fn depart(&self, number: GuestNumber) {
         let mut state = self.state.lock().await;
         let Some(guest) = state.guests.remove(&number) else { return };
@@ -107,7 +121,7 @@ impl Room {
             loaded.table.depart(&guest);
             loaded.announced_revision = loaded.table.revision();
         }
-        self.changed.notify_waiters();
+        self.announce();
     }
 
     /// Deletes the table if nobody is using it and it has not changed since `cutoff`.
@@ -146,25 +160,15 @@ pub(crate) struct LockedRoom<'a> {
     state: MutexGuard<'a, RoomState>,
     /// Always `Some`, until the drop.
     loaded: Option<Box<LoadedTable>>,
-    /// Stored by the next commit.
-    pub(crate) header: TableHeader,
     pub(crate) now: Duration,
+    /// Stored by the next commit.
     tickets: Vec<(Digest, TicketKind)>,
     is_spoilt: bool,
 }
 
 impl<'a> LockedRoom<'a> {
     fn new(room: &'a Arc<Room>, state: MutexGuard<'a, RoomState>, loaded: Box<LoadedTable>) -> Self {
-        let header = loaded.stored_header.unwrap_or_default();
-        Self {
-            room,
-            state,
-            loaded: Some(loaded),
-            header,
-            now: room.rooms.storage.now(),
-            tickets: Vec::new(),
-            is_spoilt: false,
-        }
+        Self { room, state, loaded: Some(loaded), now: room.rooms.storage.now(), tickets: Vec::new(), is_spoilt: false }
     }
 
     fn loaded(&mut self) -> &mut LoadedTable {
@@ -173,6 +177,19 @@ impl<'a> LockedRoom<'a> {
 
     pub(crate) fn table(&mut self) -> &mut Table {
         &mut self.loaded().table
+    }
+
+    pub(crate) fn honours(&mut self, ticket: Ticket) -> bool {
+        self.loaded().stored_header.as_ref().is_some_and(|header| header.honours(ticket))
+    }
+
+    /// Tells those who wait of any change so far, and returns the room's count of [announcements](Room::announcements).
+    pub(crate) fn announce(&mut self) -> u64 {
+        let LoadedTable { table, announced_revision, .. } = self.loaded();
+        if std::mem::replace(announced_revision, table.revision()) != table.revision() {
+            self.room.announce();
+        }
+        self.room.announcements()
     }
 
     /// Notes a guest that the table has admitted, until it departs.
@@ -185,9 +202,7 @@ impl<'a> LockedRoom<'a> {
 
     /// Makes a link or a key valid from the next commit on, in place of any that it cancels.
     pub(crate) fn hand_out(&mut self, secret: Secret, kind: TicketKind) {
-        let digest = secret.digest();
-        self.tickets.push((digest, kind));
-        self.header.admit(digest, kind);
+        self.tickets.push((secret.digest(), kind));
     }
 
     fn put_off(&mut self, place: Place) {
@@ -202,27 +217,35 @@ impl<'a> LockedRoom<'a> {
         self.state.tasks.computer_share = Some(Arc::clone(share));
     }
 
-    fn take_update(&mut self) -> Option<TableUpdate> {
-        let entries = self.table().take_entries();
-        if entries.is_empty() {
-            return None;
-        }
+    fn take_update(&mut self) -> TableUpdate {
         self.is_spoilt = true;
-        let table = self.table();
-        let records = table.take_finished().iter().map(ToString::to_string).collect();
-        self.header.phase = match (table.status(), table.deadline()) {
+        let (id, tickets) = (self.room.id, std::mem::take(&mut self.tickets));
+        let LoadedTable { table, stored_header, .. } = self.loaded();
+        let phase = match (table.status(), table.deadline()) {
             (Status::Over(_), _) => TablePhase::Finished,
             (_, Some(_)) => TablePhase::Timed,
             (_, None) => TablePhase::Open,
         };
-        let header = Some(self.header);
-        Some(TableUpdate {
-            table: self.room.id,
-            entries: to_json(&entries),
-            header: header.filter(|_| header != self.loaded().stored_header),
-            records,
-            tickets: std::mem::take(&mut self.tickets),
-        })
+        let is_same = tickets.is_empty() && stored_header.as_ref().is_some_and(|header| header.phase == phase);
+        let header = (!is_same).then(|| {
+            let mut header = TableHeader { phase, ..stored_header.unwrap_or_default() };
+            tickets.iter().for_each(|&(digest, kind)| header.admit(digest, kind));
+            Box::new(header)
+        });
+        let records = table.take_finished().iter().map(ToString::to_string).collect();
+        TableUpdate { table: id, entries: to_json(&table.take_entries()), header, records, tickets }
+    }
+
+    /// Takes up a header that has been stored, and puts off those whose key it cancels.
+    fn adopt(&mut self, header: &TableHeader) {
+        let before = self.loaded().stored_header.replace(*header).unwrap_or_default();
+        for (place, was, is) in
+            [(Place::First, before.first, header.first), (Place::Second, before.second, header.second)]
+        {
+            if was.key.is_some() && is.key.is_none() {
+                self.put_off(place);
+            }
+        }
     }
 
     /// Charges for what the table has grown by. If there is no room, it is thrown away with its growth.
@@ -236,26 +259,18 @@ impl<'a> LockedRoom<'a> {
         if !self.table().has_changed() {
             return self.pay();
         }
-        let (began, room) = (self.room.rooms.storage.now(), self.room);
+        let (began, room) = (self.now, self.room);
         self.table().date_new_game(|| room.rooms.storage.timeline().today(), began);
         self.pay()?;
-        let Some(update) = self.take_update() else { return Ok(()) };
-        let last_reply = last_reply();
+        let update = self.take_update();
+        let (header, last_reply) = (update.header.clone(), last_reply().map(Box::new));
         let statements = move |db: &rusqlite::Connection, now| {
             rows::save(db, &update, now)?;
             last_reply.iter().try_for_each(|reply| reply.save(db))
         };
         self.room.rooms.storage.write(statements).await?;
         self.is_spoilt = false;
-        let header = self.header;
-        let before = self.loaded().stored_header.replace(header).unwrap_or_default();
-        for (place, was, is) in
-            [(Place::First, before.first, header.first), (Place::Second, before.second, header.second)]
-        {
-            if was.key.is_some() && is.key.is_none() {
-                self.put_off(place);
-            }
-        }
+        header.inspect(|header| self.adopt(header));
         let time_to_store = self.room.rooms.storage.now().saturating_sub(began);
         self.table().excuse(time_to_store);
         self.plan_tasks();
@@ -275,15 +290,10 @@ impl<'a> LockedRoom<'a> {
 
 impl Drop for LockedRoom<'_> {
     fn drop(&mut self) {
-        let Some(mut loaded) = self.loaded.take() else { return };
-        let is_stored = !self.is_spoilt && loaded.table.take_entries().is_empty();
-        if !is_stored || std::thread::panicking() {
+        if self.is_spoilt || self.table().has_changed() || std::thread::panicking() {
             return;
         }
-        let revision = loaded.table.revision();
-        if std::mem::replace(&mut loaded.announced_revision, revision) != revision {
-            self.room.changed.notify_waiters();
-        }
-        self.state.loaded = Some(loaded);
+        self.announce();
+        self.state.loaded = self.loaded.take();
     }
 }

@@ -138,7 +138,7 @@ pub(crate) struct TableUpdate {
     /// The table's new journal entries, as a JSON array.
     pub(crate) entries: String,
     /// The header, if it has changed.
-    pub(crate) header: Option<TableHeader>,
+    pub(crate) header: Option<Box<TableHeader>>,
     pub(crate) tickets: Vec<(Digest, TicketKind)>,
     pub(crate) records: Vec<String>,
 }
@@ -164,7 +164,7 @@ pub(super) fn save_time(db: &Connection, now: Duration) -> Result<()> {
 
 pub(crate) fn save(db: &Connection, change: &TableUpdate, now: Duration) -> Result<()> {
     let (table, now) = (change.table, millis(now));
-    if let Some(TableHeader { phase, first, second }) = change.header {
+    if let Some(TableHeader { phase, first, second }) = change.header.as_deref() {
         let upsert = "INSERT INTO tables (id, phase, first_invitation, first_key, invitation, invited_key, changed_at)
                       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE
                       SET phase = ?2, first_invitation = ?3, first_key = ?4, invitation = ?5, invited_key = ?6";
