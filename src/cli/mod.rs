@@ -35,6 +35,7 @@ struct Arguments {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 enum Tool {
     #[command(flatten)]
     Records(records::Tool),

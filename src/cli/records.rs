@@ -22,6 +22,7 @@ use crate::record::{Record, file};
 use crate::refusal::Refusal;
 
 #[derive(Debug, clap::Subcommand)]
+#[command(defer = true)]
 pub(super) enum Tool {
     /// Check saved games against the rules, and print each one's path, plies and result
     Replay(Replay),

@@ -20,6 +20,7 @@ use crate::transcript::TAKES_CUES;
 const USUAL_PORT: u16 = 7340;
 
 #[derive(Debug, clap::Subcommand)]
+#[command(defer = true)]
 pub(super) enum Tool {
     /// Host tables and the page for a browser, and print the server's address
     Web(WebArguments),

@@ -106,12 +106,10 @@ impl Weights {
         if !rest.is_empty() || words.len() != weights.numbers_mut().count() {
             return Err(WeightsError::Damaged);
         }
-        let mut is_sound = weights.games <= MOST_GAMES;
-        weights.numbers_mut().enumerate().for_each(|(index, number)| {
-            *number = f32::from_le_bytes(words[index]);
-            is_sound &= number.abs() <= LARGEST_NUMBER;
-        });
-        if is_sound { Ok(weights) } else { Err(WeightsError::Damaged) }
+        let is_sound =
+            words.iter().fold(true, |so_far, &word| so_far & (f32::from_le_bytes(word).abs() <= LARGEST_NUMBER));
+        weights.numbers_mut().enumerate().for_each(|(index, number)| *number = f32::from_le_bytes(words[index]));
+        if is_sound && weights.games <= MOST_GAMES { Ok(weights) } else { Err(WeightsError::Damaged) }
     }
 
     pub(crate) fn to_body(&self) -> Vec<u8> {

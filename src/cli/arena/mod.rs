@@ -24,6 +24,7 @@ use crate::player::Limits;
 const STATUS_AFTER_SIGNAL: u8 = 128;
 
 #[derive(Debug, clap::Subcommand)]
+#[command(defer = true)]
 pub(super) enum Tool {
     /// Play bots against each other, and rate them
     Match(Box<matches::Arguments>),
