@@ -192,6 +192,47 @@ class Candidate:
 
 
 @dataclass(frozen=True)
+class ReviewedPly:
+    """The mover's figures are None where the review lacks its ranks."""
+
+    ply: int
+    side: str
+    move: str
+    chances: float | None  # red's expected result after the ply, from 0 to 1
+    score: float | None  # the mover's expected result with this move, by what it could know
+    best: str | None
+    loss: float | None  # how much more the best move scores
+    mark: str | None  # inaccuracy, mistake or blunder
+
+
+@dataclass(frozen=True)
+class TurningPoint:
+    ply: int
+    side: str
+    kind: str  # mistake, gamble or find
+    swing: float  # how far the chances moved
+
+
+@dataclass(frozen=True)
+class ReviewSummary:
+    judged: int
+    inaccuracies: int
+    mistakes: int
+    blunders: int
+    mean_loss: float | None
+    worst: tuple[int, ...]  # the numbers of the plies that lost the most, the worst first
+
+
+@dataclass(frozen=True)
+class Review:
+    start: float | None  # red's chances before the first ply
+    plies: tuple[ReviewedPly, ...]
+    turning_points: tuple[TurningPoint, ...]
+    red: ReviewSummary
+    blue: ReviewSummary
+
+
+@dataclass(frozen=True)
 class Seat:
     """A place at a table. Only the opener gets the links, and a spectator gets no key."""
 
@@ -530,6 +571,12 @@ class _Queries:
         return [Candidate(move, float(score), tuple(pv)) for move, score, _, *pv in _each("candidate", reply)]
 
     analyze = analyse
+
+    @_command
+    def review(self, movetime: int | None = None, nodes: int | None = None) -> _Exchange[Review]:
+        """Judges each ply so far, and tells where the game turned. The limits are for each ply."""
+        search = _search("review", {"movetime": movetime, "nodes": nodes})
+        return _review((yield _Request(search.command, math.inf)))
 
 
 class _Commands(_Queries):
@@ -1076,6 +1123,37 @@ def _search(verb: str, limits: dict[str, int | None], *more: str) -> _Request:
     on_clock = max(given.get("rtime", 0), given.get("btime", 0), 0) / 1000
     thought = 1 + on_clock + given.get("nodes", 0) / _SLOWEST_NODES_PER_SECOND
     return _Request(command, thought, spends_clock=given.keys() <= {"lines"})
+
+
+def _review(lines: Sequence[str]) -> Review:
+    points = (
+        TurningPoint(int(ply), side, kind, float(swing)) for ply, side, kind, swing, *_ in _each("turning", lines)
+    )
+    summaries = {side: _review_summary(words) for side, *words in _each("summary", lines)}
+    plies = tuple(map(_reviewed_ply, _each("ply", lines)))
+    return Review(_figure(_word("start", lines)), plies, tuple(points), summaries["red"], summaries["blue"])
+
+
+def _reviewed_ply(words: Sequence[str]) -> ReviewedPly:
+    ply, side, move, *rest = words
+    named = dict(zip(rest[::2], rest[1::2], strict=False))
+    chances, score, loss = (_figure(named.get(name)) for name in ("chances", "score", "loss"))
+    return ReviewedPly(int(ply), side, move, chances, score, named.get("best"), loss, named.get("mark"))
+
+
+def _review_summary(words: Sequence[str]) -> ReviewSummary:
+    named = dict(zip(words[::2], words[1::2], strict=False))
+    judged, inaccuracies, mistakes, blunders = (
+        int(named[it]) for it in ("judged", "inaccuracies", "mistakes", "blunders")
+    )
+    worst = itertools.takewhile(str.isdigit, words[words.index("worst") + 1 :])
+    return ReviewSummary(
+        judged, inaccuracies, mistakes, blunders, _figure(named.get("meanloss")), tuple(map(int, worst))
+    )
+
+
+def _figure(word: str | None) -> float | None:
+    return None if word is None else float(word)
 
 
 def _rule_words(ruleset: str, keys: dict[str, str | int | bool]) -> str:

@@ -30,7 +30,7 @@
 //! | To | Start with |
 //! |---|---|
 //! | Read and print squares, moves, rules, setups and positions | `str::parse`, `to_string` and serde |
-//! | Ask for a setup, a move or an analysis | [`Computer`] |
+//! | Ask for a setup, a move, an analysis or a review | [`Computer`] |
 //! | Write a player of your own | [`Agent`] |
 //! | Read and write saved games | [`Record`] |
 //! | Draw the board as SVG | [`Picture`] |
@@ -119,6 +119,7 @@ pub use notation::{
     Action, Arrow, ArrowColour, ClockText, MoveText, Numbering, Picture, PositionText, RulesText, SetupText,
 };
 pub use player::{Agent, Candidate, Computer, Deal, Level, Limits, Lines, Observer, Progress, Weights, WeightsError};
+pub use player::{Mark, Review, ReviewSummary, ReviewedPly, TurningKind, TurningPoint, Verdict};
 pub use protocol::reply::{self, Format, Reply};
 pub use protocol::{Ahead, AtTable, Command, GoLimits, Id, Query, Queue, Seat, Session, TableCommand};
 pub use record::{Record, TimeControl};

@@ -188,9 +188,9 @@ fn closing(line: &str) -> Option<bool> {
 fn shortened(name: &str, rest: &str) -> Option<String> {
     match name.to_ascii_lowercase().as_str() {
         "perft" => Some(format!("{name} {}", with_numbers_up_to('2', rest))),
-        "go" | "play" if first_word(rest).is_none() => Some(format!("{name} nodes 9")),
+        "go" | "play" | "review" if first_word(rest).is_none() => Some(format!("{name} nodes 9")),
         "analyse" | "analyze" if !rest.contains("nodes") => Some(format!("{name} nodes 9 {rest}")),
-        "go" | "play" | "analyse" | "analyze" => Some(format!("{name} {}", with_numbers_up_to('9', rest))),
+        "go" | "play" | "analyse" | "analyze" | "review" => Some(format!("{name} {}", with_numbers_up_to('9', rest))),
         "at" => {
             let (ply, query) = first_word(rest)?;
             let (query, arguments) = first_word(query).filter(|(it, _)| !it.eq_ignore_ascii_case("at"))?;

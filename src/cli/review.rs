@@ -1,12 +1,11 @@
-//! `stratego review`: what each move of a game kept or lost of its mover's chances.
+//! `stratego review`: a game's review as a table, as JSON or in the comments of its record.
 
-use std::fmt;
 use std::iter;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
@@ -14,11 +13,9 @@ use super::complain;
 use super::engine::Options;
 use super::printer::Printer;
 use super::records::{self, Inputs, Place};
-use crate::game::{Game, Move, Ply, Side, Viewer};
-use crate::player::{Computer, Limits, Lines};
+use crate::game::{Side, Viewer};
+use crate::player::{Computer, Mark, Observer, Review, ReviewedPly, TurningPoint, Verdict};
 use crate::record::{Record, file};
-
-const DEFAULT_NODES: u64 = 30_000;
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Arguments {
@@ -45,7 +42,7 @@ pub(super) struct Arguments {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
-    /// A row for each ply
+    /// A row for each ply, then the turning points and how each side played
     Table,
     /// An object for each game, with a list of its plies
     Json,
@@ -53,95 +50,12 @@ enum Format {
     Record,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Mark {
-    Inaccuracy,
-    Mistake,
-    Blunder,
-}
-
-impl Mark {
-    /// The least loss of expected result that earns each mark, the worst first.
-    const LOSSES: [(f64, Self); 3] = [(0.2, Self::Blunder), (0.1, Self::Mistake), (0.05, Self::Inaccuracy)];
-
-    fn for_loss(loss: f64) -> Option<Self> {
-        Self::LOSSES.into_iter().find(|&(least, _)| loss >= least).map(|(_, mark)| mark)
-    }
-
-    const fn name(self) -> &'static str {
-        match self {
-            Self::Inaccuracy => "inaccuracy",
-            Self::Mistake => "mistake",
-            Self::Blunder => "blunder",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-struct MoveScore {
-    /// The mover's expected result with the move that was played.
-    score: f64,
-    best: Move,
-    /// How much more the best move would have kept.
-    loss: f64,
-}
-
-/// As a comment.
-impl fmt::Display for MoveScore {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{COMMENT_START}{:.4} best {} loss {:.4}", self.score, self.best, self.loss)?;
-        Mark::for_loss(self.loss).map_or(Ok(()), |mark| write!(f, " {}", mark.name()))?;
-        f.write_str("]")
-    }
-}
-
-const COMMENT_START: &str = "[review: score ";
-
-/// One ply. The figures are null where the record lacks the mover's ranks.
-#[derive(Debug, Serialize)]
-struct Row {
-    ply: usize,
-    side: Side,
-    r#move: Move,
-    score: Option<f64>,
-    best: Option<Move>,
-    loss: Option<f64>,
-    mark: Option<Mark>,
-}
-
-impl Row {
-    const HEAD: &str = "  ply  side  move     score  best      loss  mark";
-
-    fn new(number: usize, ply: &Ply, verdict: Option<MoveScore>) -> Self {
-        let (score, best, loss) = (verdict.map(|it| it.score), verdict.map(|it| it.best), verdict.map(|it| it.loss));
-        Self {
-            ply: number,
-            side: ply.side(),
-            r#move: ply.played(),
-            score,
-            best,
-            loss,
-            mark: loss.and_then(Mark::for_loss),
-        }
-    }
-}
-
-impl fmt::Display for Row {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let dash = || "-".to_owned();
-        let [score, loss] = [self.score, self.loss].map(|figure| figure.map_or_else(dash, |it| format!("{it:.4}")));
-        let (played, best) = (self.r#move.to_string(), self.best.map_or_else(dash, |best| best.to_string()));
-        write!(f, "{:>5}  {:<4}  {played:<6}  {score:>6}  {best:<6}  {loss:>6}", self.ply, self.side.name())?;
-        self.mark.map_or(Ok(()), |mark| write!(f, "  {}", mark.name()))
-    }
-}
-
 #[derive(Serialize)]
-struct Review {
+struct PlacedReview<'a> {
     #[serde(flatten)]
     place: Place,
-    plies: Vec<Row>,
+    #[serde(flatten)]
+    review: &'a Review,
 }
 
 impl Arguments {
@@ -151,12 +65,6 @@ impl Arguments {
 
     fn makes_record(&self) -> bool {
         self.format() == Format::Record || self.out.is_some()
-    }
-
-    fn limits(&self) -> Limits {
-        let time = self.movetime.map(Duration::from_millis).map(Limits::time);
-        let given = time.into_iter().chain(self.nodes.map(Limits::nodes));
-        given.reduce(Limits::and).unwrap_or(Limits::nodes(DEFAULT_NODES))
     }
 }
 
@@ -201,67 +109,128 @@ fn review(
 ) -> anyhow::Result<()> {
     arguments.out.as_deref().map(file::check_writable).transpose()?;
     let format = arguments.format();
-    let plies = record.game().history().to_vec();
-    let mut game = record.game().clone();
-    while game.undo(1).is_ok() {}
-
+    let limits = Review::limits(arguments.movetime.map(Duration::from_millis), arguments.nodes);
     let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} plies, {eta} left")?;
-    let bar = ProgressBar::new(plies.len() as u64).with_style(style);
-    let mut review = Review { place, plies: Vec::new() };
-    let mut first_left_out = None;
+    let bar = ProgressBar::new(record.game().history().len() as u64).with_style(style);
     if format == Format::Table {
-        printer.line(Row::HEAD);
+        printer.line(TABLE_HEAD);
     }
-    for (ply, number) in plies.iter().zip(1..) {
-        if printer.has_failed() && arguments.out.is_none() {
-            break;
-        }
-        let verdict = judge(computer, &game, ply, arguments.limits());
-        game.play_with(ply.played(), ply.ranks())?;
-        let row = Row::new(number, ply, verdict);
-        if format == Format::Table {
-            bar.suspend(|| printer.line(&row));
-        }
-        if let Some(verdict) = verdict.filter(|_| arguments.makes_record()) {
-            let comment = annotated(record.comments.get(number).unwrap_or_default(), verdict);
-            if let Err(refusal) = record.set_comment(number, &comment) {
-                first_left_out.get_or_insert((number, refusal.message));
-            }
-        }
-        review.plies.push(row);
-        bar.inc(1);
-    }
+    let review = computer.review(record.game(), Viewer::All, limits, &mut Watch { arguments, bar: &bar, printer });
     bar.finish_and_clear();
 
+    let annotated = if arguments.makes_record() { annotate(&mut record, &review) } else { Ok(()) };
     // The file comes first, as a reader such as `less` may never take all that is printed.
     let saved = arguments.out.as_ref().map_or(Ok(()), |path| record.save(path));
     match format {
-        Format::Table => {}
-        Format::Json => printer.line(serde_json::to_string(&review)?),
+        Format::Table => print_findings(&review, printer),
+        Format::Json => printer.line(serde_json::to_string(&PlacedReview { place, review: &review })?),
         Format::Record => printer.print(&record),
     }
     saved?;
-    if let Some((ply, cause)) = first_left_out {
-        bail!("the record lacks each verdict that did not fit, first at ply {ply}: {cause}");
-    }
-    Ok(())
+    annotated
 }
 
-/// What the mover could know of the next ply, unless its own ranks are missing.
-fn judge(computer: &Computer, game: &Game, ply: &Ply, limits: Limits) -> Option<MoveScore> {
-    let view = game.view(Viewer::Player(ply.side()));
-    let candidates = computer.analyse(&view, limits, &Lines::best(1).and([ply.played()]), &mut ());
-    let played = candidates.iter().find(|it| it.played == ply.played())?;
-    let best = candidates.first().filter(|best| best.score > played.score).unwrap_or(played);
-    let rounded = |figure: f64| (figure * 1e4).round() / 1e4;
-    Some(MoveScore { score: rounded(played.score), best: best.played, loss: rounded(best.score - played.score) })
+/// Shows a review as it goes, and ends it if nobody will see it.
+struct Watch<'a> {
+    arguments: &'a Arguments,
+    bar: &'a ProgressBar,
+    printer: &'a mut Printer,
 }
 
-/// A person's comment stays, and the verdict takes the place of an earlier review's.
-fn annotated(comment: &str, verdict: MoveScore) -> String {
-    let earlier = comment.rsplit_once(COMMENT_START).filter(|(_, rest)| rest.find(']') == rest.len().checked_sub(1));
-    match earlier.map_or(comment, |(before, _)| before.trim_end()) {
-        "" => verdict.to_string(),
-        words => format!("{words} {verdict}"),
+impl Observer for Watch<'_> {
+    fn should_stop(&mut self) -> bool {
+        self.printer.has_failed() && self.arguments.out.is_none()
     }
+
+    fn report_ply(&mut self, reviewed: &ReviewedPly) {
+        if self.arguments.format() == Format::Table {
+            self.bar.suspend(|| self.printer.line(row(reviewed)));
+        }
+        self.bar.inc(1);
+    }
+}
+
+const TABLE_HEAD: &str = "  ply  side  move     score  best      loss  mark        chances";
+
+fn row(&ReviewedPly { ply, side, played, verdict, chances }: &ReviewedPly) -> String {
+    let [score, loss, chances] = [verdict.map(|it| it.score), verdict.map(|it| it.loss), chances].map(figure);
+    let best = verdict.map_or_else(|| "-".to_owned(), |it| it.best.to_string());
+    let mark = verdict.and_then(|it| it.mark()).map_or("-", Mark::name);
+    let (side, played) = (side.name(), played.to_string());
+    format!("{ply:>5}  {side:<4}  {played:<6}  {score:>6}  {best:<6}  {loss:>6}  {mark:<10}  {chances:>7}")
+}
+
+fn figure(value: Option<f64>) -> String {
+    value.map_or_else(|| "-".to_owned(), |value| format!("{value:.4}"))
+}
+
+/// What follows the rows. None of its lines starts with a number, as a row does.
+fn print_findings(review: &Review, printer: &mut Printer) {
+    let numbered = |ply: usize| &review.plies[ply - 1];
+    if !review.turning_points.is_empty() {
+        printer.line("\nTurning points, with red's chances:");
+    }
+    for &TurningPoint { kind, ply, side, .. } in &review.turning_points {
+        let before = if ply == 1 { review.start } else { numbered(ply - 1).chances };
+        let [before, after] = [before, numbered(ply).chances].map(figure);
+        printer.line(format_args!(
+            "  ply {ply}, {side} {}: a {}, {before} to {after}",
+            numbered(ply).played,
+            kind.name()
+        ));
+    }
+    for side in Side::ALL {
+        let summary = review.summary(side);
+        let Some(mean_loss) = summary.mean_loss else { continue };
+        printer.line(format_args!(
+            "\nSummary for {side}: moves {}, mean loss {mean_loss:.4}, inaccuracies {}, mistakes {}, blunders {}",
+            summary.judged, summary.inaccuracies, summary.mistakes, summary.blunders
+        ));
+        for &ReviewedPly { ply, played, verdict, .. } in summary.worst.iter().map(|&ply| numbered(ply)) {
+            if let Some(Verdict { best, loss, .. }) = verdict {
+                printer.line(format_args!("  ply {ply}, {played}: lost {loss:.4} against {best}"));
+            }
+        }
+    }
+}
+
+/// Adds to each ply's comment what the review says of it. A note that does not fit costs no other.
+fn annotate(record: &mut Record, review: &Review) -> anyhow::Result<()> {
+    let mut outcome = Ok(());
+    for reviewed in &review.plies {
+        let ply = reviewed.ply;
+        let turning_point = review.turning_points.iter().find(|point| point.ply == ply);
+        let Some(note) = note(reviewed, turning_point) else { continue };
+        let comment = match without_note(record.comments.get(ply).unwrap_or_default()) {
+            "" => note,
+            words => format!("{words} {note}"),
+        };
+        if let Err(refusal) = record.set_comment(ply, &comment) {
+            let cause = refusal.message;
+            outcome = outcome
+                .and(Err(anyhow!("the record lacks each verdict that did not fit, first at ply {ply}: {cause}")));
+        }
+    }
+    outcome
+}
+
+const NOTE_START: &str = "[review: ";
+
+fn note(reviewed: &ReviewedPly, turning_point: Option<&TurningPoint>) -> Option<String> {
+    let parts = [
+        reviewed.verdict.map(|it| format!("score {:.4} best {} loss {:.4}", it.score, it.best, it.loss)),
+        reviewed.chances.map(|chances| format!("chances {chances:.4}")),
+        turning_point.map(|point| format!("turning {} {:.4}", point.kind.name(), point.swing)),
+        reviewed.verdict.and_then(|it| it.mark()).map(|mark| mark.name().to_owned()),
+    ];
+    let parts: Vec<_> = parts.into_iter().flatten().collect();
+    (!parts.is_empty()).then(|| format!("{NOTE_START}{}]", parts.join(" ")))
+}
+
+/// What a person wrote in a comment, without the note that an earlier review left at its end.
+fn without_note(comment: &str) -> &str {
+    let Some((words, note)) = comment.rsplit_once(NOTE_START) else { return comment };
+    let is_ours = note.starts_with("score ") || note.starts_with("chances ");
+    let is_last = note.find(']') == note.len().checked_sub(1);
+    if is_ours && is_last { words.trim_end() } else { comment }
 }

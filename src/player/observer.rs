@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::Candidate;
+use super::{Candidate, ReviewedPly};
 use crate::game::Move;
 
 /// How far a search has come.
@@ -35,6 +35,9 @@ pub trait Observer {
     fn report_candidates(&mut self, progress: &Progress, _candidates: &[Candidate]) {
         self.report(progress);
     }
+
+    /// Hears of each ply of a [review](crate::Computer::review) when it is done. A review makes no other report.
+    fn report_ply(&mut self, _ply: &ReviewedPly) {}
 }
 
 /// Nobody watches.

@@ -114,6 +114,11 @@ pub enum Query {
         lines: Option<usize>,
         moves: Vec<Move>,
     },
+    /// The limits are for each ply.
+    Review {
+        movetime: Option<Duration>,
+        nodes: Option<u64>,
+    },
     Perft(usize),
 }
 
@@ -187,7 +192,7 @@ impl Command {
     pub const fn is_search(&self) -> bool {
         match self {
             Self::Ask(query) | Self::At(_, query) => {
-                matches!(query, Query::Go(_) | Query::Analyse { .. } | Query::Perft(_))
+                matches!(query, Query::Go(_) | Query::Analyse { .. } | Query::Review { .. } | Query::Perft(_))
             }
             command => matches!(command, Self::Play(_) | Self::Autoplay { .. }),
         }
@@ -335,6 +340,9 @@ impl fmt::Display for Query {
                 lines.iter().try_for_each(|lines| write!(f, " lines {lines}"))?;
                 f.write_str(if moves.is_empty() { "" } else { " moves" })?;
                 moves.iter().try_for_each(|played| write!(f, " {played}"))
+            }
+            &Self::Review { movetime, nodes } => {
+                write!(f, "review{}", GoLimits { movetime, nodes, ..GoLimits::default() })
             }
             Self::Perft(depth) => write!(f, "perft {depth}"),
         }

@@ -93,6 +93,8 @@ commands! {
     "analyse" "[LIMITS] [lines N] [moves MOVE ...]"
         "scores the best moves, or those given, within the limits that go takes" => analysis;
     "analyze" "[LIMITS] [lines N] [moves MOVE ...]" "does as analyse does" => analysis;
+    "review" "[movetime MS] [nodes N]" "judges each ply so far within those limits, and tells where the game turned"
+        => review;
     "autoplay" "[plies N] [LIMITS]" "plays for both sides, to the result or for N plies" => autoplay;
     "stop" "[@ID]" "ends every search and wait sent before it, or the one with that id" => target.map(Command::Stop);
     "cancel" "[@ID]" "does as stop does, but they are refused and change nothing" => target.map(Command::Cancel);
@@ -376,6 +378,12 @@ fn analysis(input: &str) -> Parsed<'_, Query> {
     Ok((rest, Query::Analyse { limits, lines, moves }))
 }
 
+/// A clock means nothing to a review, and an endless search would never leave the first ply.
+fn review(input: &str) -> Parsed<'_, Query> {
+    let (rest, GoLimits { movetime, nodes, .. }) = limits_among(&["movetime", "nodes"], input)?;
+    Ok((rest, Query::Review { movetime, nodes }))
+}
+
 /// The words after `autoplay`, of which `plies` may stand before or after the limits.
 fn autoplay(input: &str) -> Parsed<'_, Command> {
     let plies = || opt(preceded(keyword("plies"), cut(count)));
@@ -388,10 +396,15 @@ fn go_limits(input: &str) -> Parsed<'_, GoLimits> {
     alt((value(GoLimits::infinite(), keyword("infinite")), limits)).parse(input)
 }
 
-/// The limits of `go` and `play`, each at most once and in any order.
 fn limits(input: &str) -> Parsed<'_, GoLimits> {
+    limits_among(&LIMIT_NAMES, input)
+}
+
+/// Limits with the allowed names, each at most once and in any order.
+fn limits_among<'a>(allowed: &[&str], input: &'a str) -> Parsed<'a, GoLimits> {
     let limit = |input| {
-        let name = words::word.map_opt(|word| LIMIT_NAMES.iter().position(|name| name.eq_ignore_ascii_case(word)));
+        let is_named = |name: &str, word| allowed.contains(&name) && name.eq_ignore_ascii_case(word);
+        let name = words::word.map_opt(|word| LIMIT_NAMES.iter().position(|name| is_named(name, word)));
         let (rest, index) = argument(Wanted::Limit, name)(input)?;
         // A GUI's clock goes below zero when a move comes late.
         let may_be_negative = matches!(LIMIT_NAMES[index], "rtime" | "btime");

@@ -117,9 +117,12 @@ impl Rights<'_> {
             | Query::Svg(asked, _)
             | Query::Position(asked)
             | Query::Record(asked) => self.role.grant_view(*asked, is_over).map(drop),
-            Query::Go(_) | Query::Analyse { .. } | Query::Beliefs(_) | Query::SideBeliefs(_) | Query::Deal(_) => {
-                self.role.check_advice(is_over)
-            }
+            Query::Go(_)
+            | Query::Analyse { .. }
+            | Query::Review { .. }
+            | Query::Beliefs(_)
+            | Query::SideBeliefs(_)
+            | Query::Deal(_) => self.role.check_advice(is_over),
             Query::Perft(_) => self.role.check_all_ranks(is_past && is_over),
             Query::Rules
             | Query::Battles

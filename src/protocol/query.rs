@@ -6,6 +6,7 @@ use super::reply::Reply;
 use super::search::{Search, Task};
 use super::sight::Sight;
 use crate::game::{Move, Ply, Rank, Square};
+use crate::player::Review;
 use crate::refusal::{Cause, Refusal};
 
 pub(super) enum Answered {
@@ -31,6 +32,10 @@ impl Query {
                     lines,
                     moves,
                 });
+            }
+            Self::Review { movetime, nodes } => {
+                let (game, viewer) = sight.for_review()?;
+                return search(Task::Review(Review::limits(movetime, nodes), game, viewer));
             }
             Self::Perft(depth) => return search(Task::Perft(sight.with_all_ranks()?, depth)),
             Self::Rules => Reply::rules(rules),

@@ -1,4 +1,4 @@
-//! The commands that take time, and so watch for `stop`: `go`, `play`, `autoplay`, `analyse` and `perft`.
+//! The commands that take time, and so watch for `stop`: `go`, `play`, `autoplay`, `analyse`, `review` and `perft`.
 
 use std::time::Duration;
 
@@ -8,12 +8,12 @@ use super::command::GoLimits;
 use super::keeping::REPLY_PER_PLY;
 use super::options::Options;
 use super::queue::Signal;
-use super::reply::Info;
+use super::reply::{Info, ReviewInfo, SearchInfo};
 use super::session::Version;
 use super::sight::{MoversGame, check_known};
 use crate::game::{Game, Move, PerftError, Side, Viewer};
 use crate::host;
-use crate::player::{Candidate, Computer, Limits, Lines, Observer, Progress};
+use crate::player::{Candidate, Computer, Limits, Lines, Observer, Progress, Review, ReviewedPly};
 use crate::refusal::{Cause, Refusal};
 use crate::table::{Clocks, LiveGame};
 
@@ -79,6 +79,7 @@ pub(super) enum Task {
         lines: Option<usize>,
         moves: Vec<Move>,
     },
+    Review(Limits, Game, Viewer),
     Perft(Game, usize),
 }
 
@@ -94,6 +95,7 @@ pub(super) enum Finding {
     /// Each move with the moment at which it was found.
     Autoplay(Version, Vec<(Move, Duration)>),
     Analyse(Vec<Candidate>),
+    Review(Box<Review>),
     Perft(Result<u64, PerftError>),
 }
 
@@ -110,6 +112,10 @@ impl Search {
                 let Autoplay { game, plies, .. } = &**autoplay;
                 game.memory() + self.computer.search_memory(game.game()) + plies.saturating_mul(REPLY_PER_PLY)
             }
+            Task::Review(_, game, _) => {
+                let replay = game.memory();
+                replay + self.computer.search_memory(game) + game.history().len().saturating_mul(REPLY_PER_PLY)
+            }
             Task::Perft(game, _) => self.computer.search_memory(game),
         }
     }
@@ -118,7 +124,7 @@ impl Search {
     pub fn is_infinite(&self) -> bool {
         match *self.task {
             Task::Go(limits, _) | Task::Play(_, limits, _) | Task::Analyse { limits, .. } => limits == Limits::INFINITE,
-            Task::Autoplay(..) | Task::Perft(..) => false,
+            Task::Autoplay(..) | Task::Review(..) | Task::Perft(..) => false,
         }
     }
 
@@ -145,6 +151,10 @@ impl Search {
                 let candidates = computer.analyse(&game.view(), limits, &wanted, &mut watch);
                 watch.linger();
                 Finding::Analyse(watch.shown(&candidates).to_vec())
+            }
+            Task::Review(limits, game, viewer) => {
+                let mut watch = ReviewWatch { client, has_info, plies: game.history().len() };
+                Finding::Review(Box::new(computer.review(&game, viewer, limits, &mut watch)))
             }
             Task::Perft(mut game, depth) => Finding::Perft(game.perft(depth, || client.signal() >= Signal::Stop)),
         })
@@ -234,7 +244,26 @@ impl Observer for Watch<'_> {
 
     fn report_candidates(&mut self, progress: &Progress, candidates: &[Candidate]) {
         if self.has_info {
-            self.client.info(Info::new(progress, self.shown(candidates)));
+            self.client.info(Info::Search(SearchInfo::new(progress, self.shown(candidates))));
+        }
+    }
+}
+
+struct ReviewWatch<'a> {
+    client: &'a mut dyn Listener,
+    has_info: bool,
+    /// How many the game has.
+    plies: usize,
+}
+
+impl Observer for ReviewWatch<'_> {
+    fn should_stop(&mut self) -> bool {
+        self.client.signal() >= Signal::Stop
+    }
+
+    fn report_ply(&mut self, reviewed: &ReviewedPly) {
+        if self.has_info {
+            self.client.info(Info::Review(ReviewInfo { plies: self.plies, ply: reviewed.ply }));
         }
     }
 }

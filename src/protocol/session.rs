@@ -212,6 +212,7 @@ impl Session {
         let reply = check_not_cancelled(signal).and_then(|()| match found {
             Finding::Go(chosen) => Ok(Reply::Go { bestmove: BestMove(chosen) }),
             Finding::Analyse(candidates) => Ok(Reply::Analyse { candidates }),
+            Finding::Review(review) => Ok(Reply::review(*review)),
             Finding::Perft(nodes) => Ok(Reply::Perft { nodes: nodes? }),
             Finding::Play(sent_in, chosen) => {
                 self.version(&context).check_unchanged(sent_in)?;

@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::time::Duration;
 
 use super::permission::Role;
-use crate::game::{Game, Move, Rules, Side, Status, View, Viewer};
+use crate::game::{Game, Move, PhaseError, Rules, Side, Status, View, Viewer};
 use crate::player::Computer;
 use crate::record::{Record, Script};
 use crate::refusal::{Cause, Refusal};
@@ -85,10 +85,7 @@ impl<'a> Sight<'a> {
 
     /// The script of the game as a viewer saw it.
     pub(super) fn script(&self, asked: Option<Viewer>) -> Result<String, Refusal> {
-        let game = match self.viewer(asked)? {
-            Viewer::All => Cow::Borrowed(&*self.game),
-            viewer => Cow::Owned(self.game.as_seen_by(viewer)),
-        };
+        let game = self.game_seen_by(self.viewer(asked)?);
         Ok(Script { game: &game, notes: self.record }.to_string())
     }
 
@@ -108,6 +105,23 @@ impl<'a> Sight<'a> {
         self.role.check_advice(self.is_over)?;
         self.check_turn()?;
         MoversGame::new(&self.game)
+    }
+
+    /// The game with just the ranks that the client may see by now, and whose those are.
+    pub(super) fn for_review(&self) -> Result<(Game, Viewer), Refusal> {
+        self.role.check_advice(self.is_over)?;
+        if let Status::Waiting(_) = self.status {
+            return Err(PhaseError::NotStarted.into());
+        }
+        let viewer = if self.is_over { Viewer::All } else { self.role.viewer() };
+        Ok((self.game_seen_by(viewer).into_owned(), viewer))
+    }
+
+    fn game_seen_by(&self, viewer: Viewer) -> Cow<'_, Game> {
+        match viewer {
+            Viewer::All => Cow::Borrowed(&*self.game),
+            viewer => Cow::Owned(self.game.as_seen_by(viewer)),
+        }
     }
 
     pub(super) fn with_all_ranks(&self) -> Result<Game, Refusal> {

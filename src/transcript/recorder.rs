@@ -135,8 +135,8 @@ impl Recording {
         }
         let is_advice = matches!(
             request.command,
-            Ok(Command::Ask(Query::Go(_) | Query::Analyse { .. })
-                | Command::At(_, Query::Go(_) | Query::Analyse { .. }))
+            Ok(Command::Ask(Query::Go(_) | Query::Analyse { .. } | Query::Review { .. })
+                | Command::At(_, Query::Go(_) | Query::Analyse { .. } | Query::Review { .. }))
         );
         let command = self.without_secrets(&as_written(line));
         let entry = Entry { id: request.id, kind, is_advice, is_answered: false, ..self.entry(command) };

@@ -73,7 +73,8 @@ impl Kind {
             Command::Autoplay { limits, .. } => Self::Search(End::of(&GoLimits { infinite: false, ..*limits })),
             Command::Ask(query) | Command::At(_, query) => match query {
                 Query::Go(limits) | Query::Analyse { limits, .. } => Self::Search(End::of(limits)),
-                Query::Perft(_) => Self::Search(End::Count),
+                Query::Review { movetime: Some(_), .. } => Self::Search(End::Time),
+                Query::Review { movetime: None, .. } | Query::Perft(_) => Self::Search(End::Count),
                 _ => Self::Quick,
             },
             _ => Self::Quick,

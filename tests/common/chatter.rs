@@ -18,8 +18,8 @@ pub const CUSTOM_BOARDS: [&str; 4] = [
     "basic size=5x4 homerows=1 lakes=off army=558BF tie=attacker defenderadvances=on maxquiet=9",
 ];
 const VIEWS: [&str; 6] = ["", "", "red", "blue", "public", "all"];
-const QUERIES: [&str; 10] =
-    ["deal", "deal", "beliefs", "odds", "legal", "record", "position", "go", "analyse", "perft"];
+const QUERIES: [&str; 11] =
+    ["deal", "deal", "beliefs", "odds", "legal", "record", "position", "go", "analyse", "review", "perft"];
 
 /// The names of all commands, from `help`, so that a new one cannot be left out.
 pub fn commands() -> BTreeSet<String> {
@@ -130,6 +130,7 @@ impl Chatter {
             }
             "go" | "play" => "nodes 30".to_owned(),
             "analyse" | "analyze" => "nodes 30 lines 2".to_owned(),
+            "review" => "nodes 1".to_owned(),
             "tag" => "Event \"a  \\\"final\\\"\"".to_owned(),
             "comment" => format!("{ply} \"# RED SETUP\""),
             "save" | "load" => format!("{:?}", self.folder.path().join("game")),

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use stratego::client::{Error, Message};
+use stratego::reply::Info;
 use stratego::{Client, Command, GoLimits, Move, Query, Reply, Session, Side};
 
 use crate::common::engine;
@@ -44,7 +45,7 @@ fn a_search_is_watched_and_stopped_and_no_answer_is_lost() {
         assert_eq!(client.receive(Duration::ZERO).unwrap(), None);
         let go = Command::from(Query::Go(GoLimits::infinite()));
         client.send(go.clone());
-        assert!(matches!(next(&mut client), Message::Info(None, info) if info.depth > 0));
+        assert!(matches!(next(&mut client), Message::Info(None, Info::Search(info)) if info.depth > 0));
         assert_eq!(client.ask("stop".parse::<Command>().unwrap()).unwrap(), Reply::Done {});
         assert!(matches!(next(&mut client), Message::Answer(None, command, Ok(Reply::Go { .. })) if *command == go));
     }

@@ -46,7 +46,9 @@ fn every_golden_reply_fits_and_no_field_is_optional() {
         // These stand for errors that a user of the library converts, and have no values to translate.
         assert!(!line.contains(r#""reason":"described-"#), "{line}");
         let is_new_reason = value["reason"].as_str().is_some_and(|reason| reasons.insert(reason.to_owned()));
-        let line_type = format!("#/$defs/{}Line", value["type"].as_str().unwrap());
+        let is_review_info = value["type"] == "info" && value.get("plies").is_some();
+        let name = if is_review_info { "reviewInfo" } else { value["type"].as_str().unwrap() };
+        let line_type = format!("#/$defs/{name}Line");
         if value.get("id").is_none() && (types.insert(line_type) || is_new_reason) {
             damaged(&value).iter().for_each(|copy| assert!(!validator.is_valid(copy), "{copy}"));
         }

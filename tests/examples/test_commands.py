@@ -3,6 +3,7 @@
 import keyword
 import re
 import threading
+from dataclasses import astuple
 
 from support import PATIENCE, Case
 
@@ -181,6 +182,17 @@ class Commands(Case):
         self.assertTrue(len(best) == 2 and 1 >= best[0].score >= best[1].score >= 0)
         self.assertEqual([it.move for it in self.engine.analyze(nodes=100, moves=["c1c2"])], ["c1c2"])
         self.assertAlmostEqual(sum(self.engine.beliefs("a4").values()), 1, places=3)
+
+    def test_review(self):
+        self.engine.newgame("classic")
+        self.engine.send("setposition red a1=rF* a2=b1+* j9=r4+* j10=bF*")
+        self.engine.move("j9j8")
+        review = self.engine.review(nodes=100)
+        self.assertEqual(astuple(review.plies[0]), (1, "red", "j9j8", 0, 0, "j9j10", 1, "blunder"))
+        self.assertEqual([astuple(point) for point in review.turning_points], [(1, "red", "mistake", 1)])
+        self.assertEqual((review.start, astuple(review.red)), (1, (1, 0, 0, 1, 1, (1,))))
+        self.assertEqual(astuple(review.blue), (0, 0, 0, 0, None, ()))
+        self.assertEqual(self.engine.at(0).review(nodes=100).plies, ())
 
 
 class Tables(Case):

@@ -6,6 +6,7 @@ mod endings;
 mod games;
 mod judgement;
 mod playouts;
+mod review;
 mod setups;
 mod weights;
 

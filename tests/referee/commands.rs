@@ -43,6 +43,8 @@ checksetup red a1=F b1=bomb
 go infinite
 at 3 go movetime 1 nodes 2 rtime 3 btime 4 rinc 5 binc 6
 analyse nodes 9 lines 2 moves a1a2 pass
+review
+at 4 review movetime 5 nodes 9
 perft 2
 newgame classic army=19F
 tag Red "Ann \"A\" Lee"

@@ -19,6 +19,7 @@ const COMMANDS: &[&str] = &[
     "play nodes 1",
     "play nodes 1",
     "analyse nodes 1",
+    "review nodes 1",
     "wait",
     "wait 0",
     "perft 2",

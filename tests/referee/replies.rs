@@ -65,7 +65,7 @@ fn a_session_answers_the_golden_commands_with_values_that_read_back() {
         let mut session = Session::confined(1);
         for command in case.exchanges.iter().filter_map(|exchange| exchange.command.parse::<Command>().ok()) {
             let command = match command.to_string().split(' ').next() {
-                Some(name @ ("go" | "play" | "analyse")) => format!("{name} nodes 1").parse().unwrap(),
+                Some(name @ ("go" | "play" | "analyse" | "review")) => format!("{name} nodes 1").parse().unwrap(),
                 _ if command.is_search() => continue,
                 _ => command,
             };
@@ -133,6 +133,14 @@ fn events_and_info_are_typed() {
     assert!(size_of::<NumberedPly>() <= 32);
 
     let info = Info::read("info depth 2 nodes 30 time 4 score -5 pv a1a2\ninfo candidate a1a2 0.5 pv a1a2").unwrap();
-    assert_eq!((info.depth, info.nodes, info.time, info.score, info.candidates[0].score), (2, 30, 4, -5, 0.5));
-    assert_eq!(Info::read(&serde_json::to_string(&info).unwrap()), Some(info));
+    let Info::Search(search) = &info else { panic!("{info:?}") };
+    assert_eq!(
+        (search.depth, search.nodes, search.time, search.score, search.candidates[0].score),
+        (2, 30, 4, -5, 0.5)
+    );
+    let progress = Info::read("@a info ply 3 of 70").unwrap();
+    assert!(matches!(progress, Info::Review(review) if (review.ply, review.plies) == (3, 70)));
+    for info in [info, progress] {
+        assert_eq!(Info::read(&serde_json::to_string(&info).unwrap()), Some(info));
+    }
 }

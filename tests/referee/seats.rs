@@ -69,6 +69,7 @@ fn probes(dealer: &mut Dealer, game: &Model, seat: Side) -> (Vec<String>, Vec<St
         "stop",
         "go nodes 40",
         "analyse nodes 40 lines 1",
+        "review nodes 1",
         "cancel",
         "abort",
         "claim",

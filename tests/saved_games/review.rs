@@ -38,17 +38,30 @@ fn printed(game: &str, flags: &[&str]) -> String {
 fn the_table_and_the_json_mark_a_missed_flag() {
     let table = printed(GAME, &[]);
     let rows: Vec<Vec<_>> = table.lines().map(|line| line.split_whitespace().collect()).collect();
-    let [_, first, second] = &rows[..] else { panic!("{table}") };
-    let ["1", "red", "j9i9", score, "j9j10", loss, "blunder"] = first[..] else { panic!("{table}") };
-    let [score, loss] = [score, loss].map(|figure| figure.parse::<f64>().unwrap());
+    let [_, first, second, ..] = &rows[..] else { panic!("{table}") };
+    let ["1", "red", "j9i9", score, "j9j10", loss, "blunder", chances] = first[..] else { panic!("{table}") };
+    let [score, loss, chances] = [score, loss, chances].map(|figure| figure.parse::<f64>().unwrap());
     assert!((score + loss - 1.0).abs() < 0.001, "{table}");
     assert_eq!(second[..3], ["2", "blue", "i9i8"]);
+    for finding in [
+        format!("\n\nTurning points, with red's chances:\n  ply 1, red j9i9: a mistake, 1.0000 to {chances:.4}\n"),
+        format!("\n\nSummary for red: moves 1, mean loss {loss:.4}, inaccuracies 0, mistakes 0, blunders 1\n"),
+        format!("\n  ply 1, j9i9: lost {loss:.4} against j9j10\n\nSummary for blue: moves 1, "),
+    ] {
+        assert!(table.contains(&finding), "{table}");
+    }
 
     let review: Value = serde_json::from_str(&printed(GAME, &["--json"])).unwrap();
     let right = json!({
         "ply": 1, "side": "red", "move": "j9i9", "score": score, "best": "j9j10", "loss": loss, "mark": "blunder",
+        "chances": chances,
     });
     assert_eq!(review["plies"][0], right);
+    let point = &review["turning_points"][0];
+    assert_eq!(json!([review["start"], point["ply"], point["side"], point["kind"]]), json!([1.0, 1, "red", "mistake"]));
+    let summary =
+        json!({ "judged": 1, "mean_loss": loss, "inaccuracies": 0, "mistakes": 0, "blunders": 1, "worst": [1] });
+    assert_eq!(review["red"], summary);
 }
 
 #[test]
@@ -57,6 +70,7 @@ fn a_reviewed_record_keeps_its_own_comments_and_can_be_reviewed_again() {
     let record: Record = reviewed.parse().unwrap();
     let comments: Vec<_> = record.comments().map(|(_, text)| text).collect();
     assert!(comments[0].starts_with("Charge! [review: score ") && comments[0].ends_with(" blunder]"), "{reviewed}");
+    assert!(comments[0].contains(" chances 0.") && comments[0].contains(" turning mistake 0."), "{reviewed}");
     assert!(comments[1].starts_with("[review: score "), "{reviewed}");
 
     let folder = tempfile::tempdir().unwrap();
@@ -70,6 +84,11 @@ fn a_blind_record_is_reviewed_for_the_side_that_it_knows() {
                  setup blue hidden ??..?...../........../........../?.........\nmove a4a5\nmove j7j6\n";
     let review: Value = serde_json::from_str(&printed(blind, &["--json"])).unwrap();
     assert!(review["plies"][0]["score"].is_f64() && review["plies"][1]["score"].is_null(), "{review}");
+    assert!(review["plies"][1]["chances"].is_f64() && review["blue"]["judged"] == 0, "{review}");
+
+    let reviewed = printed(blind, &["--to", "record"]);
+    assert!(reviewed.contains("\"[review: chances 0."), "{reviewed}");
+    assert_eq!(printed(&reviewed, &["--to", "record"]), reviewed);
 }
 
 #[test]

@@ -41,8 +41,10 @@ fn a_link_reaches_its_own_table_and_no_other() {
 fn a_links_holder_may_search_only_once_the_game_is_over() {
     let server = Server::start();
     let mut seats = Seats::playing(&server);
-    let (mut holder, searches) =
-        (server.socket_by(&seats.watch, ""), ["go nodes 1", "perft 1", "play nodes 1", "analyse nodes 1"]);
+    let (mut holder, searches) = (
+        server.socket_by(&seats.watch, ""),
+        ["go nodes 1", "perft 1", "play nodes 1", "analyse nodes 1", "review nodes 1"],
+    );
     searches.iter().for_each(|search| holder.refused(search, "forbidden"));
     holder.refused("go nodes", "syntax");
     holder.ok(START);

@@ -17,7 +17,7 @@ const PROBES: &str = "\
     position\nposition red\nposition blue\nposition all\nshow\nshow all\ncaptured\nhistory\nevents\nrecord\n\
     record red\nrecord blue\nrecord public\nrecord all\nodds a1\nodds j10\nodds d4\nodds g7\nposition at 0\n\
     position all at 0\nlegal at 1\nclock\ngo nodes 1\nplay nodes 1\nperft 1\nundo\nnewgame\nseat red\n\
-    analyse nodes 1\nbeliefs a1\nbeliefs j10\nat 0 beliefs d4\nat 0 analyse nodes 1\n\
+    analyse nodes 1\nbeliefs a1\nbeliefs j10\nat 0 beliefs d4\nat 0 analyse nodes 1\nreview nodes 1\n\
     setoption Seed 1\nmove a1a10\nmove j10j1\nmove d4d6\nmove g7g5 bomb spy\naccept\nwait 0\n\
     table\ntable record 1\ntags\nodds red\nodds blue\nsvg\nsvg all\nclaim\nautoplay";
 

@@ -90,7 +90,7 @@ export const SCENARIOS = {
     const [engine, session] = [await stratego.startEngine(), await stratego.createSession()];
     const start = ["setoption Seed 7", "setoption Level 3", "newgame classic", "clock 600000", ...SETUPS];
     const searches = ["autoplay plies 9 nodes 300", "seat red", "play nodes 300", "at 2 analyse nodes 300 lines 2"];
-    for (const line of [...start, ...searches]) {
+    for (const line of [...start, ...searches, "review nodes 300"]) {
       const [reply, expected] = [await engine.ask(line), session.reply(line)];
       match(reply, /^ok$/m);
       if (reply !== expected) throw new Error(`${line} got ${reply} in place of ${expected}`);

@@ -16,7 +16,7 @@ use super::read::known;
 use super::settings::{ArmyEntry, CommandHelp, Homes, OptionSpec, RuleKeys};
 use super::tables::{Claim, Invitations, ListedTable, Player, StandingOffer};
 use crate::game::{Army, Move, Ply, Rank, Rules, Ruleset, Setup, Side, Square, Status, View};
-use crate::player::{Candidate, Progress};
+use crate::player::{Candidate, Progress, Review, ReviewSummary, ReviewedPly, TurningPoint};
 use crate::protocol::grammar::Spec;
 use crate::refusal::{Cause, Refusal};
 use crate::table::{self, Clocks, TableSeat};
@@ -95,6 +95,15 @@ pub enum Reply {
     Go { bestmove: BestMove },
     /// `analyse`, with the best candidate first.
     Analyse { candidates: Vec<Candidate> },
+    /// `review`. `start` is red's chances before the first ply.
+    Review {
+        blue: Box<ReviewSummary>,
+        plies: Vec<ReviewedPly>,
+        red: Box<ReviewSummary>,
+        start: Option<f64>,
+        #[serde(deserialize_with = "known")]
+        turning_points: Vec<TurningPoint>,
+    },
     /// `redo`.
     Redo { plies: Vec<NumberedPly>, status: Status },
     /// `status`.
@@ -240,6 +249,10 @@ impl Reply {
         Self::Autoplay { plies: NumberedPly::all(rules, history, after), status: status.clone() }
     }
 
+    pub(crate) fn review(Review { start, plies, turning_points, red, blue }: Review) -> Self {
+        Self::Review { blue: Box::new(blue), plies, red: Box::new(red), start, turning_points }
+    }
+
     pub(crate) fn events(rules: &Rules, history: &[Ply], after: usize) -> Self {
         Self::Events { plies: NumberedPly::all(rules, history, after) }
     }
@@ -339,12 +352,33 @@ impl<'a> From<&'a Refusal> for ErrorLine<'a> {
     }
 }
 
+/// What a command tells while it runs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Info {
+    /// From `go`, `play` and `analyse`.
+    Search(SearchInfo),
+    /// From `review`.
+    Review(ReviewInfo),
+}
+
+/// A review has done `ply` of the game's `plies`. It is no reply, so it has no `ok`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename = "info")]
+#[schemars(rename = "reviewInfoLine", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ReviewInfo {
+    pub plies: usize,
+    pub ply: usize,
+}
+
 /// How far a search has come. It is no reply, so it has no `ok`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename = "info")]
 #[schemars(rename = "infoLine", deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Info {
+pub struct SearchInfo {
     /// Empty, except under `analyse`.
     pub candidates: Vec<Candidate>,
     pub depth: u32,
@@ -354,7 +388,7 @@ pub struct Info {
     pub time: u64,
 }
 
-impl Info {
+impl SearchInfo {
     pub(crate) fn new(&Progress { depth, nodes, time, score, best }: &Progress, candidates: &[Candidate]) -> Self {
         Self { candidates: candidates.to_vec(), depth, nodes, pv: vec![best], score, time: milliseconds(time) }
     }

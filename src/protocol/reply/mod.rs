@@ -10,6 +10,7 @@ mod parts;
 mod picture;
 mod quiet_move;
 pub(crate) mod read;
+mod review;
 #[cfg(test)]
 mod schema;
 mod settings;
@@ -23,7 +24,7 @@ use serde::Serialize;
 
 pub use events::{Events, News, NumberedPly};
 use lines::{ErrorLine, OkLine};
-pub use lines::{Info, Reply};
+pub use lines::{Info, Reply, ReviewInfo, SearchInfo};
 pub use parts::{Battle, BestMove, ClockSettings, Comment, PieceAt, PieceBeliefs, PieceOdds, RankName, RankShare, Tag};
 use quiet_move::QuietMove;
 pub use read::Unreadable;

@@ -15,7 +15,7 @@ use super::parts::SentStatus;
 use super::{
     Answer, ArmyEntry, Battle, BestMove, Claim, CommandHelp, Comment, Corners, Events, Homes, Info, Invitations,
     ListedTable, News, NumberedPly, OptionKind, OptionSpec, PieceAt, PieceBeliefs, PieceOdds, Player, RankShare, Reply,
-    RuleKeys, StandingOffer, Tag,
+    ReviewInfo, RuleKeys, SearchInfo, StandingOffer, Tag, review,
 };
 use crate::game::{Move, Piece, Position, Rules, Ruleset, Side, Square, Status};
 use crate::notation::words::{self, Expected, Parsed, all_remaining, argument, keyword};
@@ -54,15 +54,19 @@ impl Reply {
 }
 
 impl Info {
-    /// Reads an `info depth` line with any `info candidate` lines after it, or an `info` object.
+    /// Reads an `info depth` line with any `info candidate` lines after it, an `info ply` line, or an `info` object.
     pub fn read(text: &str) -> Option<Self> {
         let lines: Vec<_> = text.lines().map(without_id).collect();
+        if let Ok((ply, plies)) = Lines(&lines).one("info ply", (word, preceded(keyword("of"), word))) {
+            return Some(Self::Review(ReviewInfo { plies, ply }));
+        }
         let named = |name| preceded(keyword(name), word::<u64>);
         let fields = (word, named("nodes"), named("time"), preceded(keyword("score"), word), variation);
         let Ok((depth, nodes, time, score, pv)) = Lines(&lines).one("info depth", fields) else {
             return serde_json::from_str(text).ok();
         };
-        Some(Self { candidates: Lines(&lines).each("info candidate", candidate).ok()?, depth, nodes, pv, score, time })
+        let candidates = Lines(&lines).each("info candidate", candidate).ok()?;
+        Some(Self::Search(SearchInfo { candidates, depth, nodes, pv, score, time }))
     }
 }
 
@@ -319,6 +323,13 @@ impl<'a> Lines<'a> {
             },
             Query::Go(_) => Reply::Go { bestmove: self.one("bestmove", best_move)? },
             Query::Analyse { .. } => Reply::Analyse { candidates: self.each("candidate", candidate)? },
+            Query::Review { .. } => Reply::Review {
+                blue: Box::new(self.one("summary blue", review::summary)?),
+                plies: self.each("ply", review::ply)?,
+                red: Box::new(self.one("summary red", review::summary)?),
+                start: self.any("start", word)?,
+                turning_points: self.known("turning", review::turning_point)?,
+            },
             Query::Perft(_) => Reply::Perft { nodes: self.one("nodes", word)? },
         })
     }
@@ -441,7 +452,7 @@ fn malformed(line: &str) -> Unreadable {
 }
 
 /// A word that is the text of a value.
-fn word<T: FromStr>(input: &str) -> Parsed<'_, T> {
+pub(super) fn word<T: FromStr>(input: &str) -> Parsed<'_, T> {
     argument(Wanted::Value, words::word.map_opt(|word| word.parse().ok()))(input)
 }
 

@@ -8,14 +8,18 @@ use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
-use super::lines::{Info, Reply};
+use super::lines::{Reply, ReviewInfo, SearchInfo};
 use crate::refusal::{Cause, Code, Refusal};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reply.schema.json");
 
 fn schema() -> Value {
     let mut generator = SchemaSettings::draft2020_12().for_serialize().into_generator();
-    let others = [json_schema!({ "$ref": "#/$defs/errorLine" }), generator.subschema_for::<Info>()];
+    let others = [
+        json_schema!({ "$ref": "#/$defs/errorLine" }),
+        generator.subschema_for::<SearchInfo>(),
+        generator.subschema_for::<ReviewInfo>(),
+    ];
     generator.subschema_for::<Cause>();
     generator.subschema_for::<Reply>();
     let mut definitions = generator.take_definitions(true);
@@ -42,8 +46,10 @@ fn schema() -> Value {
     definitions.insert("errorLine".to_owned(), error);
 
     // The schema of a struct leaves out the tag that serde writes.
-    definitions["infoLine"]["properties"]["type"] = json!({ "const": "info", "type": "string" });
-    definitions["infoLine"]["required"].as_array_mut().unwrap().insert(0, json!("type"));
+    for name in ["infoLine", "reviewInfoLine"] {
+        definitions[name]["properties"]["type"] = json!({ "const": "info", "type": "string" });
+        definitions[name]["required"].as_array_mut().unwrap().insert(0, json!("type"));
+    }
 
     for (_, line) in definitions.iter_mut().filter(|(name, _)| name.ends_with("Line")) {
         allow_id(line);

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use super::picture::shown;
 use super::{ArmyEntry, Events, Info, News, NumberedPly, OptionKind, OptionSpec, PieceAt, RankShare, Reply};
-use super::{Invitations, ListedTable, Player};
+use super::{Invitations, ListedTable, Player, ReviewInfo, SearchInfo, review};
 use crate::game::{Event, Position, Side, Square, Status};
 use crate::notation::{Quoted, rule_keys};
 use crate::player::Candidate;
@@ -18,9 +18,13 @@ pub(super) fn answer(out: &mut impl Write, answer: &super::Answer) -> io::Result
 }
 
 pub(super) fn info(out: &mut impl Write, info: &Info) -> io::Result<()> {
-    let Info { depth, nodes, time, score, pv, candidates } = info;
-    list(out, format_args!("info depth {depth} nodes {nodes} time {time} score {score} pv"), pv)?;
-    candidate_lines(out, "info candidate", candidates)
+    match info {
+        Info::Search(SearchInfo { depth, nodes, time, score, pv, candidates }) => {
+            list(out, format_args!("info depth {depth} nodes {nodes} time {time} score {score} pv"), pv)?;
+            candidate_lines(out, "info candidate", candidates)
+        }
+        Info::Review(ReviewInfo { plies, ply }) => writeln!(out, "info ply {ply} of {plies}"),
+    }
 }
 
 fn candidate_lines(out: &mut impl Write, head: &str, candidates: &[Candidate]) -> io::Result<()> {
@@ -79,6 +83,13 @@ fn data_lines(out: &mut impl Write, reply: &Reply) -> io::Result<()> {
         }
         Reply::Go { bestmove } => writeln!(out, "bestmove {bestmove}"),
         Reply::Analyse { candidates } => candidate_lines(out, "candidate", candidates),
+        Reply::Review { blue, plies, red, start, turning_points } => {
+            start.iter().try_for_each(|chances| writeln!(out, "start {chances:.4}"))?;
+            plies.iter().try_for_each(|ply| review::write_ply(out, ply))?;
+            turning_points.iter().try_for_each(|point| review::write_turning_point(out, point))?;
+            review::write_summary(out, Side::Red, red)?;
+            review::write_summary(out, Side::Blue, blue)
+        }
         Reply::Redo { plies, status } | Reply::Autoplay { plies, status } => {
             all_plies(out, plies)?;
             status_line(out, status)
