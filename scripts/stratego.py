@@ -189,6 +189,8 @@ class Candidate:
     move: str
     score: float  # the mover's expected result, from 0 to 1
     pv: tuple[str, ...]
+    proved: bool = False  # the score is sure. An Engine reads text, which shows this of a win or a loss but not of a draw.
+    plies: int | None = None  # within which a proved win or loss ends, which text does not show
 
 
 @dataclass(frozen=True)
@@ -568,7 +570,8 @@ class _Queries:
         """The best `lines` moves with their scores, best first, or else the `moves` given."""
         limits = {"movetime": movetime, "nodes": nodes, "lines": lines}
         reply = yield _search("analyse", limits, *(["moves", *moves] if moves else []))
-        return [Candidate(move, float(score), tuple(pv)) for move, score, _, *pv in _each("candidate", reply)]
+        found = [(move, float(score), tuple(pv)) for move, score, _, *pv in _each("candidate", reply)]
+        return [Candidate(move, score, pv, proved=score in (0, 1)) for move, score, pv in found]
 
     analyze = analyse
 

@@ -45,6 +45,11 @@ impl Chases {
         self.since[side].is_some()
     }
 
+    /// How many plies came before a side's chase, if it is chasing.
+    pub(super) fn plies_before(&self, side: Side) -> Option<usize> {
+        self.since[side].map(|first| first.get() as usize - 1)
+    }
+
     /// Takes in ply `number`, which `board` already shows. `answered` is the enemy's move before it.
     #[inline(always)]
     pub(super) fn advance(&mut self, board: &Board, ply: &Ply, number: u32, answered: Option<Move>) {

@@ -40,7 +40,7 @@ impl fmt::Display for Side {
 }
 
 /// A value for each side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct BySide<T>([T; 2]);
 
 impl<T> BySide<T> {

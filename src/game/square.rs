@@ -92,10 +92,12 @@ impl Square {
         NAMES[self.index()]
     }
 
+    #[inline]
     pub(crate) const fn index(self) -> usize {
         self.0 as usize
     }
 
+    #[inline]
     pub(crate) const fn from_index(index: usize) -> Self {
         SQUARES[index]
     }

@@ -169,6 +169,11 @@ impl<'a> View<'a> {
         self.trail.series[side]
     }
 
+    /// The plies of both sides since a side's chase began, with its first threat. None if it is not chasing.
+    pub(crate) fn chase(&self, side: Side) -> &'a [Ply] {
+        self.trail.chases.plies_before(side).map_or(&[], |before| &self.plies[before..])
+    }
+
     /// Plies since the last attack.
     pub fn quiet_plies(&self) -> usize {
         self.trail.quiet as usize

@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::outlook::calibrated;
-use super::search::SearchUpdate;
+use super::ending::Rated;
 use super::{Agent, Computer, Limits};
 use crate::game::{Game, Move, Status, View, Viewer};
 
 /// The most plies in a line.
-const LINE_PLIES: usize = 6;
+pub(super) const LINE_PLIES: usize = 6;
 /// The most lines that one report plays out, so that a long list of candidates does not delay the answer.
 const NEW_LINES_PER_REPORT: usize = 6;
 
@@ -56,6 +55,7 @@ impl Default for Lines {
 /// A move, as an [analysis](Computer::analyse) judges it.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
 #[schemars(rename = "candidate", description = "A move, as an analysis judges it.", deny_unknown_fields)]
+#[schemars(extend("if" = {"properties": {"score": {"enum": [0, 1]}}}, "then" = {"required": ["proved", "plies"]}))]
 #[non_exhaustive]
 pub struct Candidate {
     /// The move.
@@ -65,6 +65,13 @@ pub struct Candidate {
     pub pv: Vec<Move>,
     /// The mover's expected result, from 0 for a loss to 1 for a win, with a draw as a half.
     pub score: f64,
+    /// Whether the score is the sure result of the best play, and so exactly 0, 0.5 or 1. JSON leaves out `false`.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub proved: bool,
+    /// For a proved win or loss, the plies within which the winner can end the game, counting this move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "usize")]
+    pub plies: Option<usize>,
 }
 
 impl Computer {
@@ -100,7 +107,7 @@ impl Computer {
     }
 }
 
-/// Turns the search's reports into candidates. Their lines come from quick play in a game dealt by the beliefs.
+/// Turns rated moves into candidates. Their lines come from the tables, or from quick play in a game dealt by the beliefs.
 pub(super) struct Analyst<'a> {
     view: &'a View<'a>,
     wanted: &'a Lines,
@@ -114,35 +121,35 @@ impl<'a> Analyst<'a> {
         Self { view, wanted, dealt: computer.deal(view, seed), player: computer.quick(seed), lines: HashMap::new() }
     }
 
-    /// The wanted moves, best first.
-    pub(super) fn candidates(&mut self, report: &SearchUpdate) -> Vec<Candidate> {
-        let mut scored = report.scores.clone();
-        scored.sort_by(|a, b| b.1.total_cmp(&a.1));
+    /// The wanted ones of some moves, which come best first.
+    pub(super) fn candidates(&mut self, rated: &[Rated<'_>]) -> Vec<Candidate> {
         let most_lines = self.lines.len() + NEW_LINES_PER_REPORT;
         let mut candidates = Vec::new();
-        for (place, (played, score)) in scored.into_iter().enumerate() {
+        for (place, &Rated { played, score, proved, plies, line: best_play, .. }) in rated.iter().enumerate() {
             if place >= self.wanted.best && !self.wanted.moves.contains(&played) {
                 continue;
             }
             if self.lines.len() < most_lines && !self.lines.contains_key(&played) {
-                let line = self.play_out(played);
+                let line = self.play_out(played, best_play);
                 self.lines.insert(played, line);
             }
             let pv = self.lines.get(&played).cloned().unwrap_or_else(|| vec![played]);
-            candidates.push(Candidate { played, score: calibrated(self.view.rules(), score), pv });
+            candidates.push(Candidate { played, pv, score, proved, plies });
         }
         candidates
     }
 
-    fn play_out(&mut self, first: Move) -> Vec<Move> {
+    /// It keeps to the `best_play` as far as that is known and legal.
+    fn play_out(&mut self, first: Move, best_play: &[Move]) -> Vec<Move> {
         let mut line = vec![first];
         let (Some(mut game), &Status::Turn(me)) = (self.dealt.clone(), self.view.status()) else { return line };
         let mut next = first;
         while line.len() < LINE_PLIES && !is_gamble(&game.view(Viewer::Player(me)), next) {
             let (Ok(_), Status::Turn(side)) = (game.play(next), game.status()) else { break };
-            let Some(reply) = self.player.choose_move(&game.view(Viewer::Player(side)), Limits::INFINITE) else {
-                break;
-            };
+            let best =
+                best_play.get(line.len()).filter(|it| best_play.starts_with(&line) && game.legal_moves().contains(it));
+            let guess = || self.player.choose_move(&game.view(Viewer::Player(side)), Limits::INFINITE);
+            let Some(reply) = best.copied().or_else(guess) else { break };
             line.push(reply);
             next = reply;
         }

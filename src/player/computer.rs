@@ -8,18 +8,21 @@ use rand::{RngExt, SeedableRng};
 
 use super::analysis::Analyst;
 use super::assessment::{Assessment, Situation};
+use super::ending::{self, Library, Solver};
 use super::level::Skill;
 use super::memory::Memory;
 use super::outlook::Outlook;
 use super::playout::{self, Playouts};
-use super::search::{self, Ending, Listener, Pursuit, Search, SearchUpdate, Transpositions};
+use super::reporter::Reporter;
+use super::search::{self, Finish, Listener, Pursuit, Search, Transpositions};
 use super::weights::Weights;
 use super::world::World;
 use super::{Agent, Candidate, Level, Limits, Lines, Observer, setup};
-use crate::game::{Game, Move, Rules, Setup, SetupError, Side, Status, View};
+use crate::game::{Game, Move, Rules, Setup, SetupError, Side, Status, View, Viewer};
 use crate::host::{self, Threads};
 
-/// The computer player. It remembers nothing between moves, so one can play any number of games at once.
+/// The computer player. It remembers nothing of a game, so one can play any number of games at once. It does keep up to
+/// 32 MiB of the endings that it has solved, and shares them with its copies.
 ///
 /// On one thread, the same seed and the same [node limit](Limits::nodes) give the same setups and
 /// moves as the protocol does under `setoption Seed`.
@@ -48,13 +51,38 @@ pub struct Computer {
     threads: Threads,
     /// It plays by the built-in weights unless it has these.
     weights: Option<Arc<Weights>>,
+    endings: Endings,
+}
+
+/// What a player does about tables of endings.
+#[derive(Clone, Debug)]
+enum Endings {
+    Kept(Library),
+    MadeForEachSearch,
+    Forgone,
+}
+
+impl Endings {
+    fn library(&self) -> Option<Library> {
+        match self {
+            Self::Kept(library) => Some(library.clone()),
+            Self::MadeForEachSearch => Some(Library::default()),
+            Self::Forgone => None,
+        }
+    }
 }
 
 /// A copy goes on to make the same choices as the original, its setups included.
 impl Clone for Computer {
     fn clone(&self) -> Self {
         let setups = ChaCha12Rng::deserialize_state(&self.setups.serialize_state());
-        Self { setups, threads: self.threads.clone(), weights: self.weights.clone(), ..*self }
+        Self {
+            setups,
+            threads: self.threads.clone(),
+            weights: self.weights.clone(),
+            endings: self.endings.clone(),
+            ..*self
+        }
     }
 }
 
@@ -77,7 +105,8 @@ impl Computer {
 
     fn drawing_from(mut setups: ChaCha12Rng) -> Self {
         let move_seed = setups.random();
-        Self { setups, move_seed, level: Level::STRONGEST, threads: Threads::new(1), weights: None }
+        let endings = Endings::Kept(Library::default());
+        Self { setups, move_seed, level: Level::STRONGEST, threads: Threads::new(1), weights: None, endings }
     }
 
     /// Starts again from `seed`, or from one that nobody can guess. All else stays.
@@ -124,7 +153,18 @@ impl Computer {
 
     /// A copy for one search to take along. It uses this one's threads, unless another search has them.
     pub(crate) fn for_search(&self) -> Self {
-        Self { threads: self.threads.lend(), ..self.clone() }
+        let endings = self.endings.library().map_or(Endings::Forgone, Endings::Kept);
+        Self { threads: self.threads.lend(), endings, ..self.clone() }
+    }
+
+    /// Makes it hold no solved endings between searches.
+    pub(crate) fn keep_no_endings(&mut self) {
+        self.endings = Endings::MadeForEachSearch;
+    }
+
+    /// Makes it search without tables of endings, for which there is no memory or time.
+    pub(crate) fn forgo_endings(&mut self) {
+        self.endings = Endings::Forgone;
     }
 
     /// How much has been drawn from the seed.
@@ -138,8 +178,17 @@ impl Computer {
 
     /// The most bytes that a search in this game takes.
     pub(crate) fn search_memory(&self, game: &Game) -> usize {
+        self.search_memory_within(game, 0)
+    }
+
+    /// The most bytes that a search takes, now or after up to so many plies.
+    pub(crate) fn search_memory_within(&self, game: &Game, plies: usize) -> usize {
         const PER_THREAD: usize = 1 << 20;
-        Transpositions::MOST_BYTES + game.memory() + self.threads() * (PER_THREAD + 3 * game.memory())
+        let endings = match self.endings {
+            Endings::Kept(_) | Endings::MadeForEachSearch => ending::memory(&game.view(Viewer::Public), plies),
+            Endings::Forgone => 0,
+        };
+        Transpositions::MOST_BYTES + endings + game.memory() + self.threads() * (PER_THREAD + 3 * game.memory())
     }
 
     /// Keeps the pieces of `given` where they are, and places the rest of the army.
@@ -197,7 +246,7 @@ impl Computer {
     /// ```
     pub fn search(&self, view: &View<'_>, limits: Limits, observer: &mut dyn Observer) -> Option<Move> {
         let request = Request { lines: &Lines::best(1), skill: self.level.skill(), limits, start: host::now() };
-        self.think(view, request, &mut Playing(observer))
+        self.think(view, request, &mut Reporter::new(view.rules(), observer, None))
     }
 
     /// The best moves or the given ones, best first, each with its expected result and a likely line.
@@ -227,12 +276,12 @@ impl Computer {
     ) -> Vec<Candidate> {
         let request = Request { lines, skill: Level::STRONGEST.skill(), limits, start: host::now() };
         let analyst = Analyst::new(self, view, lines, self.move_seed);
-        let mut analysing = Analysing { analyst, observer, candidates: Vec::new() };
-        self.think(view, request, &mut analysing);
-        analysing.candidates
+        let mut reporter = Reporter::new(view.rules(), observer, Some(analyst));
+        self.think(view, request, &mut reporter);
+        reporter.candidates
     }
 
-    fn think(&self, view: &View<'_>, request: Request<'_>, listener: &mut dyn Listener) -> Option<Move> {
+    fn think(&self, view: &View<'_>, request: Request<'_>, reporter: &mut Reporter<'_, '_>) -> Option<Move> {
         let Request { lines, skill, limits, start } = request;
         let &Status::Turn(me) = view.status() else { return None };
         // An onlooker, or the other side, does not know the mover's ranks.
@@ -249,19 +298,28 @@ impl Computer {
         search::sort_by_preference(&mut moves);
 
         let saves_time = limits.on_clock && moves.len() == 1;
-        let deepest = if saves_time { 1 } else { skill.depth };
+        if skill.solves && !saves_time {
+            let solver = Solver { view, odds: &known.odds, library: self.endings.library(), limits, start };
+            reporter.judgements = solver.judge(|| reporter.should_stop());
+        }
+        let lines = &reporter.judgements.narrow(&mut moves, lines);
+        let is_settled = reporter.judgements.settle(&moves);
+        let has_choice = moves.len() > 1;
+        let deepest = if !has_choice && (limits.on_clock || is_settled) { 1 } else { skill.depth };
         let outlook = Outlook::new(view, standing, &weights.value);
         let pursuit = Pursuit::recall(view, &world);
-        let handover = limits.before_playouts(self.threads.count()).filter(|_| skill.plays_out && moves.len() > 1);
+        let plays_out = skill.plays_out && has_choice && !is_settled;
+        let handover = limits.before_playouts(self.threads.count()).filter(|_| plays_out);
         let contenders = Lines { best: lines.best.max(playout::CONTENDERS), ..lines.clone() };
         let searched = if handover.is_some() { &contenders } else { lines };
         let search = Search { world, pursuit, outlook, moves, lines: searched, deepest, limits, handover, start };
-        Some(match search.run(&self.threads, listener) {
-            Ending::Final(best) => best,
-            Ending::Handover(report) => {
-                Playouts { situation, search: &search, lines }.run(&report, &self.threads, listener)
+        let found = match search.run(&self.threads, reporter) {
+            Finish::Final(best) => best,
+            Finish::Handover(report) => {
+                Playouts { situation, search: &search, lines }.run(&report, &self.threads, reporter)
             }
-        })
+        };
+        Some(reporter.judged_best.unwrap_or(found))
     }
 }
 
@@ -272,37 +330,6 @@ struct Request<'a> {
     skill: Skill,
     limits: Limits,
     start: Duration,
-}
-
-/// Passes a search's progress on.
-struct Playing<'a>(&'a mut dyn Observer);
-
-impl Listener for Playing<'_> {
-    fn should_stop(&mut self) -> bool {
-        self.0.should_stop()
-    }
-
-    fn hear(&mut self, report: &SearchUpdate) {
-        self.0.report(&report.progress);
-    }
-}
-
-/// Passes a search's candidates on, and keeps the latest.
-struct Analysing<'a, 'o> {
-    analyst: Analyst<'a>,
-    observer: &'o mut dyn Observer,
-    candidates: Vec<Candidate>,
-}
-
-impl Listener for Analysing<'_, '_> {
-    fn should_stop(&mut self) -> bool {
-        self.observer.should_stop()
-    }
-
-    fn hear(&mut self, report: &SearchUpdate) {
-        self.candidates = self.analyst.candidates(report);
-        self.observer.report_candidates(&report.progress, &self.candidates);
-    }
 }
 
 impl Agent for Computer {

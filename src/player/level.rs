@@ -39,6 +39,8 @@ pub(crate) struct Skill {
     pub(crate) trained: bool,
     /// Whether it plays its best moves out, when it has the time.
     pub(super) plays_out: bool,
+    /// Whether it solves endings.
+    pub(super) solves: bool,
 }
 
 impl Skill {
@@ -79,14 +81,23 @@ impl Level {
     }
 
     pub(crate) const fn skill(self) -> Skill {
-        const PLAIN: Skill =
-            Skill { depth: 1, error: 0.0, random_moves: 0.0, observant: false, trained: false, plays_out: false };
+        const PLAIN: Skill = Skill {
+            depth: 1,
+            error: 0.0,
+            random_moves: 0.0,
+            observant: false,
+            trained: false,
+            plays_out: false,
+            solves: false,
+        };
         match self.0 {
             1 => Skill { error: 60.0, random_moves: 0.4, ..PLAIN },
             2 => Skill { error: 16.0, random_moves: 0.1, ..PLAIN },
             3 => Skill { error: 4.0, observant: true, ..PLAIN },
             4 => Skill { depth: 2, error: 1.0, observant: true, trained: true, ..PLAIN },
-            _ => Skill { depth: 48, error: 0.05, observant: true, trained: true, plays_out: true, ..PLAIN },
+            _ => {
+                Skill { depth: 48, error: 0.05, observant: true, trained: true, plays_out: true, solves: true, ..PLAIN }
+            }
         }
     }
 }

@@ -3,7 +3,8 @@
 //! For each move it forms [`beliefs`] and [`values`]. The [`plan`]s give each move a bonus, the [`policy`]
 //! leans toward or against it, and the [`search`] adds what it makes of the move's tactics. Any time that is
 //! left goes to [`playout`]s of the best moves. The beliefs, the policy, the [`outlook`], the setups and the
-//! [`tuning`] of the rest are learned, and their [`weights`] are built in.
+//! [`tuning`] of the rest are learned, and their [`weights`] are built in. An [`ending`] is solved, as far as it can
+//! be, before the search begins.
 
 mod agent;
 mod analysis;
@@ -12,6 +13,7 @@ mod battle;
 pub(crate) mod beliefs;
 mod computer;
 mod deal;
+mod ending;
 mod geometry;
 mod knowledge;
 pub(crate) mod layout;
@@ -26,6 +28,7 @@ mod overview;
 mod plan;
 mod playout;
 mod policy;
+mod reporter;
 mod review;
 pub(crate) mod search;
 pub(crate) mod setup;

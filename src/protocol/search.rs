@@ -110,7 +110,9 @@ impl Search {
             Task::Go(_, game) | Task::Play(.., game) | Task::Analyse { game, .. } => game.search_memory(&self.computer),
             Task::Autoplay(_, autoplay) => {
                 let Autoplay { game, plies, .. } = &**autoplay;
-                game.memory() + self.computer.search_memory(game.game()) + plies.saturating_mul(REPLY_PER_PLY)
+                game.memory()
+                    + self.computer.search_memory_within(game.game(), *plies)
+                    + plies.saturating_mul(REPLY_PER_PLY)
             }
             Task::Review(_, game, _) => {
                 let replay = game.memory();
@@ -118,6 +120,11 @@ impl Search {
             }
             Task::Perft(game, _) => self.computer.search_memory(game),
         }
+    }
+
+    /// Makes it take less [memory](Self::memory) in an ending, which it then does not solve.
+    pub fn economise(&mut self) {
+        self.computer.forgo_endings();
     }
 
     /// Whether it has no limit, so that [`Signal::Closed`] ends it too.

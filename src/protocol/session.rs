@@ -172,6 +172,7 @@ impl Session {
     pub fn confined(most_threads: usize) -> Self {
         let mut session = Self { may_use_files: false, most_autoplay_plies: CONFINED_AUTOPLAY_PLIES, ..Self::new() };
         session.options.most_threads = session.options.most_threads.min(most_threads.max(1) as u64);
+        session.options.player.keep_no_endings();
         session
     }
 

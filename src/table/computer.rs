@@ -19,7 +19,7 @@ const REHEARSED_NODES: u64 = 10_000;
 pub struct ComputerTask {
     game: Game,
     side: Side,
-    level: Level,
+    computer: Box<Computer>,
     limits: Limits,
     turn: u64,
 }
@@ -41,14 +41,17 @@ impl<F: FnMut() -> bool> Observer for StopWhen<F> {
 
 impl ComputerTask {
     pub fn memory(&self) -> usize {
-        Computer::new().search_memory(&self.game)
+        self.computer.search_memory(&self.game)
+    }
+
+    /// Makes it take less [memory](Self::memory) in an ending, which it then does not solve.
+    pub fn economise(&mut self) {
+        self.computer.forgo_endings();
     }
 
     pub fn run(self, should_stop: impl FnMut() -> bool) -> ComputerMove {
         let view = self.game.view(Viewer::Player(self.side));
-        let mut computer = Computer::new();
-        computer.set_level(self.level);
-        let chosen = computer.search(&view, self.limits, &mut StopWhen(should_stop));
+        let chosen = self.computer.search(&view, self.limits, &mut StopWhen(should_stop));
         ComputerMove { chosen, turn: self.turn }
     }
 }
@@ -73,7 +76,9 @@ impl Table {
         let on_clock = self.live.clocks(now).and_then(|clocks| clocks.limits());
         let by_time = Limits::time(LONGEST_THOUGHT).and(on_clock.unwrap_or(Limits::INFINITE));
         let limits = if rehearsal::is_on() { Limits::nodes(REHEARSED_NODES) } else { by_time };
-        Some(ComputerTask { game: self.game().clone(), side, level, limits, turn: self.turns })
+        let mut computer = Box::new(Computer::new());
+        computer.set_level(level);
+        Some(ComputerTask { game: self.game().clone(), side, computer, limits, turn: self.turns })
     }
 
     /// Plays the computer's move, unless the game has changed since its task was made.
@@ -115,5 +120,8 @@ fn wants_draw(view: &View<'_>) -> bool {
     const LEVEL: f64 = 0.55;
     const STANDSTILL: usize = 40;
     let enough = if view.quiet_plies() >= STANDSTILL { LEVEL } else { WORSE };
-    Computer::new().expected_result(view).is_some_and(|score| score < enough)
+    // The table waits for the answer.
+    let mut computer = Computer::new();
+    computer.forgo_endings();
+    computer.expected_result(view).is_some_and(|score| score < enough)
 }

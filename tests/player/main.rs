@@ -1,5 +1,8 @@
 //! The computer player and its setups, with fixed seeds and node counts.
 
+#[path = "../common/endings.rs"]
+mod solved;
+
 mod analysis;
 mod boards;
 mod endings;

@@ -2,10 +2,13 @@
 
 #[path = "../common/mod.rs"]
 pub mod common;
+#[path = "../common/endings.rs"]
+mod solved;
 #[path = "../common/transcript.rs"]
 pub mod transcript;
 
 mod deals;
+mod endings;
 mod files;
 mod free_setups;
 mod moves;

@@ -10,6 +10,9 @@ use stratego::{Deal, Lines, Move, Outcome, Picture, Rank, Reason, Record, Setup,
 use crate::search::{self, Search};
 use crate::words::{self, parse, refused};
 
+/// A move with its score, its line, whether the score is proved, and in how many plies.
+type Candidate = (String, f64, Vec<String>, bool, Option<usize>);
+
 type Word = &'static str;
 /// The sides that have no setup, the side to move, the result, and its reason.
 type StatusWords = (Vec<Word>, Option<Word>, Option<Word>, Option<String>);
@@ -237,13 +240,7 @@ impl Game {
         Ok(best.map(|best| best.to_string()))
     }
 
-    fn analyse(
-        &self,
-        py: Python<'_>,
-        search: Search,
-        best: usize,
-        moves: Vec<String>,
-    ) -> PyResult<Vec<(String, f64, Vec<String>)>> {
+    fn analyse(&self, py: Python<'_>, search: Search, best: usize, moves: Vec<String>) -> PyResult<Vec<Candidate>> {
         let Some(view) = self.movers_view() else { return Ok(Vec::new()) };
         let moves = moves.iter().map(|text| parse(text)).collect::<PyResult<Vec<Move>>>()?;
         let legal = view.legal_moves();
@@ -253,6 +250,6 @@ impl Game {
         let lines = Lines::best(best).and(moves);
         let found = search.run(py, |computer, limits, observer| computer.analyse(&view, limits, &lines, observer))?;
         let line = |moves: &[Move]| moves.iter().map(Move::to_string).collect();
-        Ok(found.iter().map(|it| (it.played.to_string(), it.score, line(&it.pv))).collect())
+        Ok(found.iter().map(|it| (it.played.to_string(), it.score, line(&it.pv), it.proved, it.plies)).collect())
     }
 }

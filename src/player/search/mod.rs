@@ -34,7 +34,7 @@ pub(super) struct SearchUpdate {
 }
 
 /// How a search ended.
-pub(super) enum Ending {
+pub(super) enum Finish {
     Final(Move),
     /// It leaves the rest of its limits to playouts.
     Handover(SearchUpdate),
@@ -70,7 +70,7 @@ impl Search<'_> {
     }
 
     /// The calling thread searches like the others, and alone deals with the listener, which hears the end last.
-    pub(super) fn run(&self, threads: &Threads, listener: &mut dyn Listener) -> Ending {
+    pub(super) fn run(&self, threads: &Threads, listener: &mut dyn Listener) -> Finish {
         let used = self.limits.useful_threads(threads.count());
         let shared = SharedSearch::new(self, used);
         let mut told = shared.report();
@@ -91,7 +91,7 @@ impl Search<'_> {
         {
             listener.hear(&last);
         }
-        if shared.hands_over() && !stopped { Ending::Handover(last) } else { Ending::Final(last.progress.best) }
+        if shared.hands_over() && !stopped { Finish::Handover(last) } else { Finish::Final(last.progress.best) }
     }
 }
 

@@ -471,7 +471,9 @@ fn variation(input: &str) -> Parsed<'_, Vec<Move>> {
 }
 
 fn candidate(input: &str) -> Parsed<'_, Candidate> {
-    (word, word, variation).map(|(played, score, pv)| Candidate { played, pv, score }).parse(input)
+    (word, word, variation)
+        .map(|(played, score, pv)| Candidate { played, pv, score, proved: score == 0.0 || score == 1.0, plies: None })
+        .parse(input)
 }
 
 fn option(input: &str) -> Parsed<'_, OptionSpec> {

@@ -101,9 +101,12 @@ async fn play_move(room: &Arc<Room>, share: Option<&Semaphore>) -> Result<(), Re
     let _thread = room.rooms.computer_moves.acquire().await;
     let mut entered = room.enter().await?;
     let now = entered.now;
-    if let Some(task) = entered.table().computer_task(now) {
+    if let Some(mut task) = entered.table().computer_task(now) {
         drop(entered);
-        let _charge = room.rooms.budget.charge(Payer::Table(room.id), task.memory())?;
+        let _charge = room.rooms.budget.charge(Payer::Table(room.id), task.memory()).or_else(|_| {
+            task.economise();
+            room.rooms.budget.charge(Payer::Table(room.id), task.memory())
+        })?;
         let found = thinking::start(|| task.run(|| false)).await;
         let found = found.ok_or(Cause::SearchFailed)?;
         entered = room.enter().await?;

@@ -171,7 +171,7 @@ class View:
         if not self.legal_moves:
             raise self._why_no_move()
         found = self._native.analyse(Search(movetime, nodes, 5, seed, threads), lines, given)
-        return [Candidate(move, score, tuple(pv)) for move, score, pv in found]
+        return [Candidate(move, score, tuple(pv), proved, plies) for move, score, pv, proved, plies in found]
 
     analyze = analyse
 
