@@ -72,10 +72,10 @@ pub(super) struct Solver<'a> {
 }
 
 impl Solver<'_> {
-    /// It takes at most half of a time limit, and none of a node limit, so that what it finds under one does not
+    /// It takes at most three quarters of a time limit, and none of a node limit, so that what it finds under one does not
     /// depend on what the library holds.
     pub(super) fn judge(&self, mut should_stop: impl FnMut() -> bool) -> Judgements {
-        let share = self.limits.time.map_or(Limits::INFINITE, |time| Limits::time(time / 2));
+        let share = self.limits.time.map_or(Limits::INFINITE, |time| Limits::time(time / 4 * 3));
         let mut halt = || if should_stop() || share.are_reached(0, self.start) { Err(Halted) } else { Ok(()) };
         let own = Sketch::new(self.view);
         let shared = own.shared(self.view);
@@ -107,16 +107,15 @@ impl Solver<'_> {
     fn solve(&self, own: &Sketch<'_>, shared: &Sketch<'_>, halt: &mut Halt<'_>) -> Option<Solution<'_>> {
         /// A search smaller than this follows no bombs or deals that take large tables.
         const NODES_FOR_MORE: u64 = 20_000;
-        const MOST_LARGE_TABLES: usize = 8;
 
         let library = self.library.as_ref().filter(|_| movers(self.view) <= MOST_MOVERS)?;
-        let mut with = |large| {
+        // The first is there to fall back on.
+        let large_tables: &[usize] = if self.limits.likely_nodes(1) < NODES_FOR_MORE { &[1] } else { &[2, 8] };
+        let with = |&large: &usize| {
             let mut solution = Solution::new(self, own, shared, large);
             solution.fetch(library, halt).ok().map(|()| solution)
         };
-        let plain = with(1)?;
-        let fuller = (self.limits.likely_nodes(1) >= NODES_FOR_MORE).then(|| with(MOST_LARGE_TABLES));
-        fuller.flatten().or(Some(plain))
+        large_tables.iter().map_while(with).last()
     }
 
     fn most_tried_positions(&self) -> usize {

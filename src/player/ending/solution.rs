@@ -97,7 +97,7 @@ impl<'a> Solution<'a> {
         if let Some((score, _)) = shared {
             judgement.high = score;
         }
-        if let Some(position) = self.own.as_ref().filter(|_| judgement.value.plies().is_some()) {
+        if let Some(position) = self.own.as_ref().filter(|_| judgement.value != Value::Open) {
             judgement.line = self.tables.line(position, played).take(LINE_PLIES).map(|(it, _)| it).collect();
         }
         if matches!((own, shared), (Some((_, Value::Draw)), Some((_, Value::Draw)))) && !self.limits_repetition() {

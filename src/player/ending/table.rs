@@ -119,9 +119,9 @@ impl<'a> Tables<'a> {
         }
     }
 
-    /// The best play of both sides from a `first` move that wins or loses, each move with whether it is a battle.
+    /// The best play of both sides from a `first` move, each move with whether it is a battle. A draw may never end.
     pub(super) fn line(&self, position: &Position, first: Move) -> impl Iterator<Item = (Move, bool)> {
-        let plies = self.value_of(position, first).plies().unwrap_or(1);
+        let plies = self.value_of(position, first).plies().unwrap_or(usize::MAX);
         let reply = |&(position, played): &(Position, Move)| {
             let next = position.after(self.rules, played).continue_value()?;
             let best = next.moves(self.rules).min_by_key(|&reply| -self.value_of(&next, reply).merit())?;
