@@ -298,17 +298,22 @@ impl Computer {
         search::sort_by_preference(&mut moves);
 
         let saves_time = limits.on_clock && moves.len() == 1;
+        let mut is_stopped = false;
         if skill.solves && !saves_time {
             let solver = Solver { view, odds: &known.odds, library: self.endings.library(), limits, start };
-            reporter.judgements = solver.judge(|| reporter.should_stop());
+            reporter.judgements = solver.judge(|| {
+                is_stopped = is_stopped || reporter.should_stop();
+                is_stopped
+            });
         }
         let lines = &reporter.judgements.narrow(&mut moves, lines);
         let is_settled = reporter.judgements.settle(&moves);
         let has_choice = moves.len() > 1;
-        let deepest = if !has_choice && (limits.on_clock || is_settled) { 1 } else { skill.depth };
+        let is_done = is_stopped || (!has_choice && (limits.on_clock || is_settled));
+        let deepest = if is_done { 1 } else { skill.depth };
         let outlook = Outlook::new(view, standing, &weights.value);
         let pursuit = Pursuit::recall(view, &world);
-        let plays_out = skill.plays_out && has_choice && !is_settled;
+        let plays_out = skill.plays_out && has_choice && !is_settled && !is_stopped;
         let handover = limits.before_playouts(self.threads.count()).filter(|_| plays_out);
         let contenders = Lines { best: lines.best.max(playout::CONTENDERS), ..lines.clone() };
         let searched = if handover.is_some() { &contenders } else { lines };

@@ -164,3 +164,16 @@ fn a_shelf_that_is_larger_than_the_budget_is_listed() {
     assert!(response.starts_with("HTTP/1.0 200") && response.ends_with("0\"}}") && response.len() > NOTES * 16_040);
     assert_tables_play_on(&server, &mut seats);
 }
+
+#[test]
+fn an_ending_is_searched_without_its_tables_where_they_have_no_room() {
+    let is_solved = |mib| {
+        let server = Server::with(&["--max-memory", mib]);
+        let mut client = server.socket("");
+        client.ok("setoption Info off");
+        client.ok("newgame ucc2012");
+        client.ok("setposition red a1=rF* a2=rB* b1=rB* g1=r4+* j1=b5+* j10=bF* j9=bB* i10=bB*");
+        client.ok("analyse nodes 100 lines 1").contains(" 1.0000 ")
+    };
+    assert!(is_solved("256") && !is_solved("64"));
+}
