@@ -189,8 +189,10 @@ class Candidate:
     move: str
     score: float  # the mover's expected result, from 0 to 1
     pv: tuple[str, ...]
-    proved: bool = False  # the score is sure. An Engine reads text, which shows this of a win or a loss but not of a draw.
-    plies: int | None = None  # within which a proved win or loss ends, which text does not show
+    # Whether the score is sure, and within how many plies a win or a loss ends. An Engine reads text, which shows
+    # no plies, and no proof of a draw.
+    proved: bool = False
+    plies: int | None = None
 
 
 @dataclass(frozen=True)

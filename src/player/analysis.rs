@@ -107,7 +107,8 @@ impl Computer {
     }
 }
 
-/// Turns rated moves into candidates. Their lines come from the tables, or from quick play in a game dealt by the beliefs.
+/// Turns rated moves into candidates. Their lines come from the tables, or from quick play in a game dealt by the
+/// beliefs.
 pub(super) struct Analyst<'a> {
     view: &'a View<'a>,
     wanted: &'a Lines,

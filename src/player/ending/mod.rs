@@ -72,8 +72,8 @@ pub(super) struct Solver<'a> {
 }
 
 impl Solver<'_> {
-    /// It takes at most three quarters of a time limit, and none of a node limit, so that what it finds under one does not
-    /// depend on what the library holds.
+    /// It takes at most three quarters of a time limit, and none of a node limit, so that what it finds under one
+    /// does not depend on what the library holds.
     pub(super) fn judge(&self, mut should_stop: impl FnMut() -> bool) -> Judgements {
         let share = self.limits.time.map_or(Limits::INFINITE, |time| Limits::time(time / 4 * 3));
         let mut halt = || if should_stop() || share.are_reached(0, self.start) { Err(Halted) } else { Ok(()) };
