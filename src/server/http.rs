@@ -9,7 +9,7 @@ use axum::http::header::{self, HeaderMap, HeaderValue};
 use axum::http::{Method, StatusCode, Uri};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
-use axum::routing::any;
+use axum::routing::{any, get};
 use axum::{Extension, Router};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -18,9 +18,9 @@ use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 use super::conversation::Parameters;
 use super::gate::Access;
 use super::listener::Peer;
-use super::{Shared, conversation, page, shelf, socket};
+use super::{Shared, conversation, door, page, preview, shelf, socket};
 
-/// Every response has these. The address holds a secret, so it is never sent on as a referrer.
+/// Every response has these, but for the door's own policy. The address holds a secret, so it is never sent on as a referrer.
 const SAFETY_HEADERS: [(&str, &str); 5] = [
     (
         "content-security-policy",
@@ -34,7 +34,8 @@ const SAFETY_HEADERS: [(&str, &str); 5] = [
 ];
 
 pub(super) fn router(shared: Arc<Shared>) -> Router {
-    let inside = shelf::routes().route("/socket", any(handshake)).fallback(file).with_state(Arc::clone(&shared));
+    let routes = shelf::routes().route("/preview", get(preview::answer)).route("/socket", any(handshake));
+    let inside = routes.fallback(file).with_state(Arc::clone(&shared));
     let mut router =
         Router::new().fallback_service(inside).layer(middleware::from_fn_with_state(Arc::clone(&shared), admit));
     if shared.gate.allows_other_origins() {
@@ -63,7 +64,7 @@ pub(super) fn text(status: StatusCode, text: impl Display) -> Response {
 pub(super) fn finish(mut response: Response) -> Response {
     let headers = response.headers_mut();
     for (name, value) in SAFETY_HEADERS {
-        headers.insert(name, HeaderValue::from_static(value));
+        headers.entry(name).or_insert(HeaderValue::from_static(value));
     }
     headers.entry(header::CONNECTION).or_insert(HeaderValue::from_static("close"));
     response
@@ -72,7 +73,11 @@ pub(super) fn finish(mut response: Response) -> Response {
 /// Lets a request through the gate, and takes the secret off its path.
 async fn admit(State(shared): State<Arc<Shared>>, mut request: Request, next: Next) -> Response {
     let gate = &shared.gate;
+    let is_for_door = door::is_for(request.headers());
     let unknown = || {
+        if is_for_door {
+            return door::response();
+        }
         let cause = "the token or link is missing, wrong or expired; open the whole address that you were given";
         text(StatusCode::FORBIDDEN, cause)
     };

@@ -8,6 +8,7 @@
 mod address;
 mod budget;
 mod conversation;
+mod door;
 mod gate;
 mod hangup;
 mod http;
@@ -17,6 +18,7 @@ mod metered;
 mod numbered;
 mod openings;
 mod page;
+mod preview;
 mod quota;
 mod rooms;
 mod seating;

@@ -4,10 +4,15 @@ use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
 use include_dir::{Dir, include_dir};
 
-static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/server/page");
+pub(super) static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/server/page");
 
-const MEDIA_TYPES: [(&str, &str); 4] =
-    [(".html", "text/html"), (".js", "text/javascript"), (".css", "text/css"), (".svg", "image/svg+xml")];
+const MEDIA_TYPES: [(&str, &str); 5] = [
+    (".html", "text/html"),
+    (".js", "text/javascript"),
+    (".css", "text/css"),
+    (".svg", "image/svg+xml"),
+    (".json", "application/json"),
+];
 
 pub(super) fn file(path: &str) -> Option<Response> {
     let name = if path == "/" { "index.html" } else { path.trim_start_matches('/') };

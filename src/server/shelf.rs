@@ -133,7 +133,7 @@ fn unavailable(refusal: Refusal) -> HttpError {
     (StatusCode::INSUFFICIENT_STORAGE, refusal.message().to_owned())
 }
 
-fn as_json(body: Body) -> Response {
+pub(super) fn as_json(body: Body) -> Response {
     let headers = [(header::CONTENT_TYPE, "application/json"), (header::CACHE_CONTROL, "no-store")];
     (headers, body).into_response()
 }

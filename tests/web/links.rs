@@ -1,9 +1,11 @@
 //! What a link lets its holder reach, and what it does not.
 
+use serde_json::{Value, json};
 use tungstenite::Message;
 
 use crate::seats::Seats;
 use crate::server::{START, Server, Talk, assert_response, field, secret_of};
+use crate::shelf::request;
 
 fn fetch(server: &Server, link: &str) -> String {
     server.exchange(format!("GET /{}/ HTTP/1.1\r\nHost: {}\r\n\r\n", secret_of(link), server.host))
@@ -20,6 +22,44 @@ fn fetching_a_links_page_spends_nothing() {
     }
     assert_response(&fetch(&server, &field(&opened, "key")), 403, "link");
     server.socket("").ok(&format!("table join {}", field(&opened, "invite")));
+}
+
+#[test]
+fn a_preview_tells_the_terms_and_spends_nothing() {
+    let server = Server::start();
+    let preview = |link: &str| serde_json::from_str::<Value>(&request(&server, link, "GET", "preview", "").1).unwrap();
+    let mut host = server.socket("");
+    let opened = host.ok("table open red barrage");
+    let [invitation, watch] = ["invite", "watch"].map(|name| field(&opened, name));
+    host.ok("name \"Ann\"\nclock 60000 inc 5\npatience 7\nsetup red auto");
+
+    let terms = preview(&invitation);
+    let table = &terms["table"];
+    assert_eq!([&table["seat"], &table["red"]["name"], &terms["rules"]["ruleset"]], ["blue", "Ann", "barrage"]);
+    assert_eq!([&table["patience"], &terms["clock"]["control"]["time"], &terms["plies"]], [7, 60000, 0]);
+    assert_eq!(preview(&watch)["table"]["seat"], "public");
+    let standing = host.ok("table");
+    assert!(standing.contains("free blue") && standing.contains("spectators 0"), "{standing}");
+
+    let mut guest = server.socket("");
+    guest.ok(&format!("table join {invitation}\nsetup blue auto"));
+    assert_eq!(preview(&invitation), json!({ "spent": true, "final": false }));
+    let legal = field(&host.ok("legal"), "legal");
+    host.ok(&format!("move {}", legal.split(' ').next().unwrap()));
+    assert_eq!(preview(&invitation), json!({ "spent": true, "final": true }));
+    assert_eq!(request(&server, &server.address, "GET", "preview", "").0, 404);
+}
+
+#[test]
+fn a_browser_without_a_secret_gets_advice_and_nothing_else() {
+    let server = Server::start();
+    for path in ["/".to_owned(), format!("/{:032}/", 0)] {
+        let door =
+            server.exchange(format!("GET {path} HTTP/1.0\r\nHost: {}\r\nAccept: text/html\r\n\r\n", server.host));
+        assert!(door.contains(" 403 ") && door.contains("<p dir=auto>This address opens no game."), "{door}");
+        assert!(door.contains("default-src 'none'") && door.contains("frame-ancestors 'none'"), "{door}");
+        assert!(!door.contains(&server.token) && !door.to_lowercase().contains("set-cookie"), "{door}");
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::storage::{database, stored_time};
 const NAME: &str = "0123456789abcdef0123456789abcdef";
 
 /// The status and the body, which under HTTP/1.0 comes in no chunks.
-fn request(server: &Server, address: &str, method: &str, path: &str, body: &str) -> (u16, String) {
+pub fn request(server: &Server, address: &str, method: &str, path: &str, body: &str) -> (u16, String) {
     let (secret, host, length) = (secret_of(address), &server.host, body.len());
     let head = format!("{method} /{secret}/{path} HTTP/1.0\r\nHost: {host}\r\nContent-Length: {length}");
     let response = server.exchange(format!("{head}\r\n\r\n{body}"));
