@@ -238,10 +238,10 @@ impl<'a> Conversation<'a> {
             }
             drop(hold);
             if !self.running.is_blocked()
-                && let Some((number, line)) = self.socket.next_line()
+                && let Some((number, request)) = self.socket.next_request()
             {
                 let number = self.numbering.as_mut().map_or(number, Numbering::begin_turn);
-                self.take_turn(number, Request::read(&line), None).await?;
+                self.take_turn(number, request, None).await?;
                 continue;
             }
             let own_flag = self.session.deadline().filter(|_| self.running.has_wait() && room.is_none());
@@ -278,7 +278,7 @@ impl<'a> Conversation<'a> {
     /// Gives a client that has come back the replies that it missed, and starts again what it had running.
     async fn catch_up(&mut self) -> Result<(), CloseReason> {
         if self.numbering.as_ref().is_some_and(Numbering::has_missed_its_reply) {
-            while self.socket.next_line().is_none() {
+            while self.socket.next_request().is_none() {
                 self.socket.flush().await?;
                 self.socket.watch(&self.running).await?;
             }

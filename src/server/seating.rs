@@ -57,7 +57,10 @@ struct Lull {
 }
 
 fn new_secrets(numbering: Option<&Numbering>, gives_key: bool) -> NewSecrets {
-    NewSecrets::new(Secret::random(), numbering.map_or_else(Secret::random, Numbering::secret), gives_key)
+    match numbering {
+        Some(numbering) => NewSecrets::new(Secret::random(), numbering.secret(), gives_key),
+        None => NewSecrets::random(gives_key),
+    }
 }
 
 impl Presence {

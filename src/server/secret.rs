@@ -106,6 +106,12 @@ impl NewSecrets {
         }
     }
 
+    /// For a client that will never ask for a reply again.
+    pub(super) fn random(gives_key: bool) -> Self {
+        let [salt, key, invitation, first_invitation, watch] = [(); 5].map(|()| Secret::random());
+        Self { salt, key, invitation, first_invitation, watch, gives_key }
+    }
+
     /// The reply with a placeholder for each of these secrets.
     pub(super) fn mask(&self, reply: &str) -> String {
         self.placeholders().fold(reply.to_owned(), |text, (secret, name)| text.replace(&secret, name))

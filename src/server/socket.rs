@@ -21,7 +21,7 @@ use super::numbered::{ClientMessage, ServerMessage};
 use super::storage::to_json;
 use crate::Queue;
 use crate::client::socket::messages::NO_SUCH_SESSION;
-use crate::hosting::{Interruption, Running, Signal};
+use crate::hosting::{Interruption, Request, Running, Signal};
 use crate::refusal::Refusal;
 
 /// Small, since every open socket has one.
@@ -155,13 +155,13 @@ impl Socket {
         }
     }
 
-    /// The next line that has come, and its number.
-    pub(super) fn next_line(&mut self) -> Option<(u64, Bytes)> {
-        let Some(line) = self.queue.pop().map(Bytes::copy_from_slice) else {
+    /// The next line that has come, and its number. A blank line has no request.
+    pub(super) fn next_request(&mut self) -> Option<(u64, Option<Request>)> {
+        let Some(request) = self.queue.pop().map(Request::read) else {
             self.settle();
             return None;
         };
-        Some((self.queue.line_number(), line))
+        Some((self.queue.line_number(), request))
     }
 
     /// Gives the running commands their signals from what the client has sent.

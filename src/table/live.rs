@@ -296,8 +296,9 @@ impl LiveGame {
 
     /// The moment at which the mover will have run out of time.
     pub(crate) fn deadline(&self) -> Option<Duration> {
-        let clocks = Clocks::after(&self.record, self.game()).filter(|_| !self.is_paused)?;
-        Some(self.turn_began + clocks.control.delay() + clocks.left[clocks.running?])
+        let timing = self.record.timing.as_ref().filter(|_| !self.is_paused)?;
+        let left = timing.left(self.game().mover().ok()?, self.game().history());
+        Some(self.turn_began + timing.control().delay() + left)
     }
 
     /// The mover, if it has run out of time.

@@ -102,7 +102,10 @@ impl Rooms {
     }
 
     async fn sweep(self: &Arc<Self>) -> Result<(), Refusal> {
-        self.storage.write(sessions::expire).await?;
+        // A write waits for the disk, and the first clients would wait behind it.
+        if self.storage.read(sessions::has_any).await? {
+            self.storage.write(sessions::expire).await?;
+        }
         let Some(cutoff) = self.storage.now().checked_sub(TABLE_LIFETIME) else { return Ok(()) };
         for id in self.storage.read(move |db| rows::tables_unchanged_since(db, cutoff)).await? {
             self.room(id).expire(cutoff).await?;

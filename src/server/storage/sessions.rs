@@ -198,6 +198,10 @@ pub(crate) fn remove(db: &Connection, name: Name) -> Result<()> {
     name.with(&[], |values| remove_where(db, NAMED, values))
 }
 
+pub(crate) fn has_any(db: &Connection) -> Result<bool> {
+    db.prepare("SELECT 1 FROM sessions")?.exists([])
+}
+
 pub(crate) fn expire(db: &Connection, now: Duration) -> Result<()> {
     let [sessions, clients] = [SESSION_LIFETIME, TABLE_LIFETIME].map(|lifetime| millis(now) - millis(lifetime));
     remove_where(
