@@ -167,13 +167,18 @@ fn exchange(session: &mut Session, line: &[u8]) -> bool {
         assert_eq!(reply, "", "a blank line got a reply");
         return false;
     }
-    let lines: Vec<_> = reply.strip_suffix('\n').expect("a reply ends its last line").split('\n').collect();
+    let lines = reply.strip_suffix('\n').expect("a reply ends its last line").split('\n');
+    let lines: Vec<_> = lines.map(without_id).collect();
     let (last, data) = lines.split_last().expect("a command gets a reply");
     assert!(data.iter().all(|line| closing(line).is_none()), "more than one reply: {reply}");
     assert!(last.starts_with('{') || !lines.concat().contains(char::is_control), "a control character: {reply:?}");
     let accepted = closing(last).expect("a reply ends in ok or error");
     assert!(accepted || (data.is_empty() && last.len() < LONGEST_ERROR), "more than a short error: {reply}");
     accepted
+}
+
+fn without_id(line: &str) -> &str {
+    line.split_once(' ').filter(|(id, _)| id.starts_with('@')).map_or(line, |(_, rest)| rest)
 }
 
 /// Whether a line that closes a reply says `ok`.
@@ -191,6 +196,12 @@ fn shortened(name: &str, rest: &str) -> Option<String> {
         "go" | "play" | "review" if first_word(rest).is_none() => Some(format!("{name} nodes 9")),
         "analyse" | "analyze" if !rest.contains("nodes") => Some(format!("{name} nodes 9 {rest}")),
         "go" | "play" | "analyse" | "analyze" | "review" => Some(format!("{name} {}", with_numbers_up_to('9', rest))),
+        "autoplay" => Some(format!("{name} plies 2 nodes 9")),
+        "wait" => Some(format!("{name} 0")),
+        id if id.starts_with('@') => {
+            let (command, arguments) = first_word(rest).filter(|(it, _)| !it.starts_with('@'))?;
+            Some(format!("{name} {}", shortened(command, arguments)?))
+        }
         "at" => {
             let (ply, query) = first_word(rest)?;
             let (query, arguments) = first_word(query).filter(|(it, _)| !it.eq_ignore_ascii_case("at"))?;
