@@ -102,8 +102,8 @@ async fn admit(State(shared): State<Arc<Shared>>, mut request: Request, next: Ne
     next.run(request).await
 }
 
-async fn file(uri: Uri) -> Response {
-    page::file(uri.path()).unwrap_or_else(|| text(StatusCode::NOT_FOUND, "there is no such file"))
+async fn file(uri: Uri, headers: HeaderMap) -> Response {
+    page::file(uri.path(), &headers).unwrap_or_else(|| text(StatusCode::NOT_FOUND, "there is no such file"))
 }
 
 /// Opens a socket. axum's upgrade alone lets HTTP/1.0 and any key through, which RFC 6455 forbids.

@@ -1,4 +1,4 @@
-//! Connections: accepting them, answering their one request, and hanging up.
+//! Connections: accepting them, answering their requests, and hanging up.
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
@@ -172,10 +172,11 @@ fn turning_away() -> Router {
     Router::new().fallback(async move || http::finish(http::text(StatusCode::SERVICE_UNAVAILABLE, cause)))
 }
 
-/// Answers one request.
+/// Answers one request, or as many for the page's files as a browser makes before its time is up.
 async fn exchange(stream: Metered, router: Router, peer: &Peer) {
     let router = TowerToHyperService::new(router);
     let service = service_fn(|mut request: Request<_>| {
+        peer.meter.finish_message();
         request.extensions_mut().insert(peer.clone());
         router.call(request)
     });

@@ -33,6 +33,10 @@ struct Person {
 
 impl Person {
     fn sit_down(variables: &[(&str, &str)]) -> Self {
+        Self::run(&[], variables)
+    }
+
+    fn run(arguments: &[&str], variables: &[(&str, &str)]) -> Self {
         let keys = File::from(pty::openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
         pty::grantpt(&keys).unwrap();
         pty::unlockpt(&keys).unwrap();
@@ -43,7 +47,7 @@ impl Person {
         let folder = TempDir::new().unwrap();
         let end = || terminal.try_clone().unwrap();
         let mut command = Command::new(env!("CARGO_BIN_EXE_stratego"));
-        command.env_clear().env("TERM", "xterm").envs(variables.iter().copied()).current_dir(&folder);
+        command.args(arguments).env_clear().env("TERM", "xterm").envs(variables.iter().copied()).current_dir(&folder);
         let engine = command.stdin(end()).stdout(end()).stderr(end()).spawn().unwrap();
 
         let (shown, output) = mpsc::channel();
@@ -173,4 +177,30 @@ fn a_terminal_that_cannot_move_its_cursor_gets_plain_lines() {
     person.presses("show\rquit\r");
     assert!(!person.sees("ok\r\nok\r\n").contains('\x1b'));
     person.finds_all_as_it_was();
+}
+
+#[cfg(all(target_os = "linux", feature = "web"))]
+#[test]
+fn a_server_opens_the_browser_with_no_token_on_a_command_line() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let programs = TempDir::new().unwrap();
+    let opener = programs.path().join("xdg-open");
+    let script = r#"#!/bin/sh
+        read -r page < "$1"
+        echo "opened $1: $page" > "$HEARD""#;
+    fs::write(&opener, script).unwrap();
+    fs::set_permissions(&opener, fs::Permissions::from_mode(0o755)).unwrap();
+    let heard = programs.path().join("heard");
+    rustix::fs::mkfifoat(rustix::fs::CWD, &heard, Mode::RWXU).unwrap();
+
+    let variables = [("PATH", programs.path().to_str().unwrap()), ("HEARD", heard.to_str().unwrap())];
+    let mut person = Person::run(&["web", "--in-memory", "--port", "0"], &variables);
+    let address = person.sees("\r\n");
+    let opened = fs::read_to_string(&heard).unwrap();
+    let (command_line, page) = opened.split_once(": ").unwrap();
+    assert!(command_line.ends_with(".html") && page.contains(&format!("url={address}\"")), "{opened}");
+    let file = command_line.strip_prefix("opened ").unwrap();
+    assert_eq!(fs::metadata(file).unwrap().permissions().mode() & 0o077, 0);
+    fs::remove_file(file).unwrap();
 }

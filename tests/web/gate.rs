@@ -49,6 +49,25 @@ fn a_port_that_is_taken_is_a_clear_error() {
 }
 
 #[test]
+fn a_browser_keeps_the_scripts_and_asks_on_one_connection_whether_the_rest_has_changed() {
+    let server = Server::start();
+    let index = server.get("/");
+    let script = index.split('"').find(|word| word.ends_with("js/main.js")).unwrap();
+    assert_response(&server.get(&format!("/{script}")), 200, "immutable");
+    assert_response(&server.get("/js/main.js"), 200, "no-cache");
+    assert_response(&server.get("/edition-00000000/js/main.js"), 404, "");
+
+    let tag = index.lines().find_map(|line| line.strip_prefix("Etag: ")).unwrap();
+    let request = |known: &str, wish: &str| {
+        let Server { token, host, .. } = &server;
+        format!("GET /{token}/ HTTP/1.1\r\nHost: {host}\r\nIf-None-Match: {known}\r\nConnection: {wish}\r\n\r\n")
+    };
+    let responses = server.exchange(request(tag, "keep-alive") + &request("\"older\"", "close"));
+    let statuses: Vec<_> = responses.lines().filter(|line| line.starts_with("HTTP/1.1 ")).collect();
+    assert_eq!(statuses, ["HTTP/1.1 304 Not Modified", "HTTP/1.1 200 OK"]);
+}
+
+#[test]
 fn every_file_of_the_page_is_served_with_the_policy() {
     fn check(server: &Server, folder: &Path, path: &str) {
         for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
@@ -58,7 +77,9 @@ fn every_file_of_the_page_is_served_with_the_policy() {
             } else {
                 let response = server.get(&path);
                 assert_response(&response, 200, "\r\nContent-Security-Policy: default-src 'self';");
-                assert!(response.ends_with(&fs::read_to_string(entry.path()).unwrap()), "{path}");
+                let edition = response.split(['"', '/']).find(|word| word.starts_with("edition-")).unwrap();
+                let as_written = response.replace(&format!("{edition}/"), "");
+                assert!(as_written.ends_with(&fs::read_to_string(entry.path()).unwrap()), "{path}");
             }
         }
     }

@@ -1,5 +1,7 @@
 //! The subcommands that host tables and the page, join a server, and copy its data.
 
+mod browser;
+
 use std::fs;
 use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, ToSocketAddrs};
@@ -87,6 +89,9 @@ pub(super) struct WebArguments {
     /// Let pages from ORIGIN, such as http://localhost:5173, use the socket and the shelf. May be repeated
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<Origin>,
+    /// Do not open the page in a browser, as a server that is started at a terminal does
+    #[arg(long)]
+    no_open: bool,
     /// For tests: time passes only by the milliseconds on each line of stdin, which is answered with ok
     #[arg(long, hide = true)]
     manual_clock: bool,
@@ -104,7 +109,7 @@ pub(super) fn run(tool: Tool) -> anyhow::Result<ExitCode> {
 }
 
 fn serve(arguments: WebArguments) -> anyhow::Result<()> {
-    let WebArguments { port, listen, url, data, in_memory, max_memory, new_token, allow_origin, manual_clock } =
+    let WebArguments { port, listen, url, data, in_memory, max_memory, new_token, allow_origin, no_open, manual_clock } =
         arguments;
     let (ip, own_port) = listen.unwrap_or((Ipv4Addr::LOCALHOST.into(), None));
     if own_port.zip(port).is_some_and(|(one, other)| one != other) {
@@ -149,8 +154,12 @@ fn serve(arguments: WebArguments) -> anyhow::Result<()> {
         complain(format_args!("the proxy reaches this server at http://{listening}"));
     }
     if io::stderr().is_terminal() {
-        complain("open that address in a browser; Ctrl-C stops the server");
+        complain("the page is at that address; Ctrl-C stops the server");
     }
+    let is_for_a_person = io::stdout().is_terminal() && !is_behind_proxy && !no_open;
+    let _signpost = is_for_a_person.then(|| {
+        browser::open(&server.address()).inspect_err(|error| complain(format_args!("cannot open a browser: {error}")))
+    });
     server.run(|| monitor.is_stopped()).context("nothing is lost, but the database still needs the log beside it")
 }
 
