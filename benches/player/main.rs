@@ -1,8 +1,8 @@
 //! Measures the computer player: `cargo bench --bench player -- ROW ...`.
 
-mod beliefs;
 mod calibration;
 mod engine;
+mod people;
 mod random;
 
 use std::process::Command;
@@ -17,7 +17,7 @@ const RULES: &str = "classic maxplies=2000";
 type Row = (&'static str, fn() -> Result<()>);
 
 const ROWS: [Row; 9] = [
-    ("beliefs", beliefs::run),
+    ("people", people::run),
     ("calibration", calibration::run),
     ("random", random::run),
     ("punctuality", punctuality),

@@ -9,14 +9,14 @@ use anyhow::{Context, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::ThreadPoolBuilder;
 
-use super::complain;
 use super::printer::Printer;
+use super::{complain, records};
 use crate::arena::{Shard, differences};
 use crate::game::Rules;
 use crate::player::weights::Weights;
 use crate::record::{encoding, file};
 use crate::training::checkpoint::{self, Checkpoint, Settings};
-use crate::training::{self, Figures, Learner, Openings, ROUND, SetupList};
+use crate::training::{self, Data, Figures, Learner, Openings, ROUND, SavedGame, SetupList};
 
 /// The rules that are played when none are given, each with its share of the games.
 const USUAL_RULES: [(&str, usize); 8] = [
@@ -30,7 +30,7 @@ const USUAL_RULES: [(&str, usize); 8] = [
     ("quick", 1),
 ];
 const ROUNDS_PER_CHECKPOINT: u64 = 32;
-const HEAD: &str = "   games  plies  against plain  belief loss  formation loss  value error  entropy";
+const HEAD: &str = "   games  plies  against plain  belief loss  formation loss  value error  entropy  forecast error";
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Arguments {
@@ -58,6 +58,9 @@ pub(super) struct Arguments {
     /// Other setups to play against, such as a bot's. May be repeated
     #[arg(long, value_name = "FILE")]
     setups: Vec<PathBuf>,
+    /// Saved games to learn beliefs and scores from, such as people's: a file or a folder. May be repeated
+    #[arg(long, value_name = "PATH")]
+    saved: Vec<PathBuf>,
     /// Games to play at once
     #[arg(long, value_name = "N", default_value_t = NonZeroUsize::MIN)]
     concurrency: NonZeroUsize,
@@ -70,6 +73,18 @@ pub(super) fn read_weights(path: &Path) -> anyhow::Result<Weights> {
     Weights::from_bytes(&file::read(path)?).with_context(|| cannot_use(path))
 }
 
+/// The games at a path that have all their ranks, and a checksum of them.
+fn read_games(path: &PathBuf) -> anyhow::Result<(Vec<SavedGame>, String)> {
+    let (mut games, mut checksums) = (Vec::new(), String::new());
+    for game in records::games(std::slice::from_ref(path)) {
+        let (_, record) = game?;
+        checksums += &checkpoint::checksum(record.to_string().as_bytes());
+        games.extend(SavedGame::new(record.into_game()));
+    }
+    ensure!(!games.is_empty(), "{}: it holds no game with moves and with the ranks of both sides", cannot_use(path));
+    Ok((games, checkpoint::checksum(checksums.as_bytes())))
+}
+
 fn cannot_use(path: &Path) -> String {
     format!("cannot use {}", path.display())
 }
@@ -77,7 +92,7 @@ fn cannot_use(path: &Path) -> String {
 /// What the flags ask for, with the files that they name read.
 struct Plan {
     settings: Settings,
-    openings: Openings,
+    data: Data,
     /// The weights of `--from`.
     given: Vec<Weights>,
 }
@@ -95,12 +110,24 @@ impl Arguments {
             }
         }
         let (mut lists, mut people, mut setups) = (Vec::new(), Vec::new(), Vec::new());
+        let mut sources = Vec::new();
         for (paths, by_people, checksums) in [(&self.people, true, &mut people), (&self.setups, false, &mut setups)] {
             for path in paths {
                 let text = encoding::plain_text(&file::read(path)?)?;
-                lists.push(SetupList::parse(&text, by_people, &rules).with_context(|| cannot_use(path))?);
-                checksums.push(checkpoint::checksum(text.as_bytes()));
+                let list = SetupList::parse(&text, by_people, &rules).with_context(|| cannot_use(path))?;
+                let (checksum, whose) =
+                    (checkpoint::checksum(text.as_bytes()), if by_people { "people's" } else { "other" });
+                sources.push(format!("{} {whose} setups, {checksum}", list.len()));
+                checksums.push(checksum);
+                lists.push(list);
             }
+        }
+        let (mut games, mut saved) = (Vec::new(), Vec::new());
+        for path in &self.saved {
+            let (found, checksum) = read_games(path)?;
+            sources.push(format!("{} saved games, {checksum}", found.len()));
+            saved.push(checksum);
+            games.extend(found);
         }
         let given: Vec<_> = self.from.iter().map(|path| read_weights(path)).collect::<Result<_, _>>()?;
         let settings = Settings {
@@ -110,9 +137,10 @@ impl Arguments {
             rules: self.rules.iter().map(Rules::to_string).collect(),
             people,
             setups,
+            saved,
             shard: self.shard().to_string(),
         };
-        Ok(Plan { settings, openings: Openings::new(&rules, lists), given })
+        Ok(Plan { settings, data: Data { openings: Openings::new(&rules, lists), saved: games, sources }, given })
     }
 }
 
@@ -173,7 +201,7 @@ impl Folder<'_> {
 }
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
-    let Plan { settings, openings, given } = arguments.plan()?;
+    let Plan { settings, data, given } = arguments.plan()?;
     let folder = Folder { path: &arguments.out, settings };
     let mut learner = match folder.resume()? {
         Some(resumed) => resumed,
@@ -193,7 +221,7 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let (mut figures, mut printer) = (Figures::default(), Printer::default());
     printer.line(HEAD);
     while let Some(round) = rounds.next() {
-        figures += pool.install(|| training::train_round(&mut learner, &openings, arguments.seed, round));
+        figures += pool.install(|| training::train_round(&mut learner, &data, arguments.seed, round));
         bar.inc(1);
         if rounds.peek().is_none() || learner.games_of_run().is_multiple_of(ROUNDS_PER_CHECKPOINT * ROUND) {
             folder.save(&learner)?;
@@ -207,10 +235,9 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn row(games: u64, figures: Figures) -> String {
-    let Figures { plies, against_plain, belief_loss, formation_loss, value_error, entropy } = figures;
-    let [plies, score, beliefs, formation, value, entropy] =
-        [plies, against_plain, belief_loss, formation_loss, value_error, entropy].map(|mean| mean.get());
-    format!(
-        "{games:>8}  {plies:>5.0}  {score:>13.3}  {beliefs:>11.4}  {formation:>14.4}  {value:>11.4}  {entropy:>7.3}"
-    )
+    let Figures { plies, against_plain, belief_loss, formation_loss, value_error, forecast_error, entropy } = figures;
+    let [plies, score, beliefs, formation, value, entropy, forecast] =
+        [plies, against_plain, belief_loss, formation_loss, value_error, entropy, forecast_error].map(|it| it.get());
+    let losses = format!("{beliefs:>11.4}  {formation:>14.4}  {value:>11.4}  {entropy:>7.3}  {forecast:>14.4}");
+    format!("{games:>8}  {plies:>5.0}  {score:>13.3}  {losses}")
 }

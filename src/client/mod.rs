@@ -234,3 +234,10 @@ impl fmt::Debug for Client {
         f.debug_struct("Client").field("unanswered", &self.unanswered.len()).finish_non_exhaustive()
     }
 }
+
+impl Ending {
+    /// Whether it is for the second command with its id, which is refused before the first is answered.
+    pub(crate) fn is_for_second(&self) -> bool {
+        matches!(self, Self::Error(refusal) if refusal.code == crate::refusal::Code::IdInUse)
+    }
+}

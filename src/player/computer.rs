@@ -9,6 +9,7 @@ use rand::{RngExt, SeedableRng};
 use super::analysis::Analyst;
 use super::assessment::{Assessment, Situation};
 use super::ending::{self, Library, Solver};
+use super::forecast::Teller;
 use super::level::Skill;
 use super::memory::Memory;
 use super::outlook::Outlook;
@@ -246,7 +247,7 @@ impl Computer {
     /// ```
     pub fn search(&self, view: &View<'_>, limits: Limits, observer: &mut dyn Observer) -> Option<Move> {
         let request = Request { lines: &Lines::best(1), skill: self.level.skill(), limits, start: host::now() };
-        self.think(view, request, &mut Reporter::new(view.rules(), observer, None))
+        self.think(view, request, &mut Reporter::new(observer, None))
     }
 
     /// The best moves or the given ones, best first, each with its expected result and a likely line.
@@ -276,7 +277,7 @@ impl Computer {
     ) -> Vec<Candidate> {
         let request = Request { lines, skill: Level::STRONGEST.skill(), limits, start: host::now() };
         let analyst = Analyst::new(self, view, lines, self.move_seed);
-        let mut reporter = Reporter::new(view.rules(), observer, Some(analyst));
+        let mut reporter = Reporter::new(observer, Some(analyst));
         self.think(view, request, &mut reporter);
         reporter.candidates
     }
@@ -312,6 +313,8 @@ impl Computer {
         let is_done = is_stopped || (!has_choice && (limits.on_clock || is_settled));
         let deepest = if is_done { 1 } else { skill.depth };
         let outlook = Outlook::new(view, standing, &weights.value);
+        reporter.teller =
+            reporter.needs_scores().then(|| Teller::new(view, &world, outlook.clone(), &weights.forecast));
         let pursuit = Pursuit::recall(view, &world);
         let plays_out = skill.plays_out && has_choice && !is_settled && !is_stopped;
         let handover = limits.before_playouts(self.threads.count()).filter(|_| plays_out);

@@ -14,6 +14,7 @@ pub(crate) mod beliefs;
 mod computer;
 mod deal;
 mod ending;
+pub(crate) mod forecast;
 mod geometry;
 mod knowledge;
 pub(crate) mod layout;

@@ -1,4 +1,4 @@
-//! The small neural networks behind the beliefs, the policy and the expected result.
+//! The small neural networks behind the beliefs, the policy, the outlook and the forecast.
 //!
 //! Each has one hidden layer. Its sums are taken in a fixed order, with no fused steps, so wider
 //! vector instructions change the speed but not one bit of the result.
@@ -10,6 +10,7 @@ pub(crate) const WIDTH: usize = 64;
 /// The inputs that a network has room for. Those of the context come first.
 pub(crate) const INPUTS: usize = 512;
 const CONTEXT_INPUTS: u16 = 192;
+pub(super) const LAST_OF_CONTEXT: u16 = CONTEXT_INPUTS - 1;
 /// How many partial sums a dot product keeps.
 const LANES: usize = 16;
 
@@ -66,6 +67,13 @@ impl Query {
     #[inline]
     pub(crate) fn flag(&mut self, on: bool) {
         self.number(f32::from(on));
+    }
+
+    /// Ends the context with its last input.
+    pub(super) fn last_flag(&mut self, on: bool) {
+        debug_assert!(self.next_input <= LAST_OF_CONTEXT);
+        self.next_input = LAST_OF_CONTEXT;
+        self.flag(on);
     }
 
     /// `count` inputs, of which the `chosen` ones are on.

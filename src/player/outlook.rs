@@ -1,4 +1,4 @@
-//! The mover's expected result, as the value network has learned it from self-play.
+//! The expected result by which the player compares moves, as the value network has learned it from self-play.
 
 use super::layout::Place;
 use super::maths::{exp, logistic, squash};
@@ -6,7 +6,7 @@ use super::network::{Network, Query};
 use super::overview::{Exposure, Overview, band};
 use super::search::RootMove;
 use super::values::WIN;
-use crate::game::{Rank, Rules, View};
+use crate::game::{Rank, View};
 
 /// The share of all the material on the board that is about one unit of log-odds. The network refines it.
 const DECISIVE_SHARE: f32 = 0.1;
@@ -16,8 +16,6 @@ const LARGEST_EDGE: f32 = 10.0;
 const DECIDED: f32 = 0.4 * WIN;
 /// About how many plies it takes to turn a lead into a win.
 const PLIES_TO_WIN: f32 = 30.0;
-/// Where a side may pass, the odds against a win from a level position. It is fitted to whole games of self-play.
-const ODDS_AGAINST_WIN: f64 = 12.0;
 
 /// A position as a question to the value network.
 #[derive(Clone, Debug)]
@@ -93,7 +91,7 @@ impl Outlook {
         let to_move_limit = rules.max_plies().saturating_sub(view.history().len());
         // One battle puts the quiet limit off, which takes far less time than a win.
         let to_quiet_limit = rules.max_quiet().map(|most| 8 * most.saturating_sub(view.quiet_plies()));
-        let plies_left = to_quiet_limit.map_or(to_move_limit, |plies| plies.min(to_move_limit));
+        let plies_left = to_quiet_limit.map_or(to_move_limit, |plies| plies.min(to_move_limit)).max(1);
         let time_to_win = 1.0 - exp(-(plies_left as f32) / PLIES_TO_WIN);
         Self { outputs: network.answer(&standing.query)[0].outputs, standing, time_to_win }
     }
@@ -102,36 +100,33 @@ impl Outlook {
         if gain.abs() >= DECIDED {
             return f32::from(gain > 0.0);
         }
-        let unhurried = logistic(logit(self.outputs, self.standing.edge(gain)));
-        0.5 + self.time_to_win * (unhurried - 0.5)
+        self.hurried(logistic(self.logit(gain)))
     }
-}
 
-/// An expected result as it is told to others. It keeps the order of any two scores.
-///
-/// Training cuts most games short, so the network overrates a small lead where the loser may pass and sit it out,
-/// and underrates a large one. This is an ordered logit, which leaves room for a draw between a win and a loss.
-pub(super) fn calibrated(rules: &Rules, score: f32) -> f64 {
-    let score = f64::from(score);
-    if !rules.passing() {
-        return score;
+    pub(super) fn logit(&self, gain: f32) -> f32 {
+        logit(self.outputs, self.edge(gain))
     }
-    let win = |ours: f64, theirs: f64| ours * ours / (ours * ours + ODDS_AGAINST_WIN * theirs * theirs);
-    f64::midpoint(win(score, 1.0 - score), 1.0 - win(1.0 - score, score))
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::game::Ruleset;
+    pub(super) fn edge(&self, gain: f32) -> f32 {
+        self.standing.edge(gain)
+    }
 
-    #[test]
-    fn with_passing_a_small_lead_counts_for_less_and_a_large_one_for_more() {
-        let told = |score| calibrated(&Rules::new(Ruleset::Basic), score);
-        assert_eq!([0.0, 0.5, 1.0].map(told), [0.0, 0.5, 1.0]);
-        assert!((0..=100_u8).map(|step| told(f32::from(step) / 100.0)).is_sorted_by(|a, b| a < b));
-        assert!(told(0.625) < 0.6 && told(0.9375) > 0.96);
-        assert!((told(0.25) + told(0.75) - 1.0).abs() < 1e-9);
-        assert_eq!(calibrated(&Rules::new(Ruleset::Classic), 0.625), 0.625);
+    /// The gain that brings the lead to so much.
+    pub(super) fn gain_at(&self, lead: f32) -> f32 {
+        lead - self.standing.lead
+    }
+
+    /// The log-odds for each unit of edge.
+    pub(super) fn steepness(&self) -> f32 {
+        exp(self.outputs[1])
+    }
+
+    /// An expected result, drawn toward a half as far as a limit of the rules is likely to come first.
+    pub(super) fn hurried(&self, score: f32) -> f32 {
+        0.5 + self.time_to_win * (score - 0.5)
+    }
+
+    pub(super) fn unhurried(&self, score: f32) -> f32 {
+        0.5 + (score - 0.5) / self.time_to_win
     }
 }

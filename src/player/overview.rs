@@ -201,7 +201,7 @@ fn foe(world: &World<'_>, unit: Unit) -> Foe {
 }
 
 /// How many pieces of an army outrank each rank.
-fn superiors(army: &Army) -> [usize; Rank::COUNT] {
+pub(super) fn superiors(army: &Army) -> [usize; Rank::COUNT] {
     let mut above = 0;
     Rank::ALL.map(|rank| {
         let before = above;

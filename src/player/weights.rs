@@ -3,16 +3,18 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use super::beliefs::formation::Formation;
-use super::network::Network;
+use super::beliefs::formation::{self, Formation};
+use super::network::{LAST_OF_CONTEXT, Network, WIDTH};
 use super::setup::Placements;
 use super::tuning::Shifts;
 use crate::game::Rank;
 
-/// A file is this line, a body, and the CRC-32 of both. The number changes whenever the inputs or the layout do.
-const HEADER: &[u8] = b"stratego weights 3\n";
-/// The earlier format, which has the same body and no checksum.
-pub(crate) const HEADER_WITHOUT_CHECKSUM: &[u8] = b"stratego weights 2\n";
+/// A file is this line, a line with the note of its data, the numbers, and the CRC-32 of all that. The number changes
+/// whenever the inputs or the layout do.
+const HEADER: &[u8] = b"stratego weights 4\n";
+/// The earlier format, which has no note, no forecast and no checksum.
+pub(crate) const EARLIER_HEADER: &[u8] = b"stratego weights 2\n";
+const SOURCE_SEPARATOR: &str = "; ";
 const CHECKSUM_BYTES: usize = size_of::<u32>();
 /// Far beyond any number or count of games that training gives, while a third of all random words are larger.
 const LARGEST_NUMBER: f32 = 1e9;
@@ -32,12 +34,14 @@ const MOST_GAMES: u64 = 1 << 40;
 pub struct Weights {
     /// How many games they have learned from.
     pub(crate) games: u64,
+    pub(crate) note: String,
     pub(crate) beliefs: Network<{ Rank::COUNT }>,
     pub(crate) policy: Network<1>,
     pub(crate) value: Network<2>,
     pub(crate) placements: Placements,
     pub(crate) shifts: Shifts,
     pub(crate) formation: Formation,
+    pub(crate) forecast: Network<2>,
 }
 
 /// Why some bytes are no [`Weights`].
@@ -75,10 +79,35 @@ impl Weights {
     /// # Errors
     /// It is no such file, or it is damaged.
     pub fn from_bytes(file: &[u8]) -> Result<Self, WeightsError> {
-        match file.strip_prefix(HEADER_WITHOUT_CHECKSUM) {
-            Some(body) => Self::from_body(body),
-            None => Self::from_body(checked_body(file, HEADER)?),
+        if !file.starts_with(EARLIER_HEADER) {
+            return Self::from_body(checked_body(file, HEADER)?);
         }
+        let mut weights = Self::from_earlier_file(file)?;
+        // Its beliefs took half of the formation's evidence, and had no input that tells of that network.
+        weights.formation.layers[formation::INPUTS..]
+            .as_flattened_mut()
+            .as_flattened_mut()
+            .iter_mut()
+            .for_each(|it| *it *= 0.5);
+        weights.beliefs.rows[usize::from(LAST_OF_CONTEXT)] = [0.0; WIDTH];
+        Ok(weights)
+    }
+
+    /// The files that they have learned from beside self-play, each by its kind, its size and its checksum.
+    pub fn note(&self) -> &str {
+        &self.note
+    }
+
+    /// Adds a file to the [note](Self::note), unless it is there.
+    #[doc(hidden)]
+    pub fn credit(&mut self, source: &str) {
+        let mut sources: Vec<_> = self.note.split_terminator(SOURCE_SEPARATOR).collect();
+        for source in source.split_terminator(SOURCE_SEPARATOR) {
+            if !sources.contains(&source) {
+                sources.push(source);
+            }
+        }
+        self.note = sources.join(SOURCE_SEPARATOR);
     }
 
     /// The content of a file that holds these weights.
@@ -87,36 +116,46 @@ impl Weights {
     }
 
     pub(crate) fn zeros() -> Self {
-        let (beliefs, policy, value, placements, shifts, formation) = Default::default();
-        Self { games: 0, beliefs, policy, value, placements, shifts, formation }
+        let (note, beliefs, policy, value, placements, shifts, formation, forecast) = Default::default();
+        Self { games: 0, note, beliefs, policy, value, placements, shifts, formation, forecast }
     }
 
     /// Every number but the count of games, in the order of the file.
     pub(crate) fn numbers_mut(&mut self) -> impl Iterator<Item = &mut f32> {
         let networks = [self.beliefs.as_mut(), self.policy.as_mut(), self.value.as_mut()];
         let tables = self.placements.numbers_mut().chain(self.shifts.0.as_flattened_mut());
-        networks.into_iter().flatten().chain(tables).chain(self.formation.as_mut())
+        networks.into_iter().flatten().chain(tables).chain(self.formation.as_mut()).chain(self.forecast.as_mut())
     }
 
-    /// Reads the count of games and then the numbers.
+    /// The numbers of a file in the earlier format, just as they stand. A forecast of zeros goes by material alone.
+    pub(crate) fn from_earlier_file(file: &[u8]) -> Result<Self, WeightsError> {
+        let numbers = file.strip_prefix(EARLIER_HEADER).ok_or(WeightsError::Damaged)?;
+        let no_forecast = vec![0; size_of_val(Network::<2>::default().as_mut())];
+        Self::from_body(&[b"\n", numbers, &no_forecast].concat())
+    }
+
+    /// Reads the note, the count of games and then the numbers.
     pub(crate) fn from_body(body: &[u8]) -> Result<Self, WeightsError> {
-        let (games, numbers) = body.split_first_chunk().ok_or(WeightsError::Damaged)?;
-        let mut weights = Self { games: u64::from_le_bytes(*games), ..Self::zeros() };
+        let (note, rest) = body.split_at(memchr::memchr(b'\n', body).ok_or(WeightsError::Damaged)?);
+        let note = String::from_utf8_lossy(note).into_owned();
+        let (games, numbers) = rest[1..].split_first_chunk().ok_or(WeightsError::Damaged)?;
+        let mut weights = Self { games: u64::from_le_bytes(*games), note, ..Self::zeros() };
         let (words, rest) = numbers.as_chunks();
         if !rest.is_empty() || words.len() != weights.numbers_mut().count() {
             return Err(WeightsError::Damaged);
         }
-        let is_sound =
-            words.iter().fold(true, |so_far, &word| so_far & (f32::from_le_bytes(word).abs() <= LARGEST_NUMBER));
+        let is_sound = |&word| f32::from_le_bytes(word).abs() <= LARGEST_NUMBER;
+        // With no early exit, this loop is done with vector instructions.
+        let are_sound = words.iter().fold(true, |so_far, word| so_far & is_sound(word));
         weights.numbers_mut().enumerate().for_each(|(index, number)| *number = f32::from_le_bytes(words[index]));
-        if is_sound && weights.games <= MOST_GAMES { Ok(weights) } else { Err(WeightsError::Damaged) }
+        if are_sound && weights.games <= MOST_GAMES { Ok(weights) } else { Err(WeightsError::Damaged) }
     }
 
     pub(crate) fn to_body(&self) -> Vec<u8> {
         let mut copy = self.clone();
         let mut words = vec![[0; size_of::<f32>()]; copy.numbers_mut().count()];
         copy.numbers_mut().enumerate().for_each(|(index, number)| words[index] = number.to_le_bytes());
-        [&self.games.to_le_bytes(), words.as_flattened()].concat()
+        [self.note.as_bytes(), b"\n", &self.games.to_le_bytes(), words.as_flattened()].concat()
     }
 }
 

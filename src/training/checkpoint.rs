@@ -1,15 +1,15 @@
 //! The file from which training goes on.
 //!
 //! It is a line that names its format, a line of JSON with the run's settings, the bodies of the learner's four sets
-//! of weights, and a checksum. The earlier format is four files of weights in a row.
+//! of weights, each after its length, and a checksum. The earlier format is four files of weights in a row.
 
 use anyhow::bail;
 use serde::{Deserialize, Serialize};
 
 use super::Learner;
-use crate::player::weights::{self, HEADER_WITHOUT_CHECKSUM, Weights, WeightsError};
+use crate::player::weights::{self, EARLIER_HEADER, Weights, WeightsError};
 
-const HEADER: &[u8] = b"stratego checkpoint 3\n";
+const HEADER: &[u8] = b"stratego checkpoint 4\n";
 
 /// All that decides a run's weights, apart from how many games it plays. Fields are named after their flags.
 ///
@@ -22,6 +22,7 @@ pub(crate) struct Settings {
     pub(crate) rules: Vec<String>,
     pub(crate) people: Vec<String>,
     pub(crate) setups: Vec<String>,
+    pub(crate) saved: Vec<String>,
     pub(crate) shard: String,
 }
 
@@ -36,13 +37,14 @@ pub(crate) fn checksum(content: &[u8]) -> String {
 }
 
 pub(crate) fn write(settings: &Settings, learner: &Learner) -> serde_json::Result<Vec<u8>> {
-    let bodies = learner.parts().map(Weights::to_body).concat();
+    let with_length = |body: Vec<u8>| [&(body.len() as u32).to_le_bytes()[..], &body].concat();
+    let bodies = learner.parts().map(Weights::to_body).map(with_length).concat();
     Ok(weights::with_checksum([HEADER, &serde_json::to_vec(settings)?, b"\n", &bodies].concat()))
 }
 
 pub(crate) fn read(file: &[u8]) -> anyhow::Result<Checkpoint> {
-    if file.starts_with(HEADER_WITHOUT_CHECKSUM) {
-        return Ok(Checkpoint { settings: None, learner: learner_in(file, Weights::from_bytes)? });
+    if file.starts_with(EARLIER_HEADER) {
+        return Ok(Checkpoint { settings: None, learner: earlier_learner_in(file).ok_or(WeightsError::Damaged)? });
     }
     let body = match weights::checked_body(file, HEADER) {
         Err(WeightsError::UnknownFormat) => bail!("this is no checkpoint from `stratego train` of this version"),
@@ -50,12 +52,24 @@ pub(crate) fn read(file: &[u8]) -> anyhow::Result<Checkpoint> {
     };
     let line_end = memchr::memchr(b'\n', body).ok_or(WeightsError::Damaged)?;
     let (line, bodies) = body.split_at(line_end + 1);
-    Ok(Checkpoint { settings: Some(serde_json::from_slice(line)?), learner: learner_in(bodies, Weights::from_body)? })
+    let learner = learner_in(bodies).ok_or(WeightsError::Damaged)?;
+    Ok(Checkpoint { settings: Some(serde_json::from_slice(line)?), learner })
 }
 
-fn learner_in(parts: &[u8], read: fn(&[u8]) -> Result<Weights, WeightsError>) -> Result<Learner, WeightsError> {
-    let part_size = parts.len().div_ceil(Learner::PARTS).max(1);
-    let parts: Option<Vec<_>> = parts.chunks(part_size).map(|part| read(part).ok()).collect();
-    let parts = parts.and_then(|parts| parts.try_into().ok());
-    parts.map(Learner::from_parts).ok_or(WeightsError::Damaged)
+fn learner_in(mut bodies: &[u8]) -> Option<Learner> {
+    let mut next = || {
+        let (length, rest) = bodies.split_first_chunk()?;
+        let (body, rest) = rest.split_at_checked(u32::from_le_bytes(*length) as usize)?;
+        bodies = rest;
+        Weights::from_body(body).ok()
+    };
+    Some(Learner::from_parts([next()?, next()?, next()?, next()?]))
+}
+
+/// The optimiser's means are no weights, so they are taken as they stand.
+fn earlier_learner_in(file: &[u8]) -> Option<Learner> {
+    let mut parts = file.chunks(file.len().div_ceil(Learner::PARTS));
+    let mut next = |read: fn(&[u8]) -> Result<Weights, WeightsError>| read(parts.next()?).ok();
+    let (weights, means) = (Weights::from_bytes, Weights::from_earlier_file);
+    Some(Learner::from_parts([next(weights)?, next(weights)?, next(means)?, next(means)?]))
 }

@@ -9,7 +9,7 @@ use super::adam::Adam;
 use super::lessons::{Figures, Lessons};
 use super::self_play::RoundWeights;
 use crate::player::beliefs::formation;
-use crate::player::network::INPUTS;
+use crate::player::network::{INPUTS, Network};
 use crate::player::weights::Weights;
 
 /// How one network is taught in a round.
@@ -21,14 +21,15 @@ struct Schedule {
     epochs: usize,
 }
 
-const BELIEFS: Schedule = Schedule { rate: 3e-3, batches: 8, epochs: 1 };
+const BELIEFS: Schedule = Schedule { rate: 5e-3, batches: 24, epochs: 1 };
 const FORMATION: Schedule = Schedule { rate: 3e-3, batches: 4, epochs: 1 };
 const VALUE: Schedule = Schedule { rate: 6e-4, batches: 6, epochs: 1 };
+const FORECAST: Schedule = Schedule { rate: 4e-3, batches: 4, epochs: 1 };
 const POLICY: Schedule = Schedule { rate: 1.2e-3, batches: 4, epochs: 2 };
 
 /// After this many games the steps have shrunk by the root of two.
 const SETTLING_GAMES: f32 = 5000.0;
-/// The weights that play are the mean of about this share of all the rounds so far, and of no more than so many.
+/// The weights that play are the mean of about this share of the run's rounds so far, and of no more than so many.
 const AVERAGED_SHARE: f32 = 0.1;
 const MOST_AVERAGED: f32 = 200.0;
 /// About how many games the placements remember.
@@ -69,7 +70,7 @@ impl Learner {
     }
 
     pub(crate) fn starting_from(weights: Weights) -> Self {
-        Self { latest: weights.clone(), average: weights, mean: Weights::zeros(), square: Weights::zeros() }
+        Self::from_parts([weights.clone(), weights, Weights::zeros(), Weights::zeros()])
     }
 
     /// The mean of the weights of shards that began alike, if there are any.
@@ -78,6 +79,7 @@ impl Learner {
         let mut merged = shards.next()?;
         for (shard, count) in shards.zip(2_u16..) {
             merged.games = merged.games.max(shard.games);
+            merged.credit(shard.note());
             approach(&mut merged, shard, 1.0 / f32::from(count));
         }
         Some(merged)
@@ -102,8 +104,19 @@ impl Learner {
         [&self.latest, &self.average, &self.mean, &self.square]
     }
 
-    pub(super) fn from_parts([latest, average, mean, square]: [Weights; Self::PARTS]) -> Self {
+    pub(super) fn from_parts([mut latest, average, mean, square]: [Weights; Self::PARTS]) -> Self {
+        // A network of zeros would never learn. With its outputs left at zero, it still answers as one.
+        if latest.forecast == Network::default() {
+            let mut rng = ChaCha12Rng::seed_from_u64(0);
+            let inputs = latest.forecast.rows[..INPUTS].as_flattened_mut();
+            inputs.fill_with(|| rng.random_range(-FIRST_INPUT_WEIGHT..FIRST_INPUT_WEIGHT));
+        }
         Self { latest, average, mean, square }
+    }
+
+    /// Notes a file that is being learned from.
+    pub(super) fn credit(&mut self, source: &str) {
+        self.average.credit(source);
     }
 
     /// The policy and the tuning must be the latest, as their lessons are about their own choices.
@@ -140,6 +153,7 @@ impl Learner {
         teach!(beliefs, BELIEFS, lessons.beliefs, |it, net, sum| figures.belief_loss.add(it.teach(net, sum)));
         teach!(formation, FORMATION, lessons.formations, |it, net, sum| figures.formation_loss.add(it.teach(net, sum)));
         teach!(value, VALUE, lessons.values, |it, net, sum| figures.value_error.add(it.teach(net, sum)));
+        teach!(forecast, FORECAST, lessons.forecasts, |it, net, sum| figures.forecast_error.add(it.teach(net, sum)));
         teach!(policy, POLICY, lessons.policy, |it, net, sum| figures.entropy.add(it.teach(net, sum, spread)));
 
         latest.placements.fade(1.0 - ROUND as f32 / PLACEMENT_MEMORY);
@@ -149,7 +163,7 @@ impl Learner {
         latest.games += ROUND;
         mean.games += ROUND;
 
-        let averaged = (AVERAGED_SHARE * (latest.games / ROUND) as f32).clamp(1.0, MOST_AVERAGED);
+        let averaged = (AVERAGED_SHARE * (mean.games / ROUND) as f32).clamp(1.0, MOST_AVERAGED);
         self.average.games = latest.games;
         approach(&mut self.average, latest.clone(), averaged.recip());
         figures

@@ -2,34 +2,54 @@
 
 use std::ops::AddAssign;
 
+use rand::rngs::ChaCha12Rng;
+use rand::{Rng, RngExt, SeedableRng};
+
 use super::adam::backward;
 use super::formation::FormationLesson;
 use super::probe::Probe;
-use crate::game::{Rank, Rules, Setup};
+use crate::game::{Game, Rank, Rules, Setup, Side, Viewer};
+use crate::player::Level;
+use crate::player::assessment::Situation;
 use crate::player::beliefs::HiddenPieces;
+use crate::player::forecast::Forecast;
 use crate::player::maths::{exp, ln, logistic};
+use crate::player::memory::Memory;
 use crate::player::network::{Network, Query};
 use crate::player::outlook::{Standing, logit};
+use crate::player::weights::Weights;
 
 /// How far one round may change the chance of a move that was played, as a share of that chance.
 const CLIP: f32 = 0.25;
 /// The pull of the policy back toward the plans and the tactics alone, which also keeps it exploring.
 const PULL: f32 = 0.01;
+/// The share of lessons in which the beliefs must do without the formation, as in a game from a position.
+const WITHOUT_FORMATION: f64 = 0.12;
 
 /// Face-down pieces, and what they were.
 pub(super) struct BeliefLesson {
-    pub(super) pieces: HiddenPieces,
-    pub(super) ranks: Vec<Rank>,
+    pieces: HiddenPieces,
+    ranks: Vec<Rank>,
 }
 
 impl BeliefLesson {
+    /// About a side's face-down pieces, if it has any.
+    pub(super) fn new(game: &Game, memory: &Memory, side: Side, weights: &Weights, rng: &mut impl Rng) -> Option<Self> {
+        let formation = Some(&weights.formation).filter(|_| !rng.random_bool(WITHOUT_FORMATION));
+        let pieces = HiddenPieces::new(&game.view(Viewer::Public), memory, side, formation);
+        let truth = game.view(Viewer::All);
+        let ranks: Vec<_> = pieces.squares.into_iter().filter_map(|square| truth.piece_at(square)?.rank).collect();
+        (!ranks.is_empty()).then_some(Self { pieces, ranks })
+    }
+
     /// Returns the mean log-loss. The fit to the unseen ranks is taken as fixed.
     pub(super) fn teach(&self, network: &Network<{ Rank::COUNT }>, gradient: &mut Network<{ Rank::COUNT }>) -> f32 {
         let answers = network.answer(&self.pieces.query);
-        let shares = self.pieces.shares(answers.iter().map(|answer| answer.outputs));
+        let shares = self.pieces.shares(&answers);
         let pieces = || shares.iter().zip(&self.ranks);
+        let slope = |share: f32, is_true: bool| self.pieces.scale() * (share - f32::from(is_true));
         let slopes: Vec<_> =
-            pieces().map(|(shares, &truth)| Rank::ALL.map(|rank| shares[rank] - f32::from(rank == truth))).collect();
+            pieces().map(|(shares, &truth)| Rank::ALL.map(|rank| slope(shares[rank], rank == truth))).collect();
         backward(network, &self.pieces.query, &answers, &slopes, gradient);
         pieces().map(|(shares, &truth)| -ln(shares[truth])).sum::<f32>() / self.ranks.len() as f32
     }
@@ -49,6 +69,43 @@ impl ValueLesson {
         let outputs @ [_, steepness] = answers[0].outputs;
         let error = logistic(logit(outputs, self.edge)) - self.result;
         backward(network, &self.standing.query, &answers, &[[error, error * exp(steepness) * self.edge]], gradient);
+        error * error
+    }
+}
+
+/// A position, and how its game really ended.
+pub(super) struct ForecastLesson {
+    query: Query,
+    edge: f32,
+    mover: Side,
+    /// The mover's.
+    result: f32,
+}
+
+impl ForecastLesson {
+    /// About a game in play, which is taken for a draw until its [end](Self::ending_in) is known.
+    pub(super) fn new(game: &Game, memory: &Memory, weights: &Weights) -> Self {
+        let me = game.turn();
+        let (view, tuning) = (game.view(Viewer::Player(me)), weights.shifts.tuning(game.rules(), me));
+        let situation =
+            Situation { view: &view, me, memory, weights, tuning, skill: Level::STRONGEST.skill(), seed: 0 };
+        let (query, edge) = situation.forecast_query(&mut ChaCha12Rng::seed_from_u64(0));
+        Self { query, edge, mover: me, result: 0.5 }
+    }
+
+    pub(super) fn ending_in(self, reds_result: f32) -> Self {
+        Self { result: if self.mover == Side::Red { reds_result } else { 1.0 - reds_result }, ..self }
+    }
+
+    /// Returns the squared error. The steepness learns as if there were no shift, which sees the pieces too and
+    /// would take the credit for them, so that giving one away seemed to cost nothing.
+    pub(super) fn teach(&self, network: &Network<2>, gradient: &mut Network<2>) -> f32 {
+        let answers = network.answer(&self.query);
+        let Forecast { shift, steepness } = Forecast::from_answers(&answers);
+        let by_material = steepness * self.edge;
+        let error = logistic(shift + by_material) - self.result;
+        let steepen = (logistic(by_material) - self.result) * by_material;
+        backward(network, &self.query, &answers, &[[error, steepen], [-error, steepen]], gradient);
         error * error
     }
 }
@@ -126,6 +183,7 @@ pub(crate) struct Figures {
     pub(crate) belief_loss: Mean,
     pub(crate) formation_loss: Mean,
     pub(crate) value_error: Mean,
+    pub(crate) forecast_error: Mean,
     pub(crate) entropy: Mean,
 }
 
@@ -136,6 +194,7 @@ impl AddAssign for Figures {
         self.belief_loss += other.belief_loss;
         self.formation_loss += other.formation_loss;
         self.value_error += other.value_error;
+        self.forecast_error += other.forecast_error;
         self.entropy += other.entropy;
     }
 }
@@ -146,6 +205,7 @@ pub(super) struct Lessons {
     pub(super) beliefs: Vec<BeliefLesson>,
     pub(super) formations: Vec<FormationLesson>,
     pub(super) values: Vec<ValueLesson>,
+    pub(super) forecasts: Vec<ForecastLesson>,
     pub(super) policy: Vec<PolicyLesson>,
     /// Setups that people chose.
     pub(super) peoples_setups: Vec<(Rules, Setup)>,
@@ -163,6 +223,7 @@ impl FromIterator<Self> for Lessons {
             all.beliefs.extend(game.beliefs);
             all.formations.extend(game.formations);
             all.values.extend(game.values);
+            all.forecasts.extend(game.forecasts);
             all.policy.extend(game.policy);
             all.peoples_setups.extend(game.peoples_setups);
             all.own_setups.extend(game.own_setups);

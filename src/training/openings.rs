@@ -33,6 +33,10 @@ impl SetupList {
         Ok(Self { lines, by_people })
     }
 
+    pub(crate) fn len(&self) -> usize {
+        self.lines.len()
+    }
+
     fn suits(&self, rules: &Rules) -> bool {
         self.lines.iter().take(SAMPLED_LINES).any(|line| read_setup(rules, Side::Red, line).is_ok())
     }

@@ -4,14 +4,13 @@ use rand::distr::Distribution;
 use rand::distr::weighted::WeightedIndex;
 use rand::{Rng, RngExt};
 
-use super::lessons::{BeliefLesson, Lessons, PolicyLesson, ValueLesson, softmax};
+use super::lessons::{BeliefLesson, ForecastLesson, Lessons, PolicyLesson, ValueLesson, softmax};
 use super::openings::{Author, Opening, Openings, Sources};
 use super::probe::Probe;
 use super::styles::Style;
 use crate::game::{BySide, Game, Move, Side, Status, Viewer};
 use crate::player::Level;
 use crate::player::assessment::{Assessment, Situation};
-use crate::player::beliefs::HiddenPieces;
 use crate::player::maths::logistic;
 use crate::player::memory::Memory;
 use crate::player::outlook::{Standing, logit};
@@ -27,6 +26,8 @@ const STYLE_GAMES: [usize; 3] = [60, 160, 320];
 /// The share of plies at which the beliefs get a lesson, and of the learner's moves at which the value does.
 const BELIEF_LESSONS: f64 = 0.05;
 const VALUE_LESSONS: f64 = 0.3;
+/// The same for the forecast, which learns only from games between equals that are played to their end.
+const FORECAST_LESSONS: f64 = 0.03;
 /// The chance at each ply that the game's history is forgotten, as in one that starts from a position.
 const FORGETTING: f64 = 0.0001;
 /// A game counts as drawn after so many plies without a battle, or so many in all.
@@ -136,7 +137,7 @@ impl<'a> TrainingGame<'a> {
     }
 
     fn play(&mut self, most_plies: usize, rng: &mut impl Rng) {
-        let may_cut = rng.random_bool(CUT_SHORT);
+        let (may_cut, weights) = (rng.random_bool(CUT_SHORT), &self.playing.learner);
         while let Status::Turn(side) = self.opening.game.status() {
             self.is_cut = may_cut && self.is_decided();
             let is_stalled = self.opening.game.view(Viewer::Public).quiet_plies() >= STALLED;
@@ -144,7 +145,11 @@ impl<'a> TrainingGame<'a> {
                 return;
             }
             if rng.random_bool(BELIEF_LESSONS) {
-                self.add_belief_lesson(side.other());
+                let lesson = BeliefLesson::new(&self.opening.game, &self.memory, side.other(), weights, rng);
+                self.lessons.beliefs.extend(lesson);
+            }
+            if !may_cut && self.probe.is_some() && rng.random_bool(FORECAST_LESSONS) {
+                self.lessons.forecasts.push(ForecastLesson::new(&self.opening.game, &self.memory, weights));
             }
             let played = self.choose(side, rng);
             let ply = self.opening.game.play(played).expect("players choose among the legal moves");
@@ -167,13 +172,6 @@ impl<'a> TrainingGame<'a> {
             *game = fresh;
             self.memory = Memory::recall(&game.view(Viewer::Public));
         }
-    }
-
-    fn add_belief_lesson(&mut self, side: Side) {
-        let truth = self.opening.game.view(Viewer::All);
-        let pieces = HiddenPieces::new(&self.opening.game.view(Viewer::Public), &self.memory, side);
-        let ranks = pieces.squares.into_iter().filter_map(|square| truth.piece_at(square)?.rank).collect();
-        self.lessons.beliefs.push(BeliefLesson { pieces, ranks });
     }
 
     fn choose(&mut self, me: Side, rng: &mut impl Rng) -> Move {
@@ -231,7 +229,7 @@ impl<'a> TrainingGame<'a> {
                 Author::Player | Author::Other => {}
             }
         }
-        self.lessons.beliefs.retain(|lesson| !lesson.ranks.is_empty());
+        self.lessons.forecasts = self.lessons.forecasts.into_iter().map(|it| it.ending_in(red_result)).collect();
         self.lessons
     }
 

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::{Command, Output};
 
 use crate::common::closed_pipe;
+use crate::frozen::thaw;
 
 const TINY: &str = "classic size=4x4 homerows=1 lakes=off army=19BF maxplies=30";
 
@@ -53,6 +54,30 @@ fn the_beliefs_learn_where_the_field_keeps_its_flag() {
 }
 
 #[test]
+fn saved_games_teach_the_beliefs_and_the_score_and_are_noted() {
+    let folder = tempfile::tempdir().unwrap();
+    // In these games the flag is in a corner, and the side that loses its scout wins.
+    let opening = format!("newgame {TINY}\nsetup red F19B\nsetup blue F19B\nmove c1c4\n");
+    let shuffle = "move c4c3\nmove b1b2\nmove c3c4\nmove b2b1\nmove c4c3\nmove b1b2\n";
+    fs::write(folder.path().join("won.stratego"), format!("{opening}{shuffle}resign blue\n")).unwrap();
+    train(folder.path(), "before", "--scratch --games 0");
+    let after = train(folder.path(), "after", "--scratch --games 320 --saved won.stratego");
+    let note = stratego::Weights::from_bytes(&after).unwrap().note().to_owned();
+    assert!(note.starts_with("1 saved games, "), "{note}");
+
+    let [before, after] = ["before", "after"].map(|run| flag_in_corner(folder.path(), &format!("{run}/weights.bin")));
+    assert!(before < 0.3 && after > 0.35, "from {before} to {after}");
+    fs::write(folder.path().join("script"), format!("{opening}analyse nodes 1 lines 1\n")).unwrap();
+    let blues_score = |run: &str| {
+        let output = stratego(folder.path(), &format!("--strict --weights {run}/weights.bin script")).output().unwrap();
+        let reply = String::from_utf8(output.stdout).unwrap();
+        reply.lines().find_map(|line| line.strip_prefix("candidate ")?.split(' ').nth(1)?.parse::<f64>().ok()).unwrap()
+    };
+    let [before, after] = ["before", "after"].map(blues_score);
+    assert!(before > 0.5 && after < before - 0.2, "from {before} to {after}");
+}
+
+#[test]
 fn shards_play_different_games_and_merge_into_their_mean() {
     let folder = tempfile::tempdir().unwrap();
     let [first, second] =
@@ -61,8 +86,8 @@ fn shards_play_different_games_and_merge_into_their_mean() {
     assert!(first != second);
     let numbers = |bytes: &[u8]| bytes.as_rchunks().1.iter().map(|&it| f32::from_le_bytes(it)).collect::<Vec<_>>();
     let [first, second, merged] = [first, second, merged].map(|bytes| numbers(&bytes));
-    // The first few words are the file's header, and the last is its checksum.
-    for index in 8..merged.len() - 1 {
+    // The first words are the file's header and its note, and the last is its checksum.
+    for index in 100..merged.len() - 1 {
         let mean = f32::midpoint(first[index], second[index]);
         assert!((merged[index] - mean).abs() <= 1e-5 * (1.0 + mean.abs()), "number {index}");
     }
@@ -75,12 +100,14 @@ fn files_that_are_of_no_use_are_refused_by_name() {
     fs::write(folder.path().join("short.bin"), &weights[..weights.len() - 4]).unwrap();
     fs::write(folder.path().join("other.txt"), "# Two setups\nF19B\n1234\n").unwrap();
     fs::write(folder.path().join("empty.txt"), "\n").unwrap();
+    fs::write(folder.path().join("unplayed.stratego"), "newgame duel\n").unwrap();
     for (flags, cause) in [
         ("--from short.bin", "short.bin: the file is damaged"),
         ("--from other.txt", "other.txt: these are not weights"),
         ("--from missing.bin", "cannot read \"missing.bin\""),
         ("--setups other.txt", "other.txt: line 3 is no setup"),
         ("--people empty.txt", "empty.txt: it holds no setups"),
+        ("--saved unplayed.stratego", "unplayed.stratego: it holds no game with moves"),
     ] {
         let output = try_training(folder.path(), &format!("--out refused --games 16 {flags}"));
         let complaint = String::from_utf8(output.stderr).unwrap();
@@ -172,11 +199,10 @@ fn a_run_goes_on_though_nobody_reads_its_figures() {
 
 #[test]
 fn weights_with_no_checksum_are_refused_for_a_number_that_training_never_gives() {
-    let (folder, sealed) = (tempfile::tempdir().unwrap(), include_bytes!("../../src/player/weights.bin"));
-    let header = b"stratego weights 2\n";
-    let mut file = [header, &sealed[header.len()..sealed.len() - 4]].concat();
-    fs::write(folder.path().join("old.bin"), &file).unwrap();
-    assert!(train(folder.path(), "run", "--games 0 --from old.bin") == sealed);
+    let folder = tempfile::tempdir().unwrap();
+    thaw("engine/saved/training-2", &folder.path().join("old"));
+    let mut file = fs::read(folder.path().join("old/weights.bin")).unwrap();
+    train(folder.path(), "run", "--games 0 --from old/weights.bin");
     file[1000..1008].fill(b'x');
     fs::write(folder.path().join("old.bin"), &file).unwrap();
     assert_refused(stratego(folder.path(), "--weights old.bin").output().unwrap(), "old.bin: the file is damaged");

@@ -1,6 +1,6 @@
 //! Positions with a right answer.
 
-use crate::{accept, ask, play_out, session};
+use crate::{accept, ask, play_out, result, session};
 
 fn best(script: &str) -> String {
     ask(&mut session(script), "go nodes 5000", "bestmove")
@@ -74,11 +74,76 @@ fn walks_a_defuser_across_the_board() {
 
 #[test]
 fn corners_the_last_piece_with_two_hunters() {
-    // The open board of `basic` takes a deeper search.
-    let deep = ["ucc2012", "classic", "basic"].map(|rules| (rules, 10_000));
-    for (rules, nodes) in [("ucc2012", 1000), ("classic", 1000)].into_iter().chain(deep) {
+    for rules in ["ucc2012", "classic", "basic"] {
         let position = "a1=rF a2=rB b1=rB e2=r3+* j2=r4+* e8=b6+* j10=bF* i10=bB* j9=bB*";
         let script = format!("newgame {rules} maxplies=300\nsetposition red {position}");
-        assert_eq!(play_out(&mut session(&script), nodes), "red no-moves", "{rules} at {nodes} nodes");
+        assert_eq!(play_out(&mut session(&script), 1000), "red no-moves", "{rules}");
     }
+}
+
+/// Plays red against a blue that only passes, except to take a spy that is face up. Returns red's attacks.
+fn besiege(position: &str) -> (String, Vec<String>) {
+    let mut session = session(&format!("newgame basic maxplies=400\nsetposition red {position}"));
+    let mut attacks = Vec::new();
+    loop {
+        let reply = accept(&mut session, "play nodes 100");
+        attacks.extend(reply.lines().filter(|line| line.starts_with("attack")).map(str::to_owned));
+        if result(&mut session).is_none() {
+            let pieces = ask(&mut session, "position", "position");
+            let spy = pieces.split(' ').find_map(|piece| piece.strip_suffix("=rS+*"));
+            let legal = ask(&mut session, "legal", "legal");
+            let capture = legal.split(' ').find(|played| spy.is_some_and(|spy| played.ends_with(spy)));
+            accept(&mut session, &format!("move {}", capture.unwrap_or("pass")));
+        }
+        if let Some(result) = result(&mut session) {
+            return (result, attacks);
+        }
+    }
+}
+
+#[test]
+fn saves_its_last_defuser_until_the_others_have_cleared_the_way() {
+    // The bomb on e9 is a decoy with guards beside it. The flag's own wall is met only later.
+    let red = "a1=rF a2=rB b1=rB e7=rS+ d6=r1+ f6=r2+ c6=r3+ g6=r8+ h6=r8+ b6=r8+ i6=r7+ j6=r7+";
+    let blue = "j10=bF i10=bB j9=bB e9=bB* e10=b6 d9=b7 f9=b8 a10=b8 b9=bB c10=bB";
+    let (result, attacks) = besiege(&format!("{red} {blue}"));
+    assert!(result.starts_with("red"), "{result} after {attacks:?}");
+    let first_by_spy = attacks.iter().position(|attack| attack.contains(" spy "));
+    assert!(first_by_spy.is_none_or(|first| first >= 3), "{attacks:?}");
+}
+
+#[test]
+fn both_sides_stand_level_at_the_start() {
+    for rules in ["classic", "basic", "barrage"] {
+        let mut session = session("isready");
+        let mut score = |first| {
+            for line in [&format!("newgame {rules} first={first}"), "setup red auto", "setup blue auto"] {
+                accept(&mut session, line);
+            }
+            ask(&mut session, "analyse nodes 500 lines 1", "candidate")
+                .split(' ')
+                .nth(1)
+                .unwrap()
+                .parse::<f64>()
+                .unwrap()
+        };
+        let mean = (0..5).flat_map(|_| ["red", "blue"]).map(&mut score).sum::<f64>() / 10.0;
+        assert!((mean - 0.5).abs() < 0.02, "{rules}: {mean}");
+    }
+}
+
+#[test]
+fn a_major_that_is_thrown_at_a_known_bomb_costs_a_mark() {
+    let rows = "4123344555/5666677778/8888999999/99SBBBBBBF";
+    let blue = "944455566B/6677778888/8999999S12/33BBBBBF95";
+    let moves = "move a4a5\nmove j7j6\nmove a5a6\nmove j6j5\nmove j4j5\nmove i7i6";
+    let mut session = session(&format!("newgame classic\nsetup red {rows}\nsetup blue {blue}\n{moves}"));
+    let position = ask(&mut session, "position all", "position").replace("a7=bB", "a7=bB*");
+    accept(&mut session, &format!("setposition {position}"));
+    let mut score = |words: &str| {
+        let candidate = ask(&mut session, &format!("analyse nodes 2000 {words}"), "candidate");
+        candidate.split(' ').nth(1).unwrap().parse::<f64>().unwrap()
+    };
+    let (best, thrown) = (score("lines 1"), score("moves a6a7"));
+    assert!(best - thrown >= 0.05, "{best} and {thrown}");
 }

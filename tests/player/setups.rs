@@ -28,7 +28,9 @@ fn setups_are_sound_and_varied() {
         assert!(percent(&|setup| neighbours(place(setup, b'F')).all(|next| setup[next] == b'B')) >= 70, "{rules}");
         assert!(percent(&|setup| place(setup, b'1') < 20) < 85, "{rules}");
         assert!(percent(&|setup| [0, 1, 4, 5, 8, 9].iter().any(|&mouth| setup[mouth] == b'B')) >= 20, "{rules}");
-        assert!(percent(&|setup| [0, 4, 8].iter().any(|&lane| &setup[lane..lane + 2] == b"BB")) <= 1, "{rules}");
+        assert!(percent(&|setup| place(setup, b'1') < 30 && place(setup, b'2') < 30) >= 95, "{rules}");
+        let is_blocked = |setup: &Vec<u8>| [0, 4, 8].iter().any(|&lane| &setup[lane..lane + 2] == b"BB");
+        assert!(!setups.iter().any(is_blocked), "{rules}");
         for (glyph, square) in b"F12S".iter().flat_map(|&glyph| (0..40).map(move |square| (glyph, square))) {
             assert!(percent(&|setup| setup[square] == glyph) < 20, "{rules}: {} on {square}", char::from(glyph));
         }

@@ -12,7 +12,7 @@ seat red casual";
 /// Weights that are all zero, in the format that has no checksum.
 fn blank() -> Weights {
     let mut file = b"stratego weights 2\n".to_vec();
-    file.resize(Weights::built_in().to_bytes().len() - 4, 0);
+    file.resize(1_427_975, 0);
     Weights::from_bytes(&file).unwrap()
 }
 

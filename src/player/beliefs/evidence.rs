@@ -17,6 +17,8 @@ pub(super) struct Evidence<'a> {
     pub(super) view: &'a View<'a>,
     pub(super) memory: &'a Memory,
     pub(super) side: Side,
+    /// The formation network has its say too, so this one only adds to that.
+    pub(super) has_formation: bool,
 }
 
 impl Evidence<'_> {
@@ -25,6 +27,7 @@ impl Evidence<'_> {
         let mut query = Query::new();
         self.describe_game(&mut query, hidden, unseen);
         self.describe_owner(&mut query);
+        query.last_flag(self.has_formation);
         let is_shown = |&square: &Square| self.view.piece_at(square).is_some_and(|piece| piece.face_up);
         let shown = self.rules().land().into_iter().filter(is_shown).collect();
         for square in hidden {

@@ -10,21 +10,18 @@ pub(crate) mod formation;
 use std::cell::LazyCell;
 
 use evidence::Evidence;
-use formation::{SeenSetup, slot};
+use formation::{Formation, SeenSetup, slot};
 
 use super::Computer;
 use super::maths::exp;
 use super::memory::Memory;
-use super::network::Query;
+use super::network::{Answer, Query};
 use super::tables::{ByRank, BySquare};
 use super::weights::Weights;
 use crate::game::{Army, Bitboard, Rank, RankSet, Side, Square, View};
 
 /// The most that the network may say for or against a rank, in log-odds, so that no possible rank is ruled out.
 const STRONGEST_EVIDENCE: f32 = 9.0;
-/// The share of the belief network's evidence that counts for an enemy of any kind. The network has mostly
-/// met its own kind, and all of it would be too sure of people and of other programs.
-const CAUTION: f32 = 0.75;
 /// How many times the weights are scaled toward the counts of the unseen ranks.
 const FITTING_ROUNDS: usize = 10;
 
@@ -87,27 +84,13 @@ fn shown(mut odds: Vec<(Rank, f64)>, believed: &ByRank) -> Vec<(Rank, f64)> {
 }
 
 /// What everyone may believe of a side's face-down pieces.
-///
-/// Where the formation network knows the shape of the setup, the evidence is the mean of both networks'.
 pub(super) fn public(view: &View<'_>, side: Side, weights: &Weights) -> BySquare<ByRank> {
-    let memory = Memory::recall(view);
-    let Some(seen) = SeenSetup::recall(view.rules(), &memory, side) else {
-        return cautious(view, &memory, side, weights);
-    };
-    let pieces = HiddenPieces::new(view, &memory, side);
-    let hidden = weights.formation.hidden(&seen);
-    let mean = |(square, of_piece): (Square, LogOdds)| {
-        let of_setup = weights.formation.evidence(&hidden, slot(view.rules(), side, view.origin(square)));
-        std::array::from_fn(|rank| of_piece[rank].midpoint(of_setup[rank]))
-    };
-    pieces.believe(pieces.squares.into_iter().zip(pieces.evidence(weights)).map(mean), BySquare::default())
+    recalled(view, &Memory::recall(view), side, weights)
 }
 
-/// What the belief network alone makes of a side's face-down pieces, taken with [caution](CAUTION).
-pub(super) fn cautious(view: &View<'_>, memory: &Memory, side: Side, weights: &Weights) -> BySquare<ByRank> {
-    let pieces = HiddenPieces::new(view, memory, side);
-    let evidence = pieces.evidence(weights).map(|evidence| evidence.map(|it| it * CAUTION));
-    pieces.believe(evidence, BySquare::default())
+/// The same, for one who has the game's memory at hand.
+pub(super) fn recalled(view: &View<'_>, memory: &Memory, side: Side, weights: &Weights) -> BySquare<ByRank> {
+    HiddenPieces::new(view, memory, side, Some(&weights.formation)).believe(weights, BySquare::default())
 }
 
 /// The chance of each rank for the piece on each square, to a player who sees its own. With no
@@ -123,8 +106,7 @@ pub(super) fn held(view: &View<'_>, memory: &Memory, me: Side, weights: Option<&
         }
     }
     let Some(weights) = weights else { return odds };
-    let pieces = HiddenPieces::new(view, memory, me.other());
-    pieces.believe(pieces.evidence(weights), odds)
+    HiddenPieces::new(view, memory, me.other(), Some(&weights.formation)).believe(weights, odds)
 }
 
 /// One side's face-down pieces, as a question to the network. All its lists are in board order.
@@ -134,10 +116,12 @@ pub(crate) struct HiddenPieces {
     pub(crate) query: Query,
     possible: Vec<RankSet>,
     unseen: Army,
+    /// The formation network's evidence on each piece, if it knows the shape of the setup.
+    of_setup: Option<Vec<LogOdds>>,
 }
 
 impl HiddenPieces {
-    pub(crate) fn new(view: &View<'_>, memory: &Memory, side: Side) -> Self {
+    pub(crate) fn new(view: &View<'_>, memory: &Memory, side: Side, formation: Option<&Formation>) -> Self {
         let unseen = view.unseen(side);
         let candidates = [false, true].map(|moved| unseen.candidates(moved));
         let (mut squares, mut possible) = (Bitboard::EMPTY, Vec::new());
@@ -147,25 +131,34 @@ impl HiddenPieces {
                 possible.push(candidates[usize::from(piece.moved)]);
             }
         }
-        let query = Evidence { view, memory, side }.query(squares, &unseen.ranks);
-        Self { squares, query, possible, unseen: unseen.ranks }
-    }
-
-    /// What the belief network says of each piece.
-    fn evidence(&self, weights: &Weights) -> impl Iterator<Item = LogOdds> {
-        weights.beliefs.answer(&self.query).into_iter().map(|answer| answer.outputs)
+        let of_setup = formation.zip(SeenSetup::recall(view.rules(), memory, side)).map(|(formation, seen)| {
+            let hidden = formation.hidden(&seen);
+            let slots = squares.into_iter().map(|square| slot(view.rules(), side, view.origin(square)));
+            slots.map(|slot| formation.evidence(&hidden, slot)).collect()
+        });
+        let query = Evidence { view, memory, side, has_formation: of_setup.is_some() }.query(squares, &unseen.ranks);
+        Self { squares, query, possible, unseen: unseen.ranks, of_setup }
     }
 
     /// Fills in the pieces' squares of `odds`.
-    fn believe(&self, evidence: impl Iterator<Item = LogOdds>, mut odds: BySquare<ByRank>) -> BySquare<ByRank> {
-        let shares = self.shares(evidence);
+    fn believe(&self, weights: &Weights, mut odds: BySquare<ByRank>) -> BySquare<ByRank> {
+        let shares = self.shares(&weights.beliefs.answer(&self.query));
         self.squares.into_iter().zip(shares).for_each(|(square, shares)| odds[square] = shares);
         odds
     }
 
-    /// The chance of each rank for each piece, given the evidence on each.
-    pub(crate) fn shares(&self, evidence: impl IntoIterator<Item = LogOdds>) -> Vec<ByRank> {
-        shares(evidence.into_iter().zip(self.possible.iter().copied()), &self.unseen)
+    /// What the belief network's outputs count for.
+    pub(crate) const fn scale(&self) -> f32 {
+        if self.of_setup.is_some() { 0.5 } else { 0.75 }
+    }
+
+    /// The chance of each rank for each piece, given the belief network's answers.
+    pub(crate) fn shares(&self, answers: &[Answer<{ Rank::COUNT }>]) -> Vec<ByRank> {
+        let evidence = answers.iter().enumerate().map(|(piece, answer)| {
+            let of_setup = self.of_setup.as_ref().map_or([0.0; Rank::COUNT], |all| all[piece]);
+            std::array::from_fn(|rank| self.scale() * answer.outputs[rank] + of_setup[rank])
+        });
+        shares(evidence.zip(self.possible.iter().copied()), &self.unseen)
     }
 }
 
@@ -240,7 +233,8 @@ mod tests {
 
     #[test]
     fn an_enemy_that_was_caught_bluffing_is_believed_less() {
-        let after_bluff = above_colonel("a6a5 a4a5 e7e6 j1j2 e6e5", (4, 4));
+        // Both games are as long, since an early advance says something too.
+        let after_bluff = above_colonel("j10j9 j1j2 j9j10 j2j1 a6a5 a4a5 e7e6 j1j2 e6e5", (4, 4));
         let after_none = above_colonel("j10j9 a4a5 j9j10 j1j2 j10j9 a5a6 e7e6 j2j1 e6e5", (4, 4));
         assert!(after_bluff < after_none - 0.1, "{after_bluff} {after_none}");
     }

@@ -3,6 +3,7 @@
 use super::appetite;
 use super::duel::Duels;
 use super::route::{Ground, Routes};
+use super::siege::{STAKE, Siege};
 use crate::game::{BattleResult, Bitboard, Rank, Square, View};
 use crate::player::geometry::in_sight;
 use crate::player::memory::Memory;
@@ -36,7 +37,14 @@ struct Kind {
 }
 
 impl Hunts {
-    pub(super) fn new(view: &View<'_>, world: &World<'_>, memory: &Memory, impatience: f32, seed: u64) -> Self {
+    pub(super) fn new(
+        view: &View<'_>,
+        world: &World<'_>,
+        memory: &Memory,
+        siege: Option<&Siege>,
+        impatience: f32,
+        seed: u64,
+    ) -> Self {
         let tuning = &world.known.tuning;
         let mut hunts = Self { retreat: tuning.retreat, ..Self::default() };
         let me = world.known.me;
@@ -50,7 +58,7 @@ impl Hunts {
             let kind = Kind { rank, face_up: unit.face_up, bluffs, pursuer: pursuer(world, square, unit) };
             let routes = kinds.iter().position(|&known| known == kind).unwrap_or_else(|| {
                 kinds.push(kind);
-                hunts.routes.push(routes(world, unit, kind, impatience));
+                hunts.routes.push(routes(world, unit, kind, siege.filter(|it| it.defuser == square), impatience));
                 kinds.len() - 1
             });
             let fatigue = 1.0 + tuning.fatigue * f32::from(memory.wandering[origin].wasted);
@@ -99,13 +107,14 @@ fn pursuer(world: &World<'_>, square: Square, unit: Unit) -> Option<Square> {
     foes.find(|&foe| world.unit(foe).is_some_and(|foe| foe.moved && loses_to(world, unit, foe) > 0.5))
 }
 
-fn routes(world: &World<'_>, hunter: Unit, kind: Kind, impatience: f32) -> Routes {
-    let (me, empty, tuning) = (world.known.me, world.empty(), &world.known.tuning);
+fn routes(world: &World<'_>, hunter: Unit, kind: Kind, siege: Option<&Siege>, impatience: f32) -> Routes {
+    let barred = siege.map_or(Bitboard::EMPTY, |siege| siege.barred);
+    let (me, empty, tuning) = (world.known.me, world.empty() - barred, &world.known.tuning);
     let friends = world.mobile(me);
     let duels = Duels::new(world, world.fighter(hunter, kind.rank));
     let mut danger = BySquare::<f32>::default();
-    let mut goals = Vec::new();
-    for square in world.of(me.other()) & (empty | friends).neighbours() {
+    let mut goals = Vec::from_iter(siege.and_then(|siege| Some((siege.breach?, STAKE))));
+    for square in (world.of(me.other()) - barred) & (empty | friends).neighbours() {
         let Some(target) = world.unit(square) else { continue };
         let gain = duels.gain(square, target) + appetite(world, target, duels.failure(target), impatience);
         let catch = if target.face_up { tuning.catch_known } else { tuning.catch_stranger };

@@ -4,9 +4,11 @@ mod duel;
 mod guard;
 mod hunt;
 mod route;
+mod siege;
 
 use guard::Guard;
 use hunt::Hunts;
+use siege::Siege;
 
 use super::maths::pow;
 use super::memory::Memory;
@@ -30,14 +32,15 @@ const PIECES_TO_SPARE: u8 = 4;
 pub(super) fn candidates(view: &View<'_>, world: &World<'_>, memory: &Memory, seed: u64) -> Vec<RootMove> {
     let impatience = impatience(view, world);
     let wandering = |square| &memory.wandering[view.origin(square)];
-    let hunts = Hunts::new(view, world, memory, impatience, seed);
+    let siege = Siege::new(world, view.history().len(), view.quiet_plies(), seed);
+    let hunts = Hunts::new(view, world, memory, siege.as_ref(), impatience, seed);
     let guard = Guard::new(world);
     let bonus = |from: Square, to: Square| {
         let own = match world.unit(to) {
             Some(target) => appetite(world, target, failure(world, from, target), impatience),
             None => guard.bonus(from, to) - tedium(world, wandering(from).visits[to]) - exposure(world, from, to),
         };
-        own + hunts.bonus(from, to)
+        own + hunts.bonus(from, to) + siege.as_ref().map_or(0.0, |siege| siege.bonus(from, to, impatience))
     };
     let candidate = |&played| match played {
         Move::Piece { from, to } => RootMove::new(played, bonus(from, to)),

@@ -50,7 +50,7 @@ impl Playouts<'_> {
             playouts: self,
             before: tactics.progress,
             game,
-            hand: Hand::new(view, me.other(), || Some(beliefs::cautious(view, memory, me.other(), weights))),
+            hand: Hand::new(view, me.other(), || Some(beliefs::recalled(view, memory, me.other(), weights))),
             race: Mutex::new(Race::new(&tactics.scores, self.lines)),
             trials: Mutex::new(Trials::new(seed)),
             nodes: AtomicU64::new(tactics.progress.nodes),

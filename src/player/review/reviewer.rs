@@ -77,9 +77,7 @@ struct Opinion {
 
 impl Opinion {
     fn of(side: Side, candidate: &Candidate) -> Self {
-        // A score of 0 proves nothing: the search fears an enemy who may not know where the flag is.
-        let is_proved = candidate.score == 1.0;
-        Self { chances: from_side(side, candidate.score), is_proved }
+        Self { chances: from_side(side, candidate.score), is_proved: candidate.proved }
     }
 
     /// Each side knows what the other does not, so a curve that followed the mover alone would be a sawtooth.

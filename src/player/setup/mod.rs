@@ -23,6 +23,9 @@ const TRAPPED: f64 = 0.33;
 const SPARE_BOMBS: usize = 2;
 const MANY_EXITS: usize = 6;
 
+/// The weight of a square that is taken only if there is no other.
+const HARDLY_EVER: f32 = 1e-4;
+
 /// A setup in the making.
 #[derive(Clone)]
 struct Draft<'a> {
@@ -32,6 +35,8 @@ struct Draft<'a> {
     ranks: BySquare<Option<Rank>>,
     /// The home squares that may still be filled.
     free: Bitboard,
+    /// The home squares from which pieces come out.
+    exits: Bitboard,
     rest: Army,
 }
 
@@ -43,7 +48,8 @@ pub(crate) fn arrange(placements: &Placements, rules: &Rules, given: &Setup, res
         likings[square] = placements.likings(rules, side, square);
     }
     let free = rules.home(side);
-    let mut start = Draft { rules, side, likings: &likings, ranks: BySquare::default(), free, rest: *rest };
+    let exits = (rules.land() - free).neighbours() & free;
+    let mut start = Draft { rules, side, likings: &likings, ranks: BySquare::default(), free, exits, rest: *rest };
     for (square, piece) in given.pieces() {
         start.ranks[square] = piece.rank;
         start.free -= Bitboard::of(square);
@@ -79,7 +85,9 @@ impl Draft<'_> {
     /// Puts a piece on one of the free squares `among` some, if there is such a piece and such a square.
     fn place(&mut self, rank: Rank, among: Bitboard, rng: &mut impl Rng) {
         let weight = |&square: &Square| match rank {
-            Rank::Flag if rows_from_back(self.rules, self.side, square) > 1 => 1e-4,
+            Rank::Flag if rows_from_back(self.rules, self.side, square) > 1 => HARDLY_EVER,
+            Rank::Marshal | Rank::General if self.is_buried(square) => HARDLY_EVER,
+            Rank::Bomb if self.would_block_lane(square) => HARDLY_EVER,
             // These two are what the enemy looks for, so they keep less to their best places.
             Rank::Flag | Rank::Marshal => self.likings[square][rank].sqrt(),
             _ => self.likings[square][rank],
@@ -90,6 +98,18 @@ impl Draft<'_> {
             self.free -= Bitboard::of(square);
             self.rest.remove(rank);
         }
+    }
+
+    /// Whether a piece there would have three full rows in front of it.
+    fn is_buried(&self, square: Square) -> bool {
+        let is_deep = self.rules.home_rows() > 3 && rows_from_back(self.rules, self.side, square) == 0;
+        is_deep && 2 * self.rules.army_of(self.side).size() > self.rules.home(self.side).len()
+    }
+
+    /// Whether pieces come out by this square, and a bomb stands on the next such square.
+    fn would_block_lane(&self, square: Square) -> bool {
+        let mut beside = (Bitboard::around(square) & self.exits).into_iter();
+        self.exits.contains(square) && beside.any(|next| self.ranks[next] == Some(Rank::Bomb))
     }
 
     fn place_flag(&mut self, rng: &mut impl Rng) {
@@ -105,8 +125,7 @@ impl Draft<'_> {
 
     /// Makes sure that an enemy cannot attack the front row with no fear of a bomb.
     fn place_trap(&mut self, rng: &mut impl Rng) {
-        let field = self.rules.land() - self.rules.home(self.side);
-        let exits = field.neighbours() & self.free;
+        let exits = self.exits & self.free;
         let can_spare = self.rest.count(Rank::Bomb) >= SPARE_BOMBS && exits.len() >= MANY_EXITS;
         if can_spare && rng.random_bool(TRAPPED) {
             self.place(Rank::Bomb, exits, rng);

@@ -122,11 +122,6 @@ impl Ending {
         let Outline { ok } = serde_json::from_str(line).ok()?;
         if ok { Some(Self::Json) } else { serde_json::from_str(line).ok().map(Self::Error) }
     }
-
-    /// Whether it is for the second command with its id, which is refused before the first is answered.
-    pub(crate) fn is_for_second(&self) -> bool {
-        matches!(self, Self::Error(refusal) if refusal.code == Code::IdInUse)
-    }
 }
 
 /// A list in JSON, without the items of a kind that this version does not know.
