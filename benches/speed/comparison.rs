@@ -73,8 +73,13 @@ pub fn long_game(engines: &Engines) -> bool {
 
 pub fn memory(engines: &Engines) -> bool {
     let games = pipes::games_file(LINES);
-    // Where the system places a program decides how many of its pages are brought in.
-    let least = |engine: &Path| (0..25).map(|_| peak_memory(&referee_by(engine, &games))).fold(f64::INFINITY, f64::min);
+    // How many of a program's pages are brought in hangs on how its file was written, and on where the system places it.
+    let least = |engine: &Path| {
+        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).expect("a temporary folder");
+        let copy = folder.path().join("stratego");
+        std::fs::copy(engine, &copy).expect("a copy of the program");
+        (0..25).map(|_| peak_memory(&referee_by(&copy, &games))).fold(f64::INFINITY, f64::min)
+    };
     keeps_up("KiB", engines.each_ref().map(|engine| least(engine) * 1024.0))
 }
 

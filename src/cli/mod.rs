@@ -55,7 +55,9 @@ enum Tool {
 
 /// Runs the program on its command line.
 pub fn main() -> ExitCode {
-    env_logger::Builder::from_env(env_logger::Env::new().default_filter_or("off")).init();
+    if std::env::var_os(env_logger::DEFAULT_FILTER_ENV).is_some() {
+        env_logger::init();
+    }
     match run(Arguments::parse()) {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,

@@ -33,10 +33,6 @@ impl ByRank {
         (sums[0] + sums[2]) + (sums[1] + sums[3])
     }
 
-    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = &mut f32> {
-        self.0.iter_mut()
-    }
-
     /// Multiplies each rank's number by its factor.
     pub(super) fn scale(&mut self, mut factor: impl FnMut(Rank) -> f32) {
         Rank::ALL.into_iter().for_each(|rank| self[rank] *= factor(rank));
@@ -46,6 +42,12 @@ impl ByRank {
     pub(super) fn normalise(&mut self) {
         let sum = self.sum().max(f32::MIN_POSITIVE);
         self.scale(|_| 1.0 / sum);
+    }
+}
+
+impl AsMut<[f32]> for ByRank {
+    fn as_mut(&mut self) -> &mut [f32] {
+        &mut self.0
     }
 }
 

@@ -121,10 +121,10 @@ impl Weights {
     }
 
     /// Every number but the count of games, in the order of the file.
-    pub(crate) fn numbers_mut(&mut self) -> impl Iterator<Item = &mut f32> {
+    pub(crate) fn parts_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
         let networks = [self.beliefs.as_mut(), self.policy.as_mut(), self.value.as_mut()];
-        let tables = self.placements.numbers_mut().chain(self.shifts.0.as_flattened_mut());
-        networks.into_iter().flatten().chain(tables).chain(self.formation.as_mut()).chain(self.forecast.as_mut())
+        let rest = [self.shifts.0.as_flattened_mut(), self.formation.as_mut(), self.forecast.as_mut()];
+        networks.into_iter().chain(self.placements.parts_mut()).chain(rest)
     }
 
     /// The numbers of a file in the earlier format, just as they stand. A forecast of zeros goes by material alone.
@@ -140,22 +140,26 @@ impl Weights {
         let note = String::from_utf8_lossy(note).into_owned();
         let (games, numbers) = rest[1..].split_first_chunk().ok_or(WeightsError::Damaged)?;
         let mut weights = Self { games: u64::from_le_bytes(*games), note, ..Self::zeros() };
-        let (words, rest) = numbers.as_chunks();
-        if !rest.is_empty() || words.len() != weights.numbers_mut().count() {
-            return Err(WeightsError::Damaged);
+        let (mut words, rest) = numbers.as_chunks();
+        let mut largest = 0;
+        for part in weights.parts_mut() {
+            let stored = words.split_off(..part.len()).ok_or(WeightsError::Damaged)?;
+            for (number, &word) in part.iter_mut().zip(stored) {
+                *number = f32::from_le_bytes(word);
+                // As bits, what is no number is larger than any that is.
+                largest = largest.max(number.abs().to_bits());
+            }
         }
-        let is_sound = |&word| f32::from_le_bytes(word).abs() <= LARGEST_NUMBER;
-        // With no early exit, this loop is done with vector instructions.
-        let are_sound = words.iter().fold(true, |so_far, word| so_far & is_sound(word));
-        weights.numbers_mut().enumerate().for_each(|(index, number)| *number = f32::from_le_bytes(words[index]));
-        if are_sound && weights.games <= MOST_GAMES { Ok(weights) } else { Err(WeightsError::Damaged) }
+        let is_sound = largest <= LARGEST_NUMBER.to_bits() && weights.games <= MOST_GAMES;
+        if is_sound && words.is_empty() && rest.is_empty() { Ok(weights) } else { Err(WeightsError::Damaged) }
     }
 
     pub(crate) fn to_body(&self) -> Vec<u8> {
-        let mut copy = self.clone();
-        let mut words = vec![[0; size_of::<f32>()]; copy.numbers_mut().count()];
-        copy.numbers_mut().enumerate().for_each(|(index, number)| words[index] = number.to_le_bytes());
-        [self.note.as_bytes(), b"\n", &self.games.to_le_bytes(), words.as_flattened()].concat()
+        let mut body = [self.note.as_bytes(), b"\n", &self.games.to_le_bytes()].concat();
+        for part in self.clone().parts_mut() {
+            body.extend(part.iter().flat_map(|number| number.to_le_bytes()));
+        }
+        body
     }
 }
 

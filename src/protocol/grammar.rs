@@ -133,7 +133,8 @@ pub(super) fn command_names() -> impl Iterator<Item = &'static str> {
 }
 
 pub(super) fn find(name: &str) -> Option<&'static Spec> {
-    COMMANDS.iter().find(|spec| spec.name.eq_ignore_ascii_case(name))
+    let first = name.bytes().next()?.to_ascii_lowercase();
+    COMMANDS.iter().find(|spec| spec.name.as_bytes().starts_with(&[first]) && spec.name.eq_ignore_ascii_case(name))
 }
 
 pub(super) fn is_too_long(line: &[u8]) -> bool {

@@ -3,6 +3,8 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use smallvec::SmallVec;
+
 use super::command::Command;
 use super::grammar::Request;
 use super::id::Id;
@@ -167,7 +169,7 @@ impl Running {
     }
 
     /// Each `wait` in its order, with its signal. One whose time is up counts as stopped.
-    pub fn waits(&self) -> Vec<(Origin, Signal)> {
+    pub fn waits(&self) -> SmallVec<[(Origin, Signal); 1]> {
         let wait = |job: &Job| {
             let Work::Wait { until } = job.work else { return None };
             if until.is_some_and(|until| host::game_time() >= until) {

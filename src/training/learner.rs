@@ -172,7 +172,7 @@ impl Learner {
 
 /// Moves weights a share of the way to others.
 fn approach(weights: &mut Weights, mut goal: Weights, share: f32) {
-    for (weight, goal) in weights.numbers_mut().zip(goal.numbers_mut()) {
-        *weight += share * (*goal - *weight);
+    for (part, goals) in weights.parts_mut().zip(goal.parts_mut()) {
+        part.iter_mut().zip(goals).for_each(|(weight, goal)| *weight += share * (*goal - *weight));
     }
 }

@@ -77,10 +77,10 @@ impl Placements {
         })
     }
 
-    pub(in crate::player) fn numbers_mut(&mut self) -> impl Iterator<Item = &mut f32> {
+    pub(in crate::player) fn parts_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
         self.0.as_flattened_mut().as_flattened_mut().iter_mut().flat_map(|cell| {
             let tables = [&mut cell.chosen, &mut cell.tried, &mut cell.gained];
-            std::iter::once(&mut cell.squares).chain(tables.into_iter().flat_map(ByRank::iter_mut))
+            std::iter::once(std::slice::from_mut(&mut cell.squares)).chain(tables.map(ByRank::as_mut))
         })
     }
 }

@@ -16,7 +16,7 @@ use crate::server::budget::{Charge, Payer};
 use crate::server::limits::memory;
 use crate::server::secret::{Digest, Secret};
 use crate::server::storage::rows::{
-    self, StoredTable, TableHeader, TableId, TablePhase, TableUpdate, Ticket, TicketKind,
+    self, ChangeId, StoredTable, TableHeader, TableId, TablePhase, TableUpdate, Ticket, TicketKind,
 };
 use crate::server::storage::sessions::LastReply;
 use crate::server::storage::to_json;
@@ -51,6 +51,7 @@ struct LoadedTable {
     charge: Charge,
     /// `None` for a table that is being opened.
     stored_header: Option<TableHeader>,
+    last_change: Option<ChangeId>,
     announced_revision: u64,
 }
 
@@ -81,14 +82,14 @@ impl Room {
     /// Enters a new room with its table, which exists once it is committed.
     pub(crate) async fn open<'a>(self: &'a Arc<Self>, table: Table) -> LockedRoom<'a> {
         let charge = self.rooms.budget.open(Payer::Table(self.id));
-        let loaded = LoadedTable { table, charge, stored_header: None, announced_revision: 0 };
+        let loaded = LoadedTable { table, charge, stored_header: None, last_change: None, announced_revision: 0 };
         LockedRoom::new(self, self.state.lock().await, Box::new(loaded))
     }
 
     async fn load(self: &Arc<Self>) -> Result<Box<LoadedTable>, Refusal> {
         let (id, _turn) = (self.id, self.rooms.loads.acquire().await);
         let stored = self.rooms.storage.read(move |db| rows::table(db, id)).await?;
-        let StoredTable { header, changes } = stored.ok_or_else(no_table)?;
+        let StoredTable { header, last_change, changes } = stored.ok_or_else(no_table)?;
         let table = tokio::task::spawn_blocking(move || replay(&changes)).await.map_err(damaged)??;
         let charge = self.rooms.budget.charge(Payer::Table(id), memory::TABLE + table.memory())?;
         let room = Arc::clone(self);
@@ -96,7 +97,8 @@ impl Room {
             tokio::time::sleep(STAY).await;
             drop(room);
         });
-        Ok(Box::new(LoadedTable { announced_revision: table.revision(), table, charge, stored_header: Some(header) }))
+        let (stored_header, last_change) = (Some(header), Some(last_change));
+        Ok(Box::new(LoadedTable { announced_revision: table.revision(), table, charge, stored_header, last_change }))
     }
 
     /// Completes when a `wait` may have news. Ask for it before letting go of the lock.
@@ -220,7 +222,7 @@ impl<'a> LockedRoom<'a> {
     fn take_update(&mut self) -> TableUpdate {
         self.is_spoilt = true;
         let (id, tickets) = (self.room.id, std::mem::take(&mut self.tickets));
-        let LoadedTable { table, stored_header, .. } = self.loaded();
+        let LoadedTable { table, stored_header, last_change, .. } = self.loaded();
         let phase = match (table.status(), table.deadline()) {
             (Status::Over(_), _) => TablePhase::Finished,
             (_, Some(_)) => TablePhase::Timed,
@@ -233,7 +235,14 @@ impl<'a> LockedRoom<'a> {
             Box::new(header)
         });
         let records = table.take_finished().iter().map(ToString::to_string).collect();
-        TableUpdate { table: id, entries: to_json(&table.take_entries()), header, records, tickets }
+        TableUpdate {
+            table: id,
+            previous: *last_change,
+            entries: to_json(&table.take_entries()),
+            header,
+            records,
+            tickets,
+        }
     }
 
     /// Takes up a header that has been stored, and puts off those whose key it cancels.
@@ -265,10 +274,11 @@ impl<'a> LockedRoom<'a> {
         let update = self.take_update();
         let (header, last_reply) = (update.header.clone(), last_reply().map(Box::new));
         let statements = move |db: &rusqlite::Connection, now| {
-            rows::save(db, &update, now)?;
-            last_reply.iter().try_for_each(|reply| reply.save(db))
+            let change = rows::save(db, &update, now)?;
+            last_reply.iter().try_for_each(|reply| reply.save(db))?;
+            Ok(change)
         };
-        self.room.rooms.storage.write(statements).await?;
+        self.loaded().last_change = Some(self.room.rooms.storage.write(statements).await?);
         self.is_spoilt = false;
         header.inspect(|header| self.adopt(header));
         let time_to_store = self.room.rooms.storage.now().saturating_sub(began);

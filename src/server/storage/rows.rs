@@ -9,6 +9,7 @@ use crate::server::secret::Digest;
 use crate::table::Place;
 
 pub(crate) type TableId = i64;
+pub(crate) type ChangeId = i64;
 
 /// Stores an enum's variants as words, which must never change.
 macro_rules! stored_as_words {
@@ -135,6 +136,8 @@ impl TableHeader {
 /// All that one command did to a table. It is stored whole or not at all.
 pub(crate) struct TableUpdate {
     pub(crate) table: TableId,
+    /// The table's last change so far, unless it is new.
+    pub(crate) previous: Option<ChangeId>,
     /// The table's new journal entries, as a JSON array.
     pub(crate) entries: String,
     /// The header, if it has changed.
@@ -145,6 +148,7 @@ pub(crate) struct TableUpdate {
 
 pub(crate) struct StoredTable {
     pub(crate) header: TableHeader,
+    pub(crate) last_change: ChangeId,
     /// The entries of each change, in order, as one JSON array after another.
     pub(crate) changes: String,
 }
@@ -162,7 +166,7 @@ pub(super) fn save_time(db: &Connection, now: Duration) -> Result<()> {
     execute(db, "UPDATE server SET now = ?1", params![millis(now)])
 }
 
-pub(crate) fn save(db: &Connection, change: &TableUpdate, now: Duration) -> Result<()> {
+pub(crate) fn save(db: &Connection, change: &TableUpdate, now: Duration) -> Result<ChangeId> {
     let (table, now) = (change.table, millis(now));
     if let Some(TableHeader { phase, first, second }) = change.header.as_deref() {
         let upsert = "INSERT INTO tables (id, phase, first_invitation, first_key, invitation, invited_key, changed_at)
@@ -170,17 +174,16 @@ pub(crate) fn save(db: &Connection, change: &TableUpdate, now: Duration) -> Resu
                       SET phase = ?2, first_invitation = ?3, first_key = ?4, invitation = ?5, invited_key = ?6";
         execute(db, upsert, params![table, phase, first.invitation, first.key, second.invitation, second.key, now])?;
     }
-    let append = "INSERT INTO changes (previous, entries) VALUES ((SELECT last_change FROM tables WHERE id = ?1), ?2)";
-    execute(db, append, params![table, change.entries])?;
-    let link = "UPDATE tables SET last_change = ?2, changed_at = ?3 WHERE id = ?1";
-    execute(db, link, params![table, db.last_insert_rowid(), now])?;
+    execute(db, "INSERT INTO changes (previous, entries) VALUES (?1, ?2)", params![change.previous, change.entries])?;
+    let id = db.last_insert_rowid();
+    execute(db, "UPDATE tables SET last_change = ?2, changed_at = ?3 WHERE id = ?1", params![table, id, now])?;
     for (digest, kind) in &change.tickets {
         execute(db, "INSERT INTO tickets (digest, table_id, kind) VALUES (?1, ?2, ?3)", params![digest, table, kind])?;
     }
     for record in &change.records {
         execute(db, "INSERT INTO games (table_id, record) VALUES (?1, ?2)", params![table, record])?;
     }
-    Ok(())
+    Ok(id)
 }
 
 /// Names change `?1` and those before it as `chain`.
@@ -202,7 +205,7 @@ pub(crate) fn table(db: &Connection, id: TableId) -> Result<Option<StoredTable>>
     };
     let mut query = db.prepare_cached(&format!("{CHAIN} SELECT entries FROM changes WHERE id IN chain ORDER BY id"))?;
     let changes = query.query_map([last_change], |row| row.get::<_, String>(0))?.collect::<Result<_>>()?;
-    Ok(Some(StoredTable { header, changes }))
+    Ok(Some(StoredTable { header, last_change, changes }))
 }
 
 pub(crate) fn ticket(db: &Connection, digest: Digest) -> Result<Option<Ticket>> {

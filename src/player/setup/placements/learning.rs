@@ -25,7 +25,7 @@ impl Placements {
 
     /// Makes all that has been seen count for less, as the players that it was seen against are left behind.
     pub(crate) fn fade(&mut self, kept: f32) {
-        self.numbers_mut().for_each(|number| *number *= kept);
+        self.parts_mut().flatten().for_each(|number| *number *= kept);
     }
 
     fn cell_mut(&mut self, rules: &Rules, side: Side, square: Square) -> &mut Cell {
