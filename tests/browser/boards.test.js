@@ -39,7 +39,7 @@ scene("the quick game, from blue's side", async (player) => {
 scene("unequal armies on a narrow board", async (player, page) => {
   const keys = "size=4x9 homerows=1 lakes=b5 army=13F bluearmy=77BF bombs=once maxplies=16";
   const titles = (list) => page.locator(`${list} li`).evaluateAll((items) => items.map((item) => item.title));
-  await page.selectOption("#ruleset", "classic");
+  await player.chooseRules("classic");
   await page.click("#changes summary");
   await page.fill("#keys", keys);
   await page.locator("#keys").blur();

@@ -81,7 +81,7 @@ scene("targets, the last move, moved pieces, refusals, odds and a hint", async (
   assert.equal(await player.square("c2").getAttribute("aria-label"), "c2, empty, legal target");
 
   await player.square("c3").click();
-  await player.sees("#notice", "Only a scout moves more than one square.");
+  await player.sees("#notice", "A piece moves one square at a time.");
   await player.move("i1", "i2");
   await player.sees("#notice", "Bombs and the flag never move.");
 

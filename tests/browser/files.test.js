@@ -85,7 +85,7 @@ scene("a file that cannot be opened costs no game", async (player) => {
   const pieces = await player.pieces();
   const largest = "newgame duel".padEnd(750 * 1024, "\n");
   for (const [content, cause] of [
-    ["", "it is empty"],
+    ["", "It is empty"],
     [GRAVON.replace("B4-B5", "B4-B9"), "line 8"],
     [`${largest}\n`, "larger than 750 KiB"],
   ]) {

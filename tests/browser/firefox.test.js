@@ -14,8 +14,8 @@ scene("a game against the computer is kept, taken back, reviewed and explained",
   assert.equal((await player.ranks()).c2, "general");
   await player.confirm("Resign");
   await player.press("Review it");
-  await player.press("First position");
-  await player.sees("#verdict", "Red now played c1–c2");
+  await player.press("Step back");
+  await player.sees("#verdict", "c1–c2");
   await player.button("Rules").click();
   await player.sees("#chapters", "No piece in this game can defuse a bomb.");
   await player.button("Close").click();
@@ -27,7 +27,7 @@ scene("a game against the computer is kept, taken back, reviewed and explained",
 scene("a game by link goes on after a restart", async (red, page, { server, arrive }) => {
   await red.start({ mode: "link", ruleset: "classic", keys: "size=3x3 homerows=1 lakes=off army=1F" });
   const blue = await arrive(await page.inputValue("#invite-link"));
-  await blue.settled();
+  await blue.takeSeat();
   await red.place({ a1: "marshal", b1: "flag" });
   await blue.place({ c3: "marshal", a3: "flag" });
   for (const player of [blue, red]) await player.press("Ready for battle");
@@ -46,7 +46,7 @@ scene("a game by link goes on after a restart", async (red, page, { server, arri
 
 scene("a file is played on between friends", async (player, page) => {
   await player.study("file", "newgame classic army=1F homerows=1\nsetup red 1........F\nsetup blue 1........F");
-  await player.button("Play on from here").click();
+  await player.button("Play on from the last move").click();
   await page.check("[name=mode][value=friend]");
   await player.button("Start").click();
   await player.press("I am Red: show the board");

@@ -46,10 +46,20 @@ scene("a whole game, with the board covered between turns", async (player, page)
 });
 
 scene("friends agree to a draw", async (player) => {
-  await player.start({ mode: "friend", keys: "army=12F" });
+  await player.start({ mode: "friend", keys: "army=12F homerows=1" });
   for (const side of ["Red", "Blue"]) {
     await takeScreen(player, side);
     await player.press("Ready for battle");
+  }
+  await player.press("I am Red: show the board");
+  await player.move(...(await player.boldestMove("red")));
+  await player.press("I am Blue: show the board");
+  for (const question of ["Take back", "Draw"]) {
+    await player.button(question).click();
+    await player.sees("#confirm", "Do you both agree");
+    assert.deepEqual(await player.pieces(), [], "both look at the screen to answer");
+    await player.button("Cancel").click();
+    await player.press("I am Blue: show the board");
   }
   await player.confirm("Draw");
   await player.sees("#result", "The players agreed to a draw.");
@@ -98,6 +108,7 @@ scene("ranks are numbered from either end", async (player, page) => {
   const numbers = () => page.locator("#spares b").allTextContents();
   await player.start({ ruleset: "classic" });
   assert.equal((await numbers()).join(" "), "1 2 3 4 5 6 7 8 9 S B F");
+  await player.button("Menu").click();
   await page.selectOption("#numbering", "10");
   await player.reload();
   assert.equal((await numbers()).join(" "), "10 9 8 7 6 5 4 3 2 1 B F");
@@ -107,13 +118,21 @@ scene("ranks are numbered from either end", async (player, page) => {
 scene("every ruleset is offered, every rank has a picture, and bad rules are explained", async (player, page) => {
   await page.locator("#lobby").waitFor();
   const { rulesets } = referee("hello")[0];
-  assert.deepEqual(await page.locator("#ruleset option").evaluateAll((all) => all.map((it) => it.value)), rulesets);
-  const art = await page.evaluate(async () => (await fetch("art/pieces.svg")).text());
+  assert.deepEqual(await page.locator("[name=ruleset]").evaluateAll((all) => all.map((it) => it.value)), rulesets);
   for (const { rank } of rulesets.flatMap((name) => referee(`newgame ${name}`, "rules")[1].army)) {
-    assert.ok(art.includes(`<symbol id="${rank}"`), rank);
+    assert.equal(await page.locator(`symbol#${rank}`).count(), 1, rank);
   }
   await page.click("#changes summary");
   await page.fill("#keys", "laeks=on");
   await page.press("#keys", "Enter");
-  await player.sees("#lobby-error", "did you mean lakes?");
+  await player.sees("#lobby-error", "Did you mean “lakes”?");
+  for (const [keys, words] of [
+    ["homerows=1 army=1F bluearmy=1234567899F", "Blue's army does not fit the 10 squares"],
+    ["twosquare=1", "The most turns back and forth must be from 2 to 9"],
+    ["homerows=5", "“Rows on which a side sets up” must be from 1 to 4."],
+  ]) {
+    await page.fill("#keys", keys);
+    await page.keyboard.press("Tab");
+    await player.sees("#lobby-error", words);
+  }
 });

@@ -36,15 +36,21 @@ export async function launchFirefox() {
 export class Server {
   #data = mkdtempSync(join(tmpdir(), "stratego-"));
   #child;
+  #lines;
 
   async start(port = 0, ...flags) {
-    const options = { cwd: tmpdir(), stdio: ["ignore", "pipe", "inherit"] };
+    const options = { cwd: tmpdir(), stdio: ["pipe", "pipe", "inherit"] };
     this.#child = spawn(PROGRAM, ["web", "--port", port, "--data", this.#data, ...flags], options);
     await once(this.#child, "spawn");
-    for await (const address of createInterface(this.#child.stdout)) {
-      return Object.assign(this, { address, port: new URL(address).port });
-    }
-    assert.fail("the server printed no address");
+    this.#lines = createInterface(this.#child.stdout)[Symbol.asyncIterator]();
+    const address = (await this.#lines.next()).value ?? assert.fail("the server printed no address");
+    return Object.assign(this, { address, port: new URL(address).port });
+  }
+
+  /** Moves on the time of a server that was started with `--manual-clock`. */
+  async advance(milliseconds) {
+    this.#child.stdin.write(`${milliseconds}\n`);
+    assert.equal((await this.#lines.next()).value, "ok");
   }
 
   async kill() {
@@ -75,9 +81,9 @@ export function stage(launch = launchChromium) {
   let browser;
   before(async () => (browser = await launch()));
   after(() => browser?.close());
-  return (name, body, options) =>
+  return (name, body, options, flags = []) =>
     test(name, async () => {
-      const [server, players] = [await new Server().start(), []];
+      const [server, players] = [await new Server().start(0, ...flags), []];
       async function arrive(address, own = options, its = browser) {
         players.push(await Player.arrive(its, address, own));
         return players.at(-1);

@@ -3,40 +3,26 @@
 import assert from "node:assert/strict";
 import { launchChromium, referee, stage } from "./harness.js";
 import { leaks, splitAtResult } from "./secrets.js";
+import { BLUE, KEYS, RED, play, seatTwo } from "./table.js";
 
 const scene = stage();
-
-const KEYS = "size=5x5 homerows=1 lakes=off army=139BF";
-const RED = { a1: "marshal", b1: "colonel", c1: "scout", d1: "bomb", e1: "flag" };
-const BLUE = { a5: "flag", b5: "scout", c5: "colonel", d5: "marshal", e5: "bomb" };
-
-async function play(player, from, to) {
-  await player.sees("#headline-title", "Your move");
-  await player.move(from, to);
-}
-
-async function seatTwo(red, arrive) {
-  await red.start({ mode: "link", ruleset: "classic", keys: KEYS });
-  const blue = await arrive(await red.page.inputValue("#invite-link"));
-  await blue.settled();
-  await Promise.all([red.place(RED), blue.place(BLUE)]);
-  for (const player of [red, blue]) await player.press("Ready for battle");
-  return blue;
-}
 
 scene("a whole game with a spectator and a restart, and no hidden rank in anyone's traffic", async (red, page, it) => {
   const { server, arrive } = it;
   const secondBrowser = await launchChromium();
   try {
+    await page.clock.install();
     await red.start({ mode: "link", ruleset: "classic", keys: KEYS, clock: true });
     await red.sees("#local-only", "These links work only on this machine.");
     await red.sees("#player-blue", "not here yet");
     const [invitation, watching] = [await page.inputValue("#invite-link"), await page.inputValue("#watch-link")];
     const [blue, fan] = await Promise.all([arrive(invitation, {}, secondBrowser), arrive(watching)]);
+    await blue.takeSeat();
+    await fan.sees("#spectators", "You are watching this game.");
     await red.sees("#player-blue.here", "connected");
     await red.sees("#spectators", "1 watching");
     await blue.sees("#headline-title", "Arrange the blue army");
-    assert.equal(await blue.button("My games").count(), 0);
+    assert.equal(await blue.button("New game").count(), 0);
 
     await Promise.all([red.place(RED), blue.place(BLUE)]);
     await blue.press("Ready for battle");
@@ -55,6 +41,11 @@ scene("a whole game with a spectator and a restart, and no hidden rank in anyone
     await blue.sees("#headline-title", "Your move");
     await server.kill();
     for (const player of [red, blue, fan]) await player.sees("#offline", "keeps trying");
+    const stopped = await red.page.textContent("#clock-blue");
+    await red.page.clock.fastForward(5000);
+    assert.equal(await red.page.textContent("#clock-blue"), stopped);
+    const hasPicture = (layers) => layers.every((it) => document.querySelector(it.getAttribute("href")));
+    assert.ok(await blue.page.locator(".piece use").evaluateAll(hasPicture));
     await server.start(server.port);
     for (const player of [red, blue, fan]) await player.page.locator("#offline").waitFor({ state: "hidden" });
 
@@ -98,50 +89,61 @@ scene("offers of a takeback, a draw and a rematch, with both games kept", async 
   const blue = await seatTwo(red, arrive);
   await play(red, "a1", "a2");
   await red.press("Take back");
-  await blue.sees("#offer", "Red offers a takeback.");
+  await blue.sees("#offer", "Ann asks to take back a move.");
+  await red.press("Offer a draw");
   await blue.press("Accept");
   await red.sees("#headline-title", "Your move");
   assert.equal((await red.ranks()).a1, "marshal");
 
   await blue.press("Offer a draw");
   await red.press("Decline");
-  await blue.sees("#notice", "Red has declined a draw.");
+  await blue.sees("#notice", "Ann has declined a draw.");
   await red.press("Offer a draw");
   await blue.press("Accept");
   await red.sees("#result", "The players agreed to a draw.");
 
   await red.press("Play a rematch");
-  await blue.sees("#result", "Red offers a rematch.");
+  await blue.sees("#result", "Ann offers a rematch.");
   await blue.press("Play a rematch");
   await red.sees("#headline-title", "Arrange the blue army");
   await blue.sees("#headline-title", "Arrange the red army");
   assert.doesNotMatch([...red.sent, ...blue.sent].join("\n"), /^(stop|cancel|wait)/m, "no action ends the wait");
-  await red.settled();
-  await red.press("My games");
-  await red.sees("#game-list", "Blue against a friend, by link");
-  await page.locator("#game-list .kept", { hasText: "A draw" }).click();
-  await red.sees("#headline-title", "A draw");
-  assert.deepEqual(await red.ranks(), { ...RED, ...BLUE });
+  for (const player of [red, blue]) {
+    await player.reload();
+    await player.press("My games");
+    await player.sees("#game-list", "A draw");
+    assert.deepEqual(await player.page.locator(".kept strong").allTextContents(), [
+      "Bob against Ann",
+      "Ann against Bob",
+    ]);
+    await player.page.locator("#game-list .kept", { hasText: "A draw" }).click();
+    await player.sees("#headline-title", "A draw");
+    assert.deepEqual(await player.ranks(), { ...RED, ...BLUE });
+  }
 });
 
 scene("both seats outlast closed tabs and a move to another port", async (red, page, { server, arrive }) => {
   const blue = await seatTwo(red, arrive);
   await play(red, "a1", "a2");
-  const invitation = new URL(blue.page.url());
+  await blue.page.goto("about:blank");
   await server.moveToAnotherPort();
-  invitation.port = server.port;
   await red.comeBack(server.address);
   await red.page.click("#carry-on button");
-  await red.sees("#player-blue", "not connected");
-  assert.equal(new URL(await red.page.inputValue("#watch-link")).port, server.port);
+  await red.sees("#player-blue", "away");
+  const invitation = new URL(await red.page.inputValue("#invite-link"));
+  assert.deepEqual(
+    [invitation.port, new URL(await red.page.inputValue("#watch-link")).port],
+    [server.port, server.port],
+  );
 
   await blue.comeBack(invitation.href);
   await play(blue, "c5", "c4");
   await red.sees("#headline-title", "Your move");
   const stranger = await arrive(invitation.href);
-  await stranger.sees("#offline", "This invitation has been taken or cancelled.");
+  await stranger.sees("#offline", "open this link in the browser where you took it");
   await stranger.comeBack(await blue.page.inputValue("#seat-link"));
   await stranger.sees("#player-blue", "you");
+  assert.doesNotMatch(stranger.page.url(), /key=/);
 });
 
 scene("a friend plays on by link from a ply of a file", async (red, page, { arrive }) => {
@@ -151,11 +153,11 @@ scene("a friend plays on by link from a ply of a file", async (red, page, { arri
   await red.button("Play on from here").click();
   await page.check("[name=mode][value=link]");
   await page.check("[name=side][value=red]");
-  await red.button("Start").click();
+  await red.confirm("Start");
   await red.sees("#invitation-title", "Invite your friend");
   const blue = await arrive(await page.inputValue("#invite-link"));
-  await blue.sees("#from-position", "the host may have seen both armies");
-  await blue.settled();
+  await blue.sees("#welcome", "the host may have seen both armies");
+  await blue.takeSeat();
   assert.deepEqual(await blue.pieces(), referee(record, "at 1 position blue").at(-1).pieces);
   await play(blue, "b5", "b4");
   await play(red, "a2", "b2");
@@ -166,12 +168,20 @@ scene("a friend plays on by link from a ply of a file", async (red, page, { arri
 scene("a new invitation puts the wrong guest off the table", async (red, page, { arrive }) => {
   await red.start({ mode: "link" });
   const stranger = await arrive(await page.inputValue("#invite-link"));
+  await stranger.takeSeat();
   await red.sees("#invitation-title", "Links");
-  await stranger.settled();
   await page.click("#invitation-title");
   await red.confirm("Make a new invitation", "Make it");
   await stranger.sees("#notice", "you are off the table");
   await red.sees("#invitation-title", "Invite your friend");
+  await stranger.page.reload();
+  await stranger.sees("#offline", "ask the host to make a new invitation");
+
+  await red.type("table invite");
+  await red.sees("#invite-cancelled", "Make another");
+  await red.confirm("Make a new invitation", "Make it");
+  await page.locator("#invite-link").waitFor();
   await stranger.comeBack(await page.inputValue("#invite-link"));
+  await stranger.takeSeat();
   await stranger.sees("#headline-title", "Arrange the blue army");
 });

@@ -36,6 +36,18 @@ scene(
       await player.sees(".chances", "Belief");
       for (const selector of ["#board", ".chances", "#menu"]) await assertInSight(page, selector);
       assert.equal(await overflow(page), 0);
+      const [odds, board] = [
+        await page.locator("#inspector").boundingBox(),
+        await page.locator("#stage").boundingBox(),
+      ];
+      const [right, bottom] = [
+        odds.x + odds.width - board.x - board.width,
+        odds.y + odds.height - board.y - board.height,
+      ];
+      assert.ok(right <= 1 && bottom <= 1, "the odds lie on the board, and so cover no button");
+      const isCut = (buttons) => buttons.some((it) => it.scrollWidth > it.clientWidth);
+      assert.equal(await page.locator("nav > button").evaluateAll(isCut), false);
+      await page.locator("#headline-title").tap();
     }
   },
   PHONE,
@@ -64,6 +76,31 @@ scene(
     assert.equal((await player.ranks()).a1, "scout");
     await swipe("b1", "b2", 0.5);
     await player.sees("#moves li", "b1–b2");
+  },
+  PHONE,
+);
+
+scene(
+  "in a review, the board, the stepper and the verdict are in sight together",
+  async (player, page) => {
+    await player.study(
+      "thrown",
+      "newgame classic\nsetposition red a1=rF* d3=r4+* a2=b4+* d4=bF*\nmove d3c3\nmove a2a1",
+    );
+    await player.press("Review");
+    await page.locator("#points .blunder").tap();
+    await player.sees("#verdict", "a blunder");
+    for (const [width, height] of [
+      [320, 568],
+      [375, 553],
+      [844, 340],
+    ]) {
+      await page.setViewportSize({ width, height });
+      await page.evaluate(() => scrollTo(0, 0));
+      for (const selector of ["#board", "#verdict", ...(width < height ? ["#stepper"] : [])])
+        await assertInSight(page, selector);
+      assert.equal(await overflow(page), 0);
+    }
   },
   PHONE,
 );

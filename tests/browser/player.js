@@ -12,10 +12,20 @@ const OUTAGE = /ERR_CONNECTION_|ERR_EMPTY_RESPONSE|WebSocket connection to .* fa
 /** Serves the page's files as they are on disk, which saves building the program after each change. */
 async function serveFromDisk(context) {
   await context.grantPermissions(["local-network-access"]);
-  await context.route(/\/([0-9a-f]{32}\/|.*\.(js|css|svg))$/, (route) => {
+  await context.route(/\/([0-9a-f]{32}\/|.*\.(js|json|css|svg))$/, (route) => {
     const name = new URL(route.request().url()).pathname.split("/").slice(2).join("/");
     return route.fulfill({ path: join(import.meta.dirname, "../../src/server/page", name || "index.html") });
   });
+}
+
+/** A reload passes the server's refusal of an address with no token. */
+const isDoor = (message) => / 403 /.test(message.text()) && new URL(message.location().url).pathname === "/";
+
+/** The engine's lines in a message. A session at a table has them wrapped, as it numbers its commands. */
+function linesIn(message) {
+  if (!/^\{"(resumed|reply|started|finished|info)":/.test(message)) return [message];
+  const { reply, finished, info } = JSON.parse(message);
+  return ((reply ?? finished)?.text ?? info ?? "").split("\n").filter(Boolean);
 }
 
 export class Player {
@@ -44,15 +54,16 @@ export class Player {
 
   async openTab(context, address) {
     const page = (this.page = await context.newPage());
-    const isOwn = (url) => url.startsWith("blob:") || new URL(url).hostname === new URL(address).hostname;
+    const isOwn = (url) => /^(blob|data):/.test(url) || new URL(url).hostname === new URL(address).hostname;
     page.on("pageerror", (error) => this.faults.push(error.stack));
     page.on("console", (message) => {
-      if (message.type() === "error" && !OUTAGE.test(message.text())) this.faults.push(message.text());
+      if (message.type() === "error" && !OUTAGE.test(message.text()) && !isDoor(message))
+        this.faults.push(message.text());
     });
     page.on("request", (request) => isOwn(request.url()) || this.faults.push(request.url()));
     page.on("websocket", (socket) => {
-      socket.on("framereceived", ({ payload }) => this.received.push(payload));
-      socket.on("framesent", ({ payload }) => this.sent.push(payload));
+      socket.on("framereceived", ({ payload }) => this.received.push(...linesIn(payload)));
+      socket.on("framesent", ({ payload }) => this.sent.push(`${payload}`));
     });
     await page.goto(address);
   }
@@ -80,18 +91,30 @@ export class Player {
     await this.settled();
   }
 
-  async start({ mode = "computer", side = "red", ruleset = "barrage", keys = "", clock = false } = {}) {
+  async start({ mode = "computer", side = "red", ruleset = "barrage", keys = "", clock = false, name } = {}) {
     const { page } = this;
     await page.check(`[name=mode][value=${mode}]`);
     if (mode === "computer" || mode === "link") await page.check(`[name=side][value=${side}]`);
     if (mode === "computer" || mode === "watch") await page.check('[name=level][value="1"]');
-    await page.selectOption("#ruleset", ruleset);
-    if (clock) await page.selectOption("[name=clock]", { index: 1 });
+    await this.chooseRules(ruleset);
+    if (name) await page.fill("[name=name]", name);
+    if (clock) await page.selectOption("#pace", { index: 0 });
     // The field is set where it is, folded away. The controls that write it have a test of their own.
     await page.locator("#keys").evaluate((field, value) => Object.assign(field, { value }), keys);
     await this.button("Start").click();
     await page.locator("#lobby").waitFor({ state: "hidden" });
     if (mode !== "watch") await this.settled();
+  }
+
+  chooseRules(ruleset) {
+    return this.page.check(`[name=ruleset][value=${ruleset}]`);
+  }
+
+  /** Accepts the invitation that this tab has open. */
+  async takeSeat(name = "") {
+    await this.page.fill("#guest-name", name);
+    await this.press("Take the seat");
+    return this;
   }
 
   /** Presses a button, and answers the question that it asks. */
@@ -118,9 +141,9 @@ export class Player {
     await this.settled();
   }
 
-  /** Presses a button that a small screen keeps in its menu. */
+  /** Presses a button of the menu. */
   async fromMenu(name) {
-    if (await this.page.isVisible("#menu")) await this.button("Menu").click();
+    await this.button("Menu").click();
     await this.button(name).click();
   }
 
@@ -173,7 +196,7 @@ export class Player {
   /** Downloads the game. `warning` is what the page must say first, if anything. */
   async download(warning) {
     const downloading = this.page.waitForEvent("download");
-    await this.button("Download").click();
+    await this.fromMenu("Download");
     if (warning) {
       await this.sees("#confirm", warning);
       await this.page.click("#confirm-yes");

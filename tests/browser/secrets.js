@@ -5,7 +5,7 @@
  * They are judged by kind, so that a new kind of reply fails here until someone has looked at it.
  */
 export function leaks(lines, side) {
-  const ofRules = "done|hello|rules|battles|changed|status|clock|open|join|invite|error";
+  const ofRules = "done|hello|rules|battles|changed|status|clock|open|join|invite|error|ready|table";
   const ofPlay = "legal|captured|events|move|play|wait|odds|beliefs|analyse|info|checksetup";
   return lines.filter((line) => {
     const reply = JSON.parse(line);

@@ -48,10 +48,22 @@ scene("a whole game against the computer, with a hint and a reload", async (play
 
 scene("the console stops a search", async (player, page) => {
   await player.startQuietGame();
-  await player.button("Console").click();
+  await player.fromMenu("Console");
   await page.fill("#command", "go infinite");
   await page.press("#command", "Enter");
   await player.sees("#log .answer", "info depth");
   await player.type("stop");
   await player.sees("#log .answer", "bestmove");
+});
+
+scene("a game is reviewed, in Persian", async (player, page) => {
+  await player.study(
+    "short",
+    "newgame classic army=1F homerows=1\nsetposition red a1=rF d3=r1 a2=b1 d4=bF*\nmove d3c3\nmove a2a1",
+  );
+  await player.press("Review");
+  await player.sees("#turning-points", "d3–c3");
+  await player.button("Menu").click();
+  await page.selectOption("#language", "fa");
+  await player.sees("#findings", "نقطه‌های عطف");
 });

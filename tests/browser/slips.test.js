@@ -64,6 +64,15 @@ scene("a friend's setup stays out of the other's favourites, and out of the cons
   assert.match(await player.download(), /^setup red F1/m);
   assert.doesNotMatch(await page.textContent("#log"), /setup red/);
   await player.press("I am Red: show the board");
+  for (const line of ["position", "show", "at 0 board", "record"]) {
+    assert.equal(await player.type(line), await player.type(`${line} red`));
+  }
+  assert.match(await player.type("position"), /a1=rF b1=r1 \w+=b\? \w+=b\?$/m);
+  for (const line of ["position all", "show blue", "deal", "at 0 legal", "setup blue auto"]) {
+    await player.type(line);
+    await player.sees("#notice", "That could show your friend's ranks");
+    assert.equal(await page.locator("#log .typed", { hasText: line }).count(), 0);
+  }
   assert.equal(await player.type("move b1b2"), "moved red b1 b2\nturn blue\nok");
 });
 
@@ -97,7 +106,7 @@ scene("a double click acts once, and a walled-in army is warned of", async (play
 
 scene("whatever comes to nothing says why", async (player, page) => {
   await player.button("Cancel").click();
-  await player.button("Download").click();
+  await player.fromMenu("Download");
   await player.sees("#notice", "There is no game yet");
   await player.button("New game").click();
   await player.start({ keys: "army=1F" });
@@ -109,13 +118,13 @@ scene("whatever comes to nothing says why", async (player, page) => {
   await player.move("a1", "a2");
   await player.move("a2", "a1");
   await player.move("a1", "a2");
-  await player.sees("#notice", "That piece has gone back and forth 2 turns in a row");
+  await player.sees("#notice", "That piece has gone back and forth as often as it may");
   await player.press("Step back");
   await player.square("c1").click();
   await player.sees("#notice", "This is an earlier position");
 
   await player.press("Latest position");
-  await player.button("Console").click();
+  await player.fromMenu("Console");
   await page.fill("#command", "go infinite");
   await page.press("#command", "Enter");
   for (const square of ["c1", "c2"]) await player.square(square).click();
@@ -131,7 +140,7 @@ scene("whatever comes to nothing says why", async (player, page) => {
 
 scene("the console stays where its reader is while the computer plays itself", async (player, page) => {
   await player.start({ mode: "watch", ruleset: "classic", keys: "scoutstrike=off" });
-  await player.button("Console").click();
+  await player.fromMenu("Console");
   await page.waitForFunction(() => document.querySelector("#log").scrollTop > 50);
   await page.locator("#log").evaluate((log) => {
     log.scrollTop = 10;
@@ -141,4 +150,33 @@ scene("the console stays where its reader is while the computer plays itself", a
   assert.equal(await page.locator("#log").evaluate((log) => log.scrollTop), 10);
   await player.type("undo");
   await player.sees("#headline-title", "Paused");
+});
+
+scene("no work is lost without a question", async (player, page) => {
+  await player.start({ keys: "army=1F" });
+  await player.press("Shuffle");
+  await player.place({ a1: "flag", b4: "marshal" });
+  await player.reload();
+  for (const name of ["Shuffle", "Clear"]) await player.confirm(name, "Cancel");
+  assert.deepEqual(await player.ranks(), { a1: "flag", b4: "marshal" });
+  await player.confirm("Clear", "Replace");
+  await player.sees("#spares-title", "2 left to place");
+
+  await player.button("New game").click();
+  await player.startQuietGame();
+  const start = await player.pieces();
+  await player.move("a1", "a2");
+  await player.type("newgame");
+  await player.sees("#confirm", "Change the game that is kept?");
+  await player.button("Cancel").click();
+  await player.confirm("Resign");
+  await player.press("Review it");
+  assert.equal(await player.button("Take back").count(), 0);
+  await player.press("End the review");
+  await player.confirm("Take back", "Cancel");
+  await player.sees("#headline", "Red resigned.");
+  await player.confirm("Take back");
+  await player.sees("#headline-title", "Your move");
+  await player.settled();
+  assert.deepEqual([await player.pieces(), await page.inputValue("#slider")], [start, "0"]);
 });

@@ -11,15 +11,15 @@ const FAULT = 1011;
 export const HAS_SERVER = false;
 
 /** @type {typeof Served.connect} */
-export async function connect(_query, listener) {
-  const engine = await startEngine();
+export function connect(_query, listener) {
+  const started = startEngine();
   /** @param {string} reply */
   const hear = (reply) => reply.split("\n").slice(0, -1).forEach(listener.line);
   /** @param {Error} error */
   const fail = (error) => listener.closed({ code: FAULT, reason: error.message });
   return {
-    send: (line) => void engine.ask(line, listener.line).then(hear, fail),
-    close: () => engine.close(),
+    send: (line) => void started.then((engine) => engine.ask(line, listener.line).then(hear, fail), fail),
+    close: () => void started.then((engine) => engine.close(), fail),
   };
 }
 

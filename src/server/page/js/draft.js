@@ -2,6 +2,7 @@
 
 import { Engine } from "./engine.js";
 import { Refusal } from "./errors.js";
+import { t } from "./messages.js";
 import { armyOf, countOf, placeOf, ruleWords } from "./protocol.js";
 
 /** @import { Figure } from "./game.js" */
@@ -10,10 +11,13 @@ import { armyOf, countOf, placeOf, ruleWords } from "./protocol.js";
 
 /** @typedef {{ side: Side, rank: Rank | null }} Kind A sort of piece that can be placed. */
 
+let made = 0;
+
 export class Draft {
   /** @type {Map<Square, Figure>} */
   figures = new Map();
-  #made = 0;
+  /** Whether it holds work of the player's that is kept nowhere else. */
+  isHandMade = false;
 
   /**
    * @param {Rules} rules
@@ -33,7 +37,8 @@ export class Draft {
 
   /** @returns {Placement} */
   get placement() {
-    return { side: this.side, ranks: [...this.figures].map(([square, { rank }]) => [square, rank]) };
+    const { side, isHandMade } = this;
+    return { side, isHandMade, ranks: [...this.figures].map(([square, { rank }]) => [square, rank]) };
   }
 
   /** The arguments of `setup`. */
@@ -56,14 +61,14 @@ export class Draft {
   objectionTo(square) {
     const { from, to } = this.rules.home[this.side];
     const [row, first, last] = [square, from, to].map((it) => placeOf(it).row + 1);
-    const rows = first === last ? `row ${first}` : `rows ${first} to ${last}`;
-    return row >= first && row <= last ? null : `your army starts on its home rows: ${rows}`;
+    return row >= first && row <= last ? null : t("setup.home-rows", { count: last - first + 1, first, last });
   }
 
   /** @type {(square: Square, kind: Kind) => void} Any piece that stood there becomes spare. */
   place(square, kind) {
     this.#check(square);
     if (this.spare(kind) > 0) this.#put(square, kind);
+    this.isHandMade = true;
   }
 
   /** @type {(from: Square, to: Square) => void} */
@@ -74,11 +79,22 @@ export class Draft {
     this.figures.delete(from);
     if (displaced) this.figures.set(from, { ...displaced, square: from });
     this.figures.set(to, { ...moving, square: to });
+    this.isHandMade = true;
+  }
+
+  /** @param {Square} square */
+  remove(square) {
+    if (this.figures.delete(square)) this.isHandMade = true;
+  }
+
+  clear() {
+    this.figures.clear();
+    this.isHandMade = false;
   }
 
   /** Has the engine place every piece anew. */
   shuffle() {
-    return this.#adopt([this.side, "auto"]);
+    return this.load("auto");
   }
 
   /** Has the engine place the spare pieces. */
@@ -87,8 +103,9 @@ export class Draft {
   }
 
   /** @param {string} rows */
-  load(rows) {
-    return this.#adopt([this.side, rows]);
+  async load(rows) {
+    await this.#adopt([this.side, rows]);
+    this.isHandMade = false;
   }
 
   /** The setup as rows, which give the same formation for either side. */
@@ -108,7 +125,7 @@ export class Draft {
   }
 
   /** @type {(square: Square, kind: Kind, id?: string) => void} */
-  #put(square, { side, rank }, id = `draft-${this.#made++}`) {
+  #put(square, { side, rank }, id = `draft-${++made}`) {
     this.figures.set(square, { id, square, side, rank, moved: false, revealed: false });
   }
 

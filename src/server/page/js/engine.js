@@ -1,13 +1,16 @@
 // One session with the engine: a command goes out, and a promise of its reply comes back.
 
 import { Closed, Refusal } from "./errors.js";
-import { connect } from "./transport.js";
+import { Numbered } from "./numbered.js";
+import { site } from "./shelf.js";
+import { HAS_SERVER, connect } from "./transport.js";
 
 /** @import { Replies } from "./protocol.js" */
-/** @import { Connection } from "./transport.js" */
+/** @import { Connection, Listener } from "./transport.js" */
 /** @typedef {"sent" | "typed" | "received" | "answer"} LineKind An answer is a line in reply to a typed one. */
 /** @typedef {"open" | "typed" | "secret"} Manner The console does not show a secret command, nor its reply. */
-/** @typedef {{ manner: Manner, resolve: (reply: any) => void, reject: (error: Error) => void }} Waiter */
+/** @typedef {{ line: string, manner: Manner, onInfo?: (info: any) => void }} Question */
+/** @typedef {Question & { id: string, resolve: (reply: any) => void, reject: (error: Error) => void }} Waiter */
 /** @typedef {string | number} Word */
 
 /**
@@ -15,7 +18,14 @@ import { connect } from "./transport.js";
  * @property {AbortSignal} signal It cancels the command.
  * @property {number} [ply] As for `at`.
  * @property {Manner} [manner]
+ * @property {(info: any) => void} [onInfo]
  */
+
+/** After so many seconds with no line, the server is asked for one, then the connection counts as stalled. */
+const [QUIET, STALLED] = [3, 8];
+/** A stalled socket at a table is replaced this often. Any other is given up once it has been silent for `DEAD`. */
+const [RENEWAL, DEAD] = [4, 20];
+const HOLDS_UP_REPLIES = /^(at\s+\S+\s+)?(go|play|autoplay|analy[sz]e|review|perft|wait)\b/i;
 
 /** @type {(line: string) => string} The id that a line of text begins with, or "". */
 export const idOf = (line) => /^@([\w-]{1,32})([ \t]|$)/.exec(line)?.[1] ?? "";
@@ -26,30 +36,38 @@ export class Engine {
   /** @type {(cause: Closed) => void} */
   onClose = () => {};
 
-  /** @type {Connection | undefined} */
+  /** @type {(isStalled: boolean) => void} The connection has fallen silent, or is back. */
+  onStall = () => {};
+
   #connection;
-  /** @type {(Waiter & { id: string })[]} A reply is for the first of these that has its id, or that also has none. */
+  /** @type {Waiter[]} A reply is for the first of these that has its id, or that also has none. */
   #waiting = [];
   #jobsStarted = 0;
   /** @type {Closed | null} */
   #closed = null;
+  /** Seconds are counted and not measured, so that a tab which was asleep does not take that for silence. */
+  #watchdog = HAS_SERVER ? setInterval(() => this.#listen(), 1000) : 0;
+  #silentSeconds = 0;
+  #isStalled = false;
 
-  /**
-   * @param {string} [game] The name under which the server keeps the session's game. Without one it is not kept.
-   * @returns {Promise<Engine>}
-   */
-  static async open(game) {
-    const engine = new Engine();
-    engine.#connection = await new Promise((resolve, reject) => {
-      engine.onClose = reject;
-      const opening = connect(game ? `game=${game}` : "", {
-        line: (line) => engine.#receive(line),
-        closed: (reason) => engine.close(new Closed(reason)),
-      });
-      opening.then(resolve, reject);
+  /** @param {(listener: Listener & { interrupted: () => void }) => Connection | Numbered} connectTo */
+  constructor(connectTo) {
+    this.#connection = connectTo({
+      line: (line) => this.#receive(line),
+      closed: (reason) => this.close(new Closed(reason)),
+      interrupted: () => this.#stall(),
     });
-    await engine.ask("setoption", "Format json");
-    return engine;
+  }
+
+  /** @type {(game?: string) => Promise<Engine>} A server's shelf keeps the session's game under that name. */
+  static open(game) {
+    const query = game && site.access === "token" ? `game=${game}` : "";
+    return new Engine((listener) => connect(query, listener)).#greet();
+  }
+
+  /** A session for a table, which comes back by itself when its connection is lost. */
+  static openLasting() {
+    return new Engine((listener) => new Numbered(listener)).#greet();
   }
 
   /**
@@ -62,6 +80,10 @@ export class Engine {
   static async aside(questions, game) {
     const engine = await Engine.open(game);
     return questions(engine).finally(() => engine.close());
+  }
+
+  get isClosed() {
+    return this.#closed !== null;
   }
 
   /** Whether a person's line holds up all later ones. */
@@ -102,15 +124,15 @@ export class Engine {
    * @param {...Word} words
    * @returns {Promise<Replies[Command]>} As for `ask`. If it is cancelled in time, it is refused as `cancelled`.
    */
-  async start({ signal, ply, manner = "open" }, command, ...words) {
-    if (signal.aborted) throw new Refusal("this was cancelled", { code: "cancelled" });
+  async start({ signal, ply, manner = "open", onInfo }, command, ...words) {
+    if (signal.aborted) throw new Refusal({ code: "cancelled", reason: "cancelled" });
     const id = `@${command}-${++this.#jobsStarted}`;
     const at = ply === undefined ? [] : ["at", ply];
     // If the session has closed, the command itself says so.
     const cancel = () => this.#send(`cancel ${id}`, manner).catch(() => {});
     signal.addEventListener("abort", cancel);
     try {
-      return await this.#send([id, ...at, command, ...words].join(" "), manner);
+      return await this.#send([id, ...at, command, ...words].join(" "), manner, onInfo);
     } finally {
       signal.removeEventListener("abort", cancel);
     }
@@ -127,36 +149,70 @@ export class Engine {
     await Promise.all([this.#send(before, "secret"), this.#send(line, "typed"), this.#send(after, "secret")]);
   }
 
+  /** Gives up a socket that has stalled. */
+  reconnect() {
+    if (this.#connection instanceof Numbered) this.#connection.renew();
+    else this.close();
+  }
+
   /** Ends the session, and any search with it. */
   close(cause = new Closed()) {
     if (this.#closed) return;
     this.#closed = cause;
-    this.#connection?.close();
+    clearInterval(this.#watchdog);
+    this.#connection.close();
     this.#waiting.splice(0).forEach((waiter) => waiter.reject(cause));
     this.onClose(cause);
   }
 
-  /** @type {(line: string, manner: Manner) => Promise<any>} */
-  #send(line, manner) {
+  async #greet() {
+    await this.ask("setoption", "Format json");
+    return this;
+  }
+
+  #listen() {
+    if (this.#waiting.some(({ line }) => HOLDS_UP_REPLIES.test(line))) return;
+    const seconds = ++this.#silentSeconds;
+    if (seconds === QUIET) this.#ping();
+    if (seconds < STALLED) return;
+    this.#stall();
+    if (this.#connection instanceof Numbered ? seconds % RENEWAL === 0 : seconds === DEAD) this.reconnect();
+  }
+
+  #ping() {
+    this.#send("isready", "secret").catch(() => {});
+  }
+
+  #stall() {
+    if (this.#isStalled) return;
+    this.#isStalled = true;
+    this.#ping();
+    this.onStall(true);
+  }
+
+  /** @type {(line: string, manner: Manner, onInfo?: Question["onInfo"]) => Promise<any>} */
+  #send(line, manner, onInfo) {
     if (this.#closed) return Promise.reject(this.#closed);
     if (manner !== "secret") this.onLine(manner === "typed" ? "typed" : "sent", line);
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ id: idOf(line), manner, resolve, reject });
-      this.#connection?.send(line);
+      this.#waiting.push({ id: idOf(line), line, manner, onInfo, resolve, reject });
+      this.#connection.send(line);
     });
   }
 
   /** @param {string} line */
   #receive(line) {
+    this.#silentSeconds = 0;
+    if (this.#isStalled) this.onStall((this.#isStalled = false));
     const reply = line.startsWith("{") ? JSON.parse(line) : null;
     const id = reply ? (reply.id ?? "") : idOf(line);
     const waiter = this.#waiting.find((it) => it.id === id);
     if (!waiter) return;
     if (waiter.manner !== "secret") this.onLine(waiter.manner === "typed" ? "answer" : "received", line);
     const isLast = reply ? "ok" in reply : /^(@\S+ )?(ok$|error )/.test(line);
-    if (!isLast) return;
+    if (!isLast) return waiter.onInfo?.(reply);
     this.#waiting.splice(this.#waiting.indexOf(waiter), 1);
-    if (reply?.ok === false) waiter.reject(new Refusal(reply.message, reply));
+    if (reply?.ok === false) waiter.reject(new Refusal(reply));
     else waiter.resolve(reply);
   }
 }

@@ -1,5 +1,6 @@
 // Favourite setups, which are kept on the shelf.
 
+import { ROOT } from "./address.js";
 import { armyOf, sizeOf } from "./protocol.js";
 import { newName, notes, shelve } from "./shelf.js";
 import { Slot, keysOf } from "./storage.js";
@@ -40,7 +41,7 @@ export function favouritesFor(fits) {
 /** Copies to the shelf what version 0.1 kept in this browser. Each is copied once, so that it can be deleted. */
 export async function carryOver() {
   /** @type {Slot<string[]>} */
-  const carried = new Slot("localStorage", `carried ${location.pathname}`, []);
+  const carried = new Slot("localStorage", `carried ${ROOT.pathname}`, []);
   for (const fits of keysOf(OLD_KEYS)) {
     const old = new Slot("localStorage", OLD_KEYS + fits, /** @type {unknown} */ (null)).read();
     for (const entry of Array.isArray(old) ? old : []) {

@@ -1,6 +1,7 @@
 // Games to and from the player's own disk.
 
 import { Refusal } from "./errors.js";
+import { t } from "./messages.js";
 
 /** In base64 this just fits the protocol's longest line. */
 const LARGEST_KIB = 750;
@@ -10,8 +11,8 @@ const LARGEST_KIB = 750;
  * @type {(file: File) => Promise<string>}
  */
 export async function base64Of(file) {
-  if (file.size > LARGEST_KIB * 1024) throw new Refusal(`it is larger than ${LARGEST_KIB} KiB`);
-  if (file.size === 0) throw new Refusal("it is empty");
+  if (file.size > LARGEST_KIB * 1024) throw new Refusal(t("file.too-large", { kibibytes: LARGEST_KIB }));
+  if (file.size === 0) throw new Refusal(t("error.empty-file"));
   return encode(new Uint8Array(await file.arrayBuffer()));
 }
 

@@ -1,6 +1,7 @@
 // What clicks, keys and drags on the board mean: picking a piece up, and putting it down.
 
 import { Refusal } from "./errors.js";
+import { t } from "./messages.js";
 import { squaresOf } from "./protocol.js";
 
 /** @import { Figure } from "./game.js" */
@@ -23,7 +24,8 @@ export class Hand {
 
   /** @returns {Map<Square, Figure>} The pieces on show. Setups are secret until both are in, gaps and all. */
   get figures() {
-    const { draft, game, ply, view, clash, awaited, hasChoiceOfView } = this.sitting;
+    const { draft, shown, view, clash, awaited, hasChoiceOfView } = this.sitting;
+    const { game, ply } = shown;
     if (awaited) return new Map();
     if (draft) return draft.side === view || hasChoiceOfView ? draft.figures : new Map();
     const { figures } = game.at(clash ? Math.max(ply - 1, 0) : ply, view);
@@ -38,7 +40,7 @@ export class Hand {
 
   /** The squares to which the held piece may go. */
   get targets() {
-    const moves = this.sitting.mover ? this.sitting.legal.map(squaresOf) : [];
+    const moves = this.sitting.mover ? (this.sitting.study ?? this.sitting).legal.map(squaresOf) : [];
     return moves.filter(([from]) => from && from === this.held?.square).map(([, to]) => to);
   }
 
@@ -52,9 +54,9 @@ export class Hand {
 
   /** @param {Spot} spot Clicked, or chosen by key. It throws a {@link Refusal} that says why nothing comes of it. */
   touch(spot) {
-    const { held, sitting } = this;
+    const { held } = this;
     if (held && held.square === spot.square && held.spare === spot.spare) this.held = null;
-    else if (held && (sitting.draft ? (held.square ?? spot.square) : !this.canLift(spot))) this.put(spot);
+    else if (held && !this.#picksAnother(held, spot)) this.put(spot);
     else this.lift(spot);
   }
 
@@ -79,24 +81,31 @@ export class Hand {
       else if (held.square && spot.square) sitting.move(held.square + spot.square);
     } else if (held.square !== undefined) {
       if (spot.square) draft.swap(held.square, spot.square);
-      else draft.figures.delete(held.square);
+      else draft.remove(held.square);
     } else if (spot.square) {
       draft.place(spot.square, draft.kinds[held.spare]);
       if (this.canLift(held)) this.held = held;
     }
   }
 
+  /** @type {(held: Spot, spot: Spot) => boolean} In a setup two pieces swap, but the editor's are picked to be marked. */
+  #picksAnother(held, spot) {
+    const { draft, plan } = this.sitting;
+    if (!draft || (plan.mode === "editor" && held.square && spot.square)) return this.canLift(spot);
+    return !held.square && !spot.square;
+  }
+
   /** @type {(spot: Spot) => string | null} Why a piece cannot be lifted, if the player may have meant to move it. */
   #objectionTo({ square, spare }) {
-    const { draft, cursor, plan, seat, game, isOver, review } = this.sitting;
-    if (square === undefined) return draft?.kinds[spare] ? "all of those are on the board" : null;
+    const { draft, cursor, plan, seat, game, isOver, study, pending } = this.sitting;
+    if (square === undefined) return draft?.kinds[spare] ? t("hand.none-left") : null;
     const figure = this.figures.get(square);
-    if (!figure || review) return null;
-    if (plan.mode === "link" && isOver) return "the game is over";
-    if (plan.mode === "review" || isOver) return "to move pieces from this position, choose “Play on from here”";
-    if (plan.mode === "watch" || seat === "public") return "you are watching this game";
+    if (!figure || study) return null;
+    if (plan.mode === "review" || isOver) return t("hand.studying");
+    if (plan.mode === "watch" || seat === "public") return t("hand.watching");
     if (figure.side !== seat) return null;
-    if (cursor !== null) return "this is an earlier position; go to the latest one with » to move";
-    return game.status.state === "waiting" ? "your setup has been handed in" : "it is not your turn";
+    if (cursor !== null) return t("hand.earlier");
+    if (pending) return t("hand.pending");
+    return t(game.status.state === "waiting" ? "hand.handed-in" : "hand.not-your-turn");
   }
 }

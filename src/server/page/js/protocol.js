@@ -22,17 +22,24 @@
 /** @typedef {Schema.OfferKind} Offer */
 /** @typedef {Schema.News} News */
 /** @typedef {Schema.Tag} Tag */
+/** @typedef {Schema.Seat} Seat */
+/** @typedef {Schema.TableLine} Table */
+/** @typedef {Schema.ReviewLine} Review */
+/** @typedef {Schema.ReviewedPly} Verdict */
+/** @typedef {Schema.Mark} Mark */
+/** @typedef {Record<Side, string | null>} Names */
 /** @typedef {{ columns: number, rows: number }} Size */
 
 /** @typedef {Extract<Schema.ALineFromStrategoInJSONMode, { ok: true }>} Reply */
-/** @typedef {"newgame" | "setposition" | "import" | "undo" | "resign" | "draw" | "offer" | "accept" | "decline"} Change */
+/** @typedef {"newgame" | "setposition" | "import" | "undo" | "resign" | "draw" | "offer" | "accept" | "decline" | "abort" | "claim"} Change */
 
 /**
  * Each command's reply. Most have a type that is named as the command is.
  * @typedef {{ [It in Reply as It["type"]]: It }
  *   & Record<Change, Schema.ChangedLine>
- *   & Record<"seat" | "setoption" | "tag", Schema.DoneLine>
- *   & { deal: Schema.RecordLine, "table open": Schema.OpenLine, "table join": Schema.JoinLine, "table invite": Schema.InviteLine }
+ *   & Record<"seat" | "setoption" | "tag" | "name" | "say" | "patience", Schema.DoneLine>
+ *   & Record<"deal" | "table record", Schema.RecordLine>
+ *   & { "table open": Schema.OpenLine, "table join": Schema.JoinLine, "table invite": Schema.InviteLine }
  * } Replies
  */
 
@@ -95,3 +102,10 @@ export const attackIn = (ply) => ply?.events.find((event) => event.type === "att
 export function ruleWords({ ruleset, rules }) {
   return [ruleset, ...Object.entries(rules).map(([key, value]) => `${key}=${wordOf(value)}`)].join(" ");
 }
+
+/** @type {(table: Table) => Names} */
+export const namesIn = ({ red, blue }) => ({ red: red.name, blue: blue.name });
+
+/** @type {(text: string) => string} Any text as one word of a command. */
+export const quoted = (text) =>
+  `"${text.replace(/["\\\p{Cc}]/gu, (sign) => `\\u{${sign.charCodeAt(0).toString(16)}}`)}"`;

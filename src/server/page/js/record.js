@@ -1,6 +1,6 @@
 // What only a game's record tells, and the script of a game that is played on.
 
-import { SIDES, ruleWords } from "./protocol.js";
+import { SIDES, quoted, ruleWords } from "./protocol.js";
 import { Sketch } from "./sketch.js";
 
 /** @import { Engine } from "./engine.js" */
@@ -49,5 +49,6 @@ function setups(game) {
   });
 }
 
-/** @type {(text: string) => string} */
-const quoted = (text) => `"${text.replace(/["\\\p{Cc}]/gu, (sign) => `\\u{${sign.charCodeAt(0).toString(16)}}`)}"`;
+/** @type {(lines: string[]) => string[]} */
+export const withoutClock = (lines) =>
+  lines.filter((line) => !line.startsWith("clock ")).map((line) => line.replace(/^(move .*|pass) time \d+$/, "$1"));

@@ -1,12 +1,18 @@
 // Where games and setups are kept: on the server's shelf, or in the browser for a guest and for a page with no server.
 
+import { ROOT } from "./address.js";
 import { Closed, Refusal } from "./errors.js";
+import { t } from "./messages.js";
 import { Slot, keysOf } from "./storage.js";
 import { HAS_SERVER, request } from "./transport.js";
 
 /** @import { Favourite } from "./favourites.js" */
 /** @import { GameNote } from "./sitting/note.js" */
-/** @typedef {GameNote | Favourite} Note */
+/** @import { Clocks, Rules, Table } from "./protocol.js" */
+/** @import { ReviewPart } from "./review.js" */
+/** @typedef {GameNote | Favourite | ReviewPart} Note */
+/** @typedef {{ spent: false, table: Table, rules: Rules, clock: Clocks, plies: number, setposition: boolean }} Terms */
+/** @typedef {Terms | { spent: true, final: boolean }} Preview */
 
 /** How this page was reached. Links begin with `base`. */
 export const site = { access: /** @type {"token" | "link" | "none"} */ ("none"), base: "" };
@@ -15,7 +21,7 @@ export const site = { access: /** @type {"token" | "link" | "none"} */ ("none"),
 export const notes = new Map();
 
 /** A guest's seat at one table must not be taken for a seat at another. */
-const LOCAL_PREFIX = `shelf ${location.pathname.replace(/index\.html$/, "")} `;
+const LOCAL_PREFIX = `shelf ${ROOT.pathname} `;
 
 /** Writes wait for each other, so that the last one holds. */
 let writing = Promise.resolve();
@@ -26,7 +32,7 @@ async function fetchOrFail(method, path, body) {
   if (response.ok) return response;
   // These are a proxy's answers for a server that is down.
   if (response.status >= 502 && response.status <= 504) throw new Closed();
-  throw new Refusal((await response.text()).trim());
+  throw new Refusal(t(response.status === 403 ? "shelf.forbidden" : "shelf.refused"));
 }
 
 /** @type {(name: string) => Slot<Note | null>} */
@@ -53,17 +59,24 @@ export async function readShelf() {
   }
 }
 
+/** @type {(secret: string) => Promise<Preview>} What a link leads to. Asking does not use it. */
+export const previewOf = async (secret) => (await fetchOrFail("GET", `../${secret}/preview`)).json();
+
 /** @type {(name: string, note: Note | null) => Promise<void>} Null takes the item off. */
 export function shelve(name, note) {
-  const written = writing.then(async () => {
-    let isStored = true;
-    if (site.access !== "token") isStored = localSlot(name).write(note);
-    else if (note) await fetchOrFail("PUT", `shelf/${name}`, JSON.stringify(note));
-    else await fetchOrFail("DELETE", `shelf/${name}`);
-    if (note) notes.set(name, note);
-    else notes.delete(name);
-    if (!isStored) throw new Refusal("this browser's storage is full or switched off, so this is not kept");
-  });
-  writing = written.catch(() => {});
+  // A page that is out of sight may be gone before an earlier write is done.
+  const written = document.hidden ? write(name, note) : writing.then(() => write(name, note));
+  writing = Promise.allSettled([writing, written]).then(() => {});
   return written;
+}
+
+/** @type {typeof shelve} */
+async function write(name, note) {
+  let isStored = true;
+  if (site.access !== "token") isStored = localSlot(name).write(note);
+  else if (note) await fetchOrFail("PUT", `shelf/${name}`, JSON.stringify(note));
+  else await fetchOrFail("DELETE", `shelf/${name}`);
+  if (note) notes.set(name, note);
+  else notes.delete(name);
+  if (!isStored) throw new Refusal(t("shelf.no-storage"));
 }

@@ -1,11 +1,13 @@
 // A position in the making: pieces of both sides anywhere on land, some of them of unknown rank.
 
 import { Draft } from "./draft.js";
-import { SIDES, armyOf, countOf } from "./protocol.js";
+import { t } from "./messages.js";
+import { SIDES, armyOf, countOf, other, sizeOf, squaresIn } from "./protocol.js";
 
 /** @import { Kind } from "./draft.js" */
 /** @import { Position } from "./game.js" */
 /** @import { Rank, Rules, Side, Square } from "./protocol.js" */
+/** @import { Placement } from "./sitting/note.js" */
 
 export class Sketch extends Draft {
   /**
@@ -18,6 +20,42 @@ export class Sketch extends Draft {
     this.figures = figures;
     /** It counts only for a side with unknown pieces. Another has lost whatever is not on the board. */
     this.lost = lost;
+  }
+
+  /** @type {(rules: Rules, placement: Placement | null) => Sketch} It leaves out what these rules have no room for. */
+  static from(rules, placement) {
+    const sketch = new Sketch(rules, placement?.side ?? "red", { figures: new Map(), lost: { red: [], blue: [] } });
+    const land = squaresIn(sizeOf(rules)).filter((square) => !sketch.objectionTo(square));
+    for (const piece of placement?.pieces ?? []) {
+      const fits = land.includes(piece.square) && sketch.spare(piece) > 0 && sketch.absent(piece.side) > 0;
+      if (fits) sketch.figures.set(piece.square, { ...piece, id: piece.square });
+    }
+    for (const side of SIDES) {
+      for (const rank of placement?.lost?.[side] ?? []) sketch.setLost(side, rank, sketch.lostOf(side, rank) + 1);
+    }
+    sketch.isHandMade = placement?.isHandMade ?? false;
+    return sketch;
+  }
+
+  /**
+   * @override
+   * @returns {Placement}
+   */
+  get placement() {
+    const { side, isHandMade, lost } = this;
+    const pieces = [...this.figures.values()].map(({ square, side, rank, moved, revealed }) => ({
+      square,
+      side,
+      rank,
+      moved,
+      revealed,
+    }));
+    return { side, isHandMade, ranks: [], pieces, lost };
+  }
+
+  /** The enemy's pieces whose ranks are given but face down, so that the side to move does not know them. */
+  get unseen() {
+    return this.#piecesOf(other(this.side)).filter(({ rank, revealed }) => rank && !revealed);
   }
 
   /**
@@ -63,21 +101,29 @@ export class Sketch extends Draft {
    * @param {Square} square
    */
   objectionTo(square) {
-    return this.rules.lakes.includes(square) ? "no piece can stand in a lake" : null;
+    return this.rules.lakes.includes(square) ? t("editor.lake") : null;
   }
 
-  /** @type {(side: Side, rank: Rank) => void} Counts one more as lost, or none again after the last. */
-  countLost(side, rank) {
-    const others = this.lost[side].filter((it) => it !== rank);
-    const isLast = this.lost[side].length - others.length >= this.spare({ side, rank });
-    this.lost[side] = isLast ? others : [...this.lost[side], rank];
+  /** @type {(side: Side, rank: Rank) => number} */
+  lostOf(side, rank) {
+    return this.lost[side].filter((it) => it === rank).length;
+  }
+
+  /** @type {(side: Side, rank: Rank, count: number) => void} No more can be lost than are off the board. */
+  setLost(side, rank, count) {
+    const lost = Array(Math.max(Math.min(count, this.spare({ side, rank })), 0)).fill(rank);
+    this.lost[side] = [...this.lost[side].filter((it) => it !== rank), ...lost];
+  }
+
+  /** @type {(side: Side, isLost: boolean) => void} Late in a game, it is quicker to unmark the few that are left. */
+  setAllLost(side, isLost) {
+    for (const { rank, count } of armyOf(this.rules, side))
+      this.setLost(side, rank, isLost && rank !== "flag" ? count : 0);
   }
 
   /** @param {Side} side Makes its face-down pieces unknown, and counts what is off the board as lost. */
   conceal(side) {
-    if (!this.blindSides.includes(side)) {
-      this.lost[side] = armyOf(this.rules, side).flatMap(({ rank }) => Array(this.spare({ side, rank })).fill(rank));
-    }
+    if (!this.blindSides.includes(side)) this.setAllLost(side, true);
     for (const piece of this.#piecesOf(side)) piece.rank = piece.revealed ? piece.rank : null;
   }
 

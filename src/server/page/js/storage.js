@@ -1,9 +1,22 @@
 // What the browser remembers. Storage may be switched off or full, and the page works all the same.
 
-/** @import { View } from "./protocol.js" */
-/** @import { Placement, Plan } from "./sitting/note.js" */
+import { ROOT } from "./address.js";
+import { HAS_SERVER } from "./transport.js";
 
-/** @typedef {{ marshal: 1 | 10, plan?: Plan, ruleset?: string }} Preferences */
+/** @import { View } from "./protocol.js" */
+/** @import { Placement } from "./sitting/note.js" */
+
+/**
+ * @typedef {object} Preferences
+ * @property {1 | 10} marshal
+ * @property {string} [language]
+ * @property {string} [name] The player's, at a table.
+ * @property {boolean} [isMuted]
+ * @property {Record<string, string | number>} [plan] What was last chosen for a new game, by the name of its field.
+ * @property {string} [ruleset]
+ * @property {Record<string, string>} [changes] The rule keys that the player has changed, for each ruleset.
+ * @property {number} [updated]
+ */
 
 /**
  * How this tab was looking at a game.
@@ -12,6 +25,7 @@
  * @property {View | null} view
  * @property {number | null} ply Null for the latest.
  * @property {boolean} paused
+ * @property {boolean} [isStudied]
  * @property {Placement | null} draft
  */
 
@@ -79,14 +93,40 @@ export function acrossPorts(name) {
       return cookie?.slice(start.length) ?? "";
     },
     write(text) {
-      const path = new URL(".", location.href).pathname;
-      document.cookie = `${start}${text}; path=${path}; max-age=${COOKIE_SECONDS}; samesite=lax`;
+      const secure = ROOT.protocol === "https:" ? "; secure" : "";
+      if (HAS_SERVER)
+        document.cookie = `${start}${text}; path=${ROOT.pathname}; max-age=${COOKIE_SECONDS}; samesite=lax${secure}`;
     },
   };
 }
 
-/** @type {Slot<Preferences>} */
-export const preferences = new Slot("localStorage", "preferences", { marshal: 1 });
+/** Local storage serves every link on one port, and the cookie one link on every port. The later of them holds. */
+function keptPreferences() {
+  const slot = new Slot("localStorage", "preferences", /** @type {Preferences} */ ({ marshal: 1 }));
+  const cookie = acrossPorts("preferences");
+  /** @returns {Preferences} */
+  function read() {
+    const near = slot.read();
+    try {
+      const far = JSON.parse(decodeURIComponent(cookie.read()));
+      return far.updated > (near.updated ?? 0) ? far : near;
+    } catch {
+      return near;
+    }
+  }
+  let current = read();
+  return {
+    read: () => current,
+    /** @param {Partial<Preferences>} changes */
+    change(changes) {
+      current = { ...read(), ...changes, updated: Date.now() };
+      slot.write(current);
+      cookie.write(encodeURIComponent(JSON.stringify(current)));
+    },
+  };
+}
+
+export const preferences = keptPreferences();
 
 /** @type {Slot<Bookmark | null>} */
-export const bookmark = new Slot("sessionStorage", `bookmark ${location.pathname}`, null);
+export const bookmark = new Slot("sessionStorage", `bookmark ${ROOT.pathname}`, null);

@@ -1,83 +1,78 @@
-// The engine's words as sentences.
+// The engine's words as a player's.
 
+import { unitOf } from "./catalogue.js";
+import { formats, hasMessage, t } from "./messages.js";
 import { attackIn, other, squaresOf } from "./protocol.js";
 
-/** @import { Attack, Offer, Piece, Ply, Result, Rules } from "./protocol.js" */
+/** @import { Attack, Clocks, Names, Piece, Ply, Result, Side } from "./protocol.js" */
 
 /** @type {(text: string) => string} */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** @type {(text: string) => string} */
-export const sentence = (text) => capital(text) + (/[.?!]$/.test(text) ? "" : ".");
-
 /** @type {(result: Result) => string} */
-export const winnerOf = ({ winner }) => (winner === "draw" ? "A draw" : `${capital(winner)} wins`);
+export const winnerOf = ({ winner }) => (winner === "draw" ? t("result.draw") : t("result.win", { side: winner }));
 
-/** @type {(result: Result) => string} */
+/** @type {(result: Result) => string} A file may give any word as the reason. */
 export function reasonOf({ winner, reason }) {
-  const loser = winner === "draw" ? null : capital(other(winner));
-  const reasons = new Map([
-    ["flag-captured", loser && `${loser}'s flag was captured.`],
-    ["no-moves", `${loser ?? "Neither side"} had ${loser ? "no" : "a"} move left to make.`],
-    ["flag-undefended", loser && `${loser}'s flag could not be saved.`],
-    ["resignation", loser && `${loser} resigned.`],
-    ["timeout", loser && `${loser} ran out of time.`],
-    ["quiet-limit", "It was too long since the last attack."],
-    ["move-limit", "The game reached its move limit."],
-    ["aborted", "The game was called off."],
-    ["abandonment", `${loser ?? "A player"} left the game.`],
-    ["agreement", "The players agreed to a draw."],
-  ]);
-  return reasons.get(reason) ?? sentence(reason.replaceAll("-", " "));
+  const key = winner === "draw" ? `drawn.${reason}` : `lost.${reason}`;
+  if (!hasMessage(key)) return t("result.other", { reason: reason.replaceAll("-", " ") });
+  return t(key, winner === "draw" ? {} : { side: other(winner) });
 }
 
-/** @type {(reason: string, rules: Rules) => string | undefined} Why a move is illegal, where the engine is too terse. */
-export function plainRefusal(reason, { rules }) {
-  return new Map([
-    [
-      "two-square",
-      `That piece has gone back and forth ${rules.twosquare} turns in a row, which is the limit. Take it somewhere else, or move another piece.`,
-    ],
-    ["chase", "You may not keep chasing a piece round in circles. Break off the chase with another move."],
-    ["not-straight", "Pieces move forwards, backwards or sideways, never diagonally."],
-    ["lake", "No piece can enter or cross a lake."],
-    ["blocked", "Another piece is in the way, and no piece can jump."],
-    ["scout-strike", "In this game a scout attacks only a piece that is next to it."],
-  ]).get(reason);
+/** @type {(ruleset: string) => string} */
+export const rulesetOf = (ruleset) => (hasMessage(`ruleset.${ruleset}`) ? t(`ruleset.${ruleset}`) : ruleset);
+
+/** @type {(names: Names | undefined, side: Side) => string} A player's name, or else its side. */
+export const whoIs = (names, side) => (names?.[side] ? formats.text(names[side]) : formats.side(side));
+
+/** @type {(control: Clocks["control"]) => string} */
+export function clockOf(control) {
+  if (!control) return t("clock.none");
+  const { time, inc, delay } = control;
+  const parts = [
+    t("clock.time", { time }),
+    inc > 0 && t("clock.inc", { inc }),
+    delay > 0 && t("clock.delay", { delay }),
+  ];
+  return formats.list(parts.filter(Boolean));
 }
 
-/** @type {(offer: Offer) => string} */
-export const offerOf = (offer) => ({ draw: "a draw", undo: "a takeback", rematch: "a rematch" })[offer];
+/** @type {(milliseconds: number, round: (units: number) => number) => number} In whole seconds, or a larger unit. */
+export function roughly(milliseconds, round) {
+  const length = Math.max(unitOf(milliseconds)[1], 1000);
+  return round(milliseconds / length) * length;
+}
 
-/** @type {(items: string[]) => string} */
-export const listOf = (items) => new Intl.ListFormat("en-GB").format(items);
+/** @type {(move: string, sign?: string) => string} */
+export const pathOf = (move, sign = "–") => squaresOf(move).join(sign) || t("move.pass");
 
-/** @type {(share: number) => string} */
-export const percent = (share) => `${Math.round(share * 100)}%`;
+/** @type {(piece: { side: Side, rank: string | null }) => string} */
+export const nameOf = ({ side, rank }) => (rank ? t("piece.known", { side, rank }) : t("piece.unknown", { side }));
 
-/** @type {(move: string) => string} */
-export const pathOf = (move) => squaresOf(move).join("–") || move;
+/** @type {(piece: Piece) => string} */
+export const whereIs = (piece) => capital(t("piece.on", { piece: nameOf(piece), square: piece.square }));
 
 /** @type {(attack: Attack) => string} */
 export function outcomeOf({ side, attacker, defender, result }) {
-  if (result === "tie") return "Both fall";
-  return result === "win" ? `${capital(side)} ${attacker} wins` : `${capital(other(side))} ${defender} wins`;
+  if (result === "tie") return t("battle.both-fall");
+  const victor = result === "win" ? { side, rank: attacker } : { side: other(side), rank: defender };
+  return capital(t("battle.victor", { piece: nameOf(victor) }));
 }
 
 /** @type {(ply: Ply) => string} */
 export function storyOf(ply) {
-  const [who, [from, to], attack] = [capital(ply.side), squaresOf(ply.move), attackIn(ply)];
-  if (!attack) return from ? `${who} moves from ${from} to ${to}.` : `${who} passes.`;
-  const victim = `${other(ply.side)} ${attack.defender} on ${to}`;
-  const end = { win: "wins", loss: "loses", tie: "both fall" }[attack.result];
-  return `${who} ${attack.attacker} on ${from} attacks ${victim}, and ${end}.`;
+  const [{ side }, [from, to], attack] = [ply, squaresOf(ply.move), attackIn(ply)];
+  if (!attack) return from ? t("story.move", { side, from, to }) : t("story.pass", { side });
+  const attacker = nameOf({ side, rank: attack.attacker });
+  const defender = nameOf({ side: other(side), rank: attack.defender });
+  return capital(t(`attack.${attack.result}`, { attacker, defender, from, to }));
 }
-
-/** @type {(piece: Piece) => string} */
-export const nameOf = ({ side, rank }) => `${side} ${rank ?? "piece"}`;
 
 /** @type {(piece: Piece) => string[]} */
 export const factsOf = ({ moved, revealed }) => [
-  moved ? "has moved" : "has not moved",
-  revealed ? "face up" : "hidden",
+  t(moved ? "piece.moved" : "piece.unmoved"),
+  t(revealed ? "piece.face-up" : "piece.hidden"),
 ];
+
+/** @type {(items: string[]) => string} */
+export const withCommas = (items) => items.join(t("list.comma"));

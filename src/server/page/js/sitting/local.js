@@ -1,14 +1,14 @@
 // A game that needs no other screen: against the computer, between friends, watched, or opened from a file.
 
 import { Refusal } from "../errors.js";
-import { HAS_SERVER } from "../transport.js";
-import { Sitting } from "./sitting.js";
+import { t } from "../messages.js";
+import { site } from "../shelf.js";
+import { HINT_MS, Sitting } from "./sitting.js";
 
 /** @import { Side } from "../protocol.js" */
 /** @import { Parts } from "./sitting.js" */
 
 const THINKING_MS_PER_LEVEL = 200;
-const HINT_MS = 700;
 
 export class Local extends Sitting {
   /** The computer is to set up or to move, and has not been asked yet. */
@@ -17,7 +17,7 @@ export class Local extends Sitting {
   /** @param {Parts} parts */
   constructor(parts) {
     super(parts);
-    if (this.plan.mode === "computer") this.seat = this.plan.side;
+    if (this.plan.mode === "computer" && !this.note.isCovered) this.seat = this.plan.side;
   }
 
   /** @override */
@@ -32,21 +32,31 @@ export class Local extends Sitting {
     return last < 0 ? 0 : plies.length - last;
   }
 
+  /** Hides the army on show, so that both friends can look at the screen. */
+  cover() {
+    if (this.seat === "public" || this.isOver) return;
+    [this.awaited, this.seat, this.legal, this.cursor] = [this.seat, "public", [], null];
+  }
+
   /** Shows the board to the friend who was awaited. */
   uncover() {
     const { awaited } = this;
     this.act(async () => {
       if (!awaited || awaited !== this.awaited) return;
       this.seat = awaited;
+      await this.keep({ isCovered: undefined });
       await this.look(this.game, this.game.status);
       await this.advance();
     });
   }
 
-  /** A hint is at full strength, whatever the opponent's level. */
+  /**
+   * A hint is at full strength, whatever the opponent's level.
+   * @override
+   */
   askForHint() {
     this.act(() => {
-      if (!this.mover) throw new Refusal("a hint is for your own turn");
+      if (!this.mover) throw new Refusal(t("action.hint-when"));
       if (this.job) return;
       this.startJob(
         (signal) => this.engine.start({ signal }, "analyse", "movetime", HINT_MS, "lines", 1),
@@ -57,12 +67,10 @@ export class Local extends Sitting {
 
   takeBack() {
     this.act(async () => {
-      if (this.takeback === 0) throw new Refusal("there is no move to take back");
+      if (this.takeback === 0) throw new Refusal(t("action.nothing-to-take-back"));
       const kept = this.game.plies.length - this.takeback;
       this.job?.abort();
-      // The computer may have moved just before that.
-      const { ply } = await this.engine.ask("status");
-      await this.engine.ask("undo", ply - kept).finally(() => this.reread());
+      await this.#undoTo(kept).finally(() => this.reread());
     });
   }
 
@@ -89,7 +97,7 @@ export class Local extends Sitting {
 
     if (person && person !== this.seat) [this.awaited, this.seat, this.cursor] = [person, "public", null];
     else if (person) await this.prompt(person);
-    await this.keep(HAS_SERVER ? {} : { record: (await this.engine.askInSecret("record", "all")).lines });
+    await this.keep(site.access === "token" ? {} : { record: (await this.engine.askInSecret("record", "all")).lines });
   }
 
   /** @override */
@@ -99,6 +107,14 @@ export class Local extends Sitting {
     const { status } = this.game;
     if (status.state === "waiting") this.run(() => this.#setUpComputer(status.sides));
     else if (status.state === "turn" && !this.paused) this.#think(status.side);
+  }
+
+  /** @param {number} kept The computer may have moved just now, and a resignation is a step but no ply. */
+  async #undoTo(kept) {
+    const { ply } = await this.engine.ask("status");
+    if (ply <= kept) return;
+    await this.engine.ask("undo", ply - kept);
+    await this.#undoTo(kept);
   }
 
   /** @type {(side: Side) => boolean} */

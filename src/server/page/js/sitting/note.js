@@ -1,6 +1,6 @@
 // What the shelf says of a game.
 
-/** @import { Rank, Side, Square, Status } from "../protocol.js" */
+/** @import { Names, Piece, Rank, Side, Square, Status } from "../protocol.js" */
 
 /**
  * @typedef {object} Plan
@@ -9,7 +9,15 @@
  * @property {number} level
  */
 
-/** @typedef {{ side: Side, ranks: [Square, Rank | null][] }} Placement A setup that has not been handed in. */
+/**
+ * A setup that has not been handed in, or a position in the editor.
+ * @typedef {object} Placement
+ * @property {Side} side
+ * @property {[Square, Rank | null][]} ranks A setup's.
+ * @property {boolean} [isHandMade]
+ * @property {Piece[]} [pieces] A position's.
+ * @property {Record<Side, Rank[]>} [lost]
+ */
 
 /**
  * The secrets of a place at a table. Only its opener has the links'.
@@ -17,7 +25,8 @@
  * @property {string} key A spectator's is the link.
  * @property {string} [invite]
  * @property {string} [watch]
- * @property {boolean} [isTaken] The invitation has been seen to be taken.
+ * @property {number} [game] Which of the table's games this is.
+ * @property {boolean} [isCopied] The game is over, and its record is on the shelf.
  */
 
 /**
@@ -31,7 +40,11 @@
  * @property {number} updated In milliseconds since 1970.
  * @property {Placement | null} draft
  * @property {Ticket | null} ticket
- * @property {string[]} [record] Only where there is no server to keep it.
+ * @property {string[]} [record] Only where there is no server's shelf to keep it.
+ * @property {Names} [names] At a table.
+ * @property {boolean} [isCovered] The person's army stays covered until it is asked for.
+ * @property {string} [rules] The editor's, as the words of `newgame`.
+ * @property {string} [from] The game to which the editor goes back.
  */
 
 /** @type {(plan: Plan, more?: Partial<GameNote>) => GameNote} */

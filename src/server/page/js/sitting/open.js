@@ -1,14 +1,16 @@
 // The ways to come by a game: starting one, opening a file, taking one off the shelf, or following a link.
 
+import { ROOT, fromHash } from "../address.js";
 import { Engine } from "../engine.js";
-import { Refusal } from "../errors.js";
+import { Refusal, isRefusedAs } from "../errors.js";
 import { base64OfLines } from "../files.js";
 import { Game } from "../game.js";
-import { SIDES, ruleWords, secretOf } from "../protocol.js";
+import { t } from "../messages.js";
+import { SIDES, quoted, ruleWords, secretOf } from "../protocol.js";
 import { bareScript, sidesMissingFrom } from "../record.js";
-import { newName, notes, shelve } from "../shelf.js";
+import { newName, notes, previewOf, shelve, site } from "../shelf.js";
 import { Sketch } from "../sketch.js";
-import { acrossPorts } from "../storage.js";
+import { acrossPorts, preferences } from "../storage.js";
 import { HAS_SERVER } from "../transport.js";
 import { capital } from "../words.js";
 import { Editor } from "./editor.js";
@@ -16,18 +18,16 @@ import { Local } from "./local.js";
 import { newNote } from "./note.js";
 import { Remote } from "./remote.js";
 
-/** @import { GameNote, Plan } from "./note.js" */
+/** @import { GameNote, Placement, Plan } from "./note.js" */
 /** @import { Sitting } from "./sitting.js" */
 
 /** @type {Plan} */
 const LOOKING = { mode: "review", side: "red", level: 0 };
-/** The name under which a guest's browser keeps the one game that its link reaches. */
-const GUESTS_GAME = "table";
 const guestsKey = acrossPorts("key");
 
-/** @type {<T>(name: string | undefined, prepare: (engine: Engine) => Promise<T>) => Promise<T>} */
-async function withSession(name, prepare) {
-  const engine = await Engine.open(name);
+/** @type {<T>(opening: Promise<Engine>, prepare: (engine: Engine) => Promise<T>) => Promise<T>} */
+async function withSession(opening, prepare) {
+  const engine = await opening;
   return prepare(engine).catch((error) => {
     engine.close();
     throw error;
@@ -37,7 +37,7 @@ async function withSession(name, prepare) {
 /** @type {(name: string, note: GameNote, prepare: (engine: Engine) => Promise<unknown>) => Promise<Sitting>} */
 function local(name, note, prepare) {
   const { mode, side, level } = note.plan;
-  return withSession(name, async (engine) => {
+  return withSession(Engine.open(name), async (engine) => {
     await prepare(engine);
     // With no server, the page has to keep the whole record itself, which a seat would not allow.
     if (mode === "computer" && HAS_SERVER) await engine.ask("seat", side, "casual");
@@ -52,63 +52,82 @@ async function nameComputers(engine, { mode, side, level }) {
   for (const it of computers) await engine.ask("tag", capital(it), `"Computer, level ${level}"`);
 }
 
-/** @type {(plan: Plan, rules: string, clock: string) => Promise<Sitting>} `clock` is that command's words, if any. */
-export function start(plan, rules, clock) {
-  if (plan.mode !== "link") {
-    return local(newName(), newNote(plan), (engine) =>
-      engine.ask("newgame", rules).then(() => nameComputers(engine, plan)),
-    );
-  }
-  return openTable(plan, rules, async (engine) => clock && engine.ask("clock", clock));
+/** @typedef {{ clock?: string, patience?: string }} Pace The words of those commands, for a table. */
+
+/** @type {(plan: Plan, rules: string, pace: Pace) => Promise<Sitting>} */
+export function start(plan, rules, pace) {
+  if (plan.mode === "link") return openTable(plan, rules, pace);
+  return local(newName(), newNote(plan), (engine) =>
+    engine.ask("newgame", rules).then(() => nameComputers(engine, plan)),
+  );
 }
 
-/** @type {(plan: Plan, rules: string, prepare: (engine: Engine) => Promise<unknown>) => Promise<Sitting>} */
-function openTable(plan, rules, prepare) {
-  return withSession(undefined, async (engine) => {
-    const { key, invite, watch, seat } = await engine.ask("table open", plan.side, rules);
-    await prepare(engine);
-    const note = newNote(plan, { ticket: { key, invite: secretOf(invite), watch: secretOf(watch) } });
-    return Remote.at({ engine, game: await Game.read(engine), name: newName(), note }, seat);
+/** @type {(plan: Plan, rules: string, pace: Pace, position?: string[]) => Promise<Sitting>} */
+function openTable(plan, rules, { clock, patience }, position) {
+  return withSession(Engine.openLasting(), async (engine) => {
+    const { key, invite, watch } = await engine.ask("table open", plan.side, rules);
+    await giveName(engine);
+    if (clock) await engine.ask("clock", clock);
+    if (patience) await engine.ask("patience", patience);
+    if (position) await engine.ask("setposition", ...position);
+    const ticket = { key, invite: secretOf(invite), watch: secretOf(watch), game: 1 };
+    return sitDown(engine, newName(), newNote(plan, { ticket }));
   });
+}
+
+/** @param {Engine} engine */
+async function giveName(engine) {
+  const { name } = preferences.read();
+  if (name) await engine.ask("name", quoted(name));
+}
+
+/** @type {(engine: Engine, name: string, note: GameNote) => Promise<Sitting>} */
+async function sitDown(engine, name, note) {
+  const [game, table] = await Promise.all([Game.read(engine), engine.ask("table")]);
+  return new Remote({ engine, game, name, note }, table);
 }
 
 /** @type {(title: string, base64: string) => Promise<Sitting>} */
 export const openFile = (title, base64) =>
   local(newName(), newNote(LOOKING, { title }), (engine) => engine.ask("import", base64));
 
-/** @type {(sketch: Sketch) => Promise<Sitting>} */
-export async function openPosition(sketch) {
-  // Tried first, so that a position which is refused leaves nothing on the shelf.
-  const { lines } = await Engine.aside(async (engine) => {
-    await engine.ask("newgame", ruleWords(sketch.rules));
-    await engine.ask("setposition", ...sketch.words);
-    return engine.ask("record", "all");
-  });
-  const sitting = await openFile("An edited position", base64OfLines(lines));
+/** @type {(editor: Editor) => Promise<Sitting>} */
+export async function openPosition(editor) {
+  const { lines } = await editor.aside((engine) => engine.ask("record", "all"));
+  const sitting = await openFile(t("editor.made"), base64OfLines(lines));
   sitting.chosenView = "all";
   return sitting;
 }
 
-/** @type {(sketch: Sketch, from: string) => Promise<Sitting>} `from` names the game to go back to. */
-export function edit(sketch, from) {
-  return withSession(undefined, async (engine) => {
-    await engine.ask("newgame", ruleWords(sketch.rules));
-    const note = newNote({ ...LOOKING, mode: "editor" });
-    return new Editor({ engine, game: await Game.read(engine), name: from, note }, sketch);
+/** @type {(rules: string, draft: Placement | null, from?: string) => Promise<Sitting>} It goes back to `from`. */
+export const edit = (rules, draft, from) =>
+  editor(newName(), newNote({ ...LOOKING, mode: "editor" }, { rules, draft, from }));
+
+/** @type {(name: string, note: GameNote) => Promise<Sitting>} */
+function editor(name, note) {
+  return withSession(Engine.open(), async (engine) => {
+    await engine.ask("newgame", note.rules ?? "");
+    return new Editor({ engine, game: await Game.read(engine), name, note });
   });
 }
 
-/** @type {(record: string[], ply: number, plan: Plan) => Promise<Sitting>} Unknown ranks are guessed. */
-export function playOn(record, ply, plan) {
+/**
+ * Starts a game from a position of another. Unknown ranks are guessed.
+ * @param {{ record: string[], ply: number, isSecret: boolean }} origin A secret one's ranks have not been on show.
+ * @param {Plan} plan
+ * @param {Pace} pace
+ * @returns {Promise<Sitting>}
+ */
+export function playOn({ record, ply, isSecret }, plan, pace) {
   return Engine.aside(async (engine) => {
     const game = await cutShort(engine, record, ply);
     if (plan.mode === "link") {
       // A table takes the last position, and no moves.
       const { words } = new Sketch(game.rules, game.moverAfter(ply) ?? plan.side, game.at(ply, "all"));
-      return openTable(plan, ruleWords(game.rules), (table) => table.ask("setposition", ...words));
+      return openTable(plan, ruleWords(game.rules), pace, words);
     }
     const script = await bareScript(engine, game);
-    return local(newName(), newNote(plan), async (own) => {
+    return local(newName(), newNote(plan, { isCovered: isSecret }), async (own) => {
       await own.ask("import", base64OfLines(script));
       await nameComputers(own, plan);
     });
@@ -130,46 +149,66 @@ async function cutShort(engine, record, ply) {
 /** @type {(name: string) => Promise<Sitting>} */
 export async function resume(name) {
   const note = notes.get(name);
-  if (note?.kind !== "game") throw new Refusal("that game is no longer kept");
+  if (note?.kind !== "game") throw new Refusal(t("games.gone"));
   const { ticket, record, plan, status } = note;
+  if (plan.mode === "editor") return editor(name, note);
   if (ticket) {
     try {
       return await join(name, note, ticket.key);
     } catch (error) {
-      const hasExpired = error instanceof Refusal && error.code === "no-table";
-      if (!hasExpired || status.state !== "result") throw error;
+      if (!isRefusedAs(error, "no-table") || status.state !== "result") throw error;
     }
   }
-  const finished = plan.mode === "link" ? { plan: { ...plan, mode: LOOKING.mode }, title: "A game by link" } : {};
+  const finished =
+    plan.mode === "link"
+      ? { plan: { ...plan, mode: LOOKING.mode }, names: note.names ?? { red: null, blue: null } }
+      : {};
   return local(name, { ...note, ...finished, ticket: null }, async (engine) => {
     if (record) await engine.ask("import", base64OfLines(record));
   });
 }
 
-/** Takes the seat that this page's link offers, or goes back to it, or watches. */
-export async function followLink() {
-  const kept = notes.get(GUESTS_GAME);
-  const note = kept?.kind === "game" ? kept : newNote({ ...LOOKING, mode: "link" });
-  const given = new URLSearchParams(location.hash.slice(1)).get("key") ?? "";
-  const keys = [given, note.ticket?.key ?? "", guestsKey.read()].filter((key) => /^\w+$/.test(key));
-  return join(GUESTS_GAME, note, keys[0] ?? secretOf(location.pathname)).catch((error) => {
-    if (!(error instanceof Refusal && error.code === "no-table")) throw error;
-    throw new Refusal(
-      "this invitation has been taken or cancelled. Ask your friend for a new one, or for a link to watch",
-    );
-  });
+/** @returns {[string, GameNote]} A guest's browser has one item with the ticket to its link's table, or is given one. */
+function guestsItem() {
+  for (const [name, note] of notes) if (note.kind === "game" && note.ticket) return [name, note];
+  return ["game-1", newNote({ ...LOOKING, mode: "link" }, { ticket: { key: "", game: 1 } })];
 }
+
+/** @returns {Promise<Sitting | null>} Goes back to this link's seat, or watches. Null stands for an open invitation. */
+export async function followLink() {
+  const [name, note] = guestsItem();
+  const keys = new Set([fromHash("key"), note.ticket?.key ?? "", guestsKey.read()]);
+  for (const key of [...keys].filter((it) => /^\w+$/.test(it))) {
+    const sitting = await join(name, note, key).catch((error) =>
+      isRefusedAs(error, "no-table") ? null : Promise.reject(error),
+    );
+    if (sitting) return sitting;
+  }
+  const { table } = await readTerms();
+  return table.seat === "public" ? takeLink() : null;
+}
+
+/** What this page's link offers. */
+export async function readTerms() {
+  const preview = await previewOf(secretOf(ROOT.pathname));
+  if (preview.spent) throw new Refusal(t(preview.final ? "guest.taken-for-good" : "guest.taken"));
+  return preview;
+}
+
+/** Uses this page's link, which an invitation allows once. */
+export const takeLink = () => join(...guestsItem(), secretOf(ROOT.pathname));
 
 /** @type {(name: string, note: GameNote, secret: string) => Promise<Sitting>} */
 function join(name, note, secret) {
-  return withSession(undefined, async (engine) => {
-    const { key, seat } = await engine.ask("table join", secret);
+  return withSession(Engine.openLasting(), async (engine) => {
+    const { key } = await engine.ask("table join", secret);
     const joined = { ...note, ticket: { ...note.ticket, key: key ?? secret } };
-    if (name === GUESTS_GAME && key) {
+    if (site.access === "link" && key) {
       // The key is told only once, so it is stored before anything else can fail.
       guestsKey.write(key);
       await shelve(name, joined).catch(() => {});
     }
-    return Remote.at({ engine, game: await Game.read(engine), name, note: joined }, seat);
+    if (key && key !== secret) await giveName(engine);
+    return sitDown(engine, name, joined);
   });
 }

@@ -2,29 +2,36 @@
 
 import { Draft } from "../draft.js";
 import { idOf } from "../engine.js";
-import { Refusal, isCancelled } from "../errors.js";
+import { Closed, Refusal, isCancelled } from "../errors.js";
 import { Game } from "../game.js";
+import { t } from "../messages.js";
 import { attackIn, ruleWords } from "../protocol.js";
 import { shelve } from "../shelf.js";
+import { Study } from "../study.js";
 
 /** @import { Engine } from "../engine.js" */
 /** @import { Attack, Ply, Side, Status, Tag, View } from "../protocol.js" */
-/** @import { Review } from "../review.js" */
 /** @import { Bookmark } from "../storage.js" */
-/** @import { GameNote } from "./note.js" */
+/** @import { GameNote, Placement } from "./note.js" */
 
 /**
  * @typedef {object} Audience
  * @property {() => void} changed
  * @property {(ply: Ply) => Promise<void>} played It resolves once the ply has been shown.
  * @property {(news: string) => void} told
+ * @property {(cause: "turn" | "offer") => void} called The other player waits for this one.
+ * @property {(isStalled: boolean) => void} stalled
  * @property {(error: unknown) => void} failed
  */
 
 /** @typedef {{ engine: Engine, game: Game, name: string, note: GameNote }} Parts The name is the game's on the shelf. */
 
+/** @typedef {{ move: string, side: Side, ply: number }} Pending A move that the engine has yet to answer. */
+
+export const HINT_MS = 700;
+
 /** @type {Audience} */
-const NOBODY = { changed() {}, async played() {}, told() {}, failed() {} };
+const NOBODY = { changed() {}, async played() {}, told() {}, called() {}, stalled() {}, failed() {} };
 
 export class Sitting {
   /** @type {number | null} The ply on show, or null to follow the game. */
@@ -45,8 +52,10 @@ export class Sitting {
   clash = null;
   /** @type {Tag[]} */
   tags = [];
-  /** @type {Review | null} */
-  review = null;
+  /** @type {Study | null} */
+  study = null;
+  /** @type {Pending | null} */
+  pending = null;
   paused = false;
   audience = NOBODY;
   /** @type {AbortController | null} It cancels the search or the `wait` whose reply has yet to be shown. */
@@ -54,6 +63,7 @@ export class Sitting {
   /** Changes to the screen take their turns, so that none cuts into the showing of a move. */
   #lastTask = Promise.resolve();
   #tasksLeft = 0;
+  #isKept = true;
 
   /** @param {Parts} parts */
   constructor({ engine, game, name, note }) {
@@ -68,8 +78,23 @@ export class Sitting {
     return this.cursor ?? this.game.plies.length;
   }
 
+  /** @returns {{ engine: Engine, game: Game, ply: number }} What is on the board: the game, or a trial beside it. */
+  get shown() {
+    const { engine, game } = this.study?.trial ?? this;
+    return { engine, game, ply: this.study?.trial ? game.plies.length : this.ply };
+  }
+
+  /** The hint, while it applies. */
+  get suggestion() {
+    return this.mover ? this.hint : null;
+  }
+
   get isOver() {
     return this.game.status.state === "result";
+  }
+
+  get hasEnded() {
+    return this.audience === NOBODY;
   }
 
   get isBusy() {
@@ -92,10 +117,12 @@ export class Sitting {
     return this.chosenView ?? (this.plan.mode === "review" && !this.isOver ? "public" : "all");
   }
 
-  /** The side that a person may move now. */
+  /** @returns {Side | null} The side that a person may move now. */
   get mover() {
     const { status } = this.game;
-    return status.state === "turn" && this.legal.length > 0 && this.cursor === null ? status.side : null;
+    if (this.study) return this.study.mover;
+    const isFree = this.legal.length > 0 && this.cursor === null && !this.pending;
+    return status.state === "turn" && isFree ? status.side : null;
   }
 
   /** Whether the engine will give its opinion. */
@@ -105,31 +132,56 @@ export class Sitting {
 
   /** @returns {Bookmark} */
   get bookmark() {
-    const { name, chosenView, cursor, paused, draft } = this;
-    return { name, view: chosenView, ply: cursor, paused, draft: draft?.placement ?? null };
+    const { name, chosenView, cursor, paused, draft, study } = this;
+    return { name, view: chosenView, ply: cursor, paused, isStudied: study !== null, draft: draft?.placement ?? null };
   }
 
   /** @type {(audience: Audience, bookmark: Bookmark | null) => void} */
   begin(audience, bookmark) {
     const placed = bookmark ? bookmark.draft : this.note.draft;
-    if (placed) this.draft = new Draft(this.game.rules, placed.side, placed.ranks);
+    if (placed) this.draft = this.restore(placed);
     if (bookmark) [this.chosenView, this.paused] = [bookmark.view, bookmark.paused];
     this.seek(bookmark ? (bookmark.ply ?? Infinity) : this.plan.mode === "review" ? 0 : Infinity);
     this.audience = audience;
-    this.engine.onClose = (cause) => this.audience.failed(cause);
+    this.engine.onStall = (isStalled) => {
+      this.stalled(isStalled);
+      this.audience.stalled(isStalled);
+    };
+    this.engine.onClose = (cause) => {
+      this.stalled(true);
+      this.audience.failed(cause);
+    };
     this.run(() => this.adopt(this.game));
+    if (bookmark?.isStudied) this.beginStudy();
+  }
+
+  /** @type {(placement: Placement) => Draft} */
+  restore({ side, ranks, isHandMade = false }) {
+    return Object.assign(new Draft(this.game.rules, side, ranks), { isHandMade });
   }
 
   end() {
     this.audience = NOBODY;
-    this.review?.end();
+    this.study?.end();
     this.engine.close();
+  }
+
+  beginStudy() {
+    this.act(async () => {
+      if (this.study || !this.hasChoiceOfView) return;
+      this.study = new Study(this, await this.record());
+      this.study.follow();
+    });
+  }
+
+  endStudy() {
+    this.study = this.study?.end() ?? null;
   }
 
   /** @param {() => unknown} task It is done after those before it. */
   run(task) {
     this.#tasksLeft++;
-    const done = this.#lastTask.then(() => this.audience !== NOBODY && task());
+    const done = this.#lastTask.then(() => !this.hasEnded && task());
     const finished = done.then(
       () => this.#finish(null),
       (error) => this.#finish(error),
@@ -157,7 +209,7 @@ export class Sitting {
 
   /** Refuses a person's action that would have to wait behind a typed line, which may never end. */
   checkFree() {
-    if (this.engine.isAnsweringTyped) throw new Refusal("the engine is busy with the console; type stop there");
+    if (this.engine.isAnsweringTyped) throw new Refusal(t("console.busy"));
   }
 
   /** @param {() => unknown} task A person's. */
@@ -170,6 +222,7 @@ export class Sitting {
   seek(ply) {
     this.cursor = ply < this.game.plies.length ? Math.max(ply, 0) : null;
     this.clash = null;
+    this.study?.follow();
     this.audience.changed();
   }
 
@@ -184,13 +237,29 @@ export class Sitting {
 
   /** @param {string} move */
   move(move) {
-    const { mover, ply } = this;
-    this.act(async () => {
-      if (!mover || mover !== this.mover || ply !== this.ply) throw new Refusal("it is not your turn");
-      const { events, status } = await this.engine.ask("move", move);
-      await this.show({ side: mover, move, events });
-      await this.settle(status);
+    if (this.study) return this.study.try(move, this.shown.ply);
+    if (!this.mover) throw new Refusal(t("hand.not-your-turn"));
+    this.checkFree();
+    this.deliver({ move, side: this.mover, ply: this.ply });
+  }
+
+  /** @param {Pending} pending It is sent only in the position for which it was made, so it is never played twice. */
+  deliver(pending) {
+    const { move, side, ply } = (this.pending = pending);
+    this.run(async () => {
+      const isDue = this.game.plies.length === ply && this.game.moverAfter(ply) === side;
+      const reply = isDue && (await this.engine.ask("move", move).catch((error) => this.#drop(error)));
+      this.pending = null;
+      if (!reply) return;
+      await this.show({ side, move, events: reply.events });
+      await this.settle(reply.status);
     });
+  }
+
+  /** @type {(error: unknown) => never} A move that was lost with its connection waits for the next. */
+  #drop(error) {
+    if (!(error instanceof Closed)) this.pending = null;
+    throw error;
   }
 
   resign() {
@@ -211,6 +280,7 @@ export class Sitting {
   type(line) {
     // The job's reply must not come while replies are in text.
     this.job?.abort();
+    this.study?.stopLooking();
     if (this.plan.mode === "watch") this.paused = true;
     const answered = Promise.allSettled([this.engine.type(line)]);
     const follow = () => this.run(() => answered.then(() => this.reread()));
@@ -229,9 +299,10 @@ export class Sitting {
     if (game.plies.length !== before.plies.length) this.cursor = null;
     if (ruleWords(game.rules) !== ruleWords(before.rules)) this.draft = null;
     if (game.status.state !== "result" && this.isOver) this.chosenView = null;
-    if (this.review && !game.isSameAs(before)) this.review = this.review.end();
+    if (!game.isSameAs(before)) this.endStudy();
     await this.look(game, game.status);
     [this.game, this.legal] = [game, []];
+    this.study?.follow();
     if (this.plan.mode === "review") this.tags = (await this.engine.ask("tags")).tags;
     await this.advance();
   }
@@ -274,10 +345,18 @@ export class Sitting {
     const { rules, plies, status } = this.game;
     const facts = { plan: this.plan, ruleset: rules.ruleset, plies: plies.length, status };
     const note = structuredClone({ ...this.note, ...facts, draft: this.draft?.placement ?? null, ...more });
-    if (JSON.stringify(note) === JSON.stringify(this.note)) return;
-    this.note = { ...note, updated: Date.now() };
-    await shelve(this.name, this.note);
+    if (this.#isKept && JSON.stringify(note) === JSON.stringify(this.note)) return;
+    [this.note, this.#isKept] = [{ ...note, updated: Date.now() }, true];
+    await shelve(this.name, this.note).catch((error) => {
+      this.#isKept = false;
+      throw error;
+    });
   }
+
+  askForHint() {}
+
+  /** @type {(isStalled: boolean) => void} Called when the connection falls silent, and when it is back. */
+  stalled() {}
 
   /** Gets ready for whatever the game waits for. */
   async advance() {}
@@ -289,7 +368,7 @@ export class Sitting {
   #finish(error) {
     this.#tasksLeft--;
     if (error && !isCancelled(error)) this.audience.failed(error);
-    if (this.#tasksLeft === 0 && !this.job && this.audience !== NOBODY) this.rest();
+    if (this.#tasksLeft === 0 && !this.job && !this.hasEnded) this.rest();
     this.audience.changed();
   }
 }

@@ -4,7 +4,7 @@ import { squaresOf } from "../protocol.js";
 import { fill, find, shape } from "./dom.js";
 
 /** @import { Size, Square } from "../protocol.js" */
-/** @typedef {{ move: string, kind: "best" | "bad" | "other" }} Arrow */
+/** @typedef {{ move: string, kind: "best" | "bad" | "played" | "other" }} Arrow */
 
 /** In squares. */
 const [TAIL, SHAFT, HEAD_WIDTH, HEAD_LENGTH] = [0.25, 0.08, 0.24, 0.36];

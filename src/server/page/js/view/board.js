@@ -1,7 +1,8 @@
 // The board: a grid of squares to point at and to read aloud, under a layer of pieces that slide.
 
+import { t } from "../messages.js";
 import { COLUMNS, indexes, placeOf, squaresIn } from "../protocol.js";
-import { factsOf, nameOf } from "../words.js";
+import { factsOf, nameOf, withCommas } from "../words.js";
 import { drawArrows } from "./arrows.js";
 import { fill, find, make } from "./dom.js";
 
@@ -23,13 +24,13 @@ import { fill, find, make } from "./dom.js";
 
 /** Each mark's class, and what a screen reader says of it. */
 const MARKS = {
-  held: "selected",
-  target: "legal target",
-  last: "last move",
-  hint: "hint",
+  held: t("square.held"),
+  target: t("square.target"),
+  last: t("square.last"),
+  hint: t("square.hint"),
   clash: "",
   liftable: "",
-  barred: "outside your home rows",
+  barred: t("square.barred"),
 };
 
 /** @type {Record<string, [number, number] | undefined>} */
@@ -131,11 +132,13 @@ export class Board {
     const [cell, figure] = [this.#cells[y][x], scene.figures.get(square)];
     const marks = marksOn(square, scene);
     const water = scene.lakes.includes(square) ? this.#shores(x, y, scene.lakes) : [];
-    const content = figure ? [nameOf(figure), ...factsOf(figure)] : [water.length > 0 ? "lake" : "empty"];
+    const content = figure
+      ? [nameOf(figure), ...factsOf(figure)]
+      : [t(water.length > 0 ? "square.lake" : "square.empty")];
     cell.dataset.square = square;
     const half = y < scene.size.rows / 2 ? "far" : "near";
     cell.className = ["square", half, ...marks, ...water, figure ? "occupied" : ""].join(" ");
-    cell.ariaLabel = [square, ...content, ...marks.map((mark) => MARKS[mark])].filter(Boolean).join(", ");
+    cell.ariaLabel = withCommas([square, ...content, ...marks.map((mark) => MARKS[mark])].filter(Boolean));
   }
 
   /** @type {(x: number, y: number, lakes: Square[]) => string[]} The classes of a lake, for its edges that touch land. */

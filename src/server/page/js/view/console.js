@@ -1,5 +1,6 @@
 // The lines that go to the engine and come back, and a field for typing more.
 
+import { t } from "../messages.js";
 import { find, make, onClick, typed } from "./dom.js";
 
 /** @import { LineKind } from "../engine.js" */
@@ -52,7 +53,8 @@ export class Console {
 
   /** @type {(kind: LineKind, line: string) => void} */
   add(kind, line) {
-    const shown = line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}… (${line.length} characters)` : line;
+    const shown =
+      line.length > LONGEST_LINE ? t("console.cut", { start: line.slice(0, LONGEST_LINE), length: line.length }) : line;
     this.#log.append(make("div", kind, shown));
     // Lines are not taken from under a reader, unless there are far too many.
     const most = this.#follows === "end" ? MOST_LINES : 10 * MOST_LINES;
@@ -80,7 +82,7 @@ export class Console {
     const opens = Boolean(find("console").hidden);
     find("console").hidden = !opens;
     find("toggle-console").ariaExpanded = `${opens}`;
-    (opens ? this.#field : find("toggle-console")).focus();
+    (opens ? this.#field : find("menu")).focus();
     this.#scrollSoon();
   }
 

@@ -58,6 +58,22 @@ export function enable(id, isEnabled, why = "") {
   Object.assign(find(id), { ariaDisabled: `${!isEnabled}`, title: isEnabled ? "" : why });
 }
 
+const PAUSE_MS = 600;
+/** @type {Map<string, number>} */
+const pauses = new Map();
+
+/** @param {...string} ids Switches buttons off for a moment, so that no click that was meant for something else presses them. */
+export function pause(...ids) {
+  for (const id of ids) {
+    enable(id, false);
+    clearTimeout(pauses.get(id));
+    pauses.set(
+      id,
+      setTimeout(() => enable(id, true), PAUSE_MS),
+    );
+  }
+}
+
 /** @type {(tag: string, attributes: Record<string, string | number>, ...children: Node[]) => SVGElement} */
 export function shape(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);

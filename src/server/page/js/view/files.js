@@ -2,10 +2,10 @@
 
 import { Refusal } from "../errors.js";
 import { base64Of, download } from "../files.js";
+import { t } from "../messages.js";
 import { sidesMissingFrom } from "../record.js";
 import { site } from "../shelf.js";
 import { openFile } from "../sitting/open.js";
-import { capital, listOf } from "../words.js";
 import { confirm, onClick, typed } from "./dom.js";
 import { complainInLobby, isLobbyOpen } from "./lobby.js";
 
@@ -34,11 +34,11 @@ export function listenToFiles(app) {
 /** @type {(app: App, file: File) => Promise<void>} */
 async function open(app, file) {
   try {
-    if (site.access === "link") throw new Refusal("this link is for one table only");
+    if (site.access === "link") throw new Refusal(t("error.beyond-link"));
     app.sitAt(await openFile(file.name, await base64Of(file)));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    const refusal = new Refusal(`cannot open ${file.name}: ${error.message}`);
+    const refusal = new Refusal(t("file.cannot-open", { name: file.name, cause: error.message }));
     if (!isLobbyOpen()) throw refusal;
     complainInLobby(refusal);
   }
@@ -46,18 +46,18 @@ async function open(app, file) {
 
 /** @type {(app: App, sitting: Sitting) => Promise<void>} */
 async function fetchAndSave(app, sitting) {
-  if (sitting.plan.mode === "editor") throw new Refusal("finish the position first");
+  if (sitting.plan.mode === "editor") throw new Refusal(t("editor.finish-first"));
   const lines = await sitting.record();
-  if (sitting.plan.mode === "friend" && !sitting.isOver) app.tell("The file holds both armies, so do not read it yet.");
+  if (sitting.plan.mode === "friend" && !sitting.isOver) app.tell(t("file.both-armies"));
   // The game goes on while the question is up.
   app.attempt(() => save(lines, sitting));
 }
 
 /** @type {(lines: string[], sitting: Sitting) => Promise<void>} */
 async function save(lines, { hasChoiceOfView, plan }) {
-  const missing = sidesMissingFrom(lines).map((side) => `${capital(side)}'s`);
-  const remedy =
-    hasChoiceOfView || plan.mode === "friend" ? "They were never known." : "Download it after the game to get them.";
-  const detail = `The file will lack ${listOf(missing)} hidden ranks. ${remedy}`;
-  if (missing.length === 0 || (await confirm("Download without all the ranks?", "Download", detail))) download(lines);
+  const missing = sidesMissingFrom(lines);
+  const lack = missing.length === 1 ? t("file.lacks-one", { side: missing[0] }) : t("file.lacks-both");
+  const remedy = t(hasChoiceOfView || plan.mode === "friend" ? "file.never-known" : "file.after-the-game");
+  if (missing.length === 0 || (await confirm(t("file.question"), t("header.download"), `${lack} ${remedy}`)))
+    download(lines);
 }

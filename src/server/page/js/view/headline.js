@@ -1,7 +1,8 @@
 // Where the game stands.
 
-import { squaresOf } from "../protocol.js";
-import { capital, listOf, reasonOf, storyOf, winnerOf } from "../words.js";
+import { formats, t } from "../messages.js";
+import { Remote } from "../sitting/remote.js";
+import { pathOf, reasonOf, storyOf, winnerOf } from "../words.js";
 import { fill, find, make, write } from "./dom.js";
 
 /** @import { Side } from "../protocol.js" */
@@ -9,37 +10,46 @@ import { fill, find, make, write } from "./dom.js";
 /** @import { Tiles } from "./tile.js" */
 
 /** @type {(sitting: Sitting) => { side: Side | null, title: string, detail: string }} */
-function headlineOf({ game, plan, seat, draft, cursor, ply, paused, hint, clash, awaited }) {
+function headlineOf(sitting) {
+  const { plan, seat, draft, cursor, paused, suggestion, clash, awaited, study, pending } = sitting;
+  const { game, ply } = sitting.shown;
   const { status, plies } = game;
-  const story = ply > 0 ? storyOf(plies[ply - 1]) : "";
-  if (plan.mode === "editor") {
-    return { side: null, title: "Edit the position", detail: "Move pieces about, or bring them from the panel." };
-  }
-  if (cursor !== null) {
-    const title = ply > 0 ? `Move ${ply} of ${plies.length}` : "The starting position";
-    return { side: plies[ply - 1]?.side ?? null, title, detail: story || "Step through the game with the arrow keys." };
+  const [story, lastMover] = ply > 0 ? [storyOf(plies[ply - 1]), plies[ply - 1].side] : ["", null];
+  const who = (/** @type {Side} */ side) => (sitting instanceof Remote ? sitting.who(side) : formats.side(side));
+  const hint = suggestion && t("headline.try", { move: pathOf(suggestion) });
+  if (plan.mode === "editor") return { side: null, title: t("headline.edit"), detail: hint || t("headline.edit-help") };
+  if (study?.trial) return { side: lastMover, title: t("headline.trial"), detail: story };
+  if (cursor !== null || (study && status.state !== "result")) {
+    const title = ply > 0 ? t("headline.ply", { ply, plies: plies.length }) : t("headline.start");
+    return { side: lastMover, title, detail: story || t("headline.step-help") };
   }
   if (status.state === "result") {
     return { side: status.winner === "draw" ? null : status.winner, title: winnerOf(status), detail: reasonOf(status) };
   }
-  if (awaited) return { side: awaited, title: `Waiting for ${capital(awaited)}`, detail: story };
-  if (clash) return { side: clash.side, title: `Battle on ${clash.to}`, detail: story };
-  if (draft) {
-    const detail = "Drag a piece, or pick it and then its new square.";
-    return { side: draft.side, title: `Arrange the ${draft.side} army`, detail };
-  }
+  if (awaited) return { side: awaited, title: t("headline.waiting", { side: awaited }), detail: story };
+  if (clash) return { side: clash.side, title: t("headline.battle", { square: clash.to }), detail: story };
+  if (draft)
+    return { side: draft.side, title: t("headline.arrange", { side: draft.side }), detail: t("headline.arrange-help") };
   if (status.state === "waiting") {
-    return { side: null, title: "Setting up", detail: `Waiting for ${listOf(status.sides.map(capital))} to be ready.` };
+    return {
+      side: null,
+      title: t("headline.setting-up"),
+      detail: t("headline.awaiting", { players: status.sides.map(who) }),
+    };
   }
 
   const { side } = status;
-  if (hint) return { side, title: "A hint", detail: `Try ${squaresOf(hint).join(" to ") || `to ${hint}`}.` };
-  if (paused) return { side, title: "Paused", detail: story };
-  if (side === seat && plan.mode !== "friend") {
-    return { side, title: "Your move", detail: story || "Pick a piece to see where it can go." };
-  }
+  if (pending && !find("offline").hidden) return { side, title: t("headline.sending"), detail: t("hand.pending") };
+  if (hint) return { side, title: t("headline.hint"), detail: hint };
+  if (paused) return { side, title: t("headline.paused"), detail: story };
+  if (side === seat && plan.mode !== "friend")
+    return { side, title: t("headline.your-move"), detail: story || t("headline.pick-help") };
   const isComputer = plan.mode === "computer" || plan.mode === "watch";
-  return { side, title: `${capital(side)} ${isComputer ? "is thinking…" : "to move"}`, detail: story };
+  return {
+    side,
+    title: isComputer ? t("headline.thinking", { side }) : t("headline.player-to-move", { who: who(side) }),
+    detail: story,
+  };
 }
 
 /** @type {(sitting: Sitting, tiles: Tiles) => void} */
@@ -49,5 +59,7 @@ export function drawHeadline(sitting, tiles) {
   fill(find("headline-art"), side, () => (side ? [tiles.draw(side, null)] : []));
   write("headline-title", title);
   write("headline-detail", detail);
-  fill(find("tags"), tags, () => tags.flatMap(({ name, text }) => [make("dt", "", name), make("dd", "", text)]));
+  fill(find("tags"), tags, () =>
+    tags.flatMap(({ name, text }) => [make("dt", "", name), make("dd", "", make("bdi", "", text))]),
+  );
 }

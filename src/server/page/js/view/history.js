@@ -1,12 +1,12 @@
 // The moves so far, stepping through them, and the choice of view.
 
-import { attackIn, other, squaresOf } from "../protocol.js";
-import { storyOf } from "../words.js";
+import { formats, t } from "../messages.js";
+import { attackIn, other } from "../protocol.js";
+import { pathOf, storyOf } from "../words.js";
 import { enable, fill, find, make, onClick, typed } from "./dom.js";
 
 /** @import { App } from "../app.js" */
-/** @import { Mark } from "../review.js" */
-/** @import { Ply, View } from "../protocol.js" */
+/** @import { Mark, Ply, Review, View } from "../protocol.js" */
 /** @import { Sitting } from "../sitting/sitting.js" */
 /** @import { Tiles } from "./tile.js" */
 
@@ -16,6 +16,9 @@ const SIGNS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
 
 const slider = typed("slider", HTMLInputElement);
 const viewChoice = typed("view", HTMLSelectElement);
+
+/** @param {Mark} mark */
+export const signOf = (mark) => Object.assign(make("b", mark, SIGNS[mark]), { title: t(`mark.${mark}`), dir: "ltr" });
 
 /** @param {App} app */
 export function listenToHistory(app) {
@@ -27,8 +30,13 @@ export function listenToHistory(app) {
     app.tell("");
     sitting.seek(where(sitting.ply));
   }
+  function stepBack() {
+    const study = app.sitting?.study;
+    if (study?.trial) app.attempt(() => study.back());
+    else seek((ply) => ply - 1);
+  }
   onClick("first", () => seek(() => 0));
-  onClick("back", () => seek((ply) => ply - 1));
+  onClick("back", stepBack);
   onClick("forward", () => seek((ply) => ply + 1));
   onClick("latest", () => seek(() => Infinity));
   slider.addEventListener("input", () => seek(() => slider.valueAsNumber));
@@ -36,10 +44,14 @@ export function listenToHistory(app) {
     const item = target instanceof Element && target.closest("li");
     if (item) seek(() => item.value);
   });
-  document.addEventListener("keydown", ({ key, target, altKey }) => {
-    const usesArrows = target instanceof Element && target.closest("#squares, input, select, dialog, #console");
-    if (!usesArrows && !altKey && key === "ArrowLeft") seek((ply) => ply - 1);
-    if (!usesArrows && !altKey && key === "ArrowRight") seek((ply) => ply + 1);
+  document.addEventListener("keydown", (event) => {
+    const { key, target, altKey } = event;
+    const usesArrows = target instanceof Element && target.closest("#squares, input, dialog, #console");
+    if (usesArrows || altKey || (key !== "ArrowLeft" && key !== "ArrowRight")) return;
+    // A list that has just been chosen from still has the focus, and would change its choice.
+    event.preventDefault();
+    if (key === "ArrowLeft") stepBack();
+    else seek((ply) => ply + 1);
   });
   viewChoice.addEventListener("change", () => {
     app.use((sitting) => (sitting.chosenView = /** @type {View} */ (viewChoice.value)));
@@ -52,12 +64,16 @@ export function listenToHistory(app) {
   });
 }
 
-/** @type {(sitting: Sitting, tiles: Tiles) => void} */
-export function drawHistory({ game: { plies }, ply, view, hasChoiceOfView, awaited, review }, tiles) {
+/** @type {(sitting: Sitting, review: Review | null, tiles: Tiles) => void} */
+export function drawHistory({ game: { plies }, ply, view, hasChoiceOfView, awaited, study }, review, tiles) {
   find("history").inert = Boolean(awaited);
-  Object.assign(slider, { max: plies.length, value: ply, ariaValueText: `move ${ply} of ${plies.length}` });
-  for (const id of ["first", "back"]) enable(id, ply > 0, "This is the first position.");
-  for (const id of ["forward", "latest"]) enable(id, ply < plies.length, "This is the latest position.");
+  Object.assign(slider, {
+    max: plies.length,
+    value: ply,
+    ariaValueText: t("headline.ply", { ply, plies: plies.length }),
+  });
+  for (const id of ["first", "back"]) enable(id, ply > 0 || Boolean(study?.trial), t("history.at-first"));
+  for (const id of ["forward", "latest"]) enable(id, ply < plies.length, t("history.at-latest"));
   find("view-choice").hidden = !hasChoiceOfView;
   viewChoice.value = view;
 
@@ -65,7 +81,7 @@ export function drawHistory({ game: { plies }, ply, view, hasChoiceOfView, await
   const first = Math.max(ply - REACH - (ply % 2), 0);
   const near = plies.slice(first, ply + REACH);
   const list = find("moves");
-  const marks = near.map((_, index) => review?.verdicts.get(first + index)?.mark);
+  const marks = near.map((_, index) => review?.plies[first + index]?.mark);
   fill(list, [first, near, marks, tiles], () =>
     near.map((it, index) => entry(it, first + index + 1, marks[index], tiles)),
   );
@@ -76,12 +92,17 @@ export function drawHistory({ game: { plies }, ply, view, hasChoiceOfView, await
   list.scrollTop = item instanceof HTMLElement ? item.offsetTop - list.clientHeight / 2 : 0;
 }
 
-/** @type {(ply: Ply, number: number, mark: Mark | undefined, tiles: Tiles) => HTMLElement} */
+/** @type {(ply: Ply, number: number, mark: Mark | null | undefined, tiles: Tiles) => HTMLElement} */
 function entry(ply, number, mark, tiles) {
   const attack = attackIn(ply);
-  const move = squaresOf(ply.move).join(attack ? "×" : "–") || ply.move;
-  const item = make("li", `by-${ply.side}`, make("span", "quiet", `${number}`), make("span", "", move));
-  if (mark) item.append(Object.assign(make("b", mark, SIGNS[mark]), { title: mark }));
+  const move = pathOf(ply.move, attack ? "×" : "–");
+  const item = make(
+    "li",
+    `by-${ply.side}`,
+    make("span", "quiet", formats.number(number)),
+    make("span", "", make("bdi", "", move)),
+  );
+  if (mark) item.append(signOf(mark));
   if (attack) item.append(tiles.draw(ply.side, attack.attacker), tiles.draw(other(ply.side), attack.defender));
   return Object.assign(item, { value: number, title: storyOf(ply) });
 }

@@ -1,6 +1,7 @@
 // What is known of the piece that the player points at: for a face-down one, the odds and the engine's beliefs.
 
-import { capital, factsOf, nameOf, percent } from "../words.js";
+import { formats, t } from "../messages.js";
+import { factsOf, whereIs, withCommas } from "../words.js";
 import { fill, find, make } from "./dom.js";
 import { spotOf } from "./pointer.js";
 
@@ -38,9 +39,13 @@ export class Inspector {
       squares.addEventListener(type, ({ target }) => look(spotOf(target)?.square));
     }
     squares.addEventListener("pointerleave", ({ pointerType }) => pointerType === "mouse" && clearTimeout(timer));
-    // On a small screen the odds lie over the panel, until the player taps elsewhere.
+    // On a small screen the odds lie over the other half of the board, until the next tap.
     document.addEventListener("click", ({ target }) => {
-      find("inspector").classList.toggle("tapped", Boolean(spotOf(target)?.square));
+      const square = target instanceof Element ? target.closest(".square:not(.target)") : null;
+      const half = square?.classList.contains("far") ? "far" : "near";
+      const { dataset } = find("inspector");
+      const isAgain = spotOf(target)?.square === this.#square && dataset.tapped;
+      dataset.tapped = square && !isAgain ? half : "";
     });
   }
 
@@ -51,7 +56,7 @@ export class Inspector {
     const isAsked = figure && !figure.revealed && !sitting.clash && (!figure.rank || sitting.hasChoiceOfView);
     const { odds, beliefs } = isAsked ? this.#chances(sitting, figure.square) : { odds: [], beliefs: [] };
     fill(find("inspector"), [figure, odds, beliefs, tiles], () => {
-      if (!figure) return [make("p", "quiet", "Point at a hidden piece, or tap it, to see what it could be.")];
+      if (!figure) return [make("p", "quiet", t("odds.help"))];
       if (odds.length > 0) return [titleOf(figure), chart(figure.side, { odds, beliefs }, tiles)];
       return [titleOf(figure), make("div", "portrait", tiles.draw(figure.side, figure.rank))];
     });
@@ -59,7 +64,8 @@ export class Inspector {
 
   /** @type {(sitting: Sitting, square: Square) => Chances} */
   #chances(sitting, square) {
-    const { game, ply, engine, mayAskEngine } = sitting;
+    const { mayAskEngine } = sitting;
+    const { game, ply, engine } = sitting.shown;
     const key = `${square} ${ply} ${mayAskEngine}`;
     if (key === this.#asked.key && game === this.#asked.game) return this.#asked;
     const asked = (this.#asked = { key, game, odds: [], beliefs: [] });
@@ -75,26 +81,27 @@ export class Inspector {
 
 /** @type {(figure: Figure) => HTMLElement} */
 function titleOf(figure) {
-  const name = make("strong", "", `${capital(nameOf(figure))} on ${figure.square}`);
-  return make("p", "", name, " ", make("span", "quiet", factsOf(figure).join(", ")));
+  const name = make("strong", "", whereIs(figure));
+  return make("p", "", name, " ", make("span", "quiet", withCommas(factsOf(figure))));
 }
 
 /** @type {(side: Side, chances: Chances, tiles: Tiles) => HTMLElement} */
 function chart(side, { odds, beliefs }, tiles) {
-  /** @type {(name: string, title: string, chances: Chance[]) => HTMLElement} */
-  function row(name, title, chances) {
+  /** @type {(kind: string, name: string, title: string, chances: Chance[]) => HTMLElement} */
+  function row(kind, name, title, chances) {
     const cells = chances.map(({ share }) => {
-      const cell = make("td", "", percent(share));
+      const cell = make("td", "", formats.percent(share));
       cell.style.setProperty("--share", `${share}`);
       return cell;
     });
-    return make("tr", name.toLowerCase(), Object.assign(make("th", "", name), { scope: "row", title }), ...cells);
+    return make("tr", kind, Object.assign(make("th", "", name), { scope: "row", title }), ...cells);
   }
   const heads = odds.map(({ rank }) =>
-    Object.assign(make("th", "", tiles.draw(side, rank), make("span", "spoken", rank)), { title: rank }),
+    Object.assign(make("th", "", tiles.draw(side, rank), make("span", "spoken", formats.rank(rank))), {
+      title: formats.rank(rank),
+    }),
   );
-  const rows = [make("tr", "", make("td", ""), ...heads), row("Odds", "By counting what is left", odds)];
-  if (beliefs.length > 0)
-    rows.push(row("Belief", "The engine's guess, from where it began and how it has behaved", beliefs));
+  const rows = [make("tr", "", make("td", ""), ...heads), row("odds", t("odds.odds"), t("odds.odds-help"), odds)];
+  if (beliefs.length > 0) rows.push(row("belief", t("odds.belief"), t("odds.belief-help"), beliefs));
   return make("table", "chances", ...rows);
 }

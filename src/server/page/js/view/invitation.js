@@ -1,7 +1,11 @@
 // The links of a table.
 
+import { ROOT } from "../address.js";
+import { t } from "../messages.js";
 import { site } from "../shelf.js";
 import { Remote } from "../sitting/remote.js";
+import { preferences } from "../storage.js";
+import { clockOf } from "../words.js";
 import { confirm, fill, find, onClick, typed, write } from "./dom.js";
 
 /** @import { App } from "../app.js" */
@@ -9,6 +13,8 @@ import { confirm, fill, find, onClick, typed, write } from "./dom.js";
 
 const LINKS = ["invite", "watch", "seat"];
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
+
+const nameField = typed("own-name", HTMLInputElement);
 
 /** @param {App} app */
 export function listenToInvitation(app) {
@@ -23,46 +29,59 @@ export function listenToInvitation(app) {
             () => false,
           )
         : document.execCommand("copy");
-      write("copied", isCopied ? "Copied." : "The link is selected: copy it by hand.");
+      write("copied", t(isCopied ? "links.copied" : "links.selected"));
     });
   }
   onClick("invite-anew", () => app.use(inviteAnew));
+  find("rename").addEventListener("submit", (event) => {
+    event.preventDefault();
+    const name = nameField.value.trim();
+    preferences.change({ name });
+    app.use((it) => it instanceof Remote && it.rename(name));
+  });
 }
 
 /** @param {Sitting} sitting */
 async function inviteAnew(sitting) {
-  const detail = "The old link stops working, and whoever took it loses the seat.";
-  if (sitting instanceof Remote && (await confirm("Make a new invitation?", "Make it", detail))) sitting.inviteAnew();
+  if (!(sitting instanceof Remote)) return;
+  if (await confirm(t("links.anew-question"), t("links.anew-yes"), t("links.anew-detail"))) sitting.inviteAnew();
 }
 
 /** @param {Sitting} sitting */
 export function drawInvitation(sitting) {
   const { ticket } = sitting.note;
-  const remote = sitting instanceof Remote ? sitting : null;
-  find("from-position").hidden = !remote?.beganFromPosition || sitting.isOver;
   const card = typed("invitation", HTMLDetailsElement);
-  card.hidden = !ticket || sitting.seat === "public";
-  if (!ticket || card.hidden) return;
-  const mayInvite = Boolean(ticket.invite && remote?.mayInviteAnew);
-  const isWanted = mayInvite && !ticket.isTaken;
+  find("from-position").hidden = !(sitting instanceof Remote && sitting.beganFromPosition) || sitting.isOver;
+  card.hidden = !(sitting instanceof Remote) || sitting.seat === "public";
+  if (!ticket || !(sitting instanceof Remote) || sitting.seat === "public" || !sitting.opponent) return;
+  const { table, clocks, seat, opponent, isInvitationOpen, isOver, mayInviteAnew } = sitting;
+  const isFree = table[opponent].free;
+  const isWanted = isFree && !isOver && Boolean(ticket.invite);
   // Links are put together here, since the server's address may have changed since they were made.
   /** @type {Record<string, string | false | undefined>} */
   const links = {
-    invite: isWanted && `${site.base}/${ticket.invite}/`,
+    invite: ticket.invite && (!isFree || (isWanted && isInvitationOpen)) && `${site.base}/${ticket.invite}/`,
     watch: ticket.watch && `${site.base}/${ticket.watch}/`,
-    seat: site.access === "link" && `${location.origin}${location.pathname}#key=${ticket.key}`,
+    seat: site.access === "link" && `${ROOT}#key=${ticket.key}`,
   };
+  write("invite-label", isFree ? t("links.invite") : t("links.taken", { who: sitting.who(opponent) }));
+  card.classList.toggle("wanted", isWanted);
+  find("invite-cancelled").hidden = !isWanted || isInvitationOpen;
+  const patience = t(clocks?.control ? "terms.patience-clock" : "terms.patience", { time: table.patience });
+  write("terms", `${clockOf(clocks?.control ?? null)}. ${patience}`);
+  const name = table[seat].name ?? "";
+  if (nameField.defaultValue !== name) nameField.value = nameField.defaultValue = name;
   for (const name of LINKS) {
     const field = typed(`${name}-link`, HTMLInputElement);
     find(`${name}-row`).hidden = !links[name];
     if (field.value !== links[name]) field.value = links[name] || "";
   }
-  find("invite-anew").hidden = !mayInvite;
+  find("invite-anew").hidden = !mayInviteAnew;
   find("local-only").hidden = !ticket.watch || !LOOPBACK.test(new URL(site.base).hostname);
   // It opens and closes by itself only at a change, so that it stays as the player has left it.
   fill(find("invitation-title"), [isWanted, ticket.key, ticket.invite], () => {
     card.open = isWanted;
     write("copied", "");
-    return [isWanted ? "Invite your friend" : "Links"];
+    return [t(isWanted ? "links.invite-title" : "links.title")];
   });
 }

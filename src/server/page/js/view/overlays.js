@@ -1,17 +1,13 @@
 // What may lie on top of the board: a battle, the cover between friends, and the result.
 
+import { formats, t } from "../messages.js";
 import { attackIn, other } from "../protocol.js";
 import { capital, outcomeOf, reasonOf, storyOf, winnerOf } from "../words.js";
-import { enable, fill, find, make, write } from "./dom.js";
+import { fill, find, make, pause, write } from "./dom.js";
 
 /** @import { Attack, Side } from "../protocol.js" */
 /** @import { Sitting } from "../sitting/sitting.js" */
 /** @import { Tiles } from "./tile.js" */
-
-/** The cover cannot be lifted sooner, so that no slip of the hand that made the move can do it. */
-const COVER_MS = 600;
-
-let coverTimer = 0;
 
 /**
  * Both pieces of a battle, face to face.
@@ -20,12 +16,17 @@ let coverTimer = 0;
 export function duel(attack, tiles) {
   /** @type {(side: Side, rank: string, wins: boolean) => HTMLElement} */
   const fighter = (side, rank, wins) =>
-    make("div", `fighter ${wins ? "victor" : "fallen"}`, tiles.draw(side, rank), make("span", "", capital(rank)));
+    make(
+      "div",
+      `fighter ${wins ? "victor" : "fallen"}`,
+      tiles.draw(side, rank),
+      make("span", "", capital(formats.rank(rank))),
+    );
   return make(
     "div",
     "duel",
     fighter(attack.side, attack.attacker, attack.result === "win"),
-    make("span", "versus", "attacks"),
+    make("span", "versus", t("battle.attacks")),
     fighter(other(attack.side), attack.defender, attack.result === "loss"),
     make("strong", "", outcomeOf(attack)),
   );
@@ -39,20 +40,17 @@ export function drawBattle({ clash }, tiles) {
 
 /** @type {(sitting: Sitting, tiles: Tiles) => void} */
 export function drawCover({ awaited, game }, tiles) {
-  if (awaited && find("cover").hidden) {
-    enable("uncover", false);
-    clearTimeout(coverTimer);
-    coverTimer = setTimeout(() => enable("uncover", true), COVER_MS);
-  }
+  // No slip of the hand that made the move may lift it.
+  if (awaited && find("cover").hidden) pause("uncover");
   find("cover").hidden = !awaited;
   find("squares").inert = Boolean(awaited);
   if (!awaited) return;
   const last = game.plies.at(-1);
   const attack = attackIn(last);
   fill(find("cover-art"), [awaited, last], () => [attack ? duel(attack, tiles) : tiles.draw(awaited, null)]);
-  write("cover-title", `Pass the screen to ${capital(awaited)}`);
-  write("cover-story", last ? storyOf(last) : `${capital(other(awaited))}, look away.`);
-  write("uncover", `I am ${capital(awaited)}: show the board`);
+  write("cover-title", t("cover.title", { side: awaited }));
+  write("cover-story", last ? storyOf(last) : t("cover.look-away", { side: other(awaited) }));
+  write("uncover", t("cover.lift", { side: awaited }));
 }
 
 /** @type {(sitting: Sitting, tiles: Tiles, isWanted: boolean) => void} */
@@ -63,6 +61,6 @@ export function drawResult({ game: { status }, plan, seat }, tiles, isWanted) {
   const honoured = status.winner === "draw" ? ["red", "blue"] : [status.winner];
   const isOwn = plan.mode !== "friend" && status.winner === seat;
   fill(find("result-art"), honoured, () => honoured.map((side) => tiles.draw(side, "flag")));
-  write("result-title", isOwn ? "You win!" : winnerOf(status));
+  write("result-title", isOwn ? t("result.you-win") : winnerOf(status));
   write("result-reason", reasonOf(status));
 }

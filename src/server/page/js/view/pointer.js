@@ -1,6 +1,7 @@
 // Clicks, drags and keys on the board and on the spare pieces, passed on to the hand.
 
 import { Refusal } from "../errors.js";
+import { t } from "../messages.js";
 import { find } from "./dom.js";
 
 /** @import { App } from "../app.js" */
@@ -43,7 +44,7 @@ export function listenToPointer(app) {
   document.addEventListener("keydown", ({ key, target }) => {
     const [{ hand }, square] = [app, spotOf(target)?.square];
     if (key === "Escape") hand?.put(null);
-    else if (square && (key === "Delete" || key === "Backspace")) hand?.sitting.draft?.figures.delete(square);
+    else if (square && (key === "Delete" || key === "Backspace")) hand?.sitting.draft?.remove(square);
     else return;
     app.draw();
   });
@@ -89,7 +90,7 @@ export function listenToPointer(app) {
     const spot = type === "pointerup" ? spotOf(document.elementFromPoint(x, y)) : null;
     app.use((_, hand) => {
       hand.put(spot);
-      if (!spot && type === "pointerup") throw new Refusal("that is off the board, so the piece has gone back");
+      if (!spot && type === "pointerup") throw new Refusal(t("hand.off-board"));
     });
   }
   document.addEventListener("pointerup", release);

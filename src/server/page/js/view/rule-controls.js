@@ -1,6 +1,8 @@
 // A control for each rule key. They all read and write one field of `key=value` words, which the engine then judges.
 
-import { indexes, squareAt, wordOf } from "../protocol.js";
+import { formats, t } from "../messages.js";
+import { indexes, ranksOf, squareAt, wordOf } from "../protocol.js";
+import { nameOf } from "../words.js";
 import { fill, find, make, typed } from "./dom.js";
 import { Tiles } from "./tile.js";
 
@@ -43,6 +45,24 @@ export class RuleControls {
     find("bluearmy-counts").hidden = this.#value("bluearmy") === "same";
   }
 
+  /** @param {Rules} rules Hides the controls for pieces that these lack. */
+  hideIdle(rules) {
+    for (const label of find("controls").querySelectorAll("label")) {
+      const { needs } = label.dataset;
+      if (needs) label.hidden = !ranksOf(rules).includes(needs);
+    }
+  }
+
+  /** Lakes for the chosen board: the ruleset's own, the usual ones, or two in the middle. */
+  get #someLakes() {
+    const size = this.#value("size");
+    if (size === this.#baseValue("size") && this.#baseValue("lakes") !== "off") return this.#baseValue("lakes");
+    if (size === this.#full?.rules.size) return "on";
+    const [columns, rows] = size.split("x").map(Number);
+    const middle = [Math.floor((rows - 1) / 2), Math.floor(rows / 2)];
+    return [...new Set(middle.flatMap((row) => [1, columns - 2].map((column) => squareAt(column, row))))].join(",");
+  }
+
   /** @returns {Map<string, string>} */
   get #changes() {
     const words = text.value.toLowerCase().split(/\s+/).filter(Boolean);
@@ -80,7 +100,7 @@ export class RuleControls {
       // The lakes were drawn for the other board.
       this.#set("lakes", "off");
     } else if (control instanceof HTMLInputElement && control.type === "checkbox") {
-      const on = key === "bluearmy" ? this.#value("army") : "on";
+      const on = key === "bluearmy" ? this.#value("army") : key === "lakes" ? this.#someLakes : "on";
       this.#set(key, control.checked ? on : offOf(control));
     } else {
       this.#set(key, control.value);
@@ -101,7 +121,7 @@ export class RuleControls {
       squares.map((square) => {
         const box = Object.assign(make("input", ""), {
           type: "checkbox",
-          ariaLabel: `Lake on ${square}`,
+          ariaLabel: t("controls.lake", { square }),
           title: square,
         });
         box.dataset.lake = square;
@@ -117,9 +137,9 @@ export class RuleControls {
     fill(list, [full.army, tiles], () =>
       full.army.map(({ rank, glyph }) => {
         const count = Object.assign(make("input", ""), { type: "number", min: 0, name: glyph });
-        count.ariaLabel = `${rank}, ${side}`;
+        count.ariaLabel = nameOf({ side, rank });
         count.dataset.army = key;
-        return Object.assign(make("label", "", tiles.draw(side, rank), count), { title: rank });
+        return Object.assign(make("label", "", tiles.draw(side, rank), count), { title: formats.rank(rank) });
       }),
     );
     for (const count of list.querySelectorAll("input"))

@@ -1,9 +1,10 @@
 // The dialog that explains the rules.
 
 import { Engine } from "../engine.js";
+import { formats, t } from "../messages.js";
 import { ranksOf, ruleWords } from "../protocol.js";
-import { chaptersOf, fateOf, summaryOf } from "../rulebook.js";
-import { capital } from "../words.js";
+import { chaptersOf, summaryOf } from "../rulebook.js";
+import { rulesetOf } from "../words.js";
 import { find, make, typed, write } from "./dom.js";
 import { Tiles, armiesOf } from "./tile.js";
 
@@ -21,7 +22,7 @@ export async function openRules(given) {
     make("h3", "", title),
     make("ul", "points", ...sentences.map((sentence) => make("li", "", sentence))),
   ]);
-  write("rules-title", `The rules of this game: ${capital(rules.ruleset)}`);
+  write("rules-title", t("rules.title", { ruleset: rulesetOf(rules.ruleset) }));
   write("rules-summary", summaryOf(rules));
   find("rules-armies").replaceChildren(...armiesOf(rules, tiles));
   find("chapters").replaceChildren(...chapters);
@@ -33,10 +34,13 @@ export async function openRules(given) {
 function battleRows(ranks, battles, tiles) {
   /** @type {(side: "red" | "blue", rank: string, scope: string) => HTMLElement} */
   const head = (side, rank, scope) =>
-    Object.assign(make("th", "", tiles.draw(side, rank), make("span", "spoken", rank)), { scope, title: rank });
+    Object.assign(make("th", "", tiles.draw(side, rank), make("span", "spoken", formats.rank(rank))), {
+      scope,
+      title: formats.rank(rank),
+    });
   /** @type {(battle: Battle) => HTMLElement} */
   function cell(battle) {
-    const title = fateOf(battle, (rank) => rank);
+    const title = t(`fate.${battle.result}`, { attacker: battle.attacker, defender: battle.defender });
     return Object.assign(make("td", battle.result, SIGNS[battle.result]), { title, ariaLabel: title });
   }
   const rows = ranks.flatMap((rank) => {

@@ -1,8 +1,9 @@
 // Draws the whole page from the game in hand, and keeps the keyboard's focus somewhere useful.
 
 import { sizeOf, squaresIn, squaresOf } from "../protocol.js";
-import { drawActions, offerTo } from "./actions.js";
+import { drawActions } from "./actions.js";
 import { Board } from "./board.js";
+import { drawChat } from "./chat.js";
 import { find } from "./dom.js";
 import { drawEditor } from "./editor.js";
 import { drawTab } from "./header.js";
@@ -13,8 +14,9 @@ import { drawInvitation } from "./invitation.js";
 import { drawLosses } from "./losses.js";
 import { drawBattle, drawCover, drawResult } from "./overlays.js";
 import { drawPlayers } from "./players.js";
-import { arrowsOf, drawReview } from "./review.js";
 import { drawSetup } from "./setup.js";
+import { arrowsOf, drawStudy, reviewOnShow } from "./study.js";
+import { drawOffers } from "./table.js";
 import { Tiles } from "./tile.js";
 
 /** @import { Game } from "../game.js" */
@@ -65,18 +67,20 @@ export class Screen {
     this.#board.draw(this.#scene(hand, tiles));
     drawBattle(sitting, tiles);
     drawCover(sitting, tiles);
-    drawResult(sitting, tiles, this.showsResult && sitting.cursor === null);
-    drawTab(sitting, Boolean(offerTo(sitting)));
+    drawResult(sitting, tiles, this.showsResult && sitting.cursor === null && !sitting.study);
+    drawTab(sitting);
     drawPlayers(sitting);
     drawHeadline(sitting, tiles);
     drawActions(sitting);
+    drawOffers(sitting);
+    drawChat(sitting);
     drawInvitation(sitting);
     drawSetup(hand, tiles);
     drawEditor(hand, tiles);
-    drawReview(sitting);
+    drawStudy(sitting);
     this.#inspector.draw(hand, tiles);
     drawLosses(sitting, tiles);
-    drawHistory(sitting, tiles);
+    drawHistory(sitting, reviewOnShow(sitting), tiles);
 
     // No button is ever handed the focus, since a key that is pressed twice would then press it.
     if (focused?.closest("#console, dialog[open]")) return;
@@ -86,17 +90,19 @@ export class Screen {
 
   /** @type {(hand: Hand, tiles: Tiles) => Scene} */
   #scene(hand, tiles) {
-    const { game, plan, view, seat, draft, ply, hint, clash, mover, awaited } = hand.sitting;
+    const { shown, plan, view, seat, draft, suggestion, clash, mover, awaited } = hand.sitting;
+    const { game, ply } = shown;
     if (view === "red" || view === "blue") this.#bottom = view;
     else if (plan.mode === "friend") this.#bottom = awaited ?? this.#bottom;
-    else this.#bottom = seat === "public" ? "red" : seat;
+    else if (seat !== "public") this.#bottom = seat;
+    else this.#bottom = plan.mode === "computer" ? plan.side : "red";
     const { figures } = hand;
     const size = sizeOf(game.rules);
     const marks = {
       held: hand.held?.square ? [hand.held.square] : [],
       target: hand.targets,
       last: squaresOf(game.plies[ply - 1]?.move ?? ""),
-      hint: mover ? squaresOf(hint ?? "") : [],
+      hint: squaresOf(suggestion ?? ""),
       clash: clash ? [clash.from, clash.to] : [],
       liftable: [...figures.values()].filter(({ side }) => draft || side === mover).map(({ square }) => square),
       barred: draft && plan.mode !== "editor" ? squaresIn(size).filter((square) => draft.objectionTo(square)) : [],

@@ -2,7 +2,9 @@
 
 import { Refusal } from "../errors.js";
 import { favouritesFor, fitOf } from "../favourites.js";
+import { formats, t } from "../messages.js";
 import { newName, shelve } from "../shelf.js";
+import { nameOf } from "../words.js";
 import { confirm, enable, fill, find, make, onClick, typed, write } from "./dom.js";
 
 /** @import { App } from "../app.js" */
@@ -24,9 +26,15 @@ export function listenToSetup(app) {
       sitting.act(() => draft && draft === sitting.draft && action(draft, sitting));
     });
   }
-  onClick("shuffle", () => edit((draft) => draft.shuffle()));
+  /** @param {(draft: Draft) => unknown} action The question is asked first, since news of a table must not wait for it. */
+  async function replace(action) {
+    const isAtStake = app.sitting?.draft?.isHandMade;
+    if (!isAtStake || (await confirm(t("setup.replace"), t("setup.replace-yes"), t("setup.replace-detail"))))
+      edit(action);
+  }
+  onClick("shuffle", () => replace((draft) => draft.shuffle()));
   onClick("fill", () => edit((draft) => draft.fill()));
-  onClick("clear", () => edit((draft) => draft.figures.clear()));
+  onClick("clear", () => replace((draft) => draft.clear()));
   onClick("ready", () => edit(handIn));
   find("keep").addEventListener("submit", (event) => {
     event.preventDefault();
@@ -34,8 +42,9 @@ export function listenToSetup(app) {
   });
   find("favourites").addEventListener("click", ({ target }) => {
     const { use, forget, name } = target instanceof HTMLElement ? target.dataset : {};
-    if (use) edit((draft) => draft.load(use));
-    if (forget) edit(async () => (await confirm(`Delete the setup “${name}”?`, "Delete")) && shelve(forget, null));
+    if (use) replace((draft) => draft.load(use));
+    if (forget)
+      edit(async () => (await confirm(t("delete.question", { name }), t("delete.yes"))) && shelve(forget, null));
   });
 }
 
@@ -50,24 +59,25 @@ function offered(draft, { plan }) {
 
 /** @type {(draft: Draft, sitting: Sitting) => Promise<void>} */
 async function handIn(draft, sitting) {
-  const detail = "None of your pieces could make a move, so you would lose at once.";
-  if (!(await draft.isWalledIn()) || (await confirm("Your army is walled in", "Play it anyway", detail)))
-    sitting.submit();
+  const detail = t("setup.walled-in-detail");
+  if (!(await draft.isWalledIn()) || (await confirm(t("setup.walled-in"), t("setup.anyway"), detail))) sitting.submit();
 }
 
 /** @type {(draft: Draft, sitting: Sitting) => Promise<void>} */
 async function keep(draft, sitting) {
-  if (draft.missing > 0) throw new Refusal("place every piece before you keep the setup");
+  if (draft.missing > 0) throw new Refusal(t("setup.place-all"));
   const [kept, rows] = [offered(draft, sitting), await draft.rows()];
   const itemNamed = (/** @type {string} */ name) => kept.find(([, favourite]) => favourite.name === name)?.[0];
   let name = nameField.value.trim();
   const twin = kept.find(([, favourite]) => favourite.rows === rows);
-  if (twin && !name) throw new Refusal(`this setup is already kept, as “${twin[1].name}”`);
+  if (twin && !name) throw new Refusal(t("setup.twin", { name: twin[1].name }));
   const replaced = itemNamed(name);
-  if (replaced && !(await confirm(`Replace the setup “${name}”?`, "Replace"))) return;
-  for (let number = 1; !name; number++) name = itemNamed(`Setup ${number}`) ? "" : `Setup ${number}`;
+  if (replaced && !(await confirm(t("setup.overwrite", { name }), t("setup.replace-yes")))) return;
+  for (let number = 1; !name; number++)
+    name = itemNamed(t("setup.numbered", { number })) ? "" : t("setup.numbered", { number });
   const { rules, side } = draft;
   await shelve(replaced ?? newName(), { kind: "setup", fits: fitOf(rules, side), name, rows, side });
+  draft.isHandMade = false;
   nameField.value = "";
 }
 
@@ -82,9 +92,9 @@ export function drawSetup(hand, tiles) {
     return;
   }
   drawSpares(find("spares"), draft, hand, tiles);
-  write("spares-title", draft.missing > 0 ? `${draft.missing} left to place` : "All placed");
-  enable("ready", draft.missing === 0, "Place every piece first, or choose “Fill the rest”.");
-  enable("fill", draft.missing > 0, "Every piece is placed.");
+  write("spares-title", draft.missing > 0 ? t("setup.left", { number: draft.missing }) : t("setup.all-placed"));
+  enable("ready", draft.missing === 0, t("setup.place-all"));
+  enable("fill", draft.missing > 0, t("setup.nothing-to-fill"));
   const kept = offered(draft, sitting);
   fill(find("favourites"), kept, () => kept.map(entry));
 }
@@ -99,7 +109,7 @@ export function drawSpares(tray, draft, hand, tiles) {
       "",
       tiles.draw(side, rank),
       make("span", "tally"),
-      make("small", "", rank ?? "unknown"),
+      make("small", "", rank ? formats.rank(rank) : ""),
     );
     Object.assign(spare.dataset, { spare: index, kind: `${side} ${rank ?? "unknown"}` });
     return spare;
@@ -108,17 +118,20 @@ export function drawSpares(tray, draft, hand, tiles) {
   for (const [index, spare] of tray.querySelectorAll("button").entries()) {
     const [count, isHeld] = [draft.spare(kinds[index]), hand.held?.spare === index];
     spare.className = `${count > 0 ? "liftable" : "none"} ${isHeld ? "held" : ""}`;
-    Object.assign(spare, { ariaLabel: `${spare.dataset.kind}, ${count} to place`, ariaPressed: `${isHeld}` });
+    Object.assign(spare, {
+      ariaLabel: t("setup.spare", { piece: nameOf(kinds[index]), number: count }),
+      ariaPressed: `${isHeld}`,
+    });
     const tally = spare.querySelector(".tally");
-    if (tally) fill(tally, count, () => [count > 0 ? `${count}` : ""]);
+    if (tally) fill(tally, count, () => [count > 0 ? formats.number(count) : ""]);
   }
 }
 
 /** @type {(item: [string, Favourite]) => HTMLElement} */
 function entry([item, { name, rows }]) {
-  const [use, forget] = [make("button", "", name), make("button", "", "×")];
+  const [use, forget] = [Object.assign(make("button", "", name), { dir: "auto" }), make("button", "", "×")];
   use.dataset.use = rows;
   Object.assign(forget.dataset, { forget: item, name });
-  forget.ariaLabel = `Delete ${name}`;
+  forget.ariaLabel = t("delete.label", { name });
   return make("li", "", use, forget);
 }

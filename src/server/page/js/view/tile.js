@@ -1,12 +1,25 @@
 // The picture of a piece.
 
+import { ROOT } from "../address.js";
+import { formats, t } from "../messages.js";
 import { preferences } from "../storage.js";
-import { make, shape } from "./dom.js";
+import { find, make, shape } from "./dom.js";
 
 /** @import { Rules, Side, Troop } from "../protocol.js" */
 
+/** Puts the pieces' pictures into the page, so that a piece can be drawn while the server is down. */
+export function loadArt() {
+  return new Promise((resolve, reject) => {
+    // The page's policy forbids making a document from a string, but a request may give one.
+    const request = Object.assign(new XMLHttpRequest(), { onerror: reject });
+    request.onload = () => resolve(find("art").append(request.responseXML?.documentElement ?? ""));
+    request.open("GET", new URL("art/pieces.svg", ROOT));
+    request.send();
+  });
+}
+
 /** @type {(...symbols: string[]) => SVGElement} Layers of `pieces.svg`, the lowest first. */
-const art = (...symbols) => shape("svg", {}, ...symbols.map((it) => shape("use", { href: `art/pieces.svg#${it}` })));
+const art = (...symbols) => shape("svg", {}, ...symbols.map((it) => shape("use", { href: `#${it}` })));
 
 /** Draws the pieces of both armies, numbered as the player likes. */
 export class Tiles {
@@ -21,7 +34,7 @@ export class Tiles {
 
   /** @type {(rank: string) => string} With the number that its piece bears, if that is one. */
   name(rank) {
-    return /\d/.test(this.glyphs[rank]) ? `${rank} (${this.glyphs[rank]})` : rank;
+    return /\d/.test(this.glyphs[rank]) ? t("piece.numbered", { rank, glyph: this.glyphs[rank] }) : formats.rank(rank);
   }
 
   /** @type {(side: Side, rank: string | null) => HTMLElement} Without a rank it is the piece's back. */
@@ -38,11 +51,15 @@ export function armiesOf({ army, bluearmy }, tiles) {
   /** @type {(troops: Troop[], side: Side, ariaLabel: string) => HTMLElement} */
   function list(troops, side, ariaLabel) {
     const items = troops.map(({ rank, count }) => {
-      const parts = [tiles.draw(side, rank), make("span", "tally", `×${count}`), make("span", "spoken", ` ${rank}`)];
-      return Object.assign(make("li", "", ...parts), { title: rank });
+      const parts = [
+        tiles.draw(side, rank),
+        make("span", "tally", `×${formats.number(count)}`),
+        make("span", "spoken", ` ${formats.rank(rank)}`),
+      ];
+      return Object.assign(make("li", "", ...parts), { title: formats.rank(rank) });
     });
     return Object.assign(make("ul", "troops", ...items), { ariaLabel });
   }
-  if (!bluearmy) return [list(army, "red", "Each side's army")];
-  return [list(army, "red", "Red's army"), list(bluearmy, "blue", "Blue's army")];
+  if (!bluearmy) return [list(army, "red", t("army.both"))];
+  return [list(army, "red", t("army.of", { side: "red" })), list(bluearmy, "blue", t("army.of", { side: "blue" }))];
 }
