@@ -1,7 +1,10 @@
 // The page's true address, and what the address bar shows in its place.
 
 /** It ends in the token or a link's secret. Nothing may be fetched relative to the address bar, which lacks the token. */
-export const ROOT = new URL("..", import.meta.url);
+export const ROOT = new URL(".", location.href);
+
+/** Where the page's files are. A server names a folder for its edition of them, so that a browser may keep them. */
+export const FILES = new URL("..", import.meta.url);
 
 /** Only this tab keeps the way back, for `door.js`. Local storage would hand it to the next program on this port. */
 export function hideToken() {

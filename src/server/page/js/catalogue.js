@@ -3,7 +3,7 @@
 /** @typedef {Record<string, unknown> & { count?: number, context?: string }} Values */
 
 /** @type {[string, number][]} Each with its milliseconds. */
-export const UNITS = [
+const UNITS = [
   ["day", 86_400_000],
   ["hour", 3_600_000],
   ["minute", 60_000],

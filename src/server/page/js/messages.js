@@ -1,6 +1,6 @@
 // The player's language. All that the page says comes from its catalogue, in `messages/`.
 
-import { ROOT } from "./address.js";
+import { FILES } from "./address.js";
 import { Catalogue } from "./catalogue.js";
 import { preferences } from "./storage.js";
 
@@ -12,7 +12,7 @@ export const LANGUAGES = { en: { name: "English", direction: "ltr" }, fa: { name
 const wanted = [preferences.read().language, ...navigator.languages.map((tag) => tag.split("-")[0])];
 export const language = wanted.find((it) => it && Object.hasOwn(LANGUAGES, it)) ?? "en";
 
-const response = await fetch(new URL(`messages/${language}.json`, ROOT));
+const response = await fetch(new URL(`messages/${language}.json`, FILES));
 const catalogue = new Catalogue(language, LANGUAGES[language].direction, await response.json());
 
 export const { formats } = catalogue;

@@ -1,6 +1,6 @@
 // The buttons at the top that need no module of their own, and the sign in the browser's tab.
 
-import { ROOT, startAfresh } from "../address.js";
+import { FILES, startAfresh } from "../address.js";
 import { t } from "../messages.js";
 import { Remote } from "../sitting/remote.js";
 import { preferences } from "../storage.js";
@@ -12,7 +12,7 @@ import { openRules } from "./rules.js";
 /** @import { Sitting } from "../sitting/sitting.js" */
 
 /** @param {string} path */
-const showIcon = (path) => find("icon").setAttribute("href", new URL(path, ROOT).href);
+const showIcon = (path) => find("icon").setAttribute("href", new URL(path, FILES).href);
 
 /** @param {App} app */
 export function listenToHeader(app) {

@@ -1,6 +1,6 @@
 // The picture of a piece.
 
-import { ROOT } from "../address.js";
+import { FILES } from "../address.js";
 import { formats, t } from "../messages.js";
 import { preferences } from "../storage.js";
 import { find, make, shape } from "./dom.js";
@@ -13,7 +13,7 @@ export function loadArt() {
     // The page's policy forbids making a document from a string, but a request may give one.
     const request = Object.assign(new XMLHttpRequest(), { onerror: reject });
     request.onload = () => resolve(find("art").append(request.responseXML?.documentElement ?? ""));
-    request.open("GET", new URL("art/pieces.svg", ROOT));
+    request.open("GET", new URL("art/pieces.svg", FILES));
     request.send();
   });
 }
