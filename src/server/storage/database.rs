@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::{Connection, OpenFlags, OptionalExtension};
 
 use super::folder::{self, FILE, LOG_FILE, LockedFolder};
 use super::rows::TableId;
@@ -159,8 +159,8 @@ impl Database {
 
     /// The highest id that a table has ever had.
     pub(in crate::server) fn last_table(&self) -> Result<TableId, Error> {
-        let query = "SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'tables'";
-        Ok(self.connection.query_row(query, [], |row| row.get(0))?)
+        let query = "SELECT seq FROM sqlite_sequence WHERE name = 'tables'";
+        Ok(self.connection.query_row(query, [], |row| row.get(0)).optional()?.unwrap_or(0))
     }
 
     /// Where the timeline stood at the last commit.
@@ -188,7 +188,7 @@ impl Database {
 /// A database that is not ours is refused untouched.
 fn check_version(connection: &Connection) -> Result<i32, Error> {
     let version = connection.pragma_query_value(None, "user_version", |row| row.get(0))?;
-    let is_empty = connection.query_row("SELECT count(*) = 0 FROM sqlite_schema", [], |row| row.get(0))?;
+    let is_empty = !connection.prepare("SELECT 1 FROM sqlite_schema")?.exists([])?;
     match (version, is_empty) {
         (0, true) => Err(Error::Empty),
         (1..=VERSION, false) => Ok(version),

@@ -191,6 +191,9 @@ pub(crate) fn note_connected(db: &Connection, name: Name) -> Result<()> {
 
 /// A server that starts has no connections.
 pub(super) fn note_all_left(db: &Connection) -> Result<()> {
+    if !has_any(db)? {
+        return Ok(());
+    }
     execute(db, "UPDATE sessions SET left_at = (SELECT now FROM server) WHERE left_at IS NULL", &[])
 }
 
@@ -199,7 +202,7 @@ pub(crate) fn remove(db: &Connection, name: Name) -> Result<()> {
 }
 
 pub(crate) fn has_any(db: &Connection) -> Result<bool> {
-    db.prepare("SELECT 1 FROM sessions")?.exists([])
+    db.prepare_cached("SELECT 1 FROM sessions")?.exists([])
 }
 
 pub(crate) fn expire(db: &Connection, now: Duration) -> Result<()> {
