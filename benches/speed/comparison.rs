@@ -83,8 +83,11 @@ pub fn memory(engines: &Engines) -> bool {
     keeps_up("KiB", engines.each_ref().map(|engine| least(engine) * 1024.0))
 }
 
+/// Nearly all of a match is its searches. Two versions would play different games, so both get the same positions.
 pub fn matches(engines: &Engines) -> bool {
-    count(engines, |engine| patient(matches::command(engine, BUILT_IN, 2, 2)))
+    let game = games::script(games::USUAL_PLIES, &mut games::dice());
+    let script = file(&format!("setoption Seed 1\n{}", game.replace("\nmove ", "\ngo nodes 5000\nmove ")));
+    count(engines, |engine| referee_by(engine, &script))
 }
 
 pub fn short_games(engines: &Engines) -> bool {

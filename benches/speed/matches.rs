@@ -15,7 +15,7 @@ const SHORT_GAMES: u32 = 300;
 pub const SHORT_NODES: u64 = 50;
 
 /// A match that `host` runs, with `player` on both sides. A seed and a node limit make it the same games every time.
-pub fn command(host: &Path, player: &str, games: usize, concurrency: usize) -> Command {
+fn command(host: &Path, player: &str, games: usize, concurrency: usize) -> Command {
     let mut command = Command::new(host);
     command.args(["match", player, player, "--rules", "classic maxplies=200", "--nodes", "5000", "--seed", "1"]);
     command.args(["--games", &games.to_string(), "--concurrency", &concurrency.to_string()]);

@@ -4,7 +4,7 @@ use super::{Game, Phase};
 use crate::game::{Move, MoveError, MoveList, Ply, Rank};
 
 /// The plies that a game makes room for at its first move. Until then it holds no memory beyond itself.
-const FIRST_ROOM: usize = 64;
+const FIRST_ROOM: usize = 32;
 
 impl Game {
     /// The moves of the side to move. There are none unless the game is being played and
