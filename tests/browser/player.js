@@ -93,7 +93,7 @@ export class Player {
 
   async start({ mode = "computer", side = "red", ruleset = "barrage", keys = "", clock = false, name } = {}) {
     const { page } = this;
-    await page.check(`[name=mode][value=${mode}]`);
+    await this.chooseMode(mode);
     if (mode === "computer" || mode === "link") await page.check(`[name=side][value=${side}]`);
     if (mode === "computer" || mode === "watch") await page.check('[name=level][value="1"]');
     await this.chooseRules(ruleset);
@@ -104,6 +104,12 @@ export class Player {
     await this.button("Start").click();
     await page.locator("#lobby").waitFor({ state: "hidden" });
     if (mode !== "watch") await this.settled();
+  }
+
+  /** The dialog makes its own choice as it opens, and `check` does not wait for a button that is checked already. */
+  async chooseMode(mode) {
+    await this.page.locator("#lobby").waitFor();
+    await this.page.check(`[name=mode][value=${mode}]`);
   }
 
   chooseRules(ruleset) {

@@ -203,7 +203,7 @@ scene("playing on from a ply, against a friend and against the computer", async 
     await player.study("unfinished", UNFINISHED);
     await player.press("Step forward");
     await player.button("Play on from here").click();
-    await page.check(`[name=mode][value=${mode}]`);
+    await player.chooseMode(mode);
     await player.button("Start").click();
     await player.sees("#cover-title", "Pass the screen to Blue");
     await player.reload();
