@@ -389,7 +389,9 @@ fn load_finds_a_file_beside_the_transcript_and_save_stays_in_the_scratch_folder(
 #[test]
 fn a_difference_in_a_long_line_is_pointed_at() {
     let arena = Arena::new();
-    let right = updated("> setup red auto\n> setup blue auto\n> position\n> setoption Format json\n> position\n");
+    let right = updated(
+        "> newgame classic\n> setup red auto\n> setup blue auto\n> position\n> setoption Format json\n> position\n",
+    );
     arena.write("a.txt", right.replace(" e7=b", " e7=r").replace(r#""square":"e7""#, r#""square":"e6""#));
     let (_, report) = test(&arena, &["--junit", "junit.xml", "a.txt"]);
     let changes: Vec<_> = report.lines().map(str::trim).filter(|line| line.starts_with(['-', '+'])).collect();
