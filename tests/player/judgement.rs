@@ -102,14 +102,31 @@ fn besiege(position: &str) -> (String, Vec<String>) {
 }
 
 #[test]
-fn saves_its_last_defuser_until_the_others_have_cleared_the_way() {
+fn wins_past_a_decoy_that_would_cost_its_last_defuser() {
     // The bomb on e9 is a decoy with guards beside it. The flag's own wall is met only later.
     let red = "a1=rF a2=rB b1=rB e7=rS+ d6=r1+ f6=r2+ c6=r3+ g6=r8+ h6=r8+ b6=r8+ i6=r7+ j6=r7+";
     let blue = "j10=bF i10=bB j9=bB e9=bB* e10=b6 d9=b7 f9=b8 a10=b8 b9=bB c10=bB";
     let (result, attacks) = besiege(&format!("{red} {blue}"));
     assert!(result.starts_with("red"), "{result} after {attacks:?}");
-    let first_by_spy = attacks.iter().position(|attack| attack.contains(" spy "));
-    assert!(first_by_spy.is_none_or(|first| first >= 3), "{attacks:?}");
+    assert!(!attacks.iter().any(|attack| attack.contains(" e9 spy ")), "{attacks:?}");
+}
+
+#[test]
+fn saves_its_last_defuser_until_the_others_have_cleared_the_way() {
+    // Four of the 25 pieces that move are behind bombs.
+    const WITHIN_REACH: usize = 21;
+    let mut session =
+        session("newgame basic maxplies=1000\nsetup red auto\nsetup blue BB45645645/B1B7837863/.B2B678.7./5FB8BS.8..");
+    let mut captured = 0;
+    loop {
+        let reply = accept(&mut session, "play nodes 100");
+        if reply.lines().any(|line| line.starts_with("attack") && line.split(' ').nth(4) == Some("spy")) {
+            break;
+        }
+        captured += reply.matches("remove blue").count();
+        accept(&mut session, "pass");
+    }
+    assert_eq!(captured, WITHIN_REACH);
 }
 
 #[test]
