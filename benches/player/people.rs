@@ -6,13 +6,11 @@ use std::path::Path;
 use std::{env, fs};
 
 use anyhow::{Context, Result};
-use stratego::{BattleResult, Computer, Game, Limits, Lines, Move, Rank, Record, Side, Viewer};
+use stratego::{BattleResult, Computer, Game, Lines, Move, Rank, Record, Review, Side, Viewer};
 
 /// The plies at which a game is scored: the first, and then one in so many, which is odd so that both sides are.
 const FIRST: usize = 25;
 const STRIDE: usize = 51;
-/// As in a review.
-const LIMITS: Limits = Limits::nodes(30_000);
 
 /// A sum and a count for each game, as the plies of one game are not independent.
 #[derive(Default)]
@@ -75,7 +73,8 @@ impl Figures {
     fn look(&mut self, computer: &Computer, game: &Game, played: Move, winner: Option<Side>) {
         let scores = || {
             let lines = Lines::best(1).and([played]);
-            let candidates = computer.analyse(&game.view(Viewer::Player(game.turn())), LIMITS, &lines, &mut ());
+            let view = game.view(Viewer::Player(game.turn()));
+            let candidates = computer.analyse(&view, Review::DEFAULT_LIMITS, &lines, &mut ());
             let own = candidates.iter().find(|it| it.played == played).expect("the move is legal");
             (candidates[0].score, own.score)
         };

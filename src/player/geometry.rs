@@ -9,6 +9,17 @@ pub(super) fn within(squares: Bitboard, steps: u8) -> Bitboard {
     (0..steps).fold(squares, |all, _| all | all.neighbours())
 }
 
+/// Some squares and all that can be reached from them over `passable` ones.
+pub(super) fn reachable(mut reached: Bitboard, passable: Bitboard) -> Bitboard {
+    loop {
+        let next = (reached.neighbours() & passable) - reached;
+        if next.is_empty() {
+            return reached;
+        }
+        reached |= next;
+    }
+}
+
 /// The squares in a straight line from any of `squares`: over `empty` ones, up to and with the first other.
 #[inline]
 pub(super) fn in_sight(squares: Bitboard, empty: Bitboard) -> Bitboard {

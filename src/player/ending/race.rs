@@ -6,7 +6,7 @@
 use super::position::Value;
 use super::sketch::{Figure, Sketch, is_barred};
 use crate::game::{BattleResult, Bitboard, Move, Rank, Side, View};
-use crate::player::geometry::in_sight;
+use crate::player::geometry::{in_sight, reachable};
 
 /// All the squares that some pieces could have reached by now.
 #[derive(Clone, Copy)]
@@ -41,11 +41,8 @@ impl Spread {
     }
 
     /// Where they could be at any time.
-    fn limit(mut self) -> Bitboard {
-        while (self.walkers.neighbours() & self.passable) - self.walkers != Bitboard::EMPTY {
-            self.walkers |= self.walkers.neighbours() & self.passable;
-        }
-        self.walkers
+    fn limit(self) -> Bitboard {
+        reachable(self.walkers, self.passable)
     }
 }
 
@@ -148,8 +145,6 @@ fn can_go_on(sketch: &Sketch<'_>, side: Side) -> bool {
         Some(limit) if !sketch.series[side].is_at(limit) => 3,
         Some(_) => return false,
     };
-    let room = |figure: &Figure| {
-        Spread { walkers: Bitboard::of(figure.square), scouts: Bitboard::EMPTY, passable: sketch.empty() }.limit()
-    };
+    let room = |figure: &Figure| reachable(Bitboard::of(figure.square), sketch.empty());
     sketch.of(side).any(|figure| figure.surely_moves() && room(figure).len() >= room_needed)
 }

@@ -105,8 +105,11 @@ impl<'a, 'h> Trial<'a, 'h> {
         if position.moves_to(rules, self.winner, Bitboard::ALL).all(|played| is_barred(rules, series, played)) {
             return Ok(false);
         }
+        if position.ending(rules).is_some() {
+            return Ok(true);
+        }
         for played in position.moves(rules) {
-            if position.ending(rules).is_none() && !self.wins_after(position, series, played)? {
+            if !self.wins_after(position, series, played)? {
                 return Ok(false);
             }
         }

@@ -1,14 +1,14 @@
 //! Sending each piece toward the battle that it would gain most by, however far off that is.
 
-use super::appetite;
 use super::duel::Duels;
 use super::route::{Ground, Routes};
 use super::siege::{STAKE, Siege};
+use super::{appetite, lot};
 use crate::game::{BattleResult, Bitboard, Rank, Square, View};
 use crate::player::geometry::in_sight;
 use crate::player::memory::Memory;
 use crate::player::tables::BySquare;
-use crate::player::world::{Unit, World, mix};
+use crate::player::world::{Unit, World};
 
 /// A piece's plan.
 struct Hunt {
@@ -53,8 +53,7 @@ impl Hunts {
             let Some(rank) = unit.ranks.only() else { continue };
             let origin = view.origin(square);
             let is_weak = rank >= Rank::Lieutenant && rank != world.known.rules.defuser();
-            let lot = f32::from(mix(seed ^ origin.index() as u64) as u8) / 256.0;
-            let bluffs = !unit.face_up && is_weak && lot < tuning.bluffers;
+            let bluffs = !unit.face_up && is_weak && lot(seed, origin) < tuning.bluffers;
             let kind = Kind { rank, face_up: unit.face_up, bluffs, pursuer: pursuer(world, square, unit) };
             let routes = kinds.iter().position(|&known| known == kind).unwrap_or_else(|| {
                 kinds.push(kind);

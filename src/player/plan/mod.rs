@@ -13,7 +13,7 @@ use siege::Siege;
 use super::maths::pow;
 use super::memory::Memory;
 use super::search::RootMove;
-use super::world::{Unit, World};
+use super::world::{Unit, World, mix};
 use crate::game::{BattleResult, Bitboard, Move, Rank, Square, View};
 
 pub(super) use guard::bounties;
@@ -105,4 +105,9 @@ fn exposure(world: &World<'_>, from: Square, to: Square) -> f32 {
         (false, true) => run + tuning.first_move_by_flag,
         (false, false) => run + tuning.first_move,
     }
+}
+
+/// A number from 0 up to 1 that a square keeps for as long as the seed stays the same.
+fn lot(seed: u64, square: Square) -> f32 {
+    f32::from(mix(seed ^ square.index() as u64) as u8) / 256.0
 }

@@ -3,9 +3,11 @@
 //! A piece that defuses a bomb is face up, and a hidden neighbour takes it. Against an enemy that sits behind its
 //! bombs, that ends all hope of a win. So the others clear what they can reach, and only then is the wall breached.
 
+use super::lot;
 use crate::game::{Bitboard, Rank, Square};
+use crate::player::geometry::reachable;
 use crate::player::tables::BySquare;
-use crate::player::world::{World, mix};
+use crate::player::world::World;
 
 /// The least chance of a flag with only bombs around it for which the defuser is saved.
 const SEALED: f32 = 0.25;
@@ -48,13 +50,16 @@ impl Siege {
         let bombs = such_foes(&|square| known.odds[square][Rank::Bomb] > 0.999);
         let sitters = foes - moved - bombs;
         let lurkers = sitters & world.summary.armed;
+        if lurkers.is_empty() {
+            return None;
+        }
         let guarded = lurkers.neighbours();
-        let field = spread(Bitboard::of(defuser), world.empty() | friends | moved);
+        let field = reachable(Bitboard::of(defuser), world.empty() | friends | moved);
         let front = field.neighbours() & foes;
 
         let is_done = (front & (sitters | (bombs - guarded))).is_empty() || quiet_plies > LONGEST_WAIT;
         let breach = choose_breach(world, (front & bombs & guarded).only_if(is_done), field, seed);
-        if lurkers.is_empty() || (is_done && breach.is_none()) {
+        if is_done && breach.is_none() {
             return None;
         }
         let unlikely_flags = lurkers - such_foes(&|square| known.odds[square][Rank::Flag] > 0.5);
@@ -72,14 +77,6 @@ impl Siege {
     }
 }
 
-/// All that can be reached from some squares over `open` ones.
-fn spread(mut reached: Bitboard, open: Bitboard) -> Bitboard {
-    while (reached.neighbours() & open) - reached != Bitboard::EMPTY {
-        reached |= reached.neighbours() & open;
-    }
-    reached
-}
-
 /// The wall with the best chance of a win, give or take a whim, so that no one setup can count on the choice.
 fn choose_breach(world: &World<'_>, walls: Bitboard, field: Bitboard, seed: u64) -> Option<Square> {
     let guesses: Vec<_> = walls.into_iter().map(|wall| (wall, flag_behind(world, wall, field))).collect();
@@ -89,8 +86,7 @@ fn choose_breach(world: &World<'_>, walls: Bitboard, field: Bitboard, seed: u64)
         let stays_put = |guard| world.unit(guard).map_or(1.0, |unit| world.chance(unit, |rank| !rank.can_move()));
         // If no guard takes the defuser, it has learned something and may choose again.
         let survives: f32 = guards.map(stays_put).product();
-        let whim = f32::from(mix(seed ^ wall.index() as u64) as u8) / 256.0;
-        survives * best_guess.sqrt() + (1.0 - survives) * guess + WHIM * whim
+        survives * best_guess.sqrt() + (1.0 - survives) * guess + WHIM * lot(seed, wall)
     };
     guesses.iter().max_by(|a, b| worth(a).total_cmp(&worth(b))).map(|&(wall, _)| wall)
 }
