@@ -191,9 +191,6 @@ pub(crate) fn note_connected(db: &Connection, name: Name) -> Result<()> {
 
 /// A server that starts has no connections.
 pub(super) fn note_all_left(db: &Connection) -> Result<()> {
-    if !has_any(db)? {
-        return Ok(());
-    }
     execute(db, "UPDATE sessions SET left_at = (SELECT now FROM server) WHERE left_at IS NULL", &[])
 }
 
