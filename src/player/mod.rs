@@ -1,10 +1,28 @@
 //! The computer player. It is handed a [`View`](crate::View), so it has no hidden rank to peek at.
 //!
-//! For each move it forms [`beliefs`] and [`values`]. The [`plan`]s give each move a bonus, the [`policy`]
-//! leans toward or against it, and the [`search`] adds what it makes of the move's tactics. Any time that is
-//! left goes to [`playout`]s of the best moves. The beliefs, the policy, the [`outlook`], the setups and the
-//! [`tuning`] of the rest are learned, and their [`weights`] are built in. An [`ending`] is solved, as far as it can
-//! be, before the search begins.
+//! Its networks and the [`tuning`] of its formulas are learned, and their [`weights`] are built in. An [`ending`] is
+//! solved, as far as it can be, before the search begins. Each move then takes these steps:
+//!
+//! 1. [`beliefs`] gives the chance of each rank for each face-down piece. One network judges how the piece has behaved.
+//!    Where a side filled four rows behind lakes, the formation network adds how people arrange a setup.
+//! 2. [`values`] gives each piece and each secret a worth. A piece is worth more the fewer pieces outrank it.
+//! 3. [`plan`] gives a bonus to moves that send a piece toward its best battle, keep guards nearer the flag than
+//!    intruders, or run from pursuers. The longer there is no battle, the more the player wants one, but it pays no
+//!    more than its lead and a spare piece or two. When it is well ahead or the enemy sits still, it saves its last
+//!    defuser until the others have cleared all that they can reach.
+//! 4. [`policy`], a network, leans toward or against each move, which can outweigh a small gap but hardly a large one.
+//! 5. [`search`] finds the material that each move gains, by alpha-beta over the moves near the enemy, with a chance
+//!    node at each uncertain battle. It knows both repetition rules, and does not let the enemy pick out our weak
+//!    face-down pieces. Any time that is left goes to [`playout`]s of the best moves.
+//! 6. [`outlook`], a network, turns that gain into an expected result by which to compare moves.
+//! 7. [`forecast`], a network that has learned from the results of people's games, gives the scores that are told, in
+//!    the same order. It treats both sides alike, so their scores add up to about one.
+//!
+//! Unless a search is tiny, its moves and playouts are dealt out among the threads, which share a table of at most
+//! 4 MiB.
+//!
+//! A [`setup`] is the soundest of 12 random drafts, which follow the learned places of each rank. The flag, the marshal
+//! and, in a third of setups, a bomb at the mouth of a lane are placed first, so that they are not easy to find.
 
 mod agent;
 mod analysis;

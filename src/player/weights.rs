@@ -1,4 +1,4 @@
-//! All that the player has learned, and the file that holds it. `docs/training.md` says how it was learned.
+//! All that the player has learned, and the file that holds it. `src/training` says how it is learned.
 
 use std::fmt;
 use std::sync::LazyLock;

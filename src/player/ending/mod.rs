@@ -4,6 +4,17 @@
 //! [`library`] keeps it. The [`solution`] reads the tables by what each side knows, and has a win tried under the
 //! [`repetition`] rules. A [`race`] needs no table. All this comes to a [`judgement`] of each move, which bounds
 //! what the search may make of it.
+//!
+//! A table takes 2 MB, and is made under the rules in hand. With no win to take and no sure loss to put off, the search
+//! chooses among the moves that do not lose. A score is *proved* only if none of these can overturn it:
+//!
+//! - **`maxplies` and `maxquiet`.** A win is proved only if all its plies fit.
+//! - **The repetition rules.** A win is proved once its shortest ways have been played against every defence without
+//!   being barred, within a limit that grows with the search's. A table's draw scores 0.5 and is not proved.
+//! - **Unknown enemy ranks.** Ranks that can be deduced count as known. Up to eight deals are solved, and the search's
+//!   score is kept between what playing for one deal is sure of and what seeing the deal would give.
+//! - **Its own secrets.** A loss or a draw is proved only if the enemy can force it without them.
+//! - **Bombs.** Each bomb that can be defused doubles the tables, so only those nearest a flag are followed.
 
 mod builder;
 mod judgement;
