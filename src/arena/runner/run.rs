@@ -1,4 +1,7 @@
 //! The threads that play a match's games and save them.
+//!
+//! A bot that could not fork looks like any other that crashed. So a forfeit counts only if the system has room for 16
+//! more processes for each game in play and 16 besides, up to 128. Otherwise the match stops.
 
 use std::io;
 use std::sync::{Mutex, RwLock};
