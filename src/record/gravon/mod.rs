@@ -1,4 +1,7 @@
 //! Games from the Gravon server: what its two formats share.
+//!
+//! The files have quirks. The last column may be `K` or `J`, and the last row `:` or `10`. In a `.gsn` file, `END` and
+//! the result's line may be doubled, or stand before the last move.
 
 mod field;
 pub(super) mod gsn;
