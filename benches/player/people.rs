@@ -59,7 +59,7 @@ fn measure(folder: &Path) -> Result<Figures> {
         let path = entry?.path();
         let mut game = Record::read(&fs::read(&path)?).with_context(|| path.display().to_string())?.into_game();
         let (winner, plies) = (game.outcome().and_then(|outcome| outcome.winner), game.history().to_vec());
-        while game.undo(1).is_ok() {}
+        game.rewind(0);
         [&mut figures.error, &mut figures.surprise, &mut figures.marked].into_iter().for_each(|it| it.0.push([0.0; 2]));
         for ply in plies {
             figures.look(&computer, &game, ply.played(), winner);

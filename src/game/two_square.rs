@@ -71,6 +71,12 @@ impl Series {
         reaches(self.carried(from) & borders(from, to), limit)
     }
 
+    /// The most turns in a row on which the piece has crossed one border.
+    pub(super) fn longest(self) -> usize {
+        let count = |shift| (self.0 >> shift) as usize % CARRY as usize;
+        (0..PLACE_SHIFT).step_by(COUNT_BITS as usize).map(count).max().unwrap_or(0)
+    }
+
     /// Whether any move could be barred.
     #[inline]
     pub(crate) fn is_at(self, limit: u32) -> bool {

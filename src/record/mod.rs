@@ -186,6 +186,17 @@ impl Record {
         self.undo(steps, &mut Undone::default())
     }
 
+    /// A copy that ends after that ply, where 0 stands for the start. It has no [declared](Game::declare) result.
+    ///
+    /// # Errors
+    /// The game has no such ply.
+    pub fn at(&self, ply: usize) -> Result<Self, Refusal> {
+        self.check_ply(ply)?;
+        let mut earlier = self.clone();
+        earlier.take_back(self.game.steps_since(ply))?;
+        Ok(earlier)
+    }
+
     /// Plays a move, which takes no time on the clock.
     ///
     /// # Errors

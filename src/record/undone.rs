@@ -49,8 +49,8 @@ impl Record {
     /// Takes steps back as [`Game::undo`](crate::Game::undo) does, and adds their plies to `undone`.
     pub(crate) fn undo(&mut self, steps: usize, undone: &mut Undone) -> Result<(), Refusal> {
         let (history, before) = (self.game.history(), undone.len());
-        let declared = usize::from(self.game.declared().is_some());
-        let (last, kept) = (history.len(), history.len().saturating_sub(steps.saturating_sub(declared)));
+        let last = history.len();
+        let kept = self.game.steps_since(0).saturating_sub(steps).min(last);
         undone.moves.extend(history[kept..].iter().rev().map(|ply| (ply.played(), ply.ranks())));
         self.game.undo(steps).inspect_err(|_| undone.moves.truncate(before))?;
         for number in (kept + 1..=last).rev() {

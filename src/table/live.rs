@@ -313,8 +313,7 @@ impl LiveGame {
         let game = &self.record.game;
         let cursor = self.cursor.get_or_insert_with(|| Box::new(game.clone()));
         let reached = cursor.history().len();
-        let declared = usize::from(cursor.declared().is_some());
-        cursor.undo(reached.saturating_sub(ply) + declared)?;
+        cursor.rewind(ply);
         for next in game.history().get(reached..ply).unwrap_or_default() {
             cursor.play_with(next.played(), next.ranks())?;
         }

@@ -29,7 +29,7 @@ impl SavedGame {
         let moves: Vec<_> = game.history().iter().map(|ply| ply.played()).collect();
         let is_by_accident = |reason: &Reason| ["timeout", "disconnect", "abandonment"].contains(&reason.as_str());
         let result = game.outcome().filter(|it| !is_by_accident(&it.reason)).map(|it| it.score_for(Side::Red));
-        while game.undo(1).is_ok() {}
+        game.rewind(0);
         let start = game.view(Viewer::All).position();
         (!game.is_blind() && !moves.is_empty()).then_some(Self { rules: *game.rules(), start, moves, result })
     }

@@ -213,6 +213,18 @@ impl Game {
         &self.plies
     }
 
+    /// On how many turns in a row a side's last piece to move has crossed one border, as the two-square rule counts.
+    /// It is 0 without that rule.
+    pub fn two_square_turns(&self, side: Side) -> usize {
+        self.trail.series[side].longest()
+    }
+
+    /// The plies of both sides since a side began to chase, with its first threat. It is 0 if the side is not chasing,
+    /// and without the chase rule.
+    pub fn chase_plies(&self, side: Side) -> usize {
+        self.trail.chases.plies_before(side).map_or(0, |before| self.plies.len() - before)
+    }
+
     /// Whether every rank of a side is known, or follows from what is. Only in a blind game can it be false.
     pub fn knows(&self, side: Side) -> bool {
         self.board.knows(&self.rules, side)
@@ -239,16 +251,25 @@ impl Game {
     /// # Errors
     /// Fewer steps have been taken.
     pub fn undo(&mut self, steps: usize) -> Result<(), PhaseError> {
-        let declared = usize::from(self.declared().is_some());
-        let taken = self.plies.len() + declared;
+        let taken = self.steps_since(0);
         if steps > taken {
             return Err(PhaseError::NothingToUndo { steps: taken });
         }
         if steps > 0 {
-            (declared..steps).for_each(|_| self.take_back());
-            self.settle_phase();
+            self.rewind(taken - steps);
         }
         Ok(())
+    }
+
+    /// Takes back a [declared](Self::declare) result, and all but the first `plies` plies.
+    pub fn rewind(&mut self, plies: usize) {
+        (plies..self.plies.len()).for_each(|_| self.take_back());
+        self.settle_phase();
+    }
+
+    /// The steps that lead back to the position after that ply.
+    pub(crate) fn steps_since(&self, ply: usize) -> usize {
+        self.plies.len().saturating_sub(ply) + usize::from(self.declared().is_some())
     }
 
     /// Takes back the last ply, before which the game must have been in play.

@@ -25,7 +25,7 @@ impl Computer {
     /// ```
     pub fn review(&self, game: &Game, viewer: Viewer, limits: Limits, observer: &mut dyn Observer) -> Review {
         let mut replay = game.clone();
-        while replay.undo(1).is_ok() {}
+        replay.rewind(0);
         let mut reviewer = Reviewer { computer: self, game: replay, viewer, limits, observer, is_stopped: false };
 
         let history = game.history();
