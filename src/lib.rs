@@ -31,7 +31,7 @@
 //! |---|---|
 //! | Read and print squares, moves, rules, setups and positions | `str::parse`, `to_string` and serde |
 //! | Ask for a setup, a move, an analysis or a review | [`Computer`] |
-//! | Write a player of your own | [`Agent`] |
+//! | Write a player of your own | [`Agent`] and [`History`] |
 //! | Read and write saved games | [`Record`] |
 //! | Draw the board as SVG | [`Picture`] |
 //! | Speak the line protocol of `protocol.md` | [`Session`] |
@@ -64,6 +64,8 @@ mod protocol;
 #[cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::unreachable))]
 mod record;
 pub mod refusal;
+#[cfg(feature = "saved")]
+pub mod saved;
 #[cfg(feature = "web")]
 mod server;
 #[forbid(unsafe_code)]
@@ -119,6 +121,7 @@ pub use notation::{
     Action, Arrow, ArrowColour, ClockText, MoveText, Numbering, Picture, PositionText, RulesText, SetupText,
 };
 pub use player::{Agent, Candidate, Computer, Deal, Level, Limits, Lines, Observer, Progress, Weights, WeightsError};
+pub use player::{History, PieceHistory, Toward};
 pub use player::{Mark, Review, ReviewSummary, ReviewedPly, TurningKind, TurningPoint, Verdict};
 pub use protocol::reply::{self, Format, Reply};
 pub use protocol::{Ahead, AtTable, Command, GoLimits, Id, Query, Queue, Seat, Session, TableCommand};

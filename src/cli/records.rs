@@ -1,11 +1,8 @@
 //! The subcommands that read saved games.
 
 mod batch;
-mod games;
 mod json_lines;
 mod output;
-mod stream;
-mod walk;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -14,12 +11,11 @@ use std::process::ExitCode;
 use anyhow::{Context, anyhow, bail};
 use serde::Serialize;
 
-pub(super) use self::games::{Place, games, only_game};
-use self::walk::{Found, Walk};
-use crate::notation::Quoted;
 use crate::record::json_lines::StatedResult;
 use crate::record::{Record, file};
 use crate::refusal::Refusal;
+use crate::saved::walk::{Found, Walk};
+use crate::saved::{Place, field, shown};
 
 #[derive(Debug, clap::Subcommand)]
 #[command(defer = true)]
@@ -72,14 +68,14 @@ const ONE_GAME: &str = "a record holds one game; for several, give --out-dir DIR
 pub(super) fn run(tool: Tool) -> anyhow::Result<ExitCode> {
     match tool {
         Tool::Replay(Replay { inputs, json }) => {
-            batch::run(Walk::new(&inputs.paths), if json { Job::JsonSummary } else { Job::Summary })
+            batch::run(Walk::new(inputs.paths), if json { Job::JsonSummary } else { Job::Summary })
         }
         Tool::Convert(arguments) => convert(&arguments),
     }
 }
 
 fn convert(Convert { inputs, to, out_dir }: &Convert) -> anyhow::Result<ExitCode> {
-    let walk = Walk::new(&inputs.paths);
+    let mut walk = Walk::new(inputs.paths.clone());
     match (to, out_dir) {
         (Format::Jsonl, None) => batch::run(walk, Job::JsonLine),
         (Format::Jsonl, Some(_)) => bail!("--out-dir is for records; JSON Lines go to stdout, so use > FILE"),
@@ -91,7 +87,8 @@ fn convert(Convert { inputs, to, out_dir }: &Convert) -> anyhow::Result<ExitCode
             if inputs.paths.iter().any(|path| path.canonicalize().is_ok_and(|path| path == real)) {
                 bail!("--out-dir cannot be a folder that is being converted; a new one inside it will do");
             }
-            batch::run(walk.avoiding(&real), Job::StoreRecord(folder))
+            walk.avoided = Some(real);
+            batch::run(walk, Job::StoreRecord(folder))
         }
     }
 }
@@ -179,20 +176,6 @@ fn json_summary(source: Source<'_>, record: &Record) -> serde_json::Result<Vec<u
 /// Every refusal of a file has the same code, so it is left out.
 fn cause(refusal: Refusal) -> anyhow::Error {
     anyhow!(refusal.message)
-}
-
-/// A path as it is, or else in the protocol's quotes, if it could break its line or pass for a quoted one.
-fn field(path: &Path) -> Vec<u8> {
-    let text = path.to_string_lossy();
-    if text.starts_with('"') || text.contains(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}')) {
-        Quoted(&text).to_string().into_bytes()
-    } else {
-        path.as_os_str().as_encoded_bytes().to_vec()
-    }
-}
-
-fn shown(path: &Path) -> String {
-    String::from_utf8_lossy(&field(path)).into_owned()
 }
 
 /// Writes a record under its source's whole name, so that `a.gsn` and `a.xml` do not meet.

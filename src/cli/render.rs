@@ -1,14 +1,15 @@
 //! `stratego render`: one moment of a saved game as SVG.
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 
-use super::records::only_game;
 use crate::game::{Side, Viewer};
 use crate::notation::{Arrow, Numbering, Picture};
+use crate::record::Record;
+use crate::saved::{self, shown};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Arguments {
@@ -43,12 +44,21 @@ pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     if let Some(ply) = ply {
         let last = game.history().len();
         ensure!(ply <= last, "there is no ply {ply}, as the game's last is {last}");
-        while game.history().len() > ply {
-            game.undo(1)?;
+        if ply < last {
+            game.rewind(ply);
         }
     }
     let picture = Picture { bottom, numbering: marshal, last_move: !no_last_move, arrows };
     let svg = picture.draw(&game.view(viewer), record.tags())?;
     io::stdout().write_all(svg.as_bytes())?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn only_game(path: &Path) -> anyhow::Result<Record> {
+    let mut games = saved::games(vec![path.to_owned()]);
+    match (games.next().transpose()?, games.next()) {
+        (Some((_, record)), None) => Ok(record),
+        (None, _) => bail!("{} holds no game", shown(path)),
+        (Some(_), Some(_)) => bail!("{} holds more than one game", shown(path)),
+    }
 }

@@ -12,10 +12,11 @@ use serde::Serialize;
 use super::complain;
 use super::engine::Options;
 use super::printer::Printer;
-use super::records::{self, Inputs, Place};
+use super::records::Inputs;
 use crate::game::{Side, Viewer};
 use crate::player::{Computer, Mark, Observer, Review, ReviewedPly, TurningPoint, Verdict};
 use crate::record::{Record, file};
+use crate::saved::{self, Place};
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Arguments {
@@ -70,7 +71,7 @@ impl Arguments {
 
 pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
     let session = arguments.options.session()?;
-    let mut games = records::games(&arguments.inputs.paths).peekable();
+    let mut games = saved::games(arguments.inputs.paths.clone()).peekable();
     let first = games.next().context("there are no files to read")?;
     let has_several = games.peek().is_some();
     ensure!(

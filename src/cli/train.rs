@@ -9,12 +9,13 @@ use anyhow::{Context, bail, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::ThreadPoolBuilder;
 
+use super::complain;
 use super::printer::Printer;
-use super::{complain, records};
 use crate::arena::{Shard, differences};
 use crate::game::Rules;
 use crate::player::weights::Weights;
 use crate::record::{encoding, file};
+use crate::saved;
 use crate::training::checkpoint::{self, Checkpoint, Settings};
 use crate::training::{self, Data, Figures, Learner, Openings, ROUND, SavedGame, SetupList};
 
@@ -74,9 +75,9 @@ pub(super) fn read_weights(path: &Path) -> anyhow::Result<Weights> {
 }
 
 /// The games at a path that have all their ranks, and a checksum of them.
-fn read_games(path: &PathBuf) -> anyhow::Result<(Vec<SavedGame>, String)> {
+fn read_games(path: &Path) -> anyhow::Result<(Vec<SavedGame>, String)> {
     let (mut games, mut checksums) = (Vec::new(), String::new());
-    for game in records::games(std::slice::from_ref(path)) {
+    for game in saved::games(vec![path.to_owned()]) {
         let (_, record) = game?;
         checksums += &checkpoint::checksum(record.to_string().as_bytes());
         games.extend(SavedGame::new(record.into_game()));

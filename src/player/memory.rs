@@ -9,11 +9,23 @@ const RECALLED: usize = 2000;
 
 /// Whom a piece has behaved toward in some way.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Toward {
+pub struct Toward {
     /// The ranks of face-up enemies.
     pub(super) known: RankSet,
     /// How often it was a face-down enemy.
     pub(super) strangers: u8,
+}
+
+impl Toward {
+    /// The ranks of those enemies that were face up then. Bombs do not count.
+    pub fn ranks(self) -> impl Iterator<Item = Rank> {
+        self.known.iter()
+    }
+
+    /// Whether any of those enemies was face down then.
+    pub const fn any_face_down(self) -> bool {
+        self.strangers > 0
+    }
 }
 
 /// How a piece behaved while it was face down.
@@ -68,7 +80,11 @@ pub(crate) struct Memory {
 impl Memory {
     pub(crate) fn recall(view: &View<'_>) -> Self {
         let history = view.history();
-        let recent = &history[history.len().saturating_sub(RECALLED)..];
+        Self::of_plies(view, &history[history.len().saturating_sub(RECALLED)..])
+    }
+
+    /// The memory of the `recent` plies, which are the last of the view's.
+    pub(super) fn of_plies(view: &View<'_>, recent: &[Ply]) -> Self {
         let mut scene = Scene::of(view);
         recent.iter().rev().for_each(|ply| scene.rewind(ply));
         let mut conduct = BySquare::<Conduct>::default();
@@ -81,6 +97,12 @@ impl Memory {
         let mut memory = Self { conduct, wandering: BySquare::default(), attacks: BySide::default(), plies: 0, scene };
         recent.iter().for_each(|ply| memory.watch(ply));
         memory
+    }
+
+    /// Each piece's square, and the one on which it started.
+    pub(super) fn origins(&self) -> impl Iterator<Item = (Square, Square)> {
+        let occupied = self.scene.occupied[Side::Red] | self.scene.occupied[Side::Blue];
+        occupied.into_iter().map(|square| (square, self.scene.origin(square)))
     }
 
     /// Takes in the next ply.

@@ -14,10 +14,14 @@ const MOST_LINKS: usize = 40;
 
 /// As [`content`], with the protocol's refusal.
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Refusal> {
-    content(path).map_err(|error| match error.kind() {
+    content(path).map_err(|error| unreadable(path, &error))
+}
+
+pub(crate) fn unreadable(path: &Path, error: &io::Error) -> Refusal {
+    match error.kind() {
         io::ErrorKind::FileTooLarge => Cause::FileTooLarge { file: shown(path), mebibytes: LARGEST_FILE >> 20 }.into(),
         kind => Cause::CannotRead { file: shown(path), fault: kind.into(), detail: error.to_string() }.into(),
-    })
+    }
 }
 
 /// The content of a regular file. Anything else is refused unopened, as a pipe or device may never end.

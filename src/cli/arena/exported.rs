@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 
 use crate::arena::{MANIFEST, Standings};
-use crate::cli::{complain, records};
+use crate::cli::complain;
 use crate::game::{Reason, Side};
 use crate::record::{Record, Tags};
+use crate::saved;
 
 /// The time to fit their ratings grows with the cube of their number.
 const MOST_PLAYERS: usize = 500;
@@ -22,7 +23,7 @@ pub(super) fn is_in(folder: &Path) -> bool {
 
 pub(super) fn standings(folders: &[PathBuf]) -> anyhow::Result<Standings> {
     let (mut names, mut rulesets, mut games) = (Vec::<String>::new(), BTreeSet::new(), Vec::new());
-    for game in records::games(folders) {
+    for game in saved::games(folders.to_vec()) {
         let (place, record) = game?;
         let Some(outcome) = record.game().outcome().filter(|outcome| outcome.reason != Reason::ABORTED) else {
             continue;

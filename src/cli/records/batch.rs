@@ -7,11 +7,11 @@ use anyhow::{Context, anyhow};
 use rayon::ThreadPool;
 
 use super::output::Output;
-use super::stream::{self, Lines, Stream};
-use super::walk::{Found, Walk};
 use super::{Job, ONE_GAME, Source, cause};
 use crate::parallel::in_order;
 use crate::record::{Record, file, json_lines};
+use crate::saved::stream::{self, Lines, Stream};
+use crate::saved::walk::{Found, Walk};
 
 /// How many files each core may be ahead of the output: enough to stay busy while another reads a long game.
 const FILES_AHEAD: usize = 32;
@@ -22,9 +22,9 @@ const LINES_AHEAD: usize = 4;
 type Rendered = anyhow::Result<Vec<u8>>;
 
 /// Does a job for each game. One that fails is reported, and the rest are still read.
-pub(super) fn run(walk: Walk<'_>, job: Job<'_>) -> anyhow::Result<ExitCode> {
+pub(super) fn run(walk: Walk, job: Job<'_>) -> anyhow::Result<ExitCode> {
     let pool = rayon::ThreadPoolBuilder::new().build().context("cannot start threads")?;
-    let mut batch = Batch { pool: &pool, job, output: Output::new(walk) };
+    let mut batch = Batch { pool: &pool, job, output: Output::new(walk.clone()) };
     let work = |(found, listed): (Found, io::Result<()>)| {
         let rendered = match listed {
             Ok(()) => render_plain_file(job, &found),
@@ -64,7 +64,7 @@ fn render_line(job: Job<'_>, found: &Found, number: usize, line: &[u8]) -> Rende
 struct Batch<'a> {
     pool: &'a ThreadPool,
     job: Job<'a>,
-    output: Output<'a>,
+    output: Output,
 }
 
 impl Batch<'_> {

@@ -7,25 +7,25 @@ use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::shown;
-use super::walk::Walk;
 use crate::cli::complain;
+use crate::saved::shown;
+use crate::saved::walk::Walk;
 
 /// A run that is over sooner shows no progress bar.
 const LONG_RUN: Duration = Duration::from_millis(500);
 
-pub(super) struct Output<'a> {
+pub(super) struct Output {
     out: BufWriter<io::StdoutLock<'static>>,
     out_is_terminal: bool,
     began: Instant,
     /// The files, which are counted only if a bar is to be shown.
-    uncounted: Option<Walk<'a>>,
+    uncounted: Option<Walk>,
     bar: ProgressBar,
     failed: bool,
 }
 
-impl<'a> Output<'a> {
-    pub(super) fn new(walk: Walk<'a>) -> Self {
+impl Output {
+    pub(super) fn new(walk: Walk) -> Self {
         Self {
             out: BufWriter::new(io::stdout().lock()),
             out_is_terminal: io::stdout().is_terminal(),

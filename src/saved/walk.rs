@@ -8,12 +8,12 @@ use walkdir::{DirEntry, WalkDir};
 
 /// A file to read, or a path that could not be followed.
 #[derive(Debug)]
-pub(super) struct Found {
-    pub(super) path: PathBuf,
+pub(crate) struct Found {
+    pub(crate) path: PathBuf,
     /// The part of the path below the folder that was given, or else the file's name.
-    pub(super) name: PathBuf,
+    pub(crate) name: PathBuf,
     /// Whether the path itself was given. Only then may it be a pipe.
-    pub(super) is_given: bool,
+    pub(crate) is_given: bool,
 }
 
 impl Found {
@@ -27,7 +27,7 @@ impl Found {
         Self { path: path.to_owned(), name, is_given: false }
     }
 
-    pub(super) fn is_stdin(&self) -> bool {
+    pub(crate) fn is_stdin(&self) -> bool {
         self.is_given && is_stdin(&self.path)
     }
 }
@@ -40,47 +40,44 @@ fn is_stdin(path: &Path) -> bool {
 type Listed = (Found, io::Result<()>);
 
 /// Paths to read, as files or as folders.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Walk<'a> {
-    given: &'a [PathBuf],
-    avoided: Option<&'a Path>,
+#[derive(Clone, Debug)]
+pub(crate) struct Walk {
+    given: Vec<PathBuf>,
+    /// The canonical path of a folder to leave out.
+    pub(crate) avoided: Option<PathBuf>,
 }
 
-impl<'a> Walk<'a> {
-    pub(super) fn new(given: &'a [PathBuf]) -> Self {
+impl Walk {
+    pub(crate) fn new(given: Vec<PathBuf>) -> Self {
         Self { given, avoided: None }
     }
 
-    /// Leaves out the folder that has this canonical path.
-    pub(super) fn avoiding(self, folder: &'a Path) -> Self {
-        Self { avoided: Some(folder), ..self }
-    }
-
     /// The paths in the order given, and each folder's files in the order of their names.
-    pub(super) fn files(self) -> impl Iterator<Item = Listed> + 'a {
-        self.given.iter().flat_map(move |path| -> Box<dyn Iterator<Item = Listed>> {
-            if !is_stdin(path) && path.is_dir() {
-                Box::new(self.files_in(path))
+    pub(crate) fn files(&self) -> impl Iterator<Item = Listed> + Send + use<> {
+        let Self { given, avoided } = self.clone();
+        given.into_iter().flat_map(move |path| -> Box<dyn Iterator<Item = Listed> + Send> {
+            if !is_stdin(&path) && path.is_dir() {
+                Box::new(files_in(path, avoided.clone()))
             } else {
-                Box::new(iter::once((Found::given(path), Ok(()))))
+                Box::new(iter::once((Found::given(&path), Ok(()))))
             }
         })
     }
+}
 
-    fn files_in(self, folder: &'a Path) -> impl Iterator<Item = Listed> + 'a {
-        let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-        let wanted = entries.filter_entry(move |entry| entry.depth() == 0 || !self.skips(entry));
-        wanted.filter_map(move |entry| match entry {
-            Ok(entry) if entry.file_type().is_dir() => None,
-            Ok(entry) => Some((Found::below(folder, entry.path()), Ok(()))),
-            Err(error) => failure(folder, error),
-        })
-    }
+fn files_in(folder: PathBuf, avoided: Option<PathBuf>) -> impl Iterator<Item = Listed> {
+    let entries = WalkDir::new(&folder).follow_links(true).sort_by_file_name().into_iter();
+    let wanted = entries.filter_entry(move |entry| entry.depth() == 0 || !is_skipped(entry, avoided.as_deref()));
+    wanted.filter_map(move |entry| match entry {
+        Ok(entry) if entry.file_type().is_dir() => None,
+        Ok(entry) => Some((Found::below(&folder, entry.path()), Ok(()))),
+        Err(error) => failure(&folder, error),
+    })
+}
 
-    fn skips(self, entry: &DirEntry) -> bool {
-        let is_avoided = |avoided| entry.path().canonicalize().is_ok_and(|real| real == avoided);
-        has_dot_name(entry.path()) || (entry.file_type().is_dir() && self.avoided.is_some_and(is_avoided))
-    }
+fn is_skipped(entry: &DirEntry, avoided: Option<&Path>) -> bool {
+    let is_avoided = |avoided| entry.path().canonicalize().is_ok_and(|real| real == avoided);
+    has_dot_name(entry.path()) || (entry.file_type().is_dir() && avoided.is_some_and(is_avoided))
 }
 
 fn failure(folder: &Path, error: walkdir::Error) -> Option<Listed> {

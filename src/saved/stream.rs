@@ -11,13 +11,13 @@ use crate::record::{encoding, file, json_lines};
 /// The bytes that are read to tell JSON Lines from the other formats.
 const START: u64 = 4096;
 
-pub(super) enum Stream {
+pub(crate) enum Stream {
     /// The content of a file that holds one game.
     Whole(Vec<u8>),
     JsonLines(Lines),
 }
 
-pub(super) fn open(found: &Found) -> io::Result<Stream> {
+pub(crate) fn open(found: &Found) -> io::Result<Stream> {
     let mut reader = reader(found)?;
     let mut start = Vec::new();
     reader.by_ref().take(START).read_to_end(&mut start)?;
@@ -33,7 +33,7 @@ pub(super) fn open(found: &Found) -> io::Result<Stream> {
     Ok(Stream::JsonLines(Lines { reader, number: 0, is_after_cr: false }))
 }
 
-fn reader(found: &Found) -> io::Result<Box<dyn Read>> {
+fn reader(found: &Found) -> io::Result<Box<dyn Read + Send>> {
     if found.is_stdin() {
         return Ok(Box::new(io::stdin()));
     }
@@ -55,8 +55,8 @@ fn is_pipe(_: &fs::Metadata) -> bool {
 }
 
 /// The lines that are not blank, with their numbers. They end at the first error.
-pub(super) struct Lines {
-    reader: Box<dyn BufRead>,
+pub(crate) struct Lines {
+    reader: Box<dyn BufRead + Send>,
     number: usize,
     is_after_cr: bool,
 }
