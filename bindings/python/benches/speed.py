@@ -18,6 +18,7 @@ ROUNDS = 9
 STEPS_PER_ROUND = 400_000
 # A random game has a thousand plies or so, and the games of a new batch all start together.
 WARM_UP_STEPS = 2000
+GAMES_AT_A_TIME = 100
 
 Contender = Callable[[], int]
 """Does one round of work, and returns how many steps that was."""
@@ -44,7 +45,7 @@ def judge(what: str, ratio: float, goal: float) -> None:
     print(f"  {what:<52}{ratio:>12.2f} times, at least {goal}: {'holds' if ratio >= goal else 'MISSED'}")
 
 
-def batch_steps(size: int, **options: Any) -> Contender:
+def batch_steps(size: int, with_state: bool = False, **options: Any) -> Contender:
     batch = stratego.Batch(size, "classic", seed=1, **options)
     step = batch.reset()
 
@@ -52,10 +53,23 @@ def batch_steps(size: int, **options: Any) -> Contender:
         nonlocal step
         for _ in range(steps):
             step = batch.step(step.random_action)
+            if with_state:
+                batch.state()
         return steps * size
 
     run(WARM_UP_STEPS)
     return run
+
+
+def saved_plies(**options: Any) -> Contender:
+    """Games as long as people's, turned into new arrays some at a time."""
+    batch = stratego.Batch(GAMES_AT_A_TIME, "classic maxplies=350", seed=1)
+    step = batch.reset()
+    games: list[stratego.Game] = []
+    while len(games) < GAMES_AT_A_TIME:
+        step = batch.step(step.random_action)
+        games += (finished.game for finished in batch.finished())
+    return lambda: sum(len(stratego.to_arrays(games, **options).action) for _ in range(10))
 
 
 def aec_steps(env: Any, steps: int) -> Contender:
@@ -122,16 +136,30 @@ def main() -> None:
     print("batch")
     plies = playouts(arguments.playouts)
     figure("playouts in Rust", plies)
-    one, two, *_ = fastest(
+    one, two, one_ranked, two_ranked, *_ = fastest(
         {
             "one thread": batch_steps(arguments.size, threads=1),
             "two threads": batch_steps(arguments.size, threads=2),
+            "one thread, with the true ranks": batch_steps(arguments.size, with_state=True, threads=1),
+            "two threads, with the true ranks": batch_steps(arguments.size, with_state=True, threads=2),
+            "one thread, layout 2": batch_steps(arguments.size, threads=1, layout=2),
             "one thread, copy=False": batch_steps(arguments.size, threads=1, copy=False),
             "one thread, auto setups": batch_steps(arguments.size, threads=1, setups="auto"),
         }
     )
     judge("one thread beside the playouts", one / plies, 0.1)
     judge("two threads beside one", two / one, 1.7)
+    judge("with the true ranks beside without", min(one_ranked / one, two_ranked / two), 0.8)
+
+    print("\nsaved games")
+    alone, *_ = fastest(
+        {
+            "to_arrays on one thread": saved_plies(threads=1),
+            "to_arrays on two threads": saved_plies(threads=2),
+            "to_arrays on two threads, layout 2": saved_plies(threads=2, layout=2),
+        }
+    )
+    judge("one thread beside the playouts", alone / plies, 0.07)
 
     print("\naec")
     ours, chess, text = fastest(

@@ -3,11 +3,15 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use stratego::{Deal, Lines, Move, Outcome, Picture, Rank, Reason, Record, Setup, Side, Square, Status, View, Viewer};
+use rand::SeedableRng;
+use stratego::{
+    Deal, Lines, Move, Outcome, Picture, Rank, Reason, Record, Review, Setup, Side, Square, Status, View, Viewer,
+};
 
-use crate::search::{self, Search};
+use crate::search::{self, Search, USUAL_LIMITS};
+use crate::starts::{Dice, random_setup};
 use crate::words::{self, parse, refused};
 
 /// A move with its score, its line, whether the score is proved, and in how many plies.
@@ -32,13 +36,31 @@ impl<T: Into<Record>> From<T> for Game {
     }
 }
 
+/// A game that may be changed. A search lets other threads run, and holds its game meanwhile.
+pub fn to_change<'py>(game: &Bound<'py, Game>) -> PyResult<PyRefMut<'py, Game>> {
+    let complaint = "this game cannot change while another thread searches or reads it; give that thread a copy()";
+    game.try_borrow_mut().map_err(|_| PyRuntimeError::new_err(complaint))
+}
+
 impl Game {
     pub fn game(&self) -> &stratego::Game {
         self.record.game()
     }
 
-    pub fn play_move(&mut self, played: Move) -> PyResult<()> {
-        self.record.play(played).map(drop).map_err(refused)
+    /// Adds what a game has come to since this was a copy of it.
+    pub fn catch_up_with(&mut self, game: &stratego::Game) -> PyResult<()> {
+        let seen = self.game().history().len();
+        if seen == 0 {
+            self.record = game.clone().into();
+            return Ok(());
+        }
+        for ply in game.history().iter().skip(seen) {
+            self.record.play(ply.played()).map_err(refused)?;
+        }
+        match (self.game().outcome(), game.outcome()) {
+            (None, Some(declared)) => self.record.end(declared.clone()).map_err(refused),
+            _ => Ok(()),
+        }
     }
 
     fn view(&self) -> View<'_> {
@@ -82,60 +104,73 @@ impl Game {
         Self { record: self.record.clone(), viewer: self.viewer }
     }
 
+    fn at(&self, ply: usize) -> PyResult<Self> {
+        Ok(Self { record: self.record.at(ply).map_err(refused)?, viewer: self.viewer })
+    }
+
     fn as_seen_by(&self, viewer: &str) -> PyResult<Self> {
         let viewer = words::viewer(viewer)?;
         Ok(Self { record: self.record.as_seen_by(viewer), viewer })
     }
 
     /// Places the armies of some sides. Where the flag is set, one computer places what the text leaves out.
-    fn set_up(&mut self, setups: Vec<(String, String, bool)>, seed: Option<u64>) -> PyResult<()> {
-        let rules = *self.game().rules();
+    /// `luck` shuffles an army whose text is `random`.
+    fn set_up(
+        this: &Bound<'_, Self>,
+        setups: Vec<(String, String, bool)>,
+        seed: Option<u64>,
+        luck: u64,
+    ) -> PyResult<()> {
+        let record = &mut to_change(this)?.record;
+        let rules = *record.game().rules();
         let mut computer = search::computer(seed);
+        let mut dice = Dice::seed_from_u64(luck);
         for (side, text, completes) in setups {
             let side = parse(&side)?;
             let mut setup = match text.as_str() {
                 "" if completes => Setup::new(side, []),
+                text if !completes && text.trim().eq_ignore_ascii_case("random") => {
+                    random_setup(&rules, side, &mut dice)
+                }
                 text => Setup::from_rows(&rules, side, text).map_err(refused)?,
             };
             if completes {
                 setup = computer.complete_setup(&rules, &setup).map_err(refused)?;
             }
-            self.record.set_up(setup).map_err(refused)?;
+            record.set_up(setup).map_err(refused)?;
         }
         Ok(())
     }
 
-    fn play(&mut self, played: &str, ranks: Option<(String, String)>) -> PyResult<PlyWords> {
+    fn play(this: &Bound<'_, Self>, played: &str, ranks: Option<(String, String)>) -> PyResult<PlyWords> {
         let ranks = match ranks {
             Some((attacker, defender)) => Some((parse(&attacker)?, parse(&defender)?)),
             None => None,
         };
-        let ply = self.record.play_timed(parse(played)?, ranks, Duration::ZERO).map_err(refused)?;
-        Ok((ply.played().to_string(), words::events(self.game().rules(), &ply)))
+        let record = &mut to_change(this)?.record;
+        let ply = record.play_timed(parse(played)?, ranks, Duration::ZERO).map_err(refused)?;
+        Ok((ply.played().to_string(), words::events(record.game().rules(), &ply)))
     }
 
-    fn undo(&mut self, steps: usize) -> PyResult<()> {
-        self.record.take_back(steps).map_err(refused)
+    fn undo(this: &Bound<'_, Self>, steps: usize) -> PyResult<()> {
+        to_change(this)?.record.take_back(steps).map_err(refused)
     }
 
-    fn resign(&mut self, side: &str) -> PyResult<()> {
+    fn resign(this: &Bound<'_, Self>, side: &str) -> PyResult<()> {
         let winner = parse::<Side>(side)?.other();
-        self.record.end(Outcome::win(winner, Reason::RESIGNATION)).map_err(refused)
+        to_change(this)?.record.end(Outcome::win(winner, Reason::RESIGNATION)).map_err(refused)
     }
 
-    fn adjudicate(&mut self, result: &str, reason: &str) -> PyResult<()> {
-        let bad_reason = || PyValueError::new_err("a reason is one word of 1 to 64 letters, digits, -, _ and .");
-        let reason = Reason::new(reason).ok_or_else(bad_reason)?;
-        let outcome = if result == "draw" { Outcome::draw(reason) } else { Outcome::win(parse(result)?, reason) };
-        self.record.end(outcome).map_err(refused)
+    fn adjudicate(this: &Bound<'_, Self>, result: &str, reason: &str) -> PyResult<()> {
+        to_change(this)?.record.end(words::outcome(result, reason)?).map_err(refused)
     }
 
-    fn set_tag(&mut self, name: &str, text: &str) -> PyResult<()> {
-        self.record.set_tag(name, text).map_err(refused)
+    fn set_tag(this: &Bound<'_, Self>, name: &str, text: &str) -> PyResult<()> {
+        to_change(this)?.record.set_tag(name, text).map_err(refused)
     }
 
-    fn set_comment(&mut self, ply: usize, text: &str) -> PyResult<()> {
-        self.record.set_comment(ply, text).map_err(refused)
+    fn set_comment(this: &Bound<'_, Self>, ply: usize, text: &str) -> PyResult<()> {
+        to_change(this)?.record.set_comment(ply, text).map_err(refused)
     }
 
     fn tags(&self) -> Vec<(&str, &str)> {
@@ -236,7 +271,8 @@ impl Game {
 
     fn best_move(&self, py: Python<'_>, search: Search) -> PyResult<Option<String>> {
         let Some(view) = self.movers_view() else { return Ok(None) };
-        let best = search.run(py, |computer, limits, observer| computer.search(&view, limits, observer))?;
+        let best =
+            search.run(py, USUAL_LIMITS, |computer, limits, observer| computer.search(&view, limits, observer))?;
         Ok(best.map(|best| best.to_string()))
     }
 
@@ -248,8 +284,17 @@ impl Game {
             return Err(PyValueError::new_err(format!("{illegal} is not a legal move")));
         }
         let lines = Lines::best(best).and(moves);
-        let found = search.run(py, |computer, limits, observer| computer.analyse(&view, limits, &lines, observer))?;
+        let found = search
+            .run(py, USUAL_LIMITS, |computer, limits, observer| computer.analyse(&view, limits, &lines, observer))?;
         let line = |moves: &[Move]| moves.iter().map(Move::to_string).collect();
         Ok(found.iter().map(|it| (it.played.to_string(), it.score, line(&it.pv), it.proved, it.plies)).collect())
+    }
+
+    /// The review, as JSON.
+    fn review(&self, py: Python<'_>, search: Search) -> PyResult<String> {
+        let review = search.run(py, Review::DEFAULT_LIMITS, |computer, limits, observer| {
+            computer.review(self.game(), self.viewer, limits, observer)
+        })?;
+        serde_json::to_string(&review).map_err(|error| PyRuntimeError::new_err(error.to_string()))
     }
 }

@@ -8,7 +8,7 @@ use stratego::{Computer, Limits, Observer};
 
 use crate::words;
 
-const USUAL_TIME: Duration = Duration::from_secs(1);
+pub const USUAL_LIMITS: Limits = Limits::time(Duration::from_secs(1));
 const MOST_THREADS: usize = 64;
 /// Looking for a signal takes the GIL, so it is done seldom.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
@@ -28,10 +28,12 @@ pub struct Search {
 }
 
 impl Search {
-    /// Calls `think` without the GIL. Ctrl-C ends it with `KeyboardInterrupt`.
+    /// Calls `think` without the GIL, and with the `usual` limits if none are given.
+    /// Ctrl-C ends it with `KeyboardInterrupt`.
     pub fn run<T: Send>(
         &self,
         py: Python<'_>,
+        usual: Limits,
         think: impl FnOnce(&Computer, Limits, &mut dyn Observer) -> T + Send,
     ) -> PyResult<T> {
         if !(1..=MOST_THREADS).contains(&self.threads) {
@@ -41,14 +43,14 @@ impl Search {
         computer.set_level(words::level(self.level)?);
         computer.set_threads(self.threads);
         let mut signals = Signals { looked: Instant::now(), raised: None };
-        let thought = py.detach(|| think(&computer, self.limits(), &mut signals));
+        let thought = py.detach(|| think(&computer, self.limits().unwrap_or(usual), &mut signals));
         signals.raised.map_or(Ok(thought), Err)
     }
 
-    fn limits(&self) -> Limits {
+    fn limits(&self) -> Option<Limits> {
         let time = self.movetime.map(Duration::from_millis).map(Limits::time);
         let given = time.into_iter().chain(self.nodes.map(Limits::nodes));
-        given.reduce(Limits::and).unwrap_or(Limits::time(USUAL_TIME))
+        given.reduce(Limits::and)
     }
 }
 

@@ -1,6 +1,7 @@
-//! One side's observation. It is made from that side's view and from events, so no secret can reach it.
+//! One side's observation in version 1 of the layout. It is made from that side's view and from events,
+//! so no secret can reach it.
 
-use stratego::{Event, Move, Piece, Ply, Rank, Rules, Side, View};
+use stratego::{Event, Move, Piece, Ply, Rank, Rules, Side, Square, View};
 
 use crate::layout::{Layout, MOST_SQUARES};
 
@@ -21,6 +22,9 @@ pub const PLANES: usize = LAST_MOVES + 4;
 const QUIET_PLIES: usize = 2 * RANKS;
 const PLIES: usize = QUIET_PLIES + 1;
 pub const COUNTS: usize = PLIES + 1;
+
+/// What a state has for an empty square or a lake.
+const NO_PIECE: i8 = -1;
 
 /// A bound for each count, which holds for both sides.
 pub fn most_counts(rules: &Rules) -> [usize; COUNTS] {
@@ -137,18 +141,52 @@ impl Sight {
         kind as Cell | moved | face_up
     }
 
-    /// Fills the arrays of one observation, whatever they held.
-    pub fn write(&self, planes: &mut [i8], counts: &mut [i32]) {
+    /// Puts one of this side's pieces on the board, during the setup.
+    pub fn place(&mut self, layout: &Layout, square: Square, rank: Rank) {
+        self.cells[layout.place(self.side, square)] = self.plane(self.side, rank) as Cell;
+    }
+
+    /// Each square's planes, without the last moves.
+    #[inline]
+    pub fn squares(&self) -> impl Iterator<Item = [i8; PLANES]> {
+        self.cells.iter().map(|&cell| PLANES_OF[usize::from(cell)])
+    }
+
+    /// Fills an array that has no other planes with those of [`squares`](Self::squares).
+    #[inline]
+    pub fn write_planes(&self, planes: &mut [i8]) {
         let (squares, _) = planes.as_chunks_mut::<PLANES>();
-        for (square, &cell) in squares.iter_mut().zip(&self.cells) {
-            *square = PLANES_OF[usize::from(cell)];
+        for (square, own) in squares.iter_mut().zip(self.squares()) {
+            *square = own;
         }
+    }
+
+    /// Adds the last moves to an array that has `depth` planes for each square.
+    #[inline]
+    pub fn mark_last_moves(&self, planes: &mut [i8], depth: usize) {
         for (plane, last) in (LAST_MOVES..).step_by(2).zip(self.last_moves) {
             if let Some([from, to]) = last {
-                squares[usize::from(from)][plane] = 1;
-                squares[usize::from(to)][plane + 1] = 1;
+                planes[usize::from(from) * depth + plane] = 1;
+                planes[usize::from(to) * depth + plane + 1] = 1;
             }
         }
+    }
+
+    pub fn write_counts(&self, counts: &mut [i32]) {
         counts.copy_from_slice(&self.counts);
+    }
+
+    /// Fills an array with the plane that each square's piece would be in if it were face up, or else with -1.
+    /// Only the `enemy`'s sight has the enemy's ranks, so they come from there.
+    #[inline]
+    pub fn write_state(&self, enemy: &Self, state: &mut [i8]) {
+        // The enemy sees the board from the other end. Without branches, the loop takes many squares at a time.
+        let mut turned = enemy.cells;
+        turned[..state.len()].reverse();
+        for ((square, own), theirs) in state.iter_mut().zip(self.cells).zip(turned) {
+            let (own, theirs) = ((own & KIND) as i8, (theirs & KIND) as i8);
+            let seen = if own < LAKE as i8 { own } else { NO_PIECE };
+            *square = if theirs < ENEMY as i8 { theirs + ENEMY as i8 } else { seen };
+        }
     }
 }

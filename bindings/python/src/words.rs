@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use stratego::{Event, Level, Ply, Refusal, Rules, Viewer};
+use stratego::{Event, Level, Outcome, Ply, Rank, Reason, Refusal, Rules, Viewer};
 
 mod python {
     pyo3::import_exception!(stratego.errors, Refusal);
@@ -27,6 +27,24 @@ pub fn parse<T: FromStr<Err = Refusal>>(text: &str) -> PyResult<T> {
 
 pub fn level(number: i64) -> PyResult<Level> {
     parse(&number.to_string())
+}
+
+pub fn outcome(result: &str, reason: &str) -> PyResult<Outcome> {
+    let bad_reason = || PyValueError::new_err("a reason is one word of 1 to 64 letters, digits, -, _ and .");
+    let reason = Reason::new(reason).ok_or_else(bad_reason)?;
+    Ok(if result == "draw" { Outcome::draw(reason) } else { Outcome::win(parse(result)?, reason) })
+}
+
+/// The glyph of a rank, which may be given by its glyph or its name.
+#[pyfunction]
+pub fn glyph(rank: &str) -> PyResult<char> {
+    parse(rank).map(Rank::glyph)
+}
+
+/// The name that a rank has under some rules.
+#[pyfunction]
+pub fn rank_name(rank: &str, rules: &str) -> PyResult<&'static str> {
+    Ok(parse::<Rules>(rules)?.rank_name(parse(rank)?))
 }
 
 pub fn viewer(word: &str) -> PyResult<Viewer> {

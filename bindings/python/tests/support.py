@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from stratego import Game, Observation
+from stratego import GLYPHS, Game, Observation, Plies, Step, View
 
 ROOT = Path(__file__).resolve().parents[3]
 PATIENCE = 600
@@ -41,3 +41,31 @@ def same(one: Observation, other: Observation) -> bool:
         and np.array_equal(one["action_mask"], other["action_mask"])
         and np.array_equal(one["counts"], other["counts"])
     )
+
+
+def row(arrays: Step | Plies, index: int) -> Observation:
+    return {
+        "observation": arrays.observation[index],
+        "action_mask": arrays.action_mask[index],
+        "counts": arrays.counts[index],
+    }
+
+
+def ends(move: str) -> tuple[str, str]:
+    middle = 3 if move[2].isdigit() else 2
+    return move[:middle], move[middle:]
+
+
+def place(view: View, square: str) -> tuple[int, int]:
+    """A square's row and column in the viewer's arrays."""
+    columns, rows = view.size
+    row, column = int(square[1:]) - 1, ord(square[0]) - ord("a")
+    return (row, column) if view.viewer == "red" else (rows - 1 - row, columns - 1 - column)
+
+
+def true_ranks(game: Game, side: str) -> np.ndarray:
+    """A side's state, worked out from the manual."""
+    view, state = game.view(side), np.full(game.size[::-1], -1, np.int8)
+    for square, piece in game.pieces.items():
+        state[place(view, square)] = GLYPHS.index(str(piece.glyph)) + 12 * (piece.side != side)
+    return state

@@ -6,16 +6,8 @@ from typing import Any
 import numpy as np
 import pytest
 
-from stratego import Batch, Observation, Step
-from support import BOARDS, PATIENCE, SMALL, same
-
-
-def row(step: Step, index: int) -> Observation:
-    return {
-        "observation": step.observation[index],
-        "action_mask": step.action_mask[index],
-        "counts": step.counts[index],
-    }
+from stratego import Batch
+from support import BOARDS, PATIENCE, SMALL, row, same
 
 
 def run(batch: Batch, steps: int, seed: int | None = None) -> list[bytes]:

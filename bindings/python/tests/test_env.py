@@ -10,7 +10,7 @@ from pettingzoo.test import api_test, seed_test
 
 import stratego
 from stratego import Game, Observation, View
-from support import BOARDS, RULESETS, SMALL, played, same
+from support import BOARDS, RULESETS, SMALL, ends, place, played, same
 
 GLYPHS = "123456789SBF"
 NAMES = "marshal general colonel major captain lieutenant sergeant miner scout spy bomb flag"
@@ -29,31 +29,24 @@ def as_documented(view: View) -> Observation:
     """Version 1 of the layouts, worked out from the manual. A change here needs a new version."""
     columns, rows = view.size
 
-    def place(square: str) -> tuple[int, int]:
-        row, column = int(square[1:]) - 1, ord(square[0]) - ord("a")
-        return (row, column) if view.viewer == "red" else (rows - 1 - row, columns - 1 - column)
-
-    def ends(move: str) -> tuple[tuple[int, int], tuple[int, int]]:
-        middle = 3 if move[2].isdigit() else 2
-        return place(move[:middle]), place(move[middle:])
-
     planes = np.zeros((rows, columns, 32), np.int8)
     for square, piece in view.pieces.items():
-        here = planes[place(square)]
+        here = planes[place(view, square)]
         here[GLYPHS.index(piece.glyph) + 12 * (piece.side != view.viewer) if piece.glyph else 24] = 1
         here[26:28] = piece.moved, piece.face_up
     for lake in view.lakes:
-        planes[place(lake)][25] = 1
+        planes[place(view, lake)][25] = 1
     plies = view.events()
     for ply in plies[-2:]:
         if ply.move != "pass":
             first = 28 if ply.events[0].side == view.viewer else 30
             for plane, end in enumerate(ends(ply.move), first):
-                planes[end][plane] = 1
+                planes[place(view, end)][plane] = 1
 
     mask = np.zeros((rows + columns - 2) * rows * columns + 1, np.int8)
     mask[-1] = "pass" in view.legal_moves
-    for (row, column), (to_row, to_column) in (ends(move) for move in view.legal_moves if move != "pass"):
+    moves = [move for move in view.legal_moves if move != "pass"]
+    for (row, column), (to_row, to_column) in ([place(view, end) for end in ends(move)] for move in moves):
         kind = (to_row - row) % rows - 1 if column == to_column else rows - 2 + (to_column - column) % columns
         mask[(kind * rows + row) * columns + column] = 1
 

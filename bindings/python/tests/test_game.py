@@ -7,12 +7,13 @@ import signal
 import threading
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
-from stratego import Engine, Game, Refusal, Status
+from stratego import GLYPHS, Engine, Game, Refusal, Status, glyph, rank_name
 from support import BOARDS, ROOT, RULESETS, played
 
 DUEL = "red a1=rF e4=r5 e5=b2 j10=bF"
@@ -180,6 +181,35 @@ def test_other_threads_run_during_a_search_and_can_interrupt_it() -> None:
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.2, _thread.interrupt_main).start()
         game.best_move(movetime=3_600_000)
+
+
+def test_a_game_that_another_thread_searches_cannot_change() -> None:
+    game = played("classic", 60)
+    with ThreadPoolExecutor() as pool:
+        search = pool.submit(game.best_move, nodes=1_000_000)
+        with pytest.raises(RuntimeError, match="another thread searches"):
+            while not search.done():
+                game.tag("Event", "Waiting")
+    game.play(search.result())
+
+
+def test_an_army_can_be_shuffled() -> None:
+    games = [Game(red="random", blue="Random", seed=seed) for seed in (1, 1, 2, None)]
+    assert games[0] == games[1]
+    assert len({game.rows(side) for game in games for side in ("red", "blue")}) == 6
+    # Unlike the computer, a shuffle often puts the flag in the front row.
+    assert any("F" in str(Game(red="random", blue=None, seed=seed).rows("red")).split("/")[0] for seed in range(20))
+
+
+def test_ranks_go_from_one_spelling_to_the_other() -> None:
+    game = played("basic", 0)
+    names = [rank_name(it, game.rules) for it in GLYPHS]
+    assert "".join(map(glyph, names)) == GLYPHS
+    assert (names[7], rank_name("soldier"), glyph("s")) == ("soldier", "miner", "S")
+    square, piece = next(iter(game.pieces.items()))
+    assert rank_name(str(piece.glyph), game.rules) in game.odds(square)
+    with pytest.raises(Refusal, match="admiral"):
+        glyph("admiral")
 
 
 def test_the_picture_has_each_square_and_each_rank_that_is_seen() -> None:

@@ -84,10 +84,18 @@ def test_a_bot_plays_a_whole_game_at_a_table(address: str) -> None:
 
 def test_the_package_has_the_client_and_all_its_names() -> None:
     assert Path(client.__file__).read_bytes() == (ROOT / "scripts" / "stratego.py").read_bytes()
-    for name, value in vars(client).items():
-        if not name.startswith("_") and not inspect.ismodule(value) and name not in ("Engine", "AsyncEngine"):
-            assert getattr(stratego, name) is value
+    defined = re.findall(r"^(?:class |def )?([A-Za-z]\w*)(?:\(|:$| = )", inspect.getsource(client), re.MULTILINE)
+    assert sorted(defined) == sorted(client.__all__)
+    for name in {*defined} - {"Engine", "AsyncEngine"}:
+        assert getattr(stratego, name) is getattr(client, name)
     assert issubclass(Engine, client.Engine)
+
+
+def test_the_package_lists_only_its_own_names() -> None:
+    for name in {*dir(stratego)} - {*client.__all__, "__version__"}:
+        assert re.search(rf"\b{name}\b", MANUAL), f"the manual does not have {name}"
+    assert {"Game", "Engine", "Attack", "env", "to_arrays"} < {*dir(stratego)}
+    assert not hasattr(stratego, "dataclass")
 
 
 def test_a_program_written_for_the_client_works_with_the_package() -> None:

@@ -1,15 +1,18 @@
 """Stratego: a referee, a computer player, and environments for reinforcement learning.
 
-`Game` is one game, `env` is a PettingZoo environment, `Batch` steps many games at once, and `run_bot` makes a bot of
-a function. All that `scripts/stratego.py` has is here too. The manual is docs/python.md.
+`Game` is one game, `env` is a PettingZoo environment, `stratego.gym` has one for Gymnasium, and `Batch` steps many
+games at once. `read_games` and `to_arrays` turn saved games into training data, and `run_bot` makes a bot of a
+function. All that `scripts/stratego.py` has is here too. The manual is docs/python.md.
 """
 
 from __future__ import annotations
 
+import inspect as _inspect
 from typing import TYPE_CHECKING
 
 from . import _native
 from .batch import Batch as Batch
+from .batch import Finished as Finished
 from .batch import Step as Step
 from .bot import Turn as Turn
 from .bot import play_table as play_table
@@ -21,7 +24,14 @@ from .errors import Refusal as Refusal
 from .game import Game as Game
 from .layout import LAYOUT_VERSION as LAYOUT_VERSION
 from .layout import Observation as Observation
-from .setups import Setups as Setups
+from .ranks import GLYPHS as GLYPHS
+from .ranks import glyph as glyph
+from .ranks import rank_name as rank_name
+from .saved import Plies as Plies
+from .saved import read_games as read_games
+from .saved import to_arrays as to_arrays
+from .starts import Positions as Positions
+from .starts import Setups as Setups
 from .view import View as View
 
 if TYPE_CHECKING:
@@ -30,9 +40,23 @@ if TYPE_CHECKING:
 __version__ = _native.VERSION
 
 
-def env(rules: str = "classic", *, setups: Setups = "auto", render_mode: str | None = None) -> Env:
+def env(
+    rules: str = "classic",
+    *,
+    setups: Setups | None = None,
+    positions: Positions | None = None,
+    layout: int = LAYOUT_VERSION,
+    render_mode: str | None = None,
+) -> Env:
     """A PettingZoo AEC environment, whose agents are `red` and `blue`."""
     # PettingZoo is slow to import, and a bot is started for each game.
     from .aec import Env
 
-    return Env(rules, setups=setups, render_mode=render_mode)
+    return Env(rules, setups=setups, positions=positions, layout=layout, render_mode=render_mode)
+
+
+def __dir__() -> list[str]:
+    """The API, without the submodules and without what this file imports for its own use."""
+    names = globals().keys() - {"annotations", "TYPE_CHECKING"}
+    public = (name for name in names if not name.startswith("_") and not _inspect.ismodule(globals()[name]))
+    return [*public, "__version__"]

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-import random
 from typing import Any, SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from .client import SIDES
+from .episodes import RENDER_MODES, Episodes
 from .game import Game
-from .layout import LAYOUT_VERSION, Observation, layout_of, observe
-from .setups import Setups, read_setups
+from .layout import LAYOUT_VERSION, Observation
+from .starts import Positions, Setups
+from .terms import Terms
 
 
 class Env(AECEnv[str, Observation, SupportsIndex | None]):
@@ -20,38 +22,32 @@ class Env(AECEnv[str, Observation, SupportsIndex | None]):
 
     metadata: dict[str, Any] = {  # noqa: RUF012
         "name": f"stratego_v{LAYOUT_VERSION}",
-        "render_modes": ["ansi", "human"],
+        "render_modes": list(RENDER_MODES),
         "is_parallelizable": False,
     }
 
-    def __init__(self, rules: str = "classic", *, setups: Setups = "auto", render_mode: str | None = None) -> None:
-        if render_mode not in (None, *self.metadata["render_modes"]):
-            raise ValueError(f"the render mode is ansi or human, not {render_mode!r}")
+    def __init__(
+        self,
+        rules: str = "classic",
+        *,
+        setups: Setups | None = None,
+        positions: Positions | None = None,
+        layout: int = LAYOUT_VERSION,
+        render_mode: str | None = None,
+    ) -> None:
+        self._episodes = Episodes(Terms(rules, setups, positions, "auto", layout), render_mode)
+        self.metadata = {**self.metadata, "name": f"stratego_v{layout}"}
         self.render_mode = render_mode
-        self.game = Game(rules, red=None, blue=None)
-        """The referee's game, with every rank. It is there to be read."""
-        self._rules, self._given_setups = rules, setups
-        self._read_rules()
-        # Until it is seeded it keeps no generator, from which its forked or pickled copies would all draw the same.
-        self._seeds: random.Random | None = None
         self.possible_agents = list(SIDES)
         self.agents = []
-        self.observation_spaces = {side: self._observation_space() for side in SIDES}
-        self.action_spaces = {side: self._action_space() for side in SIDES}
+        self.observation_spaces = {side: self._episodes.observation_space() for side in SIDES}
+        self.action_spaces = {side: self._episodes.action_space() for side in SIDES}
+        self.state_space = self._episodes.state_space()
 
-    def _read_rules(self) -> None:
-        self._layout = layout_of(self._rules)
-        self._setups = read_setups(self._rules, self._given_setups)
-
-    def _observation_space(self) -> spaces.Space[Any]:
-        return spaces.Dict(
-            observation=spaces.Box(0, 1, self._layout.shape, np.int8),
-            action_mask=spaces.Box(0, 1, (self._layout.action_count,), np.int8),
-            counts=spaces.Box(0, np.array(self._layout.most_counts), dtype=np.int32),
-        )
-
-    def _action_space(self) -> spaces.Space[Any]:
-        return spaces.Discrete(self._layout.action_count)
+    @property
+    def game(self) -> Game:
+        """The referee's game, with every rank. It is there to be read."""
+        return self._episodes.game
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -60,14 +56,10 @@ class Env(AECEnv[str, Observation, SupportsIndex | None]):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Begins a game. `options["setups"]` gives the setups for this one game."""
-        setups = read_setups(self._rules, options["setups"]) if options and "setups" in options else self._setups
-        if seed is not None:
-            self._seeds = random.Random(int(seed))
-        seeds = self._seeds or random.SystemRandom()
-        self.game = Game._of(setups.start(seeds.getrandbits(64)))
+        """Begins a game. The options `setups` and `positions` hold for this one game."""
+        self._episodes.reset(seed, options)
         self.agents = list(SIDES)
-        self.agent_selection = self.game.turn
+        self.agent_selection = self._episodes.current.actor()
         self.rewards = dict.fromkeys(SIDES, 0.0)
         self._cumulative_rewards = dict.fromkeys(SIDES, 0.0)
         self.terminations = dict.fromkeys(SIDES, False)
@@ -75,7 +67,11 @@ class Env(AECEnv[str, Observation, SupportsIndex | None]):
         self.infos = {side: {} for side in SIDES}
 
     def observe(self, agent: str) -> Observation:
-        return observe(self._layout, self.game._native, agent)
+        return self._episodes.observe(agent)
+
+    def state(self, agent: str | None = None) -> NDArray[np.int8]:
+        """The true rank on each square, lined up with the observation of that agent, or of the one that is to act."""
+        return self._episodes.state(agent or self._episodes.current.actor())
 
     def step(self, action: SupportsIndex | None) -> None:
         """Plays an action. One that is not legal raises `ValueError`, and changes nothing."""
@@ -86,37 +82,24 @@ class Env(AECEnv[str, Observation, SupportsIndex | None]):
             return
         if action is None:
             raise ValueError(f"{self.agent_selection} is to move, so its action cannot be None")
-        mover = self._layout.step(self.game._native, action)
-        if mover is None:
+        current = self._episodes.current
+        is_over = current.step(action)
+        self.agent_selection = current.actor()
+        if is_over:
             self._finish()
-        else:
-            self.agent_selection = mover
         if self.render_mode == "human":
             self.render()
 
     def _finish(self) -> None:
-        status = self.game.status
-        self.agent_selection = self.game.turn
         for side in SIDES:
             self.terminations[side] = True
-            self.infos[side] = {"result": status.result, "reason": status.reason}
-            if status.result != "draw":
-                self.rewards[side] = 1.0 if status.result == side else -1.0
+            self.infos[side] = self._episodes.ending()
+            self.rewards[side] = self._episodes.reward(side)
         self._cumulative_rewards.update(self.rewards)
 
     def render(self) -> str | None:
         """The board with every rank, which is printed in the mode `human` and otherwise returned."""
-        if self.render_mode != "human":
-            return str(self.game)
-        print(self.game)
-        return None
+        return self._episodes.render(self.render_mode)
 
     def close(self) -> None:
         """There is nothing to release."""
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("_layout", "_setups")}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
-        self._read_rules()

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import secrets
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,11 +13,12 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from .client import SIDES
 from .game import Game
-from .layout import layout_of
-from .setups import Setups, read_setups
+from .layout import LAYOUT_VERSION, Observation, column_forms, empty, named, observation_forms, state_form
+from .starts import Positions, Setups
+from .terms import USUAL_NODES, Enemy, Terms
+from .threads import threads_for
 
 MOST_GAMES = 1 << 20
-MOST_THREADS = 1024
 
 
 class Step(NamedTuple):
@@ -31,6 +33,24 @@ class Step(NamedTuple):
     random_action: NDArray[np.int64]  # a legal one, drawn evenly
 
 
+@dataclass(frozen=True)
+class Finished:
+    """A game that a step has ended."""
+
+    index: int  # its place in the batch
+    side: str  # the side that made the action, and got the reward
+    observation: Observation  # that side's last
+    game: Game
+
+    @property
+    def reason(self) -> str | None:
+        return self.game.status.reason
+
+    @property
+    def record(self) -> str:
+        return self.game.record()
+
+
 class Batch:
     """Games that are stepped together, on several threads and without the GIL. One that ends begins anew."""
 
@@ -39,9 +59,11 @@ class Batch:
         size: int,
         rules: str = "classic",
         *,
-        setups: Setups = "random",
-        enemy: int | Literal["random"] | None = None,
-        nodes: int = 1000,
+        setups: Setups | None = None,
+        positions: Positions | None = None,
+        layout: int = LAYOUT_VERSION,
+        enemy: Enemy | None = None,
+        nodes: int = USUAL_NODES,
         side: str | None = None,
         seed: int | None = None,
         threads: int | None = None,
@@ -54,22 +76,26 @@ class Batch:
         The setups are shuffled unless given, as two from the computer take as long as a whole random game.
         With `copy=False` each step writes over the arrays of the one before.
         """
-        threads = _cores() if threads is None else threads
         if not 1 <= size <= MOST_GAMES:
             raise ValueError(f"a batch has 1 to {MOST_GAMES} games, not {size}")
-        if not 1 <= threads <= MOST_THREADS:
-            raise ValueError(f"a batch takes 1 to {MOST_THREADS} threads, not {threads}")
         if side is not None and enemy is None:
             raise ValueError("with no enemy the caller plays both sides")
-        self._size = size
-        self._layout = layout_of(rules)
+        self._size, self._threads = size, threads
+        self._terms = Terms(rules, setups, positions, "random", layout, enemy, nodes)
+        observations = observation_forms(self._terms.layout, size)
+        self._forms = [*observations, *column_forms(size, np.int8, np.float32, np.bool_, np.int64)]
+        self._state_form = state_form(self._terms.layout, size)
         self._kept = None if copy else self._new_arrays()
         self._has_begun = False
         sides = [side or SIDES[index % 2] for index in range(size)]
         # The process that drew the seed, if none was given.
         self._drawn_in = os.getpid() if seed is None else None
         seed = secrets.randbits(64) if seed is None else seed
-        self._native = _native.Batch(read_setups(rules, setups), sides, enemy, nodes, min(threads, size), seed)
+        self._native = self._new_native(sides, seed)
+
+    def _new_native(self, sides: list[str], seed: int) -> _native.Batch:
+        threads = threads_for(self._size, self._threads)
+        return _native.Batch(self._terms.native, self._terms.starts, sides, threads, seed)
 
     def __len__(self) -> int:
         return self._size
@@ -87,8 +113,7 @@ class Batch:
 
     def step(self, actions: ArrayLike) -> Step:
         """Plays an action in each game. If one is not legal, it raises `ValueError` and plays none."""
-        if not self._has_begun:
-            raise RuntimeError("no games are on; call reset first")
+        self._check_begun()
         given = np.asarray(actions)
         if given.shape != (self._size,) or given.dtype.kind not in "iu":
             raise ValueError(f"the actions are {self._size} integers, not {given.dtype} of shape {given.shape}")
@@ -98,9 +123,26 @@ class Batch:
         self._native.step(given.astype(np.int64), _for_native(step))
         return step
 
+    def state(self) -> NDArray[np.int8]:
+        """The true rank on each square of each game, lined up with the last step's observations."""
+        self._check_begun()
+        states: NDArray[Any] = np.empty(*self._state_form)
+        self._native.state(states)
+        return states
+
+    def finished(self) -> list[Finished]:
+        """The games that the last step ended."""
+        layout = self._terms.layout
+        ended = self._native.finished()
+        return [Finished(index, side, named(layout.observe(game, side)), Game._of(game)) for index, side, game in ended]
+
     def game(self, index: int) -> Game:
         """A copy of the game in one place, with every rank."""
         return Game._of(self._native.game(range(self._size)[index]))
+
+    def _check_begun(self) -> None:
+        if not self._has_begun:
+            raise RuntimeError("no games are on; call reset first")
 
     def _draw_anew_if_forked(self) -> None:
         """Keeps the forked copies of an unseeded batch from all playing the same games."""
@@ -109,23 +151,17 @@ class Batch:
             self._drawn_in = os.getpid()
 
     def _new_arrays(self) -> Step:
-        size, layout = self._size, self._layout
-        return Step(
-            observation=np.empty((size, *layout.shape), np.int8),
-            action_mask=np.empty((size, layout.action_count), np.int8),
-            counts=np.empty((size, len(layout.most_counts)), np.int32),
-            side=np.empty(size, np.int8),
-            reward=np.empty(size, np.float32),
-            done=np.empty(size, np.bool_),
-            random_action=np.empty(size, np.int64),
-        )
+        return Step._make(empty(self._forms))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_native": self._native.save(), "_kept": self._kept is not None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._kept = self._new_arrays() if state["_kept"] else None
+        self._native = self._new_native([], 0)
+        self._native.restore(state["_native"])
 
 
-def _for_native(step: Step) -> tuple[NDArray[np.generic], ...]:
-    planes, mask, counts, side, reward, done, random_action = step
-    return planes, mask, counts, side, reward, done.view(np.int8), random_action
-
-
-def _cores() -> int:
-    allowed = getattr(os, "sched_getaffinity", None)
-    return len(allowed(0)) if allowed else os.cpu_count() or 1
+def _for_native(step: Step) -> tuple[object, ...]:
+    return step[:3], step.side, step.reward, step.done.view(np.int8), step.random_action

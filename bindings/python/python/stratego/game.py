@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import secrets
 
 from . import _native
 from .client import Ply
@@ -21,7 +22,7 @@ class Game(View):
         """`rules` are the words after `newgame`. Each side's setup is as for `setup`, or `None` to give it later."""
         super().__init__(_native.Game(rules), "all")
         given = {"red": red, "blue": blue}
-        self._native.set_up([_order(side, rows) for side, rows in given.items() if rows is not None], seed)
+        self._set_up([_order(side, rows) for side, rows in given.items() if rows is not None], seed)
 
     @classmethod
     def from_position(cls, position: str, rules: str = "classic") -> Game:
@@ -43,8 +44,11 @@ class Game(View):
         return View(self._native.as_seen_by(viewer), viewer.lower())
 
     def setup(self, side: str, rows: str = "auto", *, seed: int | None = None) -> None:
-        """Places an army: rows, squares such as `a1=F b1=B`, some squares and then `auto`, or `hidden` and rows."""
-        self._native.set_up([_order(side, rows)], seed)
+        """Places an army: rows, squares such as `a1=F b1=B`, squares and `auto`, `random`, or `hidden` and rows."""
+        self._set_up([_order(side, rows)], seed)
+
+    def _set_up(self, orders: list[tuple[str, str, bool]], seed: int | None) -> None:
+        self._native.set_up(orders, seed, secrets.randbits(64) if seed is None else seed)
 
     def play(self, move: str, ranks: tuple[str, str] | None = None) -> Ply:
         """Plays `e4e5` or `pass`. An attack in a blind game needs the attacker's and the defender's ranks."""
@@ -52,7 +56,10 @@ class Game(View):
         return Ply(played, read_events(events), self.status)
 
     def undo(self, plies: int = 1) -> None:
-        """Takes back moves, and hides again what they revealed. `resign`, `draw` and `adjudicate` count as one."""
+        """Takes back moves, and hides again what they revealed. `resign`, `draw` and `adjudicate` count as one.
+
+        To go back to a ply whatever the result, use `at`.
+        """
         self._native.undo(plies)
 
     def resign(self, side: str) -> None:

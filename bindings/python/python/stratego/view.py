@@ -2,15 +2,29 @@
 
 from __future__ import annotations
 
+import json
 import os
 import random
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, SupportsIndex, TypeVar
 
 from . import _native
-from .client import _EVENTS, SIDES, Candidate, Event, Piece, Played, Status, _picture
+from .client import (
+    _EVENTS,
+    SIDES,
+    Candidate,
+    Event,
+    Piece,
+    Played,
+    Review,
+    ReviewedPly,
+    ReviewSummary,
+    Status,
+    TurningPoint,
+    _picture,
+)
 from .errors import Refusal
-from .layout import Observation, layout_of, observe
+from .layout import LAYOUT_VERSION, Observation, layout_of, named
 
 if TYPE_CHECKING:
     from .game import Game
@@ -113,6 +127,12 @@ class View:
         plies = enumerate(self._native.events(after), after + 1)
         return [Played(number, move, read_events(events)) for number, (move, events) in plies]
 
+    def at(self: _Self, ply: int) -> _Self:
+        """A copy that ends after that ply, where 0 is the start. It has no result but one that the rules reached."""
+        if ply < 0:
+            raise ValueError(f"plies count from 0, so there is none numbered {ply}")
+        return self._of(self._native.at(ply), self.viewer)
+
     # Hidden ranks
 
     def odds(self, square: str) -> dict[str, float]:
@@ -175,6 +195,16 @@ class View:
 
     analyze = analyse
 
+    def review(
+        self, *, movetime: int | None = None, nodes: int | None = None, seed: int | None = None, threads: int = 1
+    ) -> Review:
+        """Judges each ply from what its mover knew, and tells where the game turned. The limits are for each ply."""
+        found = json.loads(self._native.review(Search(movetime, nodes, 5, seed, threads)))
+        plies = tuple(ReviewedPly(**fields) for fields in found["plies"])
+        points = tuple(TurningPoint(**fields) for fields in found["turning_points"])
+        red, blue = (ReviewSummary(**{**found[side], "worst": tuple(found[side]["worst"])}) for side in SIDES)
+        return Review(found["start"], plies, points, red, blue)
+
     def _why_no_move(self) -> Refusal:
         if self.is_over:
             return Refusal("error game-over the game has a result")
@@ -184,9 +214,9 @@ class View:
 
     # Arrays
 
-    def observation(self) -> Observation:
+    def observation(self, layout: int = LAYOUT_VERSION) -> Observation:
         """The arrays that an environment would give the viewer, or for a whole game the side to move."""
-        return observe(layout_of(self.rules), self._native, self._actor())
+        return named(layout_of(self.rules, layout).observe(self._native, self._actor()))
 
     def action_of(self, move: str) -> int:
         """A move's number in the action mask of `observation`."""
