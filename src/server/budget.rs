@@ -54,6 +54,20 @@ impl Budget {
         charge.resize(bytes)?;
         Ok(charge)
     }
+
+    /// Charges for a search, which has to `economise` if there is no room for all its `memory`.
+    pub(super) fn charge_search<T>(
+        &self,
+        payer: Payer,
+        search: &mut T,
+        memory: fn(&T) -> usize,
+        economise: fn(&mut T),
+    ) -> Result<Charge, Refusal> {
+        self.charge(payer, memory(search)).or_else(|_| {
+            economise(search);
+            self.charge(payer, memory(search))
+        })
+    }
 }
 
 impl Charge {

@@ -45,10 +45,8 @@ impl Searches {
         let share = access.choose(SEARCHES_FOR_TOKEN, SEARCHES_PER_LINK);
         let too_many = |most| Refusal::from(Cause::TooManySearches { most });
         let permit = shared.searches.take(access, share).map_err(too_many)?;
-        let charge = shared.budget.charge(Payer::Client(access), search.memory()).or_else(|_| {
-            search.economise();
-            shared.budget.charge(Payer::Client(access), search.memory())
-        })?;
+        let payer = Payer::Client(access);
+        let charge = shared.budget.charge_search(payer, &mut search, Search::memory, Search::economise)?;
         let events = self.channel.get_or_insert_with(|| mpsc::channel(MOST_UNSENT)).0.clone();
         let infos = events.clone();
         let tell = move |info| drop(infos.try_send(Box::new((origin, Event::Info(info)))));

@@ -16,7 +16,7 @@ use crate::server::budget::{Charge, Payer};
 use crate::server::limits::memory;
 use crate::server::secret::{Digest, Secret};
 use crate::server::storage::rows::{
-    self, ChangeId, StoredTable, TableHeader, TableId, TablePhase, TableUpdate, Ticket, TicketKind,
+    self, ChangeId, TableHeader, TableId, TablePhase, TableRow, TableUpdate, Ticket, TicketKind,
 };
 use crate::server::storage::sessions::LastReply;
 use crate::server::storage::to_json;
@@ -50,8 +50,7 @@ struct LoadedTable {
     table: Table,
     charge: Charge,
     /// `None` for a table that is being opened.
-    stored_header: Option<TableHeader>,
-    last_change: Option<ChangeId>,
+    row: Option<TableRow>,
     announced_revision: u64,
 }
 
@@ -82,14 +81,14 @@ impl Room {
     /// Enters a new room with its table, which exists once it is committed.
     pub(crate) async fn open<'a>(self: &'a Arc<Self>, table: Table) -> LockedRoom<'a> {
         let charge = self.rooms.budget.open(Payer::Table(self.id));
-        let loaded = LoadedTable { table, charge, stored_header: None, last_change: None, announced_revision: 0 };
+        let loaded = LoadedTable { table, charge, row: None, announced_revision: 0 };
         LockedRoom::new(self, self.state.lock().await, Box::new(loaded))
     }
 
     async fn load(self: &Arc<Self>) -> Result<Box<LoadedTable>, Refusal> {
         let (id, _turn) = (self.id, self.rooms.loads.acquire().await);
         let stored = self.rooms.storage.read(move |db| rows::table(db, id)).await?;
-        let StoredTable { header, last_change, changes } = stored.ok_or_else(no_table)?;
+        let (row, changes) = stored.ok_or_else(no_table)?;
         let table = tokio::task::spawn_blocking(move || replay(&changes)).await.map_err(damaged)??;
         let charge = self.rooms.budget.charge(Payer::Table(id), memory::TABLE + table.memory())?;
         let room = Arc::clone(self);
@@ -97,8 +96,7 @@ impl Room {
             tokio::time::sleep(STAY).await;
             drop(room);
         });
-        let (stored_header, last_change) = (Some(header), Some(last_change));
-        Ok(Box::new(LoadedTable { announced_revision: table.revision(), table, charge, stored_header, last_change }))
+        Ok(Box::new(LoadedTable { announced_revision: table.revision(), table, charge, row: Some(row) }))
     }
 
     /// Completes when a `wait` may have news. Ask for it before letting go of the lock.
@@ -182,7 +180,7 @@ impl<'a> LockedRoom<'a> {
     }
 
     pub(crate) fn honours(&mut self, ticket: Ticket) -> bool {
-        self.loaded().stored_header.as_ref().is_some_and(|header| header.honours(ticket))
+        self.loaded().row.as_ref().is_some_and(|row| row.header.honours(ticket))
     }
 
     /// Tells those who wait of any change so far, and returns the room's count of [announcements](Room::announcements).
@@ -222,22 +220,22 @@ impl<'a> LockedRoom<'a> {
     fn take_update(&mut self) -> TableUpdate {
         self.is_spoilt = true;
         let (id, tickets) = (self.room.id, std::mem::take(&mut self.tickets));
-        let LoadedTable { table, stored_header, last_change, .. } = self.loaded();
+        let LoadedTable { table, row, .. } = self.loaded();
         let phase = match (table.status(), table.deadline()) {
             (Status::Over(_), _) => TablePhase::Finished,
             (_, Some(_)) => TablePhase::Timed,
             (_, None) => TablePhase::Open,
         };
-        let is_same = tickets.is_empty() && stored_header.as_ref().is_some_and(|header| header.phase == phase);
+        let is_same = tickets.is_empty() && row.as_ref().is_some_and(|row| row.header.phase == phase);
         let header = (!is_same).then(|| {
-            let mut header = TableHeader { phase, ..stored_header.unwrap_or_default() };
+            let mut header = TableHeader { phase, ..row.as_ref().map(|row| row.header).unwrap_or_default() };
             tickets.iter().for_each(|&(digest, kind)| header.admit(digest, kind));
             Box::new(header)
         });
         let records = table.take_finished().iter().map(ToString::to_string).collect();
         TableUpdate {
             table: id,
-            previous: *last_change,
+            previous: row.as_ref().map(|row| row.last_change),
             entries: to_json(&table.take_entries()),
             header,
             records,
@@ -245,9 +243,12 @@ impl<'a> LockedRoom<'a> {
         }
     }
 
-    /// Takes up a header that has been stored, and puts off those whose key it cancels.
-    fn adopt(&mut self, header: &TableHeader) {
-        let before = self.loaded().stored_header.replace(*header).unwrap_or_default();
+    /// Takes up a change that has been stored, and puts off those whose key its new header cancels.
+    fn adopt(&mut self, last_change: ChangeId, header: Option<Box<TableHeader>>) {
+        let row = self.loaded().row.get_or_insert_default();
+        row.last_change = last_change;
+        let Some(header) = header else { return };
+        let before = std::mem::replace(&mut row.header, *header);
         for (place, was, is) in
             [(Place::First, before.first, header.first), (Place::Second, before.second, header.second)]
         {
@@ -278,9 +279,9 @@ impl<'a> LockedRoom<'a> {
             last_reply.iter().try_for_each(|reply| reply.save(db))?;
             Ok(change)
         };
-        self.loaded().last_change = Some(self.room.rooms.storage.write(statements).await?);
+        let last_change = self.room.rooms.storage.write(statements).await?;
         self.is_spoilt = false;
-        header.inspect(|header| self.adopt(header));
+        self.adopt(last_change, header);
         let time_to_store = self.room.rooms.storage.now().saturating_sub(began);
         self.table().excuse(time_to_store);
         self.plan_tasks();

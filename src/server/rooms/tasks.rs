@@ -12,7 +12,7 @@ use crate::refusal::{Cause, Code, Refusal};
 use crate::server::budget::Payer;
 use crate::server::stage::{Hold, Stage};
 use crate::server::thinking;
-use crate::table::Table;
+use crate::table::{ComputerTask, Table};
 
 /// The pause before a task that could not be stored is tried again.
 const RETRY: Duration = Duration::from_secs(1);
@@ -103,10 +103,8 @@ async fn play_move(room: &Arc<Room>, share: Option<&Semaphore>) -> Result<(), Re
     let now = entered.now;
     if let Some(mut task) = entered.table().computer_task(now) {
         drop(entered);
-        let _charge = room.rooms.budget.charge(Payer::Table(room.id), task.memory()).or_else(|_| {
-            task.economise();
-            room.rooms.budget.charge(Payer::Table(room.id), task.memory())
-        })?;
+        let (budget, payer) = (&room.rooms.budget, Payer::Table(room.id));
+        let _charge = budget.charge_search(payer, &mut task, ComputerTask::memory, ComputerTask::economise)?;
         let found = thinking::start(|| task.run(|| false)).await;
         let found = found.ok_or(Cause::SearchFailed)?;
         entered = room.enter().await?;

@@ -89,7 +89,7 @@ pub(crate) struct Ticket {
     pub(crate) kind: TicketKind,
 }
 
-/// What is known of a table beside its journal.
+/// How a table stands, and who may take its seats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct TableHeader {
     pub(crate) phase: TablePhase,
@@ -146,11 +146,11 @@ pub(crate) struct TableUpdate {
     pub(crate) records: Vec<String>,
 }
 
-pub(crate) struct StoredTable {
+/// What is stored of a table beside its journal.
+#[derive(Default)]
+pub(crate) struct TableRow {
     pub(crate) header: TableHeader,
     pub(crate) last_change: ChangeId,
-    /// The entries of each change, in order, as one JSON array after another.
-    pub(crate) changes: String,
 }
 
 /// It rounds up, so that the timeline never starts again before a moment that is in a journal.
@@ -192,20 +192,20 @@ pub(super) const CHAIN: &str = "WITH RECURSIVE chain (id) AS (
     UNION ALL SELECT previous FROM changes JOIN chain USING (id)
 )";
 
-pub(crate) fn table(db: &Connection, id: TableId) -> Result<Option<StoredTable>> {
+/// A table's row, and the entries of each of its changes, as one JSON array after another.
+pub(crate) fn table(db: &Connection, id: TableId) -> Result<Option<(TableRow, String)>> {
     let query =
         "SELECT phase, first_invitation, first_key, invitation, invited_key, last_change FROM tables WHERE id = ?1";
     let read = |row: &rusqlite::Row<'_>| {
         let seat =
             |column| Ok::<_, rusqlite::Error>(SeatTickets { invitation: row.get(column)?, key: row.get(column + 1)? });
-        Ok((TableHeader { phase: row.get(0)?, first: seat(1)?, second: seat(3)? }, row.get::<_, i64>(5)?))
+        let header = TableHeader { phase: row.get(0)?, first: seat(1)?, second: seat(3)? };
+        Ok(TableRow { header, last_change: row.get(5)? })
     };
-    let Some((header, last_change)) = db.prepare_cached(query)?.query_row([id], read).optional()? else {
-        return Ok(None);
-    };
+    let Some(row) = db.prepare_cached(query)?.query_row([id], read).optional()? else { return Ok(None) };
     let mut query = db.prepare_cached(&format!("{CHAIN} SELECT entries FROM changes WHERE id IN chain ORDER BY id"))?;
-    let changes = query.query_map([last_change], |row| row.get::<_, String>(0))?.collect::<Result<_>>()?;
-    Ok(Some(StoredTable { header, last_change, changes }))
+    let changes = query.query_map([row.last_change], |row| row.get::<_, String>(0))?.collect::<Result<_>>()?;
+    Ok(Some((row, changes)))
 }
 
 pub(crate) fn ticket(db: &Connection, digest: Digest) -> Result<Option<Ticket>> {
