@@ -116,10 +116,11 @@ pub(crate) struct Settings {
 impl Server {
     pub(crate) fn new(port: Port, database: Database, settings: Settings, warn: Warn) -> Result<Self, StorageError> {
         let Settings { url, origins, memory, has_manual_clock } = settings;
-        let timeline = Timeline::starting_at(database.time()?, has_manual_clock);
+        let (token, time) = database.token_and_time()?;
+        let timeline = Timeline::starting_at(time, has_manual_clock);
         let (capacity, budget) = (Capacity::claim(), Arc::new(Budget::new(memory)));
         let shared = Shared {
-            gate: Gate::new(port.address()?, url, database.token()?, origins),
+            gate: Gate::new(port.address()?, url, token, origins),
             rooms: Arc::new(Rooms::new(database, timeline, Arc::clone(&budget), warn)?),
             connected: Connected::default(),
             openings: OpenedTables::new(),

@@ -102,11 +102,12 @@ impl Rooms {
     }
 
     async fn sweep(self: &Arc<Self>) -> Result<(), Refusal> {
-        // A write waits for the disk, and the first clients would wait behind it.
-        if self.storage.read(sessions::has_any).await? {
+        let now = self.storage.now();
+        // Most sweeps find nothing, and a write would have clients wait for the disk.
+        if self.storage.read(move |db| sessions::has_expired(db, now)).await? {
             self.storage.write(sessions::expire).await?;
         }
-        let Some(cutoff) = self.storage.now().checked_sub(TABLE_LIFETIME) else { return Ok(()) };
+        let Some(cutoff) = now.checked_sub(TABLE_LIFETIME) else { return Ok(()) };
         for id in self.storage.read(move |db| rows::tables_unchanged_since(db, cutoff)).await? {
             self.room(id).expire(cutoff).await?;
         }

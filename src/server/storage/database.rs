@@ -152,21 +152,17 @@ impl Database {
         Ok(())
     }
 
-    pub(in crate::server) fn token(&self) -> Result<Secret, Error> {
-        let token: String = self.connection.query_row("SELECT token FROM server", [], |row| row.get(0))?;
-        token.parse().map_err(|_| Error::Foreign)
+    /// The token, and where the timeline stood at the last commit.
+    pub(in crate::server) fn token_and_time(&self) -> Result<(Secret, Duration), Error> {
+        let query = "SELECT token, now FROM server";
+        let (token, now): (String, i64) = self.connection.query_row(query, [], |row| row.try_into())?;
+        Ok((token.parse().map_err(|_| Error::Foreign)?, Duration::from_millis(now.unsigned_abs())))
     }
 
     /// The highest id that a table has ever had.
     pub(in crate::server) fn last_table(&self) -> Result<TableId, Error> {
         let query = "SELECT seq FROM sqlite_sequence WHERE name = 'tables'";
         Ok(self.connection.query_row(query, [], |row| row.get(0)).optional()?.unwrap_or(0))
-    }
-
-    /// Where the timeline stood at the last commit.
-    pub(in crate::server) fn time(&self) -> Result<Duration, Error> {
-        let now: i64 = self.connection.query_row("SELECT now FROM server", [], |row| row.get(0))?;
-        Ok(Duration::from_millis(now.unsigned_abs()))
     }
 
     /// Hands over the number and the record of each finished game, in the order in which they ended.

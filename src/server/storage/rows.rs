@@ -192,6 +192,20 @@ pub(super) const CHAIN: &str = "WITH RECURSIVE chain (id) AS (
     UNION ALL SELECT previous FROM changes JOIN chain USING (id)
 )";
 
+/// The entries of each change in a chain, from the first on. SQLite is slow to prepare a [`CHAIN`], so this walks it.
+pub(super) fn journal(db: &Connection, last_change: Option<ChangeId>) -> Result<Vec<String>> {
+    // Otherwise each row would take the database's lock anew.
+    let snapshot = db.unchecked_transaction()?;
+    let mut query = snapshot.prepare_cached("SELECT previous, entries FROM changes WHERE id = ?1")?;
+    let (mut journal, mut next) = (Vec::new(), last_change);
+    while let Some((previous, entries)) = query.query_row([next], |row| row.try_into()).optional()? {
+        journal.push(entries);
+        next = previous;
+    }
+    journal.reverse();
+    Ok(journal)
+}
+
 /// A table's row, and the entries of each of its changes, as one JSON array after another.
 pub(crate) fn table(db: &Connection, id: TableId) -> Result<Option<(TableRow, String)>> {
     let query =
@@ -203,8 +217,7 @@ pub(crate) fn table(db: &Connection, id: TableId) -> Result<Option<(TableRow, St
         Ok(TableRow { header, last_change: row.get(5)? })
     };
     let Some(row) = db.prepare_cached(query)?.query_row([id], read).optional()? else { return Ok(None) };
-    let mut query = db.prepare_cached(&format!("{CHAIN} SELECT entries FROM changes WHERE id IN chain ORDER BY id"))?;
-    let changes = query.query_map([row.last_change], |row| row.get::<_, String>(0))?.collect::<Result<_>>()?;
+    let changes = journal(db, Some(row.last_change))?.concat();
     Ok(Some((row, changes)))
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, OptionalExtension, Result, ToSql, params};
 
-use super::rows::{CHAIN, execute, millis};
+use super::rows::{CHAIN, execute, journal, millis};
 use super::shelf;
 use crate::server::gate::Access;
 use crate::server::limits::{
@@ -15,6 +15,7 @@ use crate::server::secret::{Digest, Secret};
 const TOKEN: Digest = [0; 32];
 /// Finds a session by its [`Name`]. An owner that is not known fits any.
 const NAMED: &str = "kind = ?1 AND name = ?2 AND owner IN (?3, x'')";
+const EXPIRED: &str = "kind IN ('session', 'client') AND left_at < iif(kind = 'session', ?1, ?2)";
 
 /// The parameter of a socket's address that leads to a session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -128,10 +129,8 @@ pub(crate) fn size(db: &Connection, name: Name) -> Result<Option<usize>> {
 
 pub(crate) fn row(db: &Connection, name: Name) -> Result<Option<SessionRow>> {
     let found = name.select(db, "state, last_reply, last_change", |row| row.try_into())?;
-    let Some((state, last_reply, last_change)): Option<(_, _, Option<i64>)> = found else { return Ok(None) };
-    let mut query = db.prepare_cached(&format!("{CHAIN} SELECT entries FROM changes WHERE id IN chain ORDER BY id"))?;
-    let journal = query.query_map([last_change], |row| row.get(0))?.collect::<Result<_>>()?;
-    Ok(Some(SessionRow { state, last_reply, journal }))
+    let Some((state, last_reply, last_change)) = found else { return Ok(None) };
+    Ok(Some(SessionRow { state, last_reply, journal: journal(db, last_change)? }))
 }
 
 pub(crate) fn save(
@@ -198,17 +197,18 @@ pub(crate) fn remove(db: &Connection, name: Name) -> Result<()> {
     name.with(&[], |values| remove_where(db, NAMED, values))
 }
 
-pub(crate) fn has_any(db: &Connection) -> Result<bool> {
-    db.prepare_cached("SELECT 1 FROM sessions")?.exists([])
+/// The parameters of [`EXPIRED`].
+fn cutoffs(now: Duration) -> [i64; 2] {
+    [SESSION_LIFETIME, TABLE_LIFETIME].map(|lifetime| millis(now) - millis(lifetime))
+}
+
+pub(crate) fn has_expired(db: &Connection, now: Duration) -> Result<bool> {
+    db.prepare(&format!("SELECT 1 FROM sessions WHERE {EXPIRED}"))?.exists(cutoffs(now))
 }
 
 pub(crate) fn expire(db: &Connection, now: Duration) -> Result<()> {
-    let [sessions, clients] = [SESSION_LIFETIME, TABLE_LIFETIME].map(|lifetime| millis(now) - millis(lifetime));
-    remove_where(
-        db,
-        "kind = 'session' AND left_at < ?1 OR kind = 'client' AND left_at < ?2",
-        params![sessions, clients],
-    )
+    let [sessions, clients] = cutoffs(now);
+    remove_where(db, EXPIRED, params![sessions, clients])
 }
 
 fn remove_where(db: &Connection, condition: &str, values: &[&dyn ToSql]) -> Result<()> {
@@ -216,4 +216,29 @@ fn remove_where(db: &Connection, condition: &str, values: &[&dyn ToSql]) -> Resu
     let journals: Vec<Option<i64>> = delete.query_map(values, |row| row.get(0))?.collect::<Result<_>>()?;
     let delete = format!("{CHAIN} DELETE FROM changes WHERE id IN chain");
     journals.into_iter().flatten().try_for_each(|last_change| execute(db, &delete, params![last_change]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Database;
+    use super::*;
+
+    #[test]
+    fn each_kind_of_session_expires_after_its_own_lifetime() {
+        let db = &Database::in_memory(1 << 20).unwrap().connection;
+        let names = [SessionKind::Session, SessionKind::Client, SessionKind::Game]
+            .map(|kind| Name::new(kind, Access::Token, Secret::random()));
+        for name in names {
+            create(db, name).unwrap().unwrap();
+            save_state(db, name, "{}", Some(Duration::ZERO)).unwrap();
+        }
+        let left_after = |lifetime| {
+            let later = lifetime + Duration::from_secs(1);
+            assert_eq!([has_expired(db, lifetime), has_expired(db, later)], [Ok(false), Ok(true)]);
+            expire(db, later).unwrap();
+            names.map(|name| row(db, name).unwrap().is_some())
+        };
+        assert_eq!(left_after(SESSION_LIFETIME), [false, true, true]);
+        assert_eq!(left_after(TABLE_LIFETIME), [false, false, true]);
+    }
 }
