@@ -146,7 +146,7 @@ impl Server {
         move |cue| match (cue, &rooms.stage) {
             (Cue::Advance(time), _) => {
                 rooms.advance(time);
-                let _ = runtime.block_on(rooms.storage().write(|_, _| Ok(())));
+                let _ = runtime.block_on(rooms.storage().write(|_| Ok(())));
             }
             (Cue::Settle(waits), Some(stage)) => runtime.block_on(stage.settle(waits)),
             (Cue::AwaitNumber(number), Some(stage)) => runtime.block_on(stage.end_wait(number)),

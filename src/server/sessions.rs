@@ -15,7 +15,7 @@ use super::limits::memory;
 use super::secret::{Digest, Secret};
 use super::socket::CloseReason;
 use super::storage::sessions::{self, JournalUpdate, LastReply, Name, SaveOutcome, SessionKind, SessionRow};
-use super::storage::{Storage, to_json};
+use super::storage::{Batch, Storage, to_json};
 use super::{Shared, shelf};
 use crate::Session;
 use crate::host::lock;
@@ -98,7 +98,7 @@ impl<'a> Stored<'a> {
     /// Stores a session that has nothing yet. If there are too many it is refused, so that no one's game is dropped.
     pub(super) async fn create(&mut self) -> Result<(), CloseReason> {
         let name = self.name;
-        let created = self.storage().write(move |db, _| sessions::create(db, name)).await;
+        let created = self.storage().write(move |batch| sessions::create(batch.db, name)).await;
         created.map_err(|_| CloseReason::Failed)?.map_err(CloseReason::TooManyGames)
     }
 
@@ -129,7 +129,7 @@ impl<'a> Stored<'a> {
         (self.last_reply, self.has_row) = (last_reply, true);
         self.note_saved(session);
         // While the disk fails, nothing expires either.
-        let _ = self.storage().write(move |db, _| sessions::note_connected(db, name)).await;
+        let _ = self.storage().write(move |batch| sessions::note_connected(batch.db, name)).await;
         Ok(Some(state))
     }
 
@@ -181,8 +181,7 @@ impl<'a> Stored<'a> {
         reply: &Option<LastReply>,
     ) -> Result<bool, Refusal> {
         let (name, state, deadline, reply) = (self.name, to_json(state), session.deadline(), reply.clone());
-        let save =
-            move |db: &rusqlite::Connection, _| sessions::save(db, name, &state, &journal, deadline, reply.as_ref());
+        let save = move |batch: &mut Batch<'_>| sessions::save(batch, name, &state, &journal, deadline, reply.as_ref());
         match self.storage().write(save).await? {
             SaveOutcome::Saved => Ok(true),
             SaveOutcome::NoJournal => Ok(false),
@@ -195,7 +194,7 @@ impl<'a> Stored<'a> {
         let (name, json) = (self.name, to_json(&state));
         self.saved = state.saved;
         if self.has_row {
-            let _ = self.storage().write(move |db, _| sessions::save_state(db, name, &json, None)).await;
+            let _ = self.storage().write(move |batch| sessions::save_state(batch.db, name, &json, None)).await;
         }
     }
 
@@ -206,9 +205,9 @@ impl<'a> Stored<'a> {
             return;
         }
         let (name, state) = (self.name, to_json(state));
-        let close = move |db: &rusqlite::Connection, now| match name.kind {
-            SessionKind::Session | SessionKind::Client if has_quit => sessions::remove(db, name),
-            _ => sessions::save_state(db, name, &state, Some(now)),
+        let close = move |batch: &mut Batch<'_>| match name.kind {
+            SessionKind::Session | SessionKind::Client if has_quit => sessions::remove(batch.db, name),
+            _ => sessions::save_state(batch.db, name, &state, Some(batch.now)),
         };
         let _ = self.storage().write(close).await;
     }

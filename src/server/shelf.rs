@@ -97,7 +97,7 @@ async fn keep(
     check_access(access)?;
     let (name, storage) = (parse_name(&name)?, shared.rooms.storage());
     let note = read_note(body).await?;
-    let is_kept = storage.write(move |db, _| shelf::save(db, name, Some(&note))).await.map_err(unavailable)?;
+    let is_kept = storage.write(move |batch| shelf::save(batch.db, name, Some(&note))).await.map_err(unavailable)?;
     if is_kept { Ok(StatusCode::NO_CONTENT) } else { Err(unavailable(full())) }
 }
 
@@ -108,7 +108,7 @@ async fn remove(
 ) -> Result<StatusCode, HttpError> {
     check_access(access)?;
     let name = parse_name(&name)?;
-    shared.rooms.storage().write(move |db, _| shelf::remove(db, name)).await.map_err(unavailable)?;
+    shared.rooms.storage().write(move |batch| shelf::remove(batch.db, name)).await.map_err(unavailable)?;
     Ok(StatusCode::NO_CONTENT)
 }
 

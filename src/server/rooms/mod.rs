@@ -105,7 +105,7 @@ impl Rooms {
         let now = self.storage.now();
         // Most sweeps find nothing, and a write would have clients wait for the disk.
         if self.storage.read(move |db| sessions::has_expired(db, now)).await? {
-            self.storage.write(sessions::expire).await?;
+            self.storage.write(|batch| sessions::expire(batch.db, batch.now)).await?;
         }
         let Some(cutoff) = now.checked_sub(TABLE_LIFETIME) else { return Ok(()) };
         for id in self.storage.read(move |db| rows::tables_unchanged_since(db, cutoff)).await? {

@@ -19,7 +19,7 @@ use crate::server::storage::rows::{
     self, ChangeId, TableHeader, TableId, TablePhase, TableRow, TableUpdate, Ticket, TicketKind,
 };
 use crate::server::storage::sessions::LastReply;
-use crate::server::storage::to_json;
+use crate::server::storage::{Batch, to_json};
 use crate::table::{Guest, JournalEntry, Place, Table};
 
 /// A table that was loaded stays at least this long, so that coming and going cannot keep the storage busy.
@@ -130,7 +130,7 @@ impl Room {
         if state.loaded.is_some() {
             return Ok(());
         }
-        self.rooms.storage.write(move |db, _| rows::expire_table(db, id, cutoff)).await
+        self.rooms.storage.write(move |batch| rows::expire_table(batch.db, id, cutoff)).await
     }
 }
 
@@ -274,9 +274,9 @@ impl<'a> LockedRoom<'a> {
         self.pay()?;
         let update = self.take_update();
         let (header, last_reply) = (update.header.clone(), last_reply().map(Box::new));
-        let statements = move |db: &rusqlite::Connection, now| {
-            let change = rows::save(db, &update, now)?;
-            last_reply.iter().try_for_each(|reply| reply.save(db))?;
+        let statements = move |batch: &mut Batch<'_>| {
+            let change = batch.save_table(&update)?;
+            last_reply.iter().try_for_each(|reply| reply.save(batch.db))?;
             Ok(change)
         };
         let last_change = self.room.rooms.storage.write(statements).await?;

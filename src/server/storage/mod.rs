@@ -18,18 +18,42 @@ use tokio::sync::oneshot;
 
 pub(crate) use database::{Database, Error};
 pub(crate) use folder::default_folder;
+pub(super) use rows::Batch;
 pub(super) use timeline::Timeline;
 
 use super::Warn;
 use crate::refusal::{Cause, Refusal};
 use writer::Writer;
 
-type Statements = Box<dyn FnOnce(&Connection, Duration) -> rusqlite::Result<()> + Send>;
-
 enum WriterJob {
     Read(Box<dyn FnOnce(&Connection) + Send>),
-    Write(Statements, oneshot::Sender<Result<(), Refusal>>),
+    Write(Box<dyn Write>),
     Close(oneshot::Sender<Result<(), Error>>),
+}
+
+/// A [`PendingWrite`] with any statements.
+trait Write: Send {
+    fn run(&mut self, batch: &mut Batch<'_>) -> rusqlite::Result<()>;
+    fn answer(self: Box<Self>, failure: Option<Refusal>);
+}
+
+/// Statements, and the task that waits until they are durable or undone.
+struct PendingWrite<S, T> {
+    statements: S,
+    result: Option<T>,
+    waiter: oneshot::Sender<Result<T, Refusal>>,
+}
+
+impl<S: Fn(&mut Batch<'_>) -> rusqlite::Result<T> + Send, T: Send> Write for PendingWrite<S, T> {
+    fn run(&mut self, batch: &mut Batch<'_>) -> rusqlite::Result<()> {
+        self.result = Some((self.statements)(batch)?);
+        Ok(())
+    }
+
+    fn answer(self: Box<Self>, failure: Option<Refusal>) {
+        let result = self.result.ok_or_else(stopped);
+        let _ = self.waiter.send(failure.map_or(result, Err));
+    }
 }
 
 pub(super) struct Storage {
@@ -69,20 +93,23 @@ impl Storage {
         result.map_err(|error| Refusal::from(Cause::StorageUnreadable { detail: error.to_string() }))
     }
 
-    /// Runs statements, which are told the time, and returns once they are durable or undone.
-    pub(super) async fn write<T: Send + 'static>(
-        &self,
-        statements: impl FnOnce(&Connection, Duration) -> rusqlite::Result<T> + Send + 'static,
-    ) -> Result<T, Refusal> {
-        let ((sender, answer), (result_sender, result)) = (oneshot::channel(), oneshot::channel());
-        let statements = move |db: &Connection, now| statements(db, now).map(|result| drop(result_sender.send(result)));
-        self.jobs.send(WriterJob::Write(Box::new(statements), sender)).map_err(|_| stopped())?;
-        match answer.await {
-            Ok(outcome) => outcome?,
-            // The storage was closed with this change in doubt, and either answer might be false.
-            Err(_) => std::future::pending().await,
+    /// Runs statements, and completes once they are durable or undone.
+    pub(super) fn write<S, T>(&self, statements: S) -> impl Future<Output = Result<T, Refusal>> + use<S, T>
+    where
+        S: Fn(&mut Batch<'_>) -> rusqlite::Result<T> + Send + 'static,
+        T: Send + 'static,
+    {
+        let (waiter, answer) = oneshot::channel();
+        let job = WriterJob::Write(Box::new(PendingWrite { statements, result: None, waiter }));
+        let is_sent = self.jobs.send(job).is_ok();
+        async move {
+            match answer.await {
+                Ok(result) => result,
+                // The storage was closed with this change in doubt, and either answer might be false.
+                Err(_) if is_sent => std::future::pending().await,
+                Err(_) => Err(stopped()),
+            }
         }
-        result.await.map_err(|_| stopped())
     }
 
     /// Finishes the jobs that wait, and leaves the database as one whole file.

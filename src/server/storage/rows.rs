@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ValueRef};
-use rusqlite::{Connection, OptionalExtension, Result, ToSql, params};
+use rusqlite::{CachedStatement, Connection, OptionalExtension, Result, ToSql, params};
 
 use crate::server::secret::Digest;
 use crate::table::Place;
@@ -162,28 +162,52 @@ pub(super) fn execute(db: &Connection, statement: &str, values: &[&dyn ToSql]) -
     db.prepare_cached(statement)?.execute(values).map(drop)
 }
 
-pub(super) fn save_time(db: &Connection, now: Duration) -> Result<()> {
-    execute(db, "UPDATE server SET now = ?1", params![millis(now)])
+/// The changes that are committed together.
+pub(crate) struct Batch<'a> {
+    pub(crate) db: &'a Connection,
+    pub(crate) now: Duration,
+    /// Every move runs these two, so they are looked up once for all.
+    add_change: CachedStatement<'a>,
+    set_last_change: CachedStatement<'a>,
 }
 
-pub(crate) fn save(db: &Connection, change: &TableUpdate, now: Duration) -> Result<ChangeId> {
-    let (table, now) = (change.table, millis(now));
-    if let Some(TableHeader { phase, first, second }) = change.header.as_deref() {
-        let upsert = "INSERT INTO tables (id, phase, first_invitation, first_key, invitation, invited_key, changed_at)
-                      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE
-                      SET phase = ?2, first_invitation = ?3, first_key = ?4, invitation = ?5, invited_key = ?6";
-        execute(db, upsert, params![table, phase, first.invitation, first.key, second.invitation, second.key, now])?;
+impl<'a> Batch<'a> {
+    /// Stores the time, in a transaction that has begun.
+    pub(super) fn begin(db: &'a Connection, now: Duration) -> Result<Self> {
+        execute(db, "UPDATE server SET now = ?1", params![millis(now)])?;
+        let add_change = db.prepare_cached("INSERT INTO changes (previous, entries) VALUES (?1, ?2)")?;
+        let set_last_change = db.prepare_cached("UPDATE tables SET last_change = ?2, changed_at = ?3 WHERE id = ?1")?;
+        Ok(Self { db, now, add_change, set_last_change })
     }
-    execute(db, "INSERT INTO changes (previous, entries) VALUES (?1, ?2)", params![change.previous, change.entries])?;
-    let id = db.last_insert_rowid();
-    execute(db, "UPDATE tables SET last_change = ?2, changed_at = ?3 WHERE id = ?1", params![table, id, now])?;
-    for (digest, kind) in &change.tickets {
-        execute(db, "INSERT INTO tickets (digest, table_id, kind) VALUES (?1, ?2, ?3)", params![digest, table, kind])?;
+
+    pub(super) fn add_change(&mut self, previous: Option<ChangeId>, entries: &str) -> Result<ChangeId> {
+        self.add_change.insert((previous, entries))
     }
-    for record in &change.records {
-        execute(db, "INSERT INTO games (table_id, record) VALUES (?1, ?2)", params![table, record])?;
+
+    pub(crate) fn save_table(&mut self, change: &TableUpdate) -> Result<ChangeId> {
+        let (db, table, now) = (self.db, change.table, millis(self.now));
+        if let Some(TableHeader { phase, first, second }) = change.header.as_deref() {
+            let upsert =
+                "INSERT INTO tables (id, phase, first_invitation, first_key, invitation, invited_key, changed_at)
+                          VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE
+                          SET phase = ?2, first_invitation = ?3, first_key = ?4, invitation = ?5, invited_key = ?6";
+            execute(
+                db,
+                upsert,
+                params![table, phase, first.invitation, first.key, second.invitation, second.key, now],
+            )?;
+        }
+        let id = self.add_change(change.previous, &change.entries)?;
+        self.set_last_change.execute((table, id, now))?;
+        for (digest, kind) in &change.tickets {
+            let insert = "INSERT INTO tickets (digest, table_id, kind) VALUES (?1, ?2, ?3)";
+            execute(db, insert, params![digest, table, kind])?;
+        }
+        for record in &change.records {
+            execute(db, "INSERT INTO games (table_id, record) VALUES (?1, ?2)", params![table, record])?;
+        }
+        Ok(id)
     }
-    Ok(id)
 }
 
 /// Names change `?1` and those before it as `chain`.

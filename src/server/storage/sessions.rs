@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, OptionalExtension, Result, ToSql, params};
 
-use super::rows::{CHAIN, execute, journal, millis};
+use super::rows::{Batch, CHAIN, execute, journal, millis};
 use super::shelf;
 use crate::server::gate::Access;
 use crate::server::limits::{
@@ -134,13 +134,14 @@ pub(crate) fn row(db: &Connection, name: Name) -> Result<Option<SessionRow>> {
 }
 
 pub(crate) fn save(
-    db: &Connection,
+    batch: &mut Batch<'_>,
     name: Name,
     state: &str,
     journal: &JournalUpdate,
     deadline: Option<Duration>,
     last_reply: Option<&LastReply>,
 ) -> Result<SaveOutcome> {
+    let db = batch.db;
     let last_change: Option<i64> = name.select(db, "last_change", |row| row.get(0))?.flatten();
     let (previous, entries) = match (journal, last_change) {
         (JournalUpdate::Append(_), None) => return Ok(SaveOutcome::NoJournal),
@@ -152,11 +153,10 @@ pub(crate) fn save(
         (JournalUpdate::Begin(snapshot), None) if make_room(db, name)? => (None, snapshot),
         (JournalUpdate::Begin(_), None) => return Ok(SaveOutcome::ShelfIsFull),
     };
-    execute(db, "INSERT INTO changes (previous, entries) VALUES (?1, ?2)", params![previous, entries])?;
     let upsert = "INSERT INTO sessions (kind, name, owner, state, last_change, journal_bytes, deadline)
                   VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE
                   SET state = ?4, last_change = ?5, journal_bytes = ?6 + iif(?8, journal_bytes, 0), deadline = ?7";
-    let (change, bytes) = (db.last_insert_rowid(), entries.len() as i64);
+    let (change, bytes) = (batch.add_change(previous, entries)?, entries.len() as i64);
     name.execute(db, upsert, params![state, change, bytes, deadline.map(millis), previous.is_some()])?;
     last_reply.iter().try_for_each(|reply| reply.save(db))?;
     Ok(SaveOutcome::Saved)

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::Duration;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use rusqlite::ffi::{SQLITE_BUSY, SQLITE_FULL, SQLITE_IOERR_WRITE};
-use tokio::sync::oneshot;
 
 use super::database::VERSION;
 use super::timeline::PULSE;
-use super::{Database, Error, Statements, Timeline, WriterJob, rows};
+use super::{Batch, Database, Error, Timeline, Write, WriterJob, rows};
 use crate::refusal::{Cause, Refusal};
 use crate::server::Warn;
 
@@ -18,8 +18,13 @@ const HEARTBEAT: Duration = Duration::from_millis(250);
 /// How often the time is stored otherwise, by which tables and sessions grow old.
 const IDLE_HEARTBEAT: Duration = Duration::from_mins(1);
 const LARGEST_BATCH: usize = 4096;
+/// A commit costs as much as dozens of moves. So while jobs come in crowds of this size, it waits for more of them.
+const CROWD: usize = 8;
+/// About what a move takes in the rest of the server, so that a small crowd is not held up for long.
+const PAUSE_PER_JOB: Duration = Duration::from_micros(50);
+const LONGEST_GATHERING: Duration = Duration::from_millis(8);
 
-type Waiter = oneshot::Sender<Result<(), Refusal>>;
+type Writes = Vec<Box<dyn Write>>;
 
 pub(super) struct Writer {
     database: Database,
@@ -30,7 +35,7 @@ pub(super) struct Writer {
     failure: Option<Refusal>,
     /// Those whose changes reached the log in a commit that failed. A restart might find these
     /// changes, so they are refused only once a later commit has taken their place.
-    in_doubt: Vec<Waiter>,
+    in_doubt: Writes,
 }
 
 struct WriteFailure {
@@ -65,24 +70,21 @@ impl Writer {
             };
             self.timeline.set_running(self.failure.is_none());
             let is_idle = first.is_none();
-            let (mut batch, mut waiting) = (Vec::new(), Vec::new());
-            for job in first.into_iter().chain(queue.try_iter()).take(LARGEST_BATCH) {
+            let mut writes = Vec::new();
+            for job in gather(first, queue) {
                 match job {
                     WriterJob::Read(query) => query(&self.database.connection),
-                    WriterJob::Write(statements, waiter) => {
-                        batch.push(statements);
-                        waiting.push(waiter);
-                    }
+                    WriterJob::Write(write) => writes.push(write),
                     WriterJob::Close(sender) => {
-                        self.store(batch, waiting);
+                        self.store(writes);
                         let _ = sender.send(self.close());
                         return;
                     }
                 }
             }
             let may_have_recovered = self.failure.is_some() && (is_idle || !self.in_doubt.is_empty());
-            if !batch.is_empty() || self.is_time_stale() || may_have_recovered {
-                self.store(batch, waiting);
+            if !writes.is_empty() || self.is_time_stale() || may_have_recovered {
+                self.store(writes);
             }
         }
     }
@@ -94,21 +96,19 @@ impl Writer {
     }
 
     /// Commits a batch, and tells those who wait for it how that went.
-    fn store(&mut self, batch: Vec<Statements>, waiting: Vec<Waiter>) {
+    fn store(&mut self, mut writes: Writes) {
         // While one batch is in doubt no other is tried, so the others can be refused at once.
-        let is_settled = self.in_doubt.is_empty() || self.attempt(Vec::new()).is_ok();
-        if is_settled && self.attempt(batch).is_err_and(|failure| failure.may_be_stored) {
-            self.in_doubt = waiting;
-            return;
-        }
-        for waiter in waiting {
-            let _ = waiter.send(self.failure.clone().map_or(Ok(()), Err));
+        let is_settled = self.in_doubt.is_empty() || self.attempt(&mut []).is_ok();
+        if is_settled && self.attempt(&mut writes).is_err_and(|failure| failure.may_be_stored) {
+            self.in_doubt = writes;
+        } else {
+            writes.into_iter().for_each(|write| write.answer(self.failure.clone()));
         }
     }
 
-    fn attempt(&mut self, batch: Vec<Statements>) -> Result<(), WriteFailure> {
+    fn attempt(&mut self, writes: &mut [Box<dyn Write>]) -> Result<(), WriteFailure> {
         self.stored_time = self.timeline.now();
-        let result = self.commit(batch);
+        let result = self.commit(writes);
         // No one is charged for time in which a move would be refused.
         self.timeline.set_running(result.is_ok());
         match &result {
@@ -118,12 +118,10 @@ impl Writer {
         result
     }
 
-    fn commit(&mut self, batch: Vec<Statements>) -> Result<(), WriteFailure> {
+    fn commit(&mut self, writes: &mut [Box<dyn Write>]) -> Result<(), WriteFailure> {
         let transaction = self.database.connection.transaction().map_err(WriteFailure::before_commit)?;
-        for statements in batch {
-            statements(&transaction, self.stored_time).map_err(WriteFailure::before_commit)?;
-        }
-        rows::save_time(&transaction, self.stored_time).map_err(WriteFailure::before_commit)?;
+        let run_all = |mut batch| writes.iter_mut().try_for_each(|write| write.run(&mut batch));
+        Batch::begin(&transaction, self.stored_time).and_then(run_all).map_err(WriteFailure::before_commit)?;
         if self.failure.is_some() {
             // SQLite skips a row that stays the same, but never this, so success proves that the disk was written.
             transaction.pragma_update(None, "user_version", VERSION).map_err(WriteFailure::before_commit)?;
@@ -134,9 +132,7 @@ impl Writer {
     fn note_success(&mut self) {
         let Some(refusal) = self.failure.take() else { return };
         (self.warn)("changes are stored again");
-        for waiter in self.in_doubt.drain(..) {
-            let _ = waiter.send(Err(refusal.clone()));
-        }
+        self.in_doubt.drain(..).for_each(|write| write.answer(Some(refusal.clone())));
     }
 
     fn note_failure(&mut self, error: &rusqlite::Error) {
@@ -151,5 +147,19 @@ impl Writer {
     fn close(self) -> Result<(), Error> {
         self.timeline.set_running(false);
         self.database.close()
+    }
+}
+
+/// The jobs for one commit.
+fn gather(first: Option<WriterJob>, queue: &Receiver<WriterJob>) -> Vec<WriterJob> {
+    let (mut jobs, began) = (Vec::from_iter(first), Instant::now());
+    loop {
+        let before = jobs.len();
+        jobs.extend(queue.try_iter().take(LARGEST_BATCH - before));
+        let (arrivals, time_left) = (jobs.len() - before, LONGEST_GATHERING.saturating_sub(began.elapsed()));
+        if arrivals < CROWD || time_left.is_zero() {
+            return jobs;
+        }
+        thread::sleep(time_left.min(PAUSE_PER_JOB * arrivals as u32));
     }
 }
