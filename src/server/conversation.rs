@@ -128,6 +128,13 @@ struct Conversation<'a> {
     part: Option<Part<'a>>,
 }
 
+/// A line whose turn it is.
+struct Turn {
+    origin: Origin,
+    /// A blank line has none. It is boxed, as each future that it passes through would keep room for a copy.
+    command: Result<Option<Box<Command>>, Refusal>,
+}
+
 /// Why a command has no reply but an error, or none at all.
 enum Failure {
     Refused(Refusal),
@@ -237,14 +244,11 @@ impl<'a> Conversation<'a> {
                 continue;
             }
             drop(hold);
-            if !self.running.is_blocked()
-                && let Some((number, request)) = self.socket.next_request()
-            {
-                let number = self.numbering.as_mut().map_or(number, Numbering::begin_turn);
-                self.take_turn(number, request, None).await?;
+            if let Some(turn) = self.next_turn() {
+                self.take_turn(turn, None).await?;
                 continue;
             }
-            let own_flag = self.session.deadline().filter(|_| self.running.has_wait() && room.is_none());
+            let own_flag = if room.is_none() && self.running.has_wait() { self.session.deadline() } else { None };
             self.socket.flush().await?;
             if self.running.is_blocked() {
                 self.busy = Duration::ZERO;
@@ -289,42 +293,58 @@ impl<'a> Conversation<'a> {
         let running = self.numbering.as_ref().map(|numbering| numbering.running().to_vec());
         for Started { number, id, command, version } in running.unwrap_or_default() {
             let command = command.parse().ok().filter(Command::takes_time).ok_or(CloseReason::Garbled)?;
-            self.take_turn(number, Some(Request { id: Some(id), command: Ok(command) }), Some(version)).await?;
+            let turn = self.admit(number, Some(Request { id: Some(id), command: Ok(command) }));
+            self.take_turn(turn, Some(version)).await?;
         }
         Ok(())
+    }
+
+    /// The next line, if one has come and need not wait.
+    fn next_turn(&mut self) -> Option<Turn> {
+        if self.running.is_blocked() {
+            return None;
+        }
+        let (number, request) = self.socket.next_request()?;
+        let number = self.numbering.as_mut().map_or(number, Numbering::begin_turn);
+        Some(self.admit(number, request))
+    }
+
+    fn admit(&mut self, line: u64, request: Option<Request>) -> Turn {
+        let Some(request) = request else { return Turn { origin: Origin { line, id: None }, command: Ok(None) } };
+        let origin = Origin { line, id: request.id };
+        if let (Some(part), Ok(Command::Wait(_))) = (&mut self.part, &request.command) {
+            part.count_wait(origin);
+        }
+        Turn { origin, command: self.running.admit(request).map(|command| Some(Box::new(command))) }
     }
 
     /// Answers a line, or starts it. One that an earlier connection had started says in which state of the game.
     async fn take_turn(
         &mut self,
-        line: u64,
-        request: Option<Request>,
+        Turn { origin, command }: Turn,
         started_in: Option<Version>,
     ) -> Result<(), CloseReason> {
-        let Some(request) = request else { return self.send(line, String::new()).await };
-        let origin = Origin { line, id: request.id };
-        if let (Some(part), Ok(Command::Wait(_))) = (&mut self.part, &request.command) {
-            part.count_wait(origin);
-        }
-        match self.start(origin, request, started_in).await.transpose() {
-            Some(reply) => self.reply(origin, reply).await,
-            None => Ok(()),
-        }
+        let reply = match command {
+            Ok(None) => return self.send(origin.line, String::new()).await,
+            Ok(Some(command)) => self.start(origin, command, started_in).await,
+            Err(refusal) => Err(refusal.into()),
+        };
+        let Some(reply) = reply.transpose() else { return Ok(()) };
+        self.reply(origin, reply).await
     }
 
     /// The reply, unless the command goes on running.
     async fn start(
         &mut self,
         origin: Origin,
-        request: Request,
+        command: Box<Command>,
         started_in: Option<Version>,
     ) -> Result<Option<String>, Failure> {
-        let command = self.running.admit(request)?;
         let is_announced =
             self.numbering.is_some() && origin.id.is_some() && command.takes_time() && started_in.is_none();
         let line = is_announced.then(|| command.to_string());
         let mut version = None;
-        let stepped = match command {
+        let stepped = match *command {
             // It must work even while its table cannot be read.
             Command::Quit => Stepped::Continue(Next::Interrupt(Interruption::QUIT)),
             // Anyone may wait, and the table has its say when the news are asked for.
@@ -335,13 +355,13 @@ impl<'a> Conversation<'a> {
             Command::Seat(seat) if self.session.seat() == Some(seat) && std::mem::take(&mut self.may_repeat_seat) => {
                 Stepped::Continue(Reply::Done {}.into())
             }
-            command => {
+            _ => {
                 let admission = self.admission(command.is_search()).await?;
                 let growth = self.session.most_growth(&command);
                 let work = |session: &mut Session, context: Context<'_>| {
                     let present = *version.insert(session.version(&context));
                     match present.check_unchanged(started_in.filter(|_| command.is_search()).unwrap_or(present)) {
-                        Ok(()) => session.step(command, Context { admission, ..context }),
+                        Ok(()) => session.step(*command, Context { admission, ..context }),
                         Err(changed) => (changed.into(), Effects::default()),
                     }
                 };
