@@ -9,7 +9,7 @@ mod relay;
 #[path = "../release/mod.rs"]
 mod release;
 
-use std::process::{Command, ExitCode};
+use std::process::{self, Command, ExitCode};
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
@@ -69,10 +69,19 @@ fn percentile<T: PartialOrd + Copy>(values: &mut [T], percent: usize) -> T {
     values[values.len() * percent / 100]
 }
 
-/// The moves a second of pairs that all play as fast as they can.
-async fn rate(pairs: &mut Vec<Pair>) -> f64 {
+/// How pairs have fared that all played as fast as they could.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Round {
+    moves_a_second: f64,
+    /// The processor's time for each move, which hangs less on what else the machine does.
+    server_cost: Duration,
+    client_cost: Duration,
+}
+
+async fn play_round(pairs: &mut Vec<Pair>, server: &Server) -> Round {
     const ROUND: Duration = Duration::from_secs(3);
-    let start = Instant::now();
+    let processes = [server.child.id(), process::id()];
+    let (start, before) = (Instant::now(), processes.map(processor_time));
     let play = |mut pair: Pair| async move {
         let mut moves = 0;
         while start.elapsed() < ROUND {
@@ -84,7 +93,9 @@ async fn rate(pairs: &mut Vec<Pair>) -> f64 {
     let playing: JoinSet<_> = pairs.drain(..).map(play).collect();
     let (rested, moves): (_, Vec<u32>) = playing.join_all().await.into_iter().unzip();
     *pairs = rested;
-    f64::from(moves.iter().sum::<u32>()) / start.elapsed().as_secs_f64()
+    let moves: u32 = moves.iter().sum();
+    let [server_cost, client_cost] = [0, 1].map(|index| (processor_time(processes[index]) - before[index]) / moves);
+    Round { moves_a_second: f64::from(moves) / start.elapsed().as_secs_f64(), server_cost, client_cost }
 }
 
 async fn moves() -> bool {
@@ -97,15 +108,18 @@ async fn moves() -> bool {
     let mut at_relay = stream::iter(0..TABLES).then(|number| Pair::at_relay(&relay.address, number)).collect().await;
     let (mut ours, mut bare) = (Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
-        ours.push(rate(&mut at_tables).await);
-        bare.push(rate(&mut at_relay).await);
+        ours.push(play_round(&mut at_tables, &server).await);
+        bare.push(play_round(&mut at_relay, &relay).await);
     }
-    let [ours, bare] = [ours, bare].map(|mut rates| percentile(&mut rates, 50));
-    println!(
-        "{TABLES} busy tables: {ours:.0} moves a second, and {bare:.0} through a bare relay: {:.2} of it",
-        ours / bare
-    );
-    ours >= 0.4 * bare
+    let [ours, bare] = [ours, bare].map(|mut rounds| percentile(&mut rounds, 50));
+    let share = ours.moves_a_second / bare.moves_a_second;
+    println!("{TABLES} busy tables reach {share:.2} of a bare relay");
+    for (name, Round { moves_a_second, server_cost, client_cost }) in [("tables", ours), ("relay", bare)] {
+        println!(
+            "  {name}: {moves_a_second:.0} moves a second, each {server_cost:.1?} in the server and {client_cost:.1?} in its clients"
+        );
+    }
+    share >= 0.4
 }
 
 /// Games under way, in which both players wait.
@@ -129,9 +143,9 @@ async fn idle() -> bool {
     let server = Server::stratego(data.path());
     let pairs = resting_tables(&server).await;
     sleep(Duration::from_secs(1)).await;
-    let before = processor_time(&server);
+    let before = processor_time(server.child.id());
     sleep(WATCHED).await;
-    let percent = 100.0 * (processor_time(&server) - before).div_duration_f64(WATCHED);
+    let percent = 100.0 * (processor_time(server.child.id()) - before).div_duration_f64(WATCHED);
     let mib = peak_memory_in_kib(&server) >> 10;
     println!(
         "{} open tables, all waiting with clocks running: {mib} MiB at most, {percent:.2}% of a core",
@@ -140,12 +154,12 @@ async fn idle() -> bool {
     mib < 512 && percent < 2.0
 }
 
-fn processor_time(server: &Server) -> Duration {
+fn processor_time(process: u32) -> Duration {
     /// Linux reports in these on every architecture that we run on.
     const TICK: Duration = Duration::from_millis(10);
     /// Where `utime` and `stime` are among the fields after the program's name.
     const FIRST_TIME: usize = 11;
-    let stat = fs::read_to_string(format!("/proc/{}/stat", server.child.id())).unwrap();
+    let stat = fs::read_to_string(format!("/proc/{process}/stat")).unwrap();
     let fields = stat.rsplit_once(") ").unwrap().1.split(' ');
     TICK * fields.skip(FIRST_TIME).take(2).map(|ticks| ticks.parse::<u32>().unwrap()).sum::<u32>()
 }
@@ -193,9 +207,9 @@ async fn latency() -> bool {
     let mut pair = Pair::at_table(&server.address).await;
     let calm = slowest_percent(&mut pair).await;
     let mut games: JoinSet<_> = (0..2).map(|_| keep_computer_busy(server.address.clone())).collect();
-    let (start, before) = (Instant::now(), processor_time(&server));
+    let (start, before) = (Instant::now(), processor_time(server.child.id()));
     let busy = slowest_percent(&mut pair).await;
-    let cores = (processor_time(&server) - before).div_duration_f64(start.elapsed());
+    let cores = (processor_time(server.child.id()) - before).div_duration_f64(start.elapsed());
     assert!(games.try_join_next().is_none(), "a game against the computer has failed");
     games.shutdown().await;
     println!("99th percentile from a move to the other's wait: {calm:.2?} when idle, and");
