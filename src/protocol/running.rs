@@ -34,9 +34,8 @@ impl SharedSignal {
         *lock(&self.0)
     }
 
-    fn raise(&self, signal: Signal) {
-        let mut present = lock(&self.0);
-        *present = signal.max(*present);
+    fn set(&self, signal: Signal) {
+        *lock(&self.0) = signal;
     }
 }
 
@@ -62,15 +61,24 @@ impl Interruption {
 #[derive(Debug)]
 struct Job {
     origin: Origin,
-    signal: SharedSignal,
+    signal: Signal,
     /// Later commands wait for it.
     is_blocking: bool,
     work: Work,
 }
 
-#[derive(Clone, Copy, Debug)]
+impl Job {
+    fn raise(&mut self, signal: Signal) {
+        self.signal = self.signal.max(signal);
+        if let Work::Search(shared) = &self.work {
+            shared.set(self.signal);
+        }
+    }
+}
+
+#[derive(Debug)]
 enum Work {
-    Search,
+    Search(SharedSignal),
     Wait { until: Option<Duration> },
 }
 
@@ -99,7 +107,7 @@ impl Running {
     /// It is no command, its id is in use, or too many are running.
     pub fn admit(&self, Request { id, command }: Request) -> Result<Command, Refusal> {
         // They were allowed to a client that saw everything, and would go on telling it to the seat.
-        if matches!(command, Ok(Command::Seat(_))) && self.jobs.iter().any(|job| matches!(job.work, Work::Search)) {
+        if matches!(command, Ok(Command::Seat(_))) && self.jobs.iter().any(|job| matches!(job.work, Work::Search(_))) {
             return Err(Cause::SeatDuringSearch.into());
         }
         let Some(id) = id else { return command };
@@ -114,7 +122,9 @@ impl Running {
 
     /// Notes a search, which is to watch the signal that it gets here.
     pub fn start_search(&mut self, origin: Origin) -> SharedSignal {
-        self.start(origin, Work::Search)
+        let signal = SharedSignal::default();
+        self.start(origin, Work::Search(signal.clone()));
+        signal
     }
 
     /// Notes a `wait`.
@@ -122,10 +132,8 @@ impl Running {
         self.start(origin, Work::Wait { until: longest.and_then(|longest| host::game_time().checked_add(longest)) });
     }
 
-    fn start(&mut self, origin: Origin, work: Work) -> SharedSignal {
-        let signal = SharedSignal::default();
-        self.jobs.push(Job { origin, signal: signal.clone(), is_blocking: origin.id.is_none(), work });
-        signal
+    fn start(&mut self, origin: Origin, work: Work) {
+        self.jobs.push(Job { origin, signal: Signal::Open, is_blocking: origin.id.is_none(), work });
     }
 
     /// Has later commands wait for this one, as if it had no id.
@@ -140,25 +148,25 @@ impl Running {
     }
 
     /// Gives the signal of an interruption that has not had its turn yet.
-    pub fn signal(&self, interruption: Interruption) {
-        self.jobs.iter().filter(|job| interruption.reaches(job)).for_each(|job| job.signal.raise(interruption.signal));
+    pub fn signal(&mut self, interruption: Interruption) {
+        self.jobs.iter_mut().filter(|job| interruption.reaches(job)).for_each(|job| job.raise(interruption.signal));
     }
 
     /// Gives a signal to the command that later ones wait for.
-    pub fn signal_blocking(&self, signal: Signal) {
-        self.jobs.iter().filter(|job| job.is_blocking).for_each(|job| job.signal.raise(signal));
+    pub fn signal_blocking(&mut self, signal: Signal) {
+        self.jobs.iter_mut().filter(|job| job.is_blocking).for_each(|job| job.raise(signal));
     }
 
     /// Gives each command its signal from the input.
-    pub fn heed(&self, queue: &mut Queue) {
+    pub fn heed(&mut self, queue: &mut Queue) {
         // Lines that are about to have their turn act only then, so that a script gets its replies in a fixed order.
         if !queue.is_empty() && !self.jobs.iter().any(|job| job.is_blocking) {
             return;
         }
-        for Job { origin, signal, is_blocking, .. } in &self.jobs {
-            signal.raise(queue.signal_for(origin.line, origin.id));
-            if *is_blocking && queue.is_closed() {
-                signal.raise(Signal::Closed);
+        for job in &mut self.jobs {
+            job.raise(queue.signal_for(job.origin.line, job.origin.id));
+            if job.is_blocking && queue.is_closed() {
+                job.raise(Signal::Closed);
             }
         }
     }
@@ -169,15 +177,15 @@ impl Running {
     }
 
     /// Each `wait` in its order, with its signal. One whose time is up counts as stopped.
-    pub fn waits(&self) -> SmallVec<[(Origin, Signal); 1]> {
-        let wait = |job: &Job| {
+    pub fn waits(&mut self) -> SmallVec<[(Origin, Signal); 1]> {
+        let wait = |job: &mut Job| {
             let Work::Wait { until } = job.work else { return None };
             if until.is_some_and(|until| host::game_time() >= until) {
-                job.signal.raise(Signal::Stop);
+                job.raise(Signal::Stop);
             }
-            Some((job.origin, job.signal.get()))
+            Some((job.origin, job.signal))
         };
-        self.jobs.iter().filter_map(wait).collect()
+        self.jobs.iter_mut().filter_map(wait).collect()
     }
 
     /// Whether a `wait` runs.
@@ -193,7 +201,7 @@ impl Running {
 
     /// The time that must pass for a `wait` to end, given that a side runs out of time after `to_flag`.
     pub fn time_to_end(&self, is_it: impl Fn(Origin) -> bool, to_flag: Option<Duration>) -> Option<Duration> {
-        let job = self.jobs.iter().find(|job| is_it(job.origin) && job.signal.get() < Signal::Stop)?;
+        let job = self.jobs.iter().find(|job| is_it(job.origin) && job.signal < Signal::Stop)?;
         let Work::Wait { until } = job.work else { return None };
         let to_limit = until.map(|until| until.saturating_sub(host::game_time()));
         to_limit.into_iter().chain(to_flag).min().filter(|time| !time.is_zero())
@@ -207,7 +215,7 @@ impl Running {
     /// Forgets a command that is about to be answered, and returns its last signal.
     pub fn finish(&mut self, origin: Origin) -> Signal {
         let job = self.jobs.extract_if(.., |job| job.origin == origin).next();
-        job.map_or(Signal::Cancel, |job| job.signal.get())
+        job.map_or(Signal::Cancel, |job| job.signal)
     }
 }
 

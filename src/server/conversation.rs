@@ -253,15 +253,15 @@ impl<'a> Conversation<'a> {
             if self.running.is_blocked() {
                 self.busy = Duration::ZERO;
             }
-            let timeline = self.shared.rooms.storage().timeline();
+            let (timeline, time_to_wait) = (self.shared.rooms.storage().timeline(), self.running.time_to_wait());
             tokio::select! {
                 biased;
                 Some(()) = OptionFuture::from(changed) => {}
                 Some(report) = self.searches.next() => Box::pin(self.pass_on(report.0, report.1)).await?,
-                watched = self.socket.watch(&self.running) => watched?,
+                watched = self.socket.watch(&mut self.running) => watched?,
                 _ = heartbeat.tick() => self.socket.beat().await?,
                 Some(()) = seldom(self.part.as_mut(), Part::round_ends) => {}
-                Some(()) = seldom(self.running.time_to_wait(), sleep) => {}
+                Some(()) = seldom(time_to_wait, sleep) => {}
                 Some(()) = seldom(own_flag, |time| timeline.sleep_until(time)) => {}
             }
         }
@@ -284,7 +284,7 @@ impl<'a> Conversation<'a> {
         if self.numbering.as_ref().is_some_and(Numbering::has_missed_its_reply) {
             while self.socket.next_request().is_none() {
                 self.socket.flush().await?;
-                self.socket.watch(&self.running).await?;
+                self.socket.watch(&mut self.running).await?;
             }
         }
         while let Some((number, text)) = self.numbering.as_mut().and_then(Numbering::take_missed) {
@@ -416,7 +416,7 @@ impl<'a> Conversation<'a> {
     }
 
     async fn answer_what_is_due(&mut self) -> Result<(), CloseReason> {
-        self.socket.signal(&self.running);
+        self.socket.signal(&mut self.running);
         for (origin, signal) in self.running.waits() {
             if signal == Signal::Open && self.presence.is_up_to_date(self.shared) {
                 continue;
@@ -460,7 +460,7 @@ impl<'a> Conversation<'a> {
                 }
             }
             Event::Found(found, _charge) => {
-                self.socket.signal(&self.running);
+                self.socket.signal(&mut self.running);
                 let signal = self.running.finish(origin);
                 let conclude = |session: &mut Session, context: Context<'_>| {
                     let (answer, effects) = session.conclude(found, signal, context);

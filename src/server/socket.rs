@@ -165,7 +165,7 @@ impl Socket {
     }
 
     /// Gives the running commands their signals from what the client has sent.
-    pub(super) fn signal(&mut self, running: &Running) {
+    pub(super) fn signal(&mut self, running: &mut Running) {
         match self.told_ahead {
             Some(signal) => running.signal_blocking(signal),
             None => running.heed(&mut self.queue),
@@ -173,7 +173,7 @@ impl Socket {
     }
 
     /// Returns when there may be a new line or signal. It is safe to cancel.
-    pub(super) async fn watch(&mut self, running: &Running) -> Result<(), CloseReason> {
+    pub(super) async fn watch(&mut self, running: &mut Running) -> Result<(), CloseReason> {
         if !self.queue.is_closed() {
             return self.receive(running).await;
         }
@@ -203,7 +203,7 @@ impl Socket {
         self.beats_since_heard > BEATS_TO_PING
     }
 
-    async fn receive(&mut self, running: &Running) -> Result<(), CloseReason> {
+    async fn receive(&mut self, running: &mut Running) -> Result<(), CloseReason> {
         let Some(message) = self.read().await? else { return Ok(()) };
         match (message, &mut self.told_ahead) {
             (Message::Text(control), Some(told)) => match serde_json::from_str::<ClientMessage>(&control) {
