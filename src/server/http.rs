@@ -45,15 +45,16 @@ pub(super) fn router(shared: Arc<Shared>) -> Router {
         router =
             router.layer(cors.allow_methods([Method::GET, Method::PUT, Method::DELETE]).allow_private_network(true));
     }
-    let router = router.layer(middleware::from_fn_with_state(shared, check_site));
-    router.layer(middleware::map_response(async |response| finish(response)))
+    router.layer(middleware::from_fn_with_state(shared, answer))
 }
 
-async fn check_site(State(shared): State<Arc<Shared>>, request: Request, next: Next) -> Response {
-    match shared.gate.check_site(request.headers()) {
+/// Every request begins and ends here.
+async fn answer(State(shared): State<Arc<Shared>>, request: Request, next: Next) -> Response {
+    let response = match shared.gate.check_site(request.headers()) {
         Ok(()) => next.run(request).await,
         Err(cause) => text(StatusCode::FORBIDDEN, cause),
-    }
+    };
+    finish(response)
 }
 
 /// One line for a person.
