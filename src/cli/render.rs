@@ -38,16 +38,12 @@ pub(super) struct Arguments {
 pub(super) fn run(arguments: Arguments) -> anyhow::Result<ExitCode> {
     let Arguments { file, ply, view, bottom, marshal, arrows, no_last_move } = arguments;
     let record = only_game(&file)?;
-    let mut game = record.game().clone();
+    let last = record.game().history().len();
     // The players of an unfinished game may yet see its picture.
-    let viewer = view.unwrap_or(if game.outcome().is_some() { Viewer::All } else { Viewer::Public });
-    if let Some(ply) = ply {
-        let last = game.history().len();
-        ensure!(ply <= last, "there is no ply {ply}, as the game's last is {last}");
-        if ply < last {
-            game.rewind(ply);
-        }
-    }
+    let viewer = view.unwrap_or(if record.game().outcome().is_some() { Viewer::All } else { Viewer::Public });
+    let ply = ply.unwrap_or(last);
+    ensure!(ply <= last, "there is no ply {ply}, as the game's last is {last}");
+    let game = record.at(ply)?.into_game();
     let picture = Picture { bottom, numbering: marshal, last_move: !no_last_move, arrows };
     let svg = picture.draw(&game.view(viewer), record.tags())?;
     io::stdout().write_all(svg.as_bytes())?;

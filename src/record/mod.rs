@@ -186,14 +186,16 @@ impl Record {
         self.undo(steps, &mut Undone::default())
     }
 
-    /// A copy that ends after that ply, where 0 stands for the start. It has no [declared](Game::declare) result.
+    /// A copy that ends after that ply, where 0 stands for the start. At the last ply it has the result too.
     ///
     /// # Errors
     /// The game has no such ply.
     pub fn at(&self, ply: usize) -> Result<Self, Refusal> {
         self.check_ply(ply)?;
         let mut earlier = self.clone();
-        earlier.take_back(self.game.steps_since(ply))?;
+        if ply < self.game.history().len() {
+            earlier.take_back(self.game.steps_since(ply))?;
+        }
         Ok(earlier)
     }
 

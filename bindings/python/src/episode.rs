@@ -202,7 +202,7 @@ impl Episode {
         let side = self.drafts.as_ref().and_then(|drafts| drafts.placer(rules)).unwrap_or(self.game.turn());
         self.actor = side;
         self.legal.clear();
-        match &self.drafts {
+        match self.drafts.as_ref().filter(|_| self.game.outcome().is_none()) {
             None => self.legal.extend(self.game.legal_moves().iter().map(|&legal| layout.action(side, legal))),
             Some(drafts) => {
                 let placements = drafts.placements(rules, side);

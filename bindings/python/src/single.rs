@@ -1,7 +1,9 @@
 //! One episode, for the environments of PettingZoo and Gymnasium.
 
+use std::sync::{Mutex, MutexGuard};
+
 use numpy::{PyArray2, PyArrayMethods};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use rand::SeedableRng;
 use stratego::Side;
@@ -14,10 +16,10 @@ use crate::starts::{Dice, Starts};
 use crate::terms::Terms;
 use crate::words::{self, parse};
 
-#[pyclass(module = "stratego._native")]
+#[pyclass(frozen, module = "stratego._native")]
 pub struct Single {
     terms: Py<Terms>,
-    episode: Episode,
+    episode: Mutex<Episode>,
     /// What users read: a copy of the episode's game that is kept up to date.
     #[pyo3(get)]
     game: Py<Game>,
@@ -26,13 +28,21 @@ pub struct Single {
 impl Single {
     fn of(py: Python<'_>, terms: Py<Terms>, episode: Episode) -> PyResult<Self> {
         let game = Py::new(py, Game::from(episode.game().clone()))?;
-        Ok(Self { terms, episode, game })
+        Ok(Self { terms, episode: episode.into(), game })
     }
 
-    fn change(&mut self, py: Python<'_>, change: impl FnOnce(&mut Episode, &Terms) -> PyResult<()>) -> PyResult<()> {
-        let mut shown = game::to_change(self.game.bind(py))?;
-        change(&mut self.episode, self.terms.get())?;
-        shown.catch_up_with(self.episode.game())
+    fn episode(&self) -> PyResult<MutexGuard<'_, Episode>> {
+        self.episode.try_lock().map_err(|_| PyRuntimeError::new_err("another thread is using this environment"))
+    }
+
+    /// Changes the episode and then its copy, and returns whether the game is over.
+    fn change(&self, py: Python<'_>, change: impl FnOnce(&mut Episode, &Terms) -> PyResult<()>) -> PyResult<bool> {
+        let (mut episode, shown) = (self.episode()?, self.game.bind(py));
+        // Other threads may read the copy while the enemy thinks, so it is not held meanwhile.
+        game::to_change(shown)?;
+        change(&mut episode, self.terms.get())?;
+        game::to_change(shown)?.catch_up_with(episode.game())?;
+        Ok(episode.game().outcome().is_some())
     }
 }
 
@@ -51,7 +61,7 @@ impl Single {
     }
 
     fn save(&self) -> PyResult<Vec<u8>> {
-        pickle::write(&self.episode.save())
+        pickle::write(&self.episode()?.save())
     }
 
     #[staticmethod]
@@ -61,41 +71,41 @@ impl Single {
     }
 
     /// The side that is next to act, even after a result.
-    fn actor(&self) -> &'static str {
-        self.episode.actor().name()
+    fn actor(&self) -> PyResult<&'static str> {
+        Ok(self.episode()?.actor().name())
     }
 
     /// Whether an action is legal. A number that is no action at all is an error.
     fn allows(&self, action: i64) -> PyResult<bool> {
-        self.terms.get().layout().decode(self.episode.actor(), action)?;
-        Ok(self.episode.allows(action))
+        let episode = self.episode()?;
+        self.terms.get().layout().decode(episode.actor(), action)?;
+        Ok(episode.allows(action))
     }
 
     /// Returns whether the game is over.
-    fn step(&mut self, py: Python<'_>, action: i64) -> PyResult<bool> {
+    fn step(&self, py: Python<'_>, action: i64) -> PyResult<bool> {
         self.change(py, |episode, terms| match terms.enemy {
             // To let go of the GIL takes longer than a move, but far less long than a search.
             Some(_) => py.detach(|| episode.step(terms, action)),
             None => episode.step(terms, action),
-        })?;
-        Ok(self.episode.game().outcome().is_some())
+        })
     }
 
     /// The side that is to act loses.
-    fn forfeit(&mut self, py: Python<'_>, reason: &str) -> PyResult<()> {
-        let outcome = words::outcome(self.episode.actor().other().name(), reason)?;
-        self.change(py, |episode, _| episode.declare(outcome))
+    fn forfeit(&self, py: Python<'_>, reason: &str) -> PyResult<()> {
+        let outcome = words::outcome(self.episode()?.actor().other().name(), reason)?;
+        self.change(py, |episode, _| episode.declare(outcome)).map(drop)
     }
 
     fn observe<'py>(&self, py: Python<'py>, side: &str) -> PyResult<Observation<'py>> {
-        let (layout, side) = (self.terms.get().layout(), parse(side)?);
-        observation::make(py, layout, |rows| self.episode.observe(layout, side, rows))
+        let (episode, layout, side) = (self.episode()?, self.terms.get().layout(), parse(side)?);
+        observation::make(py, layout, |rows| episode.observe(layout, side, rows))
     }
 
     fn state<'py>(&self, py: Python<'py>, side: &str) -> PyResult<Bound<'py, PyArray2<i8>>> {
         let (rows, columns, _) = self.terms.get().layout().shape();
         let state = PyArray2::zeros(py, (rows, columns), false);
-        self.episode.write_state(parse(side)?, state.readwrite().as_slice_mut()?);
+        self.episode()?.write_state(parse(side)?, state.readwrite().as_slice_mut()?);
         Ok(state)
     }
 }

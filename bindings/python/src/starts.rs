@@ -32,9 +32,9 @@ impl Source {
     fn read(rules: &Rules, side: Side, texts: &[String]) -> PyResult<Self> {
         match texts {
             [] => Err(PyValueError::new_err(format!("the list of setups for {side} is empty"))),
-            [word] if word == "auto" => Ok(Self::Auto),
-            [word] if word == "random" => Ok(Self::Random),
-            [word] if word == "actions" => Ok(Self::Actions),
+            [word] if word.eq_ignore_ascii_case("auto") => Ok(Self::Auto),
+            [word] if word.eq_ignore_ascii_case("random") => Ok(Self::Random),
+            [word] if word.eq_ignore_ascii_case("actions") => Ok(Self::Actions),
             _ => {
                 let read = |(index, text): (usize, &String)| {
                     let place = || format!("in the setup at index {index} for {side}");

@@ -38,19 +38,13 @@ impl Enemy {
     }
 }
 
-#[derive(FromPyObject)]
-enum EnemyWord {
-    Level(i64),
-    Name(String),
-}
-
-impl EnemyWord {
-    fn read(self, nodes: u64) -> PyResult<Enemy> {
-        match self {
-            Self::Level(level) => Ok(Enemy::Computer(words::level(level)?, Limits::nodes(nodes))),
-            Self::Name(name) if name == "random" => Ok(Enemy::Random),
-            Self::Name(name) => Err(PyValueError::new_err(format!("the enemy is a level or \"random\", not {name:?}"))),
-        }
+fn read_enemy(given: &Bound<'_, PyAny>, nodes: u64) -> PyResult<Enemy> {
+    if let Ok(level) = given.extract() {
+        Ok(Enemy::Computer(words::level(level)?, Limits::nodes(nodes)))
+    } else if given.eq("random")? {
+        Ok(Enemy::Random)
+    } else {
+        Err(PyValueError::new_err(format!("the enemy is a level or \"random\", not {given:?}")))
     }
 }
 
@@ -71,7 +65,7 @@ impl Terms {
 #[pymethods]
 impl Terms {
     #[new]
-    fn new(layout: Py<Layout>, enemy: Option<EnemyWord>, nodes: u64) -> PyResult<Self> {
-        Ok(Self { layout, enemy: enemy.map(|enemy| enemy.read(nodes)).transpose()? })
+    fn new(layout: Py<Layout>, enemy: Option<&Bound<'_, PyAny>>, nodes: u64) -> PyResult<Self> {
+        Ok(Self { layout, enemy: enemy.map(|enemy| read_enemy(enemy, nodes)).transpose()? })
     }
 }

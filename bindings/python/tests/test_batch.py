@@ -92,6 +92,7 @@ def test_one_illegal_action_stops_the_whole_step() -> None:
         ({"threads": 0}, "threads"),
         ({"enemy": 6}, "1 to 5"),
         ({"enemy": "best"}, "a level or"),
+        ({"enemy": 2.0}, "a level or"),
         ({"side": "red"}, "both sides"),
         ({"enemy": 1, "side": "green"}, "green"),
     ],

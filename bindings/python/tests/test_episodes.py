@@ -59,6 +59,15 @@ def test_bad_positions_are_refused_at_once(options: dict[str, Any], complaint: s
         Batch(1, **options)
 
 
+@pytest.mark.parametrize(
+    ("name", "lines"), [("setups", ["9F.", "F9."]), ("positions", ["red a1=rF a2=r9 c2=b9 c3=bF"])]
+)
+def test_starts_may_come_from_anything_that_is_read_once(name: str, lines: list[str]) -> None:
+    once: dict[str, Any] = {name: (line for line in lines)}
+    batch = pickle.loads(pickle.dumps(Batch(2, TINY, **once)))
+    assert batch.reset().action_mask.any(axis=1).all()
+
+
 def test_an_army_is_placed_by_actions_that_the_enemy_does_not_see() -> None:
     env = stratego.env(TINY, setups="actions")
     env.reset()
@@ -189,6 +198,23 @@ def test_the_computer_beats_a_random_mover_in_gymnasium() -> None:
         rewards.append(reward)
     assert sides == {"red", "blue"}
     assert np.mean(rewards) < -0.3
+
+
+def test_another_thread_may_read_the_game_while_the_enemy_thinks() -> None:
+    env = stratego.gym.Env("quick", nodes=500_000, side="red")
+    observation, _ = env.reset(seed=1)
+    with ThreadPoolExecutor() as pool, pytest.raises(RuntimeError, match="another thread is using this environment"):
+        stepping = pool.submit(env.step, legal(observation)[0])
+        while not stepping.done():
+            assert env.game.ply in (0, 2)
+            env.state()
+
+
+def test_no_piece_can_be_placed_after_a_forfeit() -> None:
+    env = stratego.gym.Env(SMALL, setups="actions")
+    env.reset(seed=1)
+    env.step(0)
+    assert not env.action_masks().any() and not copy.deepcopy(env).action_masks().any()
 
 
 def test_an_illegal_action_loses_in_gymnasium() -> None:

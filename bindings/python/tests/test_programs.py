@@ -96,6 +96,9 @@ def test_the_package_lists_only_its_own_names() -> None:
         assert re.search(rf"\b{name}\b", MANUAL), f"the manual does not have {name}"
     assert {"Game", "Engine", "Attack", "env", "to_arrays"} < {*dir(stratego)}
     assert not hasattr(stratego, "dataclass")
+    imported: dict[str, object] = {}
+    exec("from stratego import *", {}, imported)
+    assert imported.keys() == {*dir(stratego)} - {"__version__"}
 
 
 def test_a_program_written_for_the_client_works_with_the_package() -> None:

@@ -24,7 +24,7 @@ def games() -> list[Game]:
 
 
 def test_folders_and_json_lines_are_read_in_order(games: list[Game]) -> None:
-    assert list(stratego.read_games("games", Path("games.jsonl"), "games/b.txt")) == [*games, *games, games[1]]
+    assert list(stratego.read_games(["games", Path("games.jsonl"), "games/b.txt"])) == [*games, *games, games[1]]
     Path("windows.jsonl").write_text(Path("games.jsonl").read_text(), encoding="utf-16", newline="\r\n")
     assert list(stratego.read_games("windows.jsonl")) == games
 
@@ -38,7 +38,7 @@ def test_what_gives_no_game_is_named_and_may_be_passed_over(games: list[Game]) -
         next(reading)
 
     errors: list[Refusal] = []
-    assert list(stratego.read_games("missing", "cut.jsonl", on_error=errors.append)) == games
+    assert list(stratego.read_games(["missing", "cut.jsonl"], on_error=errors.append)) == games
     assert [error.code for error in errors] == ["io", "bad-record"]
     assert errors[0].text.startswith("missing: ")
 
@@ -50,10 +50,8 @@ def test_a_game_can_be_seen_at_any_ply_whatever_its_result() -> None:
     game.resign("red")
     assert game.at(0) == played("classic", 0)
     assert (game.at(10).history, game.at(10).comments) == (game.history[:10], {3: "Early."})
-    assert (game.at(30).ply, game.at(30).result, game.result) == (30, None, "blue")
+    assert (game.at(29).result, game.at(30)) == (None, game)
     assert game.view("red").at(10) == game.at(10).view("red")
-    won = played(SMALL, 200)
-    assert won.at(won.ply) == won and won.is_over
     for ply in (-1, 31):
         with pytest.raises(ValueError, match=r"no-such-ply|count from 0"):
             game.at(ply)
@@ -106,3 +104,5 @@ def test_arrays_need_one_size_of_board() -> None:
         stratego.to_arrays([Game(), Game("basic"), Game(SMALL)])
     with pytest.raises(ValueError, match="no games"):
         stratego.to_arrays([])
+    with pytest.raises(TypeError, match="read_games"):
+        stratego.to_arrays("games")  # type: ignore[arg-type]

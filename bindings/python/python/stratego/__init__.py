@@ -56,7 +56,12 @@ def env(
 
 
 def __dir__() -> list[str]:
-    """The API, without the submodules and without what this file imports for its own use."""
-    names = globals().keys() - {"annotations", "TYPE_CHECKING"}
-    public = (name for name in names if not name.startswith("_") and not _inspect.ismodule(globals()[name]))
-    return [*public, "__version__"]
+    return [*_API, "__version__"]
+
+
+# The names that are neither submodules nor imported for this file's own use.
+_API = [name for name, it in globals().items() if name[0] != "_" and not _inspect.ismodule(it)]
+_API = sorted({*_API} - {"annotations", "TYPE_CHECKING"})
+# Type checkers can read no list that is worked out, and go by the imports above.
+if not TYPE_CHECKING:
+    __all__ = _API

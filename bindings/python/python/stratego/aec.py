@@ -13,7 +13,7 @@ from .client import SIDES
 from .episodes import RENDER_MODES, Episodes
 from .game import Game
 from .layout import LAYOUT_VERSION, Observation
-from .starts import Positions, Setups
+from .starts import Positions, Setups, read_starts
 from .terms import Terms
 
 
@@ -35,7 +35,7 @@ class Env(AECEnv[str, Observation, SupportsIndex | None]):
         layout: int = LAYOUT_VERSION,
         render_mode: str | None = None,
     ) -> None:
-        self._episodes = Episodes(Terms(rules, setups, positions, "auto", layout), render_mode)
+        self._episodes = Episodes(Terms(rules, read_starts(setups, positions), layout), render_mode)
         self.metadata = {**self.metadata, "name": f"stratego_v{layout}"}
         self.render_mode = render_mode
         self.possible_agents = list(SIDES)

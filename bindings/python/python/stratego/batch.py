@@ -14,7 +14,7 @@ from . import _native
 from .client import SIDES
 from .game import Game
 from .layout import LAYOUT_VERSION, Observation, column_forms, empty, named, observation_forms, state_form
-from .starts import Positions, Setups
+from .starts import Positions, Setups, read_starts
 from .terms import USUAL_NODES, Enemy, Terms
 from .threads import threads_for
 
@@ -33,7 +33,7 @@ class Step(NamedTuple):
     random_action: NDArray[np.int64]  # a legal one, drawn evenly
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Finished:
     """A game that a step has ended."""
 
@@ -81,7 +81,7 @@ class Batch:
         if side is not None and enemy is None:
             raise ValueError("with no enemy the caller plays both sides")
         self._size, self._threads = size, threads
-        self._terms = Terms(rules, setups, positions, "random", layout, enemy, nodes)
+        self._terms = Terms(rules, read_starts(setups, positions, "random"), layout, enemy, nodes)
         observations = observation_forms(self._terms.layout, size)
         self._forms = [*observations, *column_forms(size, np.int8, np.float32, np.bool_, np.int64)]
         self._state_form = state_form(self._terms.layout, size)

@@ -45,7 +45,7 @@ class Episodes:
         terms, options = self._terms, options or {}
         starts = terms.starts
         if options.keys() & {"setups", "positions"}:
-            starts = read_starts(terms.rules, options.get("setups"), options.get("positions"), "auto")
+            starts = read_starts(options.get("setups"), options.get("positions")).under(terms.rules)
         if seed is not None:
             self._seeds = random.Random(int(seed))
         seeds = self._seeds or random.SystemRandom()

@@ -12,7 +12,7 @@ from .client import SIDES
 from .episodes import RENDER_MODES, Episodes
 from .game import Game
 from .layout import LAYOUT_VERSION, Observation
-from .starts import Positions, Setups
+from .starts import Positions, Setups, read_starts
 from .terms import USUAL_NODES, Enemy, Terms
 
 
@@ -39,7 +39,7 @@ class Env(gymnasium.Env[Observation, SupportsIndex]):
         if side not in (None, *SIDES):
             raise ValueError(f"a side is red or blue, not {side!r}")
         self._sides = [side] if side else SIDES
-        self._episodes = Episodes(Terms(rules, setups, positions, "auto", layout, enemy, nodes), render_mode)
+        self._episodes = Episodes(Terms(rules, read_starts(setups, positions), layout, enemy, nodes), render_mode)
         self.render_mode = render_mode
         self.observation_space = self._episodes.observation_space()
         self.action_space = self._episodes.action_space()

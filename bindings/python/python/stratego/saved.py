@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,13 +16,15 @@ from .layout import LAYOUT_VERSION, column_forms, empty, layout_of, observation_
 from .threads import threads_for
 from .view import View
 
+Path: TypeAlias = str | os.PathLike[str]
 
-def read_games(*paths: str | os.PathLike[str], on_error: Callable[[Refusal], object] | None = None) -> Iterator[Game]:
-    """The games in files, folders and JSON Lines, in the order in which `stratego replay` reads them.
+
+def read_games(paths: Path | Iterable[Path], *, on_error: Callable[[Refusal], object] | None = None) -> Iterator[Game]:
+    """The games in a file, a folder or JSON Lines, or in several, in the order in which `stratego replay` reads them.
 
     A file or a line that gives no game raises `Refusal`, unless `on_error` is there to be told of it.
     """
-    saved = _native.SavedGames(paths)
+    saved = _native.SavedGames([paths] if isinstance(paths, str | os.PathLike) else list(paths))
     while True:
         try:
             native = saved.read()
@@ -55,6 +57,8 @@ def to_arrays(games: View | Iterable[View], *, layout: int = LAYOUT_VERSION, thr
     given = [games] if isinstance(games, View) else list(games)
     if not given:
         raise ValueError("there are no games, and so no size of board for the arrays")
+    if not all(isinstance(game, View) for game in given):
+        raise TypeError("arrays are made of games, which read_games gets from paths")
     natives = [game._native for game in given]
     numbering = layout_of(given[0].rules, layout)
     lengths = _native.count_plies(numbering, natives)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from . import _native
@@ -14,25 +15,49 @@ Positions: TypeAlias = str | Sequence[str]
 """One position, or a list to draw from."""
 
 
-def read_starts(rules: str, setups: Setups | None, positions: Positions | None, usual: str) -> _native.Starts:
+@dataclass(frozen=True)
+class FromSetups:
+    red: list[str]
+    blue: list[str]
+
+    def under(self, rules: str) -> _native.Starts:
+        return _native.Starts.from_setups(rules, self.red, self.blue)
+
+
+@dataclass(frozen=True)
+class FromPositions:
+    positions: list[str]
+
+    def under(self, rules: str) -> _native.Starts:
+        return _native.Starts.from_positions(rules, self.positions)
+
+
+Starts: TypeAlias = FromSetups | FromPositions
+
+
+def read_starts(setups: Setups | None, positions: Positions | None, usual: str = "auto") -> Starts:
     """With neither setups nor positions, both sides get the `usual` setups."""
     if positions is None:
-        return _read_setups(rules, usual if setups is None else setups)
+        return _read_setups(usual if setups is None else setups)
     if setups is not None:
         raise ValueError("games start from setups or from positions, so give only one of the two")
-    return _native.Starts.from_positions(rules, _listed(positions))
+    return FromPositions(_listed(positions))
 
 
-def _read_setups(rules: str, setups: Setups) -> _native.Starts:
-    by_side = setups if isinstance(setups, Mapping) else dict.fromkeys(SIDES, setups)
-    if strangers := by_side.keys() - set(SIDES):
+def _read_setups(setups: Setups) -> FromSetups:
+    if not isinstance(setups, Mapping):
+        both = _listed(setups)
+        return FromSetups(both, both)
+    if strangers := setups.keys() - set(SIDES):
         raise ValueError(f"setups are for red and blue, not for {strangers.pop()!r}")
-    red, blue = (_listed(by_side.get(side, "auto")) for side in SIDES)
-    return _native.Starts.from_setups(rules, red, blue)
+    return FromSetups(*(_listed(setups.get(side, "auto")) for side in SIDES))
 
 
-def _listed(source: str | Sequence[str]) -> list[str]:
+def _listed(source: str | Iterable[str]) -> list[str]:
+    texts = [source] if isinstance(source, str) else list(source)
+    for text in texts:
+        if not isinstance(text, str):
+            raise TypeError(f"a setup or a position is a string, not a {type(text).__name__}")
     # A list is often the lines of a file.
-    texts = [source] if isinstance(source, str) else source
-    trimmed = (str.removeprefix(text, "\ufeff").strip() for text in texts)
+    trimmed = (text.removeprefix("\ufeff").strip() for text in texts)
     return [text for text in trimmed if text]

@@ -128,7 +128,7 @@ class View:
         return [Played(number, move, read_events(events)) for number, (move, events) in plies]
 
     def at(self: _Self, ply: int) -> _Self:
-        """A copy that ends after that ply, where 0 is the start. It has no result but one that the rules reached."""
+        """A copy that ends after that ply, where 0 is the start. At the last ply it has the result too."""
         if ply < 0:
             raise ValueError(f"plies count from 0, so there is none numbered {ply}")
         return self._of(self._native.at(ply), self.viewer)
