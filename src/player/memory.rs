@@ -99,6 +99,12 @@ impl Memory {
         memory
     }
 
+    /// How many of a side's pieces have taken a step, whether or not they are still on the board.
+    pub(super) fn pieces_moved(&self, side: Side) -> usize {
+        let conducts = Square::all().map(|origin| &self.conduct[origin]);
+        conducts.filter(|conduct| conduct.side == Some(side) && conduct.steps > 0).count()
+    }
+
     /// Each piece's square, and the one on which it started.
     pub(super) fn origins(&self) -> impl Iterator<Item = (Square, Square)> {
         let occupied = self.scene.occupied[Side::Red] | self.scene.occupied[Side::Blue];

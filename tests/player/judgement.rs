@@ -82,8 +82,8 @@ fn corners_the_last_piece_with_two_hunters() {
 }
 
 /// Plays red against a blue that only passes, except to take a spy that is face up. Returns red's attacks.
-fn besiege(position: &str) -> (String, Vec<String>) {
-    let mut session = session(&format!("newgame basic maxplies=400\nsetposition red {position}"));
+fn besiege(start: &str) -> (String, Vec<String>) {
+    let mut session = session(start);
     let mut attacks = Vec::new();
     loop {
         let reply = accept(&mut session, "play nodes 100");
@@ -106,27 +106,25 @@ fn wins_past_a_decoy_that_would_cost_its_last_defuser() {
     // The bomb on e9 is a decoy with guards beside it. The flag's own wall is met only later.
     let red = "a1=rF a2=rB b1=rB e7=rS+ d6=r1+ f6=r2+ c6=r3+ g6=r8+ h6=r8+ b6=r8+ i6=r7+ j6=r7+";
     let blue = "j10=bF i10=bB j9=bB e9=bB* e10=b6 d9=b7 f9=b8 a10=b8 b9=bB c10=bB";
-    let (result, attacks) = besiege(&format!("{red} {blue}"));
+    let (result, attacks) = besiege(&format!("newgame basic maxplies=400\nsetposition red {red} {blue}"));
     assert!(result.starts_with("red"), "{result} after {attacks:?}");
     assert!(!attacks.iter().any(|attack| attack.contains(" e9 spy ")), "{attacks:?}");
 }
 
 #[test]
-fn saves_its_last_defuser_until_the_others_have_cleared_the_way() {
-    // Four of the 25 pieces that move are behind bombs.
+fn keeps_its_defuser_and_its_marshal_for_the_guard_behind_the_walls() {
+    // Four of the 25 pieces that move are behind bombs, and just one way through those leads to the flag.
     const WITHIN_REACH: usize = 21;
-    let mut session =
-        session("newgame basic maxplies=1000\nsetup red auto\nsetup blue BB45645645/B1B7837863/.B2B678.7./5FB8BS.8..");
-    let mut captured = 0;
-    loop {
-        let reply = accept(&mut session, "play nodes 100");
-        if reply.lines().any(|line| line.starts_with("attack") && line.split(' ').nth(4) == Some("spy")) {
-            break;
-        }
-        captured += reply.matches("remove blue").count();
-        accept(&mut session, "pass");
-    }
-    assert_eq!(captured, WITHIN_REACH);
+    let start = "newgame basic maxplies=2000\nsetup red auto\nsetup blue BB45645645/B1B7837863/.B2B678.7./5FB8BS.8..";
+    let is_won = |seed| {
+        let (result, attacks) = besiege(&format!("setoption Seed {seed}\n{start}"));
+        let before_breach: Vec<_> = attacks.iter().take_while(|it| it.split(' ').nth(4) != Some("spy")).collect();
+        assert_eq!(before_breach.iter().filter(|attack| !attack.ends_with("loss")).count(), WITHIN_REACH);
+        assert!(!before_breach.iter().any(|attack| attack.contains("marshal bomb")), "{attacks:?}");
+        result.starts_with("red")
+    };
+    // The way is a guess, which must not always be the same wrong one.
+    assert!((1..=6).any(is_won));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use super::duel::Duels;
 use super::route::{Ground, Routes};
-use super::siege::{STAKE, Siege};
+use super::siege::{Reserve, STAKE, Siege};
 use super::{appetite, lot};
 use crate::game::{BattleResult, Bitboard, Rank, Square, View};
 use crate::player::geometry::in_sight;
@@ -57,7 +57,7 @@ impl Hunts {
             let kind = Kind { rank, face_up: unit.face_up, bluffs, pursuer: pursuer(world, square, unit) };
             let routes = kinds.iter().position(|&known| known == kind).unwrap_or_else(|| {
                 kinds.push(kind);
-                hunts.routes.push(routes(world, unit, kind, siege.filter(|it| it.defuser == square), impatience));
+                hunts.routes.push(routes(world, unit, kind, siege.and_then(|it| it.reserve(square)), impatience));
                 kinds.len() - 1
             });
             let fatigue = 1.0 + tuning.fatigue * f32::from(memory.wandering[origin].wasted);
@@ -106,13 +106,13 @@ fn pursuer(world: &World<'_>, square: Square, unit: Unit) -> Option<Square> {
     foes.find(|&foe| world.unit(foe).is_some_and(|foe| foe.moved && loses_to(world, unit, foe) > 0.5))
 }
 
-fn routes(world: &World<'_>, hunter: Unit, kind: Kind, siege: Option<&Siege>, impatience: f32) -> Routes {
-    let barred = siege.map_or(Bitboard::EMPTY, |siege| siege.barred);
+fn routes(world: &World<'_>, hunter: Unit, kind: Kind, reserve: Option<&Reserve>, impatience: f32) -> Routes {
+    let barred = reserve.map_or(Bitboard::EMPTY, |reserve| reserve.barred);
     let (me, empty, tuning) = (world.known.me, world.empty() - barred, &world.known.tuning);
     let friends = world.mobile(me);
     let duels = Duels::new(world, world.fighter(hunter, kind.rank));
     let mut danger = BySquare::<f32>::default();
-    let mut goals = Vec::from_iter(siege.and_then(|siege| Some((siege.breach?, STAKE))));
+    let mut goals = Vec::from_iter(reserve.and_then(|reserve| Some((reserve.breach?, STAKE))));
     for square in (world.of(me.other()) - barred) & (empty | friends).neighbours() {
         let Some(target) = world.unit(square) else { continue };
         let gain = duels.gain(square, target) + appetite(world, target, duels.failure(target), impatience);

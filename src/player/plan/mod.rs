@@ -32,7 +32,7 @@ const PIECES_TO_SPARE: u8 = 4;
 pub(super) fn candidates(view: &View<'_>, world: &World<'_>, memory: &Memory, seed: u64) -> Vec<RootMove> {
     let impatience = impatience(view, world);
     let wandering = |square| &memory.wandering[view.origin(square)];
-    let siege = Siege::new(world, view.history().len(), view.quiet_plies(), seed);
+    let siege = Siege::new(view, world, memory, seed);
     let hunts = Hunts::new(view, world, memory, siege.as_ref(), impatience, seed);
     let guard = Guard::new(world);
     let bonus = |from: Square, to: Square| {

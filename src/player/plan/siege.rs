@@ -2,11 +2,14 @@
 //!
 //! A piece that defuses a bomb is face up, and a hidden neighbour takes it. Against an enemy that sits behind its
 //! bombs, that ends all hope of a win. So the others clear what they can reach, and only then is the wall breached.
+//! The guard then stands in the gap, so a piece that can remove it is saved too.
 
 use super::lot;
-use crate::game::{Bitboard, Rank, Square};
+use crate::game::{BattleResult, Bitboard, Rank, Square, View};
+use crate::player::beliefs;
 use crate::player::geometry::reachable;
-use crate::player::tables::BySquare;
+use crate::player::memory::Memory;
+use crate::player::tables::{ByRank, BySquare};
 use crate::player::world::World;
 
 /// The least chance of a flag with only bombs around it for which the defuser is saved.
@@ -24,7 +27,14 @@ const WHIM: f32 = 0.3;
 pub(super) const STAKE: f32 = 400.0;
 
 pub(super) struct Siege {
-    pub(super) defuser: Square,
+    defuser: Reserve,
+    /// The one piece that can remove the enemy's strongest, which may be the guard that takes the defuser.
+    champion: Option<Reserve>,
+}
+
+/// A piece that is kept for a task that no other can do.
+pub(super) struct Reserve {
+    square: Square,
     /// The squares that it must not enter or attack.
     pub(super) barred: Bitboard,
     /// The bomb to give it up for, once there is nothing else to do.
@@ -32,7 +42,7 @@ pub(super) struct Siege {
 }
 
 impl Siege {
-    pub(super) fn new(world: &World<'_>, plies: usize, quiet_plies: usize, seed: u64) -> Option<Self> {
+    pub(super) fn new(view: &View<'_>, world: &World<'_>, memory: &Memory, seed: u64) -> Option<Self> {
         let (known, me) = (world.known, world.known.me);
         let (foes, friends) = (world.of(me.other()), world.mobile(me));
         let such_foes =
@@ -42,7 +52,8 @@ impl Siege {
             return None;
         }
         let moved = such_foes(&|square| world.unit(square).is_some_and(|unit| unit.moved));
-        let is_sitting = plies > OPENING && moved.len() <= FEW_MOVED && (moved - world.summary.face_up).is_empty();
+        let is_sitting =
+            view.history().len() > OPENING && moved.len() <= FEW_MOVED && (moved - world.summary.face_up).is_empty();
         if !is_sitting && known.values.advantage < WELL_AHEAD {
             return None;
         }
@@ -57,33 +68,64 @@ impl Siege {
         let field = reachable(Bitboard::of(defuser), world.empty() | friends | moved);
         let front = field.neighbours() & foes;
 
-        let is_done = (front & (sitters | (bombs - guarded))).is_empty() || quiet_plies > LONGEST_WAIT;
-        let breach = choose_breach(world, (front & bombs & guarded).only_if(is_done), field, seed);
+        let is_done = (front & (sitters | (bombs - guarded))).is_empty() || view.quiet_plies() > LONGEST_WAIT;
+        // The beliefs are about enemies that play. One that never has may have built its walls to mislead them.
+        let has_never_played = view.history().len() > OPENING && memory.pieces_moved(me.other()) <= FEW_MOVED;
+        let plain = has_never_played.then(|| beliefs::held(view, memory, me, None));
+        let odds = plain.as_ref().unwrap_or(&known.odds);
+        let breach = choose_breach(world, odds, (front & bombs & guarded).only_if(is_done), field, seed);
         if is_done && breach.is_none() {
             return None;
         }
         let unlikely_flags = lurkers - such_foes(&|square| known.odds[square][Rank::Flag] > 0.5);
         let ambushes = guarded & world.empty().only_if(world.summary.face_up.contains(defuser));
         let barred = (unlikely_flags | (bombs & guarded) | ambushes) - breach.into_iter().collect();
-        Some(Self { defuser, barred, breach })
+        let defuser = Reserve { square: defuser, barred, breach };
+
+        let possible_bombs = such_foes(&|square| known.odds[square][Rank::Bomb] > 0.0);
+        let champion = champion(world).filter(|_| has_never_played);
+        Some(Self {
+            defuser,
+            champion: champion.map(|square| Reserve { square, barred: possible_bombs, breach: None }),
+        })
+    }
+
+    pub(super) fn reserve(&self, square: Square) -> Option<&Reserve> {
+        self.champion.iter().chain([&self.defuser]).find(|reserve| reserve.square == square)
     }
 
     pub(super) fn bonus(&self, from: Square, to: Square, impatience: f32) -> f32 {
-        match from == self.defuser {
-            true if self.barred.contains(to) => -STAKE - impatience,
-            true if self.breach == Some(to) => STAKE,
+        match self.reserve(from) {
+            Some(reserve) if reserve.barred.contains(to) => -STAKE - impatience,
+            Some(reserve) if reserve.breach == Some(to) => STAKE,
             _ => 0.0,
         }
     }
 }
 
+/// Our piece that can remove the enemy's strongest, if there is just one and it is not the defuser's only company.
+fn champion(world: &World<'_>) -> Option<Square> {
+    let (known, me) = (world.known, world.known.me);
+    let strongest = known.values.alive[me.other()].pieces().next().filter(|rank| rank.can_move())?;
+    let is_a_match = |rank| rank != known.rules.defuser() && known.rules.battle(rank, strongest) != BattleResult::Loss;
+    let is_able = |&square: &Square| world.unit(square).and_then(|unit| unit.ranks.only()).is_some_and(is_a_match);
+    let able: Bitboard = world.mobile(me).into_iter().filter(is_able).collect();
+    able.first().filter(|_| able.len() == 1 && world.mobile(me).len() > 2)
+}
+
 /// The wall with the best chance of a win, give or take a whim, so that no one setup can count on the choice.
-fn choose_breach(world: &World<'_>, walls: Bitboard, field: Bitboard, seed: u64) -> Option<Square> {
-    let guesses: Vec<_> = walls.into_iter().map(|wall| (wall, flag_behind(world, wall, field))).collect();
+fn choose_breach(
+    world: &World<'_>,
+    odds: &BySquare<ByRank>,
+    walls: Bitboard,
+    field: Bitboard,
+    seed: u64,
+) -> Option<Square> {
+    let guesses: Vec<_> = walls.into_iter().map(|wall| (wall, flag_behind(world, odds, wall, field))).collect();
     let best_guess = guesses.iter().map(|&(_, chance)| chance).fold(0.0, f32::max);
     let worth = |&(wall, guess): &(Square, f32)| {
         let guards = (Bitboard::around(wall) & world.of(world.known.me.other())).into_iter();
-        let stays_put = |guard| world.unit(guard).map_or(1.0, |unit| world.chance(unit, |rank| !rank.can_move()));
+        let stays_put = |guard: Square| odds[guard][Rank::Bomb] + odds[guard][Rank::Flag];
         // If no guard takes the defuser, it has learned something and may choose again.
         let survives: f32 = guards.map(stays_put).product();
         survives * best_guess.sqrt() + (1.0 - survives) * guess + WHIM * lot(seed, wall)
@@ -92,8 +134,8 @@ fn choose_breach(world: &World<'_>, walls: Bitboard, field: Bitboard, seed: u64)
 }
 
 /// The chance that the flag can be reached from the `field` once a bomb is gone, and its defuser has been taken.
-fn flag_behind(world: &World<'_>, bomb: Square, field: Bitboard) -> f32 {
-    let (odds, foes) = (&world.known.odds, world.of(world.known.me.other()));
+fn flag_behind(world: &World<'_>, odds: &BySquare<ByRank>, bomb: Square, field: Bitboard) -> f32 {
+    let foes = world.of(world.known.me.other());
     let behind = world.known.rules.land() - field - world.of(world.known.me);
     let guards = Bitboard::around(bomb) & foes & world.summary.armed;
     let lone_guard = guards.only_if(guards.len() == 1);
