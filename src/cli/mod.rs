@@ -53,6 +53,11 @@ enum Tool {
     Completions { shell: clap_complete::Shell },
 }
 
+/// The definition of the command line, from which the man pages are made.
+pub fn command() -> clap::Command {
+    Arguments::command()
+}
+
 /// Runs the program on its command line.
 pub fn main() -> ExitCode {
     if std::env::var_os(env_logger::DEFAULT_FILTER_ENV).is_some() {
