@@ -27,6 +27,7 @@ import queue
 import re
 import shutil
 import subprocess
+import sys
 import threading
 import time
 import weakref
@@ -91,6 +92,7 @@ __all__ = [
 ]
 
 SIDES = ("red", "blue")
+_PROGRAM = "stratego.exe" if os.name == "nt" else "stratego"
 _SLOWEST_NODES_PER_SECOND = 100_000
 _LONGEST_PERFT_SECONDS = 600
 _QUOTED = r'"(?:[^"\\]|\\.)*"'
@@ -410,13 +412,25 @@ def quote(text: str) -> str:
     return '"' + "".join(c if c.isprintable() and c not in '"\\' else f"\\u{{{ord(c):x}}}" for c in text) + '"'
 
 
+def _first_program(paths: Iterable[str | Path]) -> str | None:
+    return next(filter(None, (shutil.which(str(path)) for path in paths)), None)
+
+
+def _packaged_engine() -> str | None:
+    """The program that pip has installed, if this file is part of the Python package."""
+    if __package__ != "stratego":
+        return None
+    # The package is in PREFIX/lib/python3.N/site-packages at the deepest, and with `pip --target` in PREFIX itself.
+    prefixes = Path(__file__).absolute().parents[1:5]
+    folders = [prefix / name for prefix in prefixes for name in ("bin", "Scripts")]
+    # An editable package stays in its checkout, while its program is put beside Python.
+    return _first_program(folder / _PROGRAM for folder in [*folders, Path(sys.executable).parent])
+
+
 def find_engine() -> str:
-    """The program that STRATEGO names, or else `stratego` on the PATH, or else this repository's own build."""
-    name = "stratego.exe" if os.name == "nt" else "stratego"
-    builds = (Path(__file__).resolve().parent.parent / "target" / kind / name for kind in ("release", "debug"))
-    return os.environ.get("STRATEGO") or next(
-        filter(None, map(shutil.which, ["stratego", *map(str, builds)])), "stratego"
-    )
+    """The program that STRATEGO names, or else the Python package's, the one on the PATH, or this repository's."""
+    builds = (Path(__file__).resolve().parent.parent / "target" / kind / _PROGRAM for kind in ("release", "debug"))
+    return os.environ.get("STRATEGO") or _packaged_engine() or _first_program(["stratego", *builds]) or "stratego"
 
 
 @dataclass(frozen=True)

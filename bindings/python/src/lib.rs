@@ -23,10 +23,6 @@ mod workers;
 
 #[pyo3::pymodule]
 mod _native {
-    use std::io;
-
-    use pyo3::prelude::*;
-
     #[pymodule_export]
     use crate::{
         batch::Batch,
@@ -42,10 +38,4 @@ mod _native {
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-    /// Speaks the protocol on stdin and stdout.
-    #[pyfunction]
-    fn serve(py: Python<'_>) -> io::Result<()> {
-        py.detach(|| stratego::Session::new().serve(io::stdin(), io::stdout()))
-    }
 }

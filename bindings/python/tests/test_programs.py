@@ -105,14 +105,17 @@ def test_a_program_written_for_the_client_works_with_the_package() -> None:
     match(Path(shutil.copy(ROOT / "scripts" / "bot.py", Path.cwd())))
 
 
-def test_the_client_needs_no_stratego_program(monkeypatch: pytest.MonkeyPatch) -> None:
+def test_the_package_s_program_need_not_be_on_the_path(address: str, monkeypatch: pytest.MonkeyPatch) -> None:
+    program = shutil.which("stratego")
     monkeypatch.setenv("PATH", "")
     with Engine(timeout=PATIENCE) as engine:
         engine.newgame("duel")
         engine.setup("red")
         engine.setup("blue")
         assert engine.play(nodes=50).status.turn == "blue"
-    assert sys.executable in str(engine.process.args)
+    assert engine.process.args == [program]
+    with Engine.connect(address, PATIENCE) as engine:
+        assert engine.table_open("red", SMALL).invite
 
     async def ask_during_a_wait() -> tuple[str, ...]:
         async with AsyncEngine() as engine:
@@ -123,6 +126,17 @@ def test_the_client_needs_no_stratego_program(monkeypatch: pytest.MonkeyPatch) -
 
     assert asyncio.run(ask_during_a_wait()) == ("red", "blue")
     assert output(sys.executable, "-m", "stratego", given="isready\n") == "readyok\nok\n"
+    assert output(sys.executable, "-m", "stratego", "--version") == f"stratego {stratego.__version__}\n"
+
+
+def test_only_the_variable_comes_before_the_package_s_program(monkeypatch: pytest.MonkeyPatch) -> None:
+    program = shutil.which("stratego")
+    other = Path("stratego").resolve()
+    other.touch(mode=0o755)
+    monkeypatch.setenv("PATH", str(other.parent))
+    assert stratego.find_engine() == program
+    monkeypatch.setenv("STRATEGO", str(other))
+    assert stratego.find_engine() == str(other)
 
 
 def test_a_little_training_beats_a_random_mover(monkeypatch: pytest.MonkeyPatch) -> None:

@@ -18,8 +18,6 @@ from .bot import Turn as Turn
 from .bot import play_table as play_table
 from .bot import run_bot as run_bot
 from .client import *  # noqa: F403
-from .engine import AsyncEngine as AsyncEngine
-from .engine import Engine as Engine
 from .errors import Refusal as Refusal
 from .game import Game as Game
 from .layout import LAYOUT_VERSION as LAYOUT_VERSION

@@ -1,15 +1,16 @@
-"""`python -m stratego` speaks the protocol on stdin and stdout, as the `stratego` program does with no arguments."""
+"""`python -m stratego` runs the package's `stratego` program, which then need not be on the PATH."""
 
+import os
 import signal
+import subprocess
 import sys
 
-from . import _native
+from .client import _packaged_engine
 
-if sys.argv[1:]:
-    sys.exit("python -m stratego takes no arguments; the flags and subcommands are those of the stratego program")
-# Python's own handler would never get to run.
-signal.signal(signal.SIGINT, signal.SIG_DFL)
-try:
-    _native.serve()
-except BrokenPipeError:
-    sys.exit(0)
+program = _packaged_engine() or sys.exit("the stratego program is missing; install the package again with pip")
+command = [program, *sys.argv[1:]]
+if os.name != "nt":
+    os.execv(program, command)
+# Windows cannot replace a process. Ctrl-C reaches the program too, which decides what it means.
+signal.signal(signal.SIGINT, lambda number, frame: None)
+sys.exit(subprocess.call(command))
