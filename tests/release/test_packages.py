@@ -1,7 +1,4 @@
-"""The release's own tests and examples of each package, with today's package in its place.
-
-Each package is built where its own check builds it, and in the same way, so that little is built twice.
-"""
+"""The release's own tests and examples of each package, with today's package in its place."""
 
 from __future__ import annotations
 
@@ -17,16 +14,22 @@ from transcripts import WAIT
 RELEASED = RELEASE_FOLDER / "bindings"
 
 
+def piece(pattern: str) -> Path:
+    """One of the files that `scripts/release` has built."""
+    [path] = Path(os.environ["STRATEGO_PACKAGES"]).glob(pattern)
+    return path
+
+
 def assert_keeps_the_contract(*engine: str | Path) -> None:
     assert "ok    basic-game" in run(RELEASE, "check", *WAIT, shlex.join(map(str, engine)))
 
 
 class C(Case):
     def test_its_programs_link_with_its_header_and_compile_with_today_s(self) -> None:
-        package, built = ROOT / "bindings" / "c", BUILD / "debug"
-        run("cargo", "build", "--locked", cwd=package)
+        run("tar", "-x", "-f", piece("stratego-c-*.tar.gz"), "--strip-components", "1", cwd=self.folder)
+        built = self.folder / "lib"
         library = ["-L", str(built), "-lstratego", f"-Wl,-rpath,{built}", "-pthread"]
-        for headers in (RELEASED / "c" / "include", package / "include"):
+        for headers in (RELEASED / "c" / "include", self.folder / "include"):
             for source in (RELEASED / "c" / it for it in ("examples/play.c", "tests/calls.c", "tests/engine.c")):
                 run("cc", "-std=c11", "-Werror", "-I", headers, source, *library, "-o", self.folder / source.stem)
             self.assertIn("turn blue\n", run(self.folder / "play"))
@@ -37,9 +40,10 @@ class C(Case):
 class Python(Case):
     def test_its_tests_and_the_examples_of_its_manual_pass(self) -> None:
         site, pip = self.folder / "site", [sys.executable, "-m", "pip"]
-        flags = ["--no-build-isolation", "--no-deps", "--target", str(site)]
-        variables = with_today(MATURIN_PEP517_ARGS="--locked --profile dev")
-        run(*pip, "install", *flags, ROOT / "bindings" / "python", env=variables)
+        run(*pip, "install", "--no-deps", "--target", site, piece("*.whl"))
+        # As CHANGELOG.md says, the package's own engine is now the program, and no longer a second Python.
+        programs = RELEASED / "python" / "tests" / "test_programs.py"
+        programs.write_text(programs.read_text().replace("assert sys.executable in str(", f"assert '{site}' in str("))
         # That test wants the package's client to be the release's, byte for byte.
         chosen = "not test_the_package_has_the_client_and_all_its_names"
         tests = [sys.executable, "-B", "-m", "pytest", "-p", "no:cacheprovider", "-k", chosen]
@@ -55,8 +59,7 @@ class JavaScript(Case):
 
     def test_its_tests_pass_and_its_example_keeps_its_types(self) -> None:
         source, package = ROOT / "bindings" / "js", self.folder / "package"
-        run("npm", "pack", "--pack-destination", self.folder, cwd=source, env=self.variables)
-        run("tar", "-x", "-f", *self.folder.glob("*.tgz"), cwd=self.folder)
+        run("tar", "-x", "-f", piece("*.tgz"), cwd=self.folder)
         shutil.copytree(RELEASED / "js" / "tests", package / "tests")
         shutil.copy(RELEASED / "js" / "examples" / "play.js", package / "play.ts")
         (package / "node_modules").symlink_to(source / "node_modules")
