@@ -86,9 +86,8 @@ def test_the_package_has_the_client_and_all_its_names() -> None:
     assert Path(client.__file__).read_bytes() == (ROOT / "scripts" / "stratego.py").read_bytes()
     defined = re.findall(r"^(?:class |def )?([A-Za-z]\w*)(?:\(|:$| = )", inspect.getsource(client), re.MULTILINE)
     assert sorted(defined) == sorted(client.__all__)
-    for name in {*defined} - {"Engine", "AsyncEngine"}:
+    for name in defined:
         assert getattr(stratego, name) is getattr(client, name)
-    assert issubclass(Engine, client.Engine)
 
 
 def test_the_package_lists_only_its_own_names() -> None:
