@@ -12,7 +12,10 @@ fn main() {
 /// Hands `layout.ld` to Linux's usual linkers. Others, such as mold, would refuse it.
 fn lay_out_program() {
     let setting = |name| env::var(name).unwrap_or_default();
-    let has_other_linker = !setting("RUSTC_LINKER").is_empty() || setting("CARGO_ENCODED_RUSTFLAGS").contains("link");
+    let linker = setting("RUSTC_LINKER");
+    // Zig links the program of the packages.
+    let is_usual = linker.is_empty() || linker.contains("zigcc");
+    let has_other_linker = !is_usual || setting("CARGO_ENCODED_RUSTFLAGS").contains("link");
     if setting("PROFILE") == "release" && setting("TARGET").ends_with("-linux-gnu") && !has_other_linker {
         println!("cargo::rerun-if-changed=src/layout.ld");
         println!("cargo::rustc-link-arg-bins=-T{}/src/layout.ld", setting("CARGO_MANIFEST_DIR"));
