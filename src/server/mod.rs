@@ -81,12 +81,12 @@ pub(crate) struct Port {
 
 impl Port {
     pub(crate) fn bind(address: SocketAddr) -> io::Result<Self> {
-        /// Each thread may hold a long game's reply before that is charged, and the storage is the bottleneck anyway.
-        const MOST_THREADS: usize = 4;
+        /// Each thread may hold a long game's reply before that is charged, so there are no more. Nor are there fewer on a
+        /// small machine, where clients or a proxy would then interrupt them for nearly every reply.
+        const THREADS: usize = 4;
 
         budget::tune_allocator();
-        let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS));
-        let runtime = runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
+        let runtime = runtime::Builder::new_multi_thread().worker_threads(THREADS).enable_all().build()?;
         let listener = runtime.block_on(async { listener::bind(address) })?;
         Ok(Self { listener, runtime })
     }
