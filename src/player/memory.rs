@@ -69,7 +69,8 @@ impl Default for Wandering {
 #[derive(Clone, Debug)]
 pub(crate) struct Memory {
     pub(super) conduct: BySquare<Conduct>,
-    pub(super) wandering: BySquare<Wandering>,
+    /// It is boxed, as it is most of a memory, which is moved several times on its way to a search.
+    pub(super) wandering: Box<BySquare<Wandering>>,
     /// How many attacks each side has made.
     pub(super) attacks: BySide<u16>,
     /// The plies that have been watched.
@@ -94,7 +95,7 @@ impl Memory {
                 conduct[origin] = Conduct { side: Some(side), proved, ..Conduct::default() };
             }
         }
-        let mut memory = Self { conduct, wandering: BySquare::default(), attacks: BySide::default(), plies: 0, scene };
+        let mut memory = Self { conduct, wandering: Box::default(), attacks: BySide::default(), plies: 0, scene };
         recent.iter().for_each(|ply| memory.watch(ply));
         memory
     }
@@ -118,7 +119,7 @@ impl Memory {
             self.conduct[step.marks.origin].proved = Some(battle.attacker);
             self.conduct[battle.defender_marks.origin].proved = Some(battle.defender);
             self.attacks[ply.side()] = self.attacks[ply.side()].saturating_add(1);
-            self.wandering = BySquare::default();
+            *self.wandering = BySquare::default();
         } else {
             // Only plies without a battle count, as a side that attacks elsewhere may just be busy.
             self.watch_bystanders(ply);
