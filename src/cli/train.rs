@@ -21,9 +21,9 @@ use crate::training::{self, Data, Figures, Learner, Openings, ROUND, SavedGame, 
 
 /// The rules that are played when none are given, each with its share of the games.
 const USUAL_RULES: [(&str, usize); 8] = [
-    ("classic", 6),
+    ("classic", 8),
     ("classic twosquare=5 chase=off", 1),
-    ("ucc2012", 1),
+    ("ucc2012", 2),
     ("basic", 6),
     ("basic40", 1),
     ("barrage", 6),
@@ -31,7 +31,8 @@ const USUAL_RULES: [(&str, usize); 8] = [
     ("quick", 1),
 ];
 const ROUNDS_PER_CHECKPOINT: u64 = 32;
-const HEAD: &str = "   games  plies  against plain  belief loss  formation loss  value error  entropy  forecast error";
+const HEAD: &str =
+    "   games  plies  against plain  belief loss  formation loss  value error  entropy  forecast error  imitation loss";
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Arguments {
@@ -236,9 +237,16 @@ pub(super) fn run(arguments: &Arguments) -> anyhow::Result<ExitCode> {
 }
 
 fn row(games: u64, figures: Figures) -> String {
-    let Figures { plies, against_plain, belief_loss, formation_loss, value_error, forecast_error, entropy } = figures;
-    let [plies, score, beliefs, formation, value, entropy, forecast] =
-        [plies, against_plain, belief_loss, formation_loss, value_error, entropy, forecast_error].map(|it| it.get());
-    let losses = format!("{beliefs:>11.4}  {formation:>14.4}  {value:>11.4}  {entropy:>7.3}  {forecast:>14.4}");
-    format!("{games:>8}  {plies:>5.0}  {score:>13.3}  {losses}")
+    let cells = [
+        format!("{games:>8}"),
+        format!("{:>5.0}", figures.plies.get()),
+        format!("{:>13.3}", figures.against_plain.get()),
+        format!("{:>11.4}", figures.belief_loss.get()),
+        format!("{:>14.4}", figures.formation_loss.get()),
+        format!("{:>11.4}", figures.value_error.get()),
+        format!("{:>7.3}", figures.entropy.get()),
+        format!("{:>14.4}", figures.forecast_error.get()),
+        format!("{:>14.4}", figures.imitation_loss.get()),
+    ];
+    cells.join("  ")
 }

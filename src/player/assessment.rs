@@ -8,6 +8,7 @@ use super::memory::Memory;
 use super::network::Query;
 use super::outlook::Standing;
 use super::overview::Overview;
+use super::plan::Candidates;
 use super::search::{self, RootMove};
 use super::tuning::Tuning;
 use super::weights::Weights;
@@ -46,17 +47,18 @@ impl<'a> Situation<'a> {
         known
     }
 
-    /// It comes with what the policy was asked, from which the trainer learns.
-    pub(super) fn assess(&self, world: &World<'_>, rng: &mut impl Rng) -> (Assessment, Query) {
-        let mut moves = plan::candidates(self.view, world, self.memory, self.seed);
+    /// It comes with what the policy was asked, if anything, from which the trainer learns.
+    pub(super) fn assess(&self, world: &World<'_>, rng: &mut impl Rng) -> (Assessment, Option<Query>) {
+        let Candidates { mut moves, face_a_sitter } = plan::candidates(self.view, world, self.memory, self.seed);
         self.skill.blur(&mut moves, rng);
         search::survey(world, &mut moves, 1);
         moves.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
 
         let overview = Overview::new(self.view, world, self.memory);
-        let choices = policy::query(&overview, &moves);
-        if self.skill.trained {
-            policy::lean(&self.weights.policy, &choices, &mut moves);
+        // The policy has learned its patience from enemies that play.
+        let choices = (self.skill.trained && !face_a_sitter).then(|| policy::query(&overview, &moves));
+        if let Some(choices) = &choices {
+            policy::lean(&self.weights.policy, choices, &mut moves);
         }
         (Assessment { standing: Standing::new(&overview, &moves), moves }, choices)
     }

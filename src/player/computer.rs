@@ -214,7 +214,7 @@ impl Computer {
         let rest = given.check_part(rules)?;
         // Each setup takes the same amount from the seed, whatever it then draws.
         let mut rng = ChaCha12Rng::from_rng(&mut self.setups);
-        Ok(setup::arrange(&self.weights().placements, rules, given, &rest, &mut rng))
+        Ok(setup::arrange(self.weights(), rules, given, &rest, &mut rng))
     }
 
     /// As [`choose_move`](Agent::choose_move), with an observer that hears of the progress and may end the search.

@@ -6,7 +6,7 @@
 
 use super::layout::{Place, Terrain};
 use super::maths::{exp, ln, logistic, squash};
-use super::network::{Answer, Network, Query};
+use super::network::{Answer, ForecastNetwork, Query};
 use super::outlook::Outlook;
 use super::overview::superiors;
 use super::search::SearchUpdate;
@@ -86,7 +86,7 @@ pub(super) struct Teller {
 }
 
 impl Teller {
-    pub(super) fn new(view: &View<'_>, world: &World<'_>, outlook: Outlook, network: &Network<2>) -> Self {
+    pub(super) fn new(view: &View<'_>, world: &World<'_>, outlook: Outlook, network: &ForecastNetwork) -> Self {
         let forecast = Forecast::from_answers(&network.answer(&query(view, world)));
         let is_flag_hidden = world.known.own_flag.into_iter().any(|square| view.odds(square).len() > 1);
         Self { forecast, outlook, is_flag_hidden }

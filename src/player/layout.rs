@@ -1,6 +1,6 @@
 //! Boards, squares and ranks in terms that mean the same under all rules, as the learned parts need.
 
-use crate::game::{Rules, Side, Square};
+use crate::game::{Direction, Rules, Side, Square};
 
 /// How many ranks move. They come first, so each one's number is its input.
 pub(super) const MOVERS: usize = 10;
@@ -45,6 +45,7 @@ impl Place {
     pub(crate) const LINES: usize = 10;
     pub(crate) const HOME_ROWS: usize = 4;
     pub(super) const FILES: usize = Self::LINES / 2;
+    pub(super) const ZONES: usize = Self::LINES / 2;
 
     pub(super) fn of(rules: &Rules, side: Side, square: Square) -> Self {
         let column = usize::from(as_seen_by(side, square.column(), rules.columns()));
@@ -56,10 +57,20 @@ impl Place {
         }
     }
 
+    /// Which pair of rows it is in, from the back.
+    pub(super) fn zone(self) -> usize {
+        self.row * Self::ZONES / Self::LINES
+    }
+
     /// The distance from the nearer side edge.
     pub(super) fn file(self) -> usize {
         self.column.min(Self::LINES - 1 - self.column)
     }
+}
+
+/// The way from a side's back row to the enemy's.
+pub(super) fn forward(side: Side) -> Direction {
+    if side == Side::Red { Direction::Up } else { Direction::Down }
 }
 
 /// How many rows lie between a square and the back row of `side`.

@@ -68,7 +68,7 @@ impl Limits {
     /// The share of these limits that the tactical search gets, if they leave enough for playouts.
     pub(super) fn before_playouts(self, threads: usize) -> Option<Self> {
         /// Less than this would pay for hardly two trials.
-        const LEAST_FOR_PLAYOUTS: u64 = 50_000;
+        const LEAST_FOR_PLAYOUTS: u64 = 100_000;
         const TACTICAL_SHARE: u64 = 16;
         const LEAST_TACTICAL: u64 = 8_000;
         const MOST_TACTICAL: u64 = 2_000_000;

@@ -1,11 +1,14 @@
 //! What the plies so far show of each piece's behaviour. All of it is public.
 
 use super::geometry::within;
+use super::layout::MOVERS;
 use super::tables::BySquare;
-use crate::game::{BattleResult, Bitboard, BySide, Move, Piece, Ply, Rank, RankSet, Side, Square, View};
+use crate::game::{BattleResult, Bitboard, BySide, Direction, Move, Piece, Ply, Rank, RankSet, Side, Square, View};
 
 /// Older plies are forgotten, so that a move costs no more in a long game.
 const RECALLED: usize = 2000;
+/// A step is taken to have nothing to do with a piece that is farther away than this.
+const SIGHT: u8 = 6;
 
 /// Whom a piece has behaved toward in some way.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,6 +44,12 @@ pub(super) struct Conduct {
     pub(super) spared: Toward,
     /// Whom it stepped away from.
     pub(super) fled: Toward,
+    /// The face-up friends that it stepped next to.
+    pub(super) escorted: RankSet,
+    /// For each rank, its steps toward face-up enemies of that rank within sight, less those away from them.
+    pub(super) drift: [i8; MOVERS],
+    /// The way of its latest step.
+    pub(super) heading: Option<Direction>,
     pub(super) steps: u16,
     /// The turns before its first move on which it had room to move.
     pub(super) idle: u16,
@@ -160,6 +169,18 @@ impl Memory {
             conduct.active = Some((conduct.active.map_or(self.plies, |(first, _)| first), self.plies));
             self.scene.note(&mut conduct.approached, Bitboard::around(step.to) & foes);
             self.scene.note(&mut conduct.neared, near(step.to) - near(step.from));
+            conduct.heading = step.from.direction_to(step.to);
+            let beside = Bitboard::around(step.to) & self.scene.occupied[ply.side()];
+            for (_, rank) in self.scene.shown_movers(beside) {
+                conduct.escorted.insert(rank);
+            }
+            for (square, rank) in self.scene.shown_movers(foes) {
+                let (before, after) = (square.distance(step.from), square.distance(step.to));
+                if before.max(after) <= SIGHT {
+                    let drift = &mut conduct.drift[rank as usize];
+                    *drift = drift.saturating_add(before as i8 - after as i8);
+                }
+            }
         }
     }
 }
@@ -204,6 +225,12 @@ impl Scene {
 
     fn empty(&self) -> Bitboard {
         self.land - self.occupied[Side::Red] - self.occupied[Side::Blue]
+    }
+
+    /// The face-up pieces among some that are of a rank that moves.
+    fn shown_movers(&self, squares: Bitboard) -> impl Iterator<Item = (Square, Rank)> {
+        let shown = (squares & self.face_up).into_iter().filter_map(|square| Some((square, self.pieces[square].1?)));
+        shown.filter(|(_, rank)| rank.can_move())
     }
 
     /// Adds the pieces on some squares, but for those that are known not to move.

@@ -1,7 +1,8 @@
 //! The computer player. It is handed a [`View`](crate::View), so it has no hidden rank to peek at.
 //!
-//! Its networks and the [`tuning`] of its formulas are learned, and their [`weights`] are built in. An [`ending`] is
-//! solved, as far as it can be, before the search begins. Each move then takes these steps:
+//! Its networks and the [`tuning`] of its formulas are learned, and their [`weights`] are built in. The networks of steps 1,
+//! 4 and 6 see the whole board as a [`panorama`], and its history through [`memory`]. An [`ending`] is solved, as far
+//! as it can be, before the search begins. Each move then takes these steps:
 //!
 //! 1. [`beliefs`] gives the chance of each rank for each face-down piece. One network judges how the piece has behaved.
 //!    Where a side filled four rows behind lakes, the formation network adds how people arrange a setup.
@@ -21,8 +22,9 @@
 //! Unless a search is tiny, its moves and playouts are dealt out among the threads, which share a table of at most
 //! 4 MiB.
 //!
-//! A [`setup`] is the soundest of 12 random drafts, which follow the learned places of each rank. The flag, the marshal
-//! and, in a third of setups, a bomb at the mouth of a lane are placed first, so that they are not easy to find.
+//! A [`setup`] is the best of 12 random drafts, by its faults and by how its traits have fared in self-play. The drafts
+//! follow the learned places of each rank. The flag, the marshal and, in a third of setups, a bomb at the mouth of a
+//! lane are placed first, so that they are not easy to find.
 
 mod agent;
 mod analysis;
@@ -39,12 +41,14 @@ mod knowledge;
 pub(crate) mod layout;
 mod level;
 mod limits;
+mod luck;
 pub(crate) mod maths;
 pub(crate) mod memory;
 pub(crate) mod network;
 mod observer;
 pub(crate) mod outlook;
 mod overview;
+mod panorama;
 mod plan;
 mod playout;
 mod policy;

@@ -4,9 +4,9 @@ use super::layout::{Place, Terrain};
 use super::maths::squash;
 use super::memory::Memory;
 use super::network::Query;
-use super::tables::ByRank;
+use super::tables::{ByRank, BySquare};
 use super::world::{Unit, World};
-use crate::game::{Army, Bitboard, Rank, Side, Square, View};
+use crate::game::{Army, Bitboard, Move, Rank, Side, Square, View};
 
 /// Farther than any two squares are apart.
 pub(super) const FAR: u8 = 20;
@@ -40,6 +40,8 @@ pub(super) struct Friend {
     pub(super) rank: Rank,
     pub(super) exposure: Exposure,
     pub(super) worth: f32,
+    /// From 1 for the piece that its side moved last, down to 0 for one that has rested for long.
+    pub(super) recency: f32,
 }
 
 /// An enemy piece.
@@ -53,6 +55,9 @@ pub(super) struct Foe {
     pub(super) prize: ByRank,
     pub(super) spy: f32,
     pub(super) bomb: f32,
+    pub(super) flag: f32,
+    /// As for a [`Friend`].
+    pub(super) recency: f32,
 }
 
 /// Which of three bands a distance falls in: next to a square, two steps from it, or up to four.
@@ -90,8 +95,9 @@ impl<'a> Overview<'a> {
     pub(super) fn new(view: &'a View<'a>, world: &'a World<'a>, memory: &'a Memory) -> Self {
         let (known, me) = (world.known, world.known.me);
         let units = |squares: Bitboard| squares.into_iter().filter_map(|square| world.unit(square));
-        let friends = units(world.mobile(me)).filter_map(|unit| friend(world, unit)).collect();
-        let foes: Vec<_> = units(world.of(me.other())).map(|unit| foe(world, unit)).collect();
+        let recency = recency(view);
+        let friends = units(world.mobile(me)).filter_map(|unit| friend(world, unit, recency[unit.home])).collect();
+        let foes: Vec<_> = units(world.of(me.other())).map(|unit| foe(world, unit, recency[unit.home])).collect();
 
         let own_flag = known.own_flag.first();
         let flag_chance = |square: &Square| known.odds[*square][Rank::Flag];
@@ -178,13 +184,25 @@ impl<'a> Overview<'a> {
     }
 }
 
-fn friend(world: &World<'_>, unit: Unit) -> Option<Friend> {
-    let rank = unit.ranks.only()?;
-    let worth = worth(world.known.values.piece[unit.side][rank]);
-    Some(Friend { square: unit.home, rank, exposure: Exposure::of(unit), worth })
+/// How lately the piece on each square has moved.
+fn recency(view: &View<'_>) -> BySquare<f32> {
+    const TURNS: [f32; 4] = [1.0, 0.6, 0.4, 0.25];
+    let mut recency = BySquare::<f32>::default();
+    for (ply, age) in view.history().iter().rev().zip(0..2 * TURNS.len()) {
+        if let Move::Piece { to, .. } = ply.played() {
+            recency[to] = recency[to].max(TURNS[age / 2]);
+        }
+    }
+    recency
 }
 
-fn foe(world: &World<'_>, unit: Unit) -> Foe {
+fn friend(world: &World<'_>, unit: Unit, recency: f32) -> Option<Friend> {
+    let rank = unit.ranks.only()?;
+    let worth = worth(world.known.values.piece[unit.side][rank]);
+    Some(Friend { square: unit.home, rank, exposure: Exposure::of(unit), worth, recency })
+}
+
+fn foe(world: &World<'_>, unit: Unit, recency: f32) -> Foe {
     let (known, odds) = (world.known, &world.known.odds[unit.home]);
     let movers = || Rank::ALL.into_iter().filter(|rank| rank.can_move());
     let expected = |rank| odds[rank] * worth(known.values.piece[unit.side][rank]);
@@ -197,7 +215,8 @@ fn foe(world: &World<'_>, unit: Unit) -> Foe {
         below += expected(weak);
     }
     prize[Rank::Spy] += expected(Rank::Marshal);
-    Foe { square: unit.home, exposure: Exposure::of(unit), beats, prize, spy: odds[Rank::Spy], bomb: odds[Rank::Bomb] }
+    let [spy, bomb, flag] = [Rank::Spy, Rank::Bomb, Rank::Flag].map(|rank| odds[rank]);
+    Foe { square: unit.home, exposure: Exposure::of(unit), beats, prize, spy, bomb, flag, recency }
 }
 
 /// How many pieces of an army outrank each rank.

@@ -1,9 +1,9 @@
-//! Gradients of a network, and the Adam optimiser that follows them.
+//! The Adam optimiser, which follows the gradients.
 
-use multiversion::multiversion;
+use rayon::prelude::*;
 
+use super::figures::Mean;
 use crate::player::maths::pow;
-use crate::player::network::{Answer, INPUTS, Network, Query, Row, WIDTH, add_scaled};
 
 /// What the running means of the gradient and of its square keep at each step.
 const MOMENTUM: f32 = 0.9;
@@ -12,35 +12,8 @@ const MEMORY: f32 = 0.998;
 const EPSILON: f32 = 1e-6;
 /// The share of each weight that a step takes away, for each unit of its size.
 const DECAY: f32 = 0.02;
-
-/// Adds to `gradient` that of a loss whose slope at each item's outputs is given.
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-pub(super) fn backward<const OUTPUTS: usize>(
-    network: &Network<OUTPUTS>,
-    query: &Query,
-    answers: &[Answer<OUTPUTS>],
-    slopes: &[[f32; OUTPUTS]],
-    gradient: &mut Network<OUTPUTS>,
-) {
-    let mut at_context: Row = [0.0; WIDTH];
-    for ((item, answer), slopes) in query.items().zip(answers).zip(slopes) {
-        let mut at_hidden: Row = [0.0; WIDTH];
-        for (output, &slope) in slopes.iter().enumerate() {
-            add_scaled(&mut gradient.rows[INPUTS + output], &answer.hidden, slope);
-            add_scaled(&mut at_hidden, &network.rows[INPUTS + output], slope);
-        }
-        for (slope, &unit) in at_hidden.iter_mut().zip(&answer.hidden) {
-            *slope = if unit > 0.0 { *slope } else { 0.0 };
-        }
-        for feature in item {
-            add_scaled(&mut gradient.rows[usize::from(feature.input)], &at_hidden, feature.value);
-        }
-        add_scaled(&mut at_context, &at_hidden, 1.0);
-    }
-    for feature in query.context() {
-        add_scaled(&mut gradient.rows[usize::from(feature.input)], &at_context, feature.value);
-    }
-}
+/// A batch is shared out in so many parts whatever the threads, so that its sum is always taken in the same order.
+const PARTS: usize = 4;
 
 /// A network with the optimiser's running means.
 pub(super) struct Adam<'a, N> {
@@ -52,11 +25,20 @@ pub(super) struct Adam<'a, N> {
     pub(super) rate: f32,
 }
 
-impl<N: Default + AsMut<[f32]>> Adam<'_, N> {
-    /// Takes one step down the mean gradient of a batch. `teach` adds that of one lesson.
-    pub(super) fn step<L>(&mut self, batch: &[L], mut teach: impl FnMut(&L, &N, &mut N)) {
-        let mut gradient = N::default();
-        batch.iter().for_each(|lesson| teach(lesson, self.network, &mut gradient));
+impl<N: Default + AsMut<[f32]> + Send + Sync> Adam<'_, N> {
+    /// Takes one step down the mean gradient of a batch. `teach` adds that of one lesson, and returns its loss.
+    pub(super) fn step<L: Sync>(&mut self, batch: &[L], teach: impl Fn(&L, &N, &mut N) -> f32 + Sync) -> Mean {
+        let teach_part = |part: &[L]| {
+            let (mut gradient, mut loss) = (N::default(), Mean::default());
+            part.iter().for_each(|lesson| loss.add(teach(lesson, self.network, &mut gradient)));
+            (gradient, loss)
+        };
+        let mut parts: Vec<_> = batch.par_chunks(batch.len().div_ceil(PARTS)).map(teach_part).collect();
+        let (mut gradient, mut loss) = parts.pop().unwrap_or_default();
+        for (mut more, its_loss) in parts {
+            gradient.as_mut().iter_mut().zip(more.as_mut()).for_each(|(sum, slope)| *sum += *slope);
+            loss += its_loss;
+        }
         self.steps += 1;
         let warmth = |kept| 1.0 - pow(kept, self.steps as f32);
         let rate = self.rate * warmth(MEMORY).sqrt() / warmth(MOMENTUM);
@@ -69,6 +51,7 @@ impl<N: Default + AsMut<[f32]>> Adam<'_, N> {
             *square = flush(MEMORY * *square + (1.0 - MEMORY) * slope * slope);
             *weight = flush(shrink * *weight - rate * *mean / (square.sqrt() + EPSILON));
         }
+        loss
     }
 }
 

@@ -7,9 +7,9 @@ use anyhow::bail;
 use serde::{Deserialize, Serialize};
 
 use super::Learner;
-use crate::player::weights::{self, EARLIER_HEADER, Weights, WeightsError};
+use crate::player::weights::{self, Weights, WeightsError, earlier};
 
-const HEADER: &[u8] = b"stratego checkpoint 4\n";
+const HEADER: &[u8] = b"stratego checkpoint 5\n";
 
 /// All that decides a run's weights, apart from how many games it plays. Fields are named after their flags.
 ///
@@ -43,7 +43,7 @@ pub(crate) fn write(settings: &Settings, learner: &Learner) -> serde_json::Resul
 }
 
 pub(crate) fn read(file: &[u8]) -> anyhow::Result<Checkpoint> {
-    if file.starts_with(EARLIER_HEADER) {
+    if file.starts_with(earlier::HEADER) {
         return Ok(Checkpoint { settings: None, learner: earlier_learner_in(file).ok_or(WeightsError::Damaged)? });
     }
     let body = match weights::checked_body(file, HEADER) {
@@ -70,6 +70,6 @@ fn learner_in(mut bodies: &[u8]) -> Option<Learner> {
 fn earlier_learner_in(file: &[u8]) -> Option<Learner> {
     let mut parts = file.chunks(file.len().div_ceil(Learner::PARTS));
     let mut next = |read: fn(&[u8]) -> Result<Weights, WeightsError>| read(parts.next()?).ok();
-    let (weights, means) = (Weights::from_bytes, Weights::from_earlier_file);
+    let (weights, means) = (earlier::weights, earlier::numbers);
     Some(Learner::from_parts([next(weights)?, next(weights)?, next(means)?, next(means)?]))
 }

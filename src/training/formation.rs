@@ -6,15 +6,14 @@ use rand::{Rng, RngExt};
 use super::lessons::Lessons;
 use super::openings::{Openings, Sources};
 use crate::game::{Army, Rank, RankSet, Rules, Setup};
-use crate::player::beliefs::formation::{BLOCKS, Formation, Layer, SQUARES, Seen, SeenSetup, add_layer, slot};
+use crate::player::beliefs::formation::{BLOCK, BLOCKS, Formation, Layer, SQUARES, Seen, SeenSetup, add_layer, slot};
 use crate::player::beliefs::shares;
 use crate::player::layout::Place;
 use crate::player::maths::ln;
-use crate::player::network::WIDTH;
 use crate::player::weights::Weights;
 
 /// How many setups are shown beside each game, and where they come from.
-const SETUPS_PER_GAME: usize = 64;
+const SETUPS_PER_GAME: usize = 32;
 const SOURCES: Sources = Sources { people: 0.92, others: 0.04 };
 /// How much later a piece comes into play for each row behind the front, as a share of the whole game.
 const DELAY_PER_ROW: f32 = 0.2;
@@ -89,7 +88,7 @@ impl FormationLesson {
 /// Adds to `gradient` that of a loss whose slope at some outputs is given.
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn backward(network: &Formation, seen: &SeenSetup, hidden: &Layer, slopes: &[(usize, f32)], gradient: &mut Formation) {
-    let mut at_hidden = [[0.0; WIDTH]; BLOCKS];
+    let mut at_hidden = [[0.0; BLOCK]; BLOCKS];
     for &(output, slope) in slopes {
         add_layer(&mut gradient.layers[output], hidden, slope);
         add_layer(&mut at_hidden, &network.layers[output], slope);

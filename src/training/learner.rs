@@ -6,32 +6,37 @@ use rand::{Rng, RngExt, SeedableRng};
 
 use super::ROUND;
 use super::adam::Adam;
-use super::lessons::{Figures, Lessons};
+use super::choice::Choice;
+use super::figures::{Figures, Mean};
+use super::formation::FormationLesson;
+use super::lessons::{BeliefLesson, ForecastLesson, Lessons, ValueLesson};
 use super::self_play::RoundWeights;
 use crate::player::beliefs::formation;
-use crate::player::network::{INPUTS, Network};
+use crate::player::network::{Network, WIDTH};
 use crate::player::weights::Weights;
 
 /// How one network is taught in a round.
 struct Schedule {
     /// The size of the first steps.
     rate: f32,
-    /// Into how many batches the lessons are split, and how often they are gone through.
+    /// After this many games the steps have shrunk by the root of two.
+    settling: f32,
+    /// Into how many batches the lessons are split.
     batches: usize,
-    epochs: usize,
 }
 
-const BELIEFS: Schedule = Schedule { rate: 5e-3, batches: 24, epochs: 1 };
-const FORMATION: Schedule = Schedule { rate: 3e-3, batches: 4, epochs: 1 };
-const VALUE: Schedule = Schedule { rate: 6e-4, batches: 6, epochs: 1 };
-const FORECAST: Schedule = Schedule { rate: 4e-3, batches: 4, epochs: 1 };
-const POLICY: Schedule = Schedule { rate: 1.2e-3, batches: 4, epochs: 2 };
+const BELIEFS: Schedule = Schedule { rate: 5e-3, settling: 2000.0, batches: 24 };
+const FORMATION: Schedule = Schedule { rate: 3e-3, settling: 2000.0, batches: 2 };
+const FORECAST: Schedule = Schedule { rate: 4e-3, settling: 2000.0, batches: 4 };
+const IMITATOR: Schedule = Schedule { rate: 5e-3, settling: 2000.0, batches: 4 };
+/// These two settle late, since what they learn changes as they play better.
+const VALUE: Schedule = Schedule { rate: 9e-4, settling: 25_000.0, batches: 6 };
+const POLICY: Schedule = Schedule { rate: 1.4e-3, settling: 25_000.0, batches: 4 };
+const TUNING_SETTLING: f32 = 5000.0;
 
-/// After this many games the steps have shrunk by the root of two.
-const SETTLING_GAMES: f32 = 5000.0;
 /// The weights that play are the mean of about this share of the run's rounds so far, and of no more than so many.
 const AVERAGED_SHARE: f32 = 0.1;
-const MOST_AVERAGED: f32 = 200.0;
+const MOST_AVERAGED: f32 = 400.0;
 /// About how many games the placements remember.
 const PLACEMENT_MEMORY: f32 = 40_000.0;
 /// The size of the weights from which a network starts.
@@ -54,18 +59,11 @@ impl Learner {
     pub(crate) fn untaught(seed: u64) -> Self {
         let mut rng = ChaCha12Rng::seed_from_u64(seed);
         let mut weights = Weights::zeros();
-        let networks = [
-            (weights.beliefs.rows.as_mut_slice(), INPUTS),
-            (weights.policy.rows.as_mut_slice(), INPUTS),
-            (weights.value.rows.as_mut_slice(), INPUTS),
-            (weights.formation.layers.as_flattened_mut(), formation::INPUTS * formation::BLOCKS),
-        ];
-        for (rows, input_rows) in networks {
-            for (index, row) in rows.iter_mut().enumerate() {
-                let size = if index < input_rows { FIRST_INPUT_WEIGHT } else { FIRST_OUTPUT_WEIGHT };
-                row.fill_with(|| rng.random_range(-size..size));
-            }
+        let (inputs, outputs) = weights.formation.layers.split_at_mut(formation::INPUTS);
+        for (layers, size) in [(inputs, FIRST_INPUT_WEIGHT), (outputs, FIRST_OUTPUT_WEIGHT)] {
+            layers.as_flattened_mut().as_flattened_mut().fill_with(|| rng.random_range(-size..size));
         }
+        wake(&mut weights, &mut rng);
         Self::starting_from(weights)
     }
 
@@ -105,12 +103,7 @@ impl Learner {
     }
 
     pub(super) fn from_parts([mut latest, average, mean, square]: [Weights; Self::PARTS]) -> Self {
-        // A network of zeros would never learn. With its outputs left at zero, it still answers as one.
-        if latest.forecast == Network::default() {
-            let mut rng = ChaCha12Rng::seed_from_u64(0);
-            let inputs = latest.forecast.rows[..INPUTS].as_flattened_mut();
-            inputs.fill_with(|| rng.random_range(-FIRST_INPUT_WEIGHT..FIRST_INPUT_WEIGHT));
-        }
+        wake(&mut latest, &mut ChaCha12Rng::seed_from_u64(0));
         Self { latest, average, mean, square }
     }
 
@@ -123,43 +116,52 @@ impl Learner {
     pub(super) fn round_weights(&self) -> RoundWeights {
         let (policy, shifts) = (self.latest.policy.clone(), self.latest.shifts.clone());
         let learner = Weights { policy, shifts, ..self.average.clone() };
-        RoundWeights { learner, earlier: self.average.clone() }
+        let imitator = Weights { policy: self.average.imitator.clone(), ..self.average.clone() };
+        RoundWeights { learner, earlier: self.average.clone(), imitator }
     }
 
     pub(super) fn learn(&mut self, mut lessons: Lessons, rng: &mut impl Rng) -> Figures {
         let mut figures = lessons.figures;
         let Self { latest, mean, square, .. } = self;
-        let (rounds, pace) = (mean.games / ROUND, (1.0 + latest.games as f32 / SETTLING_GAMES).sqrt().recip());
+        let (rounds, games) = (mean.games / ROUND, latest.games as f32);
+        let pace = |settling: f32| (1.0 + games / settling).sqrt().recip();
         macro_rules! teach {
             ($network:ident, $schedule:expr, $lessons:expr, $teach:expr) => {{
-                let Schedule { rate, batches, epochs } = $schedule;
+                let Schedule { rate, settling, batches } = $schedule;
                 let mut adam = Adam {
                     network: &mut latest.$network,
                     mean: &mut mean.$network,
                     square: &mut square.$network,
-                    steps: rounds * (batches * epochs) as u64,
-                    rate: rate * pace,
+                    steps: rounds * batches as u64,
+                    rate: rate * pace(settling),
                 };
-                for _ in 0..epochs {
-                    $lessons.shuffle(rng);
-                    for batch in $lessons.chunks($lessons.len().div_ceil(batches).max(1)) {
-                        adam.step(batch, $teach);
-                    }
+                let mut loss = Mean::default();
+                $lessons.shuffle(rng);
+                for batch in $lessons.chunks($lessons.len().div_ceil(batches).max(1)) {
+                    loss += adam.step(batch, $teach);
                 }
+                loss
             }};
         }
         let squares = lessons.policy.iter().map(|choice| choice.advantage * choice.advantage);
         let spread = (squares.sum::<f32>() / lessons.policy.len().max(1) as f32).sqrt().max(1e-4);
-        teach!(beliefs, BELIEFS, lessons.beliefs, |it, net, sum| figures.belief_loss.add(it.teach(net, sum)));
-        teach!(formation, FORMATION, lessons.formations, |it, net, sum| figures.formation_loss.add(it.teach(net, sum)));
-        teach!(value, VALUE, lessons.values, |it, net, sum| figures.value_error.add(it.teach(net, sum)));
-        teach!(forecast, FORECAST, lessons.forecasts, |it, net, sum| figures.forecast_error.add(it.teach(net, sum)));
-        teach!(policy, POLICY, lessons.policy, |it, net, sum| figures.entropy.add(it.teach(net, sum, spread)));
+        figures.belief_loss = teach!(beliefs, BELIEFS, lessons.beliefs, BeliefLesson::teach);
+        figures.formation_loss = teach!(formation, FORMATION, lessons.formations, FormationLesson::teach);
+        figures.value_error = teach!(value, VALUE, lessons.values, ValueLesson::teach);
+        figures.forecast_error = teach!(forecast, FORECAST, lessons.forecasts, ForecastLesson::teach);
+        figures.imitation_loss = teach!(imitator, IMITATOR, lessons.imitation, Choice::imitate);
+        figures.entropy = teach!(policy, POLICY, lessons.policy, |it, network, sum| it.teach(network, sum, spread));
 
         latest.placements.fade(1.0 - ROUND as f32 / PLACEMENT_MEMORY);
         lessons.peoples_setups.iter().for_each(|(rules, setup)| latest.placements.observe(rules, setup));
-        lessons.own_setups.iter().for_each(|(rules, setup, result)| latest.placements.reward(rules, setup, *result));
-        lessons.probes.iter().for_each(|(probe, result)| probe.teach(&mut latest.shifts, *result, pace));
+        latest.traits.fade(1.0 - ROUND as f32 / PLACEMENT_MEMORY);
+        for (rules, setup, result) in &lessons.own_setups {
+            latest.placements.reward(rules, setup, *result);
+            latest.traits.reward(rules, setup, *result);
+        }
+        for (probe, result) in &lessons.probes {
+            probe.teach(&mut latest.shifts, *result, pace(TUNING_SETTLING));
+        }
         latest.games += ROUND;
         mean.games += ROUND;
 
@@ -168,6 +170,28 @@ impl Learner {
         approach(&mut self.average, latest.clone(), averaged.recip());
         figures
     }
+}
+
+/// A unit whose weights are all zero would never learn, so it gets random inputs. Nothing listens to it yet, so the
+/// answers stay as they are.
+fn wake(weights: &mut Weights, rng: &mut impl Rng) {
+    fn wake_units<const INPUTS: usize, const OUTPUTS: usize>(
+        network: &mut Network<INPUTS, OUTPUTS>,
+        rng: &mut impl Rng,
+    ) {
+        for unit in 0..WIDTH {
+            if network.rows.iter().all(|row| row[unit] == 0.0) {
+                let weigh =
+                    |row: &mut [f32; WIDTH]| row[unit] = rng.random_range(-FIRST_INPUT_WEIGHT..FIRST_INPUT_WEIGHT);
+                network.rows[..INPUTS].iter_mut().for_each(weigh);
+            }
+        }
+    }
+    wake_units(&mut weights.beliefs, rng);
+    wake_units(&mut weights.policy, rng);
+    wake_units(&mut weights.value, rng);
+    wake_units(&mut weights.forecast, rng);
+    wake_units(&mut weights.imitator, rng);
 }
 
 /// Moves weights a share of the way to others.

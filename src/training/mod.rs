@@ -6,49 +6,56 @@
 //!
 //! # What learns
 //!
-//! Five networks and two tables learn together. Each network has one hidden layer, of 256 units for the formation and
-//! 64 for the others.
+//! Six networks and three tables learn together. The formation network has one hidden layer of 256 units, and the
+//! others two of 96. Those of the beliefs, the policy and the value also see the whole board, as a
+//! [panorama](crate::player::panorama) from the piece in question.
 //!
 //! | Part | Its inputs | It learns |
 //! |---|---|---|
 //! | Beliefs | Where a piece started, what its neighbours proved to be, whom it approached, spared or fled, and what its owner's other pieces have shown | What the formation leaves to be said of the true ranks, by log-loss |
 //! | Formation | For each square of a full setup, the rank that it has shown, or that its piece has moved | The ranks on the other squares, by log-loss |
 //! | Policy | The position, and for each of the 14 moves that look best: the mover, its target, and the danger, prey and friends around both squares | Which moves did better than expected, by proximal policy optimisation (PPO) |
+//! | Imitator | As the policy | The moves of saved games, by log-loss |
 //! | Value | The pieces left and revealed, the safety of both flags, the pieces at risk, and how far each army has advanced | The result, by temporal differences (TD(λ)) |
 //! | Forecast | Each army's losses, face-up pieces and advance | The real results of saved games, and of self-play that was not cut short |
 //! | Tuning | The kind of game: with lakes, on an open board, or with a small army | The 45 numbers behind the values and the plans, by simultaneous perturbation (SPSA) |
 //! | Placements | A rank, and a part of a home row | How often people put it there, and how games went when the player did |
+//! | Traits | A whole setup's places, neighbours, and distances to the flag and the field | How games went with them, by linear regression |
 //!
-//! In training the player looks two plies ahead, and draws its move at random by the policy. When it plays itself, each
-//! number of the tuning is raised for one side and lowered for the other, and then takes a small step toward the
-//! winner's. The weights that are written are a running mean of the latest ones, which evens out the noise of single
-//! steps.
+//! In training the player looks two plies ahead, and draws its move at random by the policy. The luck of its attacks is
+//! taken off what the moves before them earn. When it plays itself, each number of the tuning is raised for one side
+//! and lowered for the other, and then takes a small step toward the winner's. The weights that are written are a
+//! running mean of the latest ones, which evens out the noise of single steps.
 //!
 //! # What it meets
 //!
-//! So that the player does not merely learn itself, it plays only 76% of its games against itself. In 6% it meets the
-//! mean of its earlier weights, in 11% itself with no policy and no tuning, and in 7% one of the simple [`styles`],
-//! which have no search and rush, sit, bluff, wander or plod.
+//! So that the player does not merely learn itself, it plays only 78% of its games against itself. In 6% it meets the
+//! mean of its earlier weights, in 8% the imitator, in 4% itself with no policy and no tuning, and in 4% one of the
+//! simple [`styles`], which have no search and rush, sit, bluff, wander or plod.
 //!
-//! Where the lists suit the rules, about 30% of the setups are people's, 12% come from the other lists, and 6% are
+//! Where the lists suit the rules, about 20% of the setups are people's, 12% come from the other lists, and 6% are
 //! shuffled. Beside each game, simple players play three short ones, mostly from people's setups. Only the beliefs
 //! learn from those, which keeps them from trusting that every enemy plays as the player does.
 //!
 //! Twelve [`saved`] games are gone through beside each game too, half of them mirrored. A few plies of each teach the
-//! beliefs and the forecast. A game that was lost on time, cut off or abandoned teaches no result.
+//! beliefs, the forecast and the imitator. A game that was lost on time, cut off or abandoned teaches no result. A
+//! fifth of all lessons for the beliefs are cut down to their last plies, as a game from `setposition` is.
 //!
-//! The [`formation`] network learns from no games. Beside each game it is given 64 full setups, with a random part of
+//! The [`formation`] network learns from no games. Beside each game it is given 32 full setups, with a random part of
 //! each shown and more of the front rows than of the back. Where there are lists, 92% of those setups are people's, and
 //! half of all are mirrored.
 //!
 //! # After a change
 //!
 //! If you change a network's inputs or the list in `src/player/tuning.rs`, train with `--scratch` and raise the numbers
-//! in the files' headers, in `src/player/weights.rs` and `src/training/checkpoint.rs`.
+//! in the files' headers, in `src/player/weights` and `src/training/checkpoint.rs`.
 
 mod adam;
 pub(crate) mod checkpoint;
+mod choice;
+mod figures;
 mod formation;
+mod gradient;
 mod learner;
 mod lessons;
 mod openings;
@@ -61,8 +68,8 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;
 use rayon::prelude::*;
 
+pub(crate) use figures::Figures;
 pub(crate) use learner::Learner;
-pub(crate) use lessons::Figures;
 pub(crate) use openings::{Openings, SetupList};
 pub(crate) use saved::SavedGame;
 

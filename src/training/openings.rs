@@ -124,7 +124,7 @@ impl Openings {
             Some(drawn) => drawn,
             None => {
                 let nothing = Setup::new(side, []);
-                (arrange(&weights.placements, rules, &nothing, rules.army_of(side), rng), Author::Player)
+                (arrange(weights, rules, &nothing, rules.army_of(side), rng), Author::Player)
             }
         }
     }

@@ -1,8 +1,9 @@
-//! Saved games, such as people's, and what the beliefs and the forecast learn from them.
+//! Saved games, such as people's, and what the beliefs, the forecast and the imitator learn from them.
 
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
+use super::choice::Choice;
 use super::lessons::{BeliefLesson, ForecastLesson, Lessons};
 use crate::game::{Game, Move, Position, Reason, Rules, Side, Square, Status, Viewer};
 use crate::player::memory::Memory;
@@ -13,6 +14,7 @@ const GAMES_PER_GAME: usize = 12;
 /// The share of their plies that give each kind of lesson. More would teach the games by heart.
 const BELIEF_LESSONS: f64 = 0.03;
 const FORECAST_LESSONS: f64 = 0.012;
+const IMITATION_LESSONS: f64 = 0.006;
 
 /// No more of a game than it takes to play it again.
 pub(crate) struct SavedGame {
@@ -56,6 +58,9 @@ impl SavedGame {
                 Move::Piece { from, to } => Move::Piece { from: place(from), to: place(to) },
                 Move::Pass => Move::Pass,
             };
+            if rng.random_bool(IMITATION_LESSONS) {
+                lessons.imitation.extend(Choice::of(played, &game, &memory, weights, rng));
+            }
             memory.watch(&game.play(played).ok()?);
         }
         Some(lessons)

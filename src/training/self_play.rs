@@ -4,11 +4,12 @@ use rand::distr::Distribution;
 use rand::distr::weighted::WeightedIndex;
 use rand::{Rng, RngExt};
 
-use super::lessons::{BeliefLesson, ForecastLesson, Lessons, PolicyLesson, ValueLesson, softmax};
+use super::choice::{Choice, PolicyLesson, softmax};
+use super::lessons::{BeliefLesson, ForecastLesson, Lessons, ValueLesson};
 use super::openings::{Author, Opening, Openings, Sources};
 use super::probe::Probe;
 use super::styles::Style;
-use crate::game::{BySide, Game, Move, Side, Status, Viewer};
+use crate::game::{BySide, Game, Move, Rank, Side, Status, Viewer};
 use crate::player::Level;
 use crate::player::assessment::{Assessment, Situation};
 use crate::player::maths::logistic;
@@ -19,7 +20,7 @@ use crate::player::tuning::Tuning;
 use crate::player::weights::Weights;
 
 /// Where the setups come from, in the learner's games and in those between styles.
-const LEARNERS_SOURCES: Sources = Sources { people: 0.3, others: 0.12 };
+const LEARNERS_SOURCES: Sources = Sources { people: 0.2, others: 0.12 };
 const STYLES_SOURCES: Sources = Sources { people: 0.88, others: 0.04 };
 /// The games between two styles beside each of the learner's. They are played for the beliefs alone, and only so far.
 const STYLE_GAMES: [usize; 3] = [60, 160, 320];
@@ -29,7 +30,7 @@ const VALUE_LESSONS: f64 = 0.3;
 /// The same for the forecast, which learns only from games between equals that are played to their end.
 const FORECAST_LESSONS: f64 = 0.03;
 /// The chance at each ply that the game's history is forgotten, as in one that starts from a position.
-const FORGETTING: f64 = 0.0001;
+const FORGETTING: f64 = 0.0003;
 /// A game counts as drawn after so many plies without a battle, or so many in all.
 const STALLED: usize = 250;
 const LONGEST: usize = 2000;
@@ -48,6 +49,8 @@ const LARGEST_LOGIT: f32 = 7.0;
 pub(super) struct RoundWeights {
     pub(super) learner: Weights,
     pub(super) earlier: Weights,
+    /// With the imitator in place of the policy.
+    pub(super) imitator: Weights,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -56,6 +59,8 @@ enum Player {
     Learner,
     /// Plays its favourite move, by earlier weights.
     Earlier,
+    /// Draws its moves as people would.
+    Imitator,
     /// Plays its favourite move, with no policy and the first guesses for its tuning.
     Plain,
     Simple(Style),
@@ -64,9 +69,10 @@ enum Player {
 impl Player {
     fn opponent(rng: &mut impl Rng) -> Self {
         match rng.random_range(0..100) {
-            0..76 => Self::Learner,
-            76..82 => Self::Earlier,
-            82..93 => Self::Plain,
+            0..78 => Self::Learner,
+            78..84 => Self::Earlier,
+            84..92 => Self::Imitator,
+            92..96 => Self::Plain,
             _ => Self::Simple(Style::random(rng)),
         }
     }
@@ -78,6 +84,7 @@ impl Player {
             Self::Earlier => Some(0),
             Self::Plain => Some(1),
             Self::Simple(_) => Some(2),
+            Self::Imitator => Some(3),
         }
     }
 }
@@ -88,6 +95,8 @@ struct Turn {
     standing: Standing,
     edge: f32,
     logit: f32,
+    /// How much better than the beliefs foretold its attack went, in the expected result.
+    luck: f32,
 }
 
 /// Plays a game of the learner's, and some between two styles.
@@ -180,6 +189,7 @@ impl<'a> TrainingGame<'a> {
             Player::Simple(style) => return style.choose(&view, rng).expect("a side on its turn has a move"),
             Player::Learner | Player::Plain => &self.playing.learner,
             Player::Earlier => &self.playing.earlier,
+            Player::Imitator => &self.playing.imitator,
         };
         let mut skill = Level::STRONGEST.skill();
         skill.trained = !matches!(player, Player::Plain);
@@ -194,19 +204,29 @@ impl<'a> TrainingGame<'a> {
         let top = top_merit(&moves);
         let preferences: Vec<_> = moves.iter().map(|it| it.preference(top)).collect();
         let favourite = (0..moves.len()).max_by(|&a, &b| preferences[a].total_cmp(&preferences[b])).unwrap_or(0);
-        if !matches!(player, Player::Learner) {
+        let (Player::Learner | Player::Imitator, Some(choices)) = (player, choices) else {
             return moves[favourite].played;
-        }
+        };
         let chances = softmax(preferences.iter().copied());
         let chosen = WeightedIndex::new(&chances).map_or(favourite, |lots| lots.sample(rng));
-        let priors = preferences.iter().zip(&moves).map(|(preference, it)| preference - it.leaning).collect();
-        let choice = PolicyLesson { query: choices, priors, chosen, chance: chances[chosen], advantage: 0.0 };
+        if matches!(player, Player::Imitator) {
+            return moves[chosen].played;
+        }
+        let choice = PolicyLesson::new(Choice::new(choices, &moves, chosen), chances[chosen]);
 
-        standing.query.among(3, self.players[me.other()].handicap());
+        standing.query.among(4, self.players[me.other()].handicap());
         let edge = standing.edge(moves[favourite].tactics);
         let logit = logit(weights.value.answer(&standing.query)[0].outputs, edge);
-        self.turns[me].push(Turn { choice, standing, edge, logit: logit.clamp(-LARGEST_LOGIT, LARGEST_LOGIT) });
+        let found = self.secret_behind(moves[chosen].played);
+        let luck = found.map_or(0.0, |rank| situation.luck(standing.clone(), &moves[chosen], rank));
+        self.turns[me].push(Turn { choice, standing, edge, logit: logit.clamp(-LARGEST_LOGIT, LARGEST_LOGIT), luck });
         moves[chosen].played
+    }
+
+    /// The rank of the face-down piece that a move attacks.
+    fn secret_behind(&self, played: Move) -> Option<Rank> {
+        let Move::Piece { to, .. } = played else { return None };
+        self.opening.game.view(Viewer::All).piece_at(to).filter(|piece| !piece.face_up)?.rank
     }
 
     fn final_logit(&self, side: Side) -> f32 {
@@ -238,9 +258,13 @@ impl<'a> TrainingGame<'a> {
         let utility = |logit| logistic(logit) + MARGIN * logit;
         let mut next = self.final_logit(side);
         let (mut advantage, mut result, mut setup_result) = (0.0, logistic(next), logistic(next));
-        for Turn { mut choice, standing, edge, logit } in std::mem::take(&mut self.turns[side]).into_iter().rev() {
+        for Turn { mut choice, standing, edge, logit, luck } in std::mem::take(&mut self.turns[side]).into_iter().rev()
+        {
             advantage = utility(next) - utility(logit) + POLICY_TRACE * advantage;
+            // An attack answers for its own luck, which may be a fault of the beliefs. The moves before it do not.
             choice.advantage = advantage;
+            advantage -= luck;
+            result -= luck;
             // A move that had no rival teaches nothing.
             if choice.chance < 0.995 {
                 self.lessons.policy.push(choice);

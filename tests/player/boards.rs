@@ -19,9 +19,12 @@ fn sets_up_and_plays_on_every_size_of_board() {
             let rules = crowded(columns, rows);
             let mut session = session(&format!("newgame {rules} maxplies=12\nsetup red auto\nsetup blue auto"));
             assert_eq!(result(&mut session), None, "{rules}: red is walled in");
-            // Where the homes touch, red may fairly capture blue's only mover at once.
+            // Where the homes touch, red may fairly capture blue's only mover at once, or lose its own.
             let first = accept(&mut session, "play nodes 100");
-            assert!(!first.contains("no-moves") || first.contains("remove blue"), "{rules}: blue is walled in");
+            assert!(
+                !first.contains("result red no-moves") || first.contains("remove blue"),
+                "{rules}: blue is walled in"
+            );
             play_out(&mut session, 100);
         }
     }

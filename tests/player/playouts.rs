@@ -5,7 +5,7 @@ use stratego::{Computer, Deal, Game, Limits, Lines, Observer, Progress, Record, 
 use crate::analysis::{RED, played};
 use crate::{accept, ask, session};
 
-const NODES: u64 = 80_000;
+const NODES: u64 = 130_000;
 
 /// Stops a search at its fourth report of one depth. The tactical search alone gives at most two.
 #[derive(Default)]
@@ -74,6 +74,6 @@ fn they_see_a_draw_that_lies_beyond_the_tactical_search() {
             Computer::seeded(1).analyse(&record.game().view(RED), Limits::nodes(nodes), &Lines::best(1), &mut ());
         (best[0].score - 0.5).abs()
     };
-    let (searched, played_out) = (distance_from_a_draw(10_000), distance_from_a_draw(400_000));
+    let (searched, played_out) = (distance_from_a_draw(10_000), distance_from_a_draw(670_000));
     assert!(played_out < searched / 2.0, "{played_out} against {searched}");
 }

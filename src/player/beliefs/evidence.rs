@@ -1,10 +1,12 @@
 //! The inputs of the belief network: public facts about one side's face-down pieces.
 
-use crate::game::{Army, BattleResult, Bitboard, Direction, Rank, RankSet, Rules, Side, Square, View};
+use crate::game::{Army, BattleResult, Bitboard, Direction, Piece, Rank, RankSet, Rules, Side, Square, View};
 use crate::player::geometry::within;
-use crate::player::layout::{MOVERS, Place, Terrain, is_behind_lake};
+use crate::player::layout::{MOVERS, Place, Terrain, forward, is_behind_lake};
+use crate::player::maths::squash;
 use crate::player::memory::{Conduct, Memory, Toward};
 use crate::player::network::Query;
+use crate::player::panorama::{Gaze, Panorama};
 
 /// What a square beside a piece's origin held: a rank that has been seen, or one of these.
 const HAS_MOVED: usize = Rank::COUNT;
@@ -12,6 +14,22 @@ const HAS_STAYED: usize = Rank::COUNT + 1;
 const NO_PIECE: usize = Rank::COUNT + 2;
 const NO_SQUARE: usize = Rank::COUNT + 3;
 const NEIGHBOUR_STATES: usize = Rank::COUNT + 4;
+
+/// What a piece is to a face-down one that looks around.
+enum Sight {
+    Bomb,
+    /// A face-up friend that is a major or better.
+    Officer,
+    Soldier,
+    MovedFriend,
+    UnmovedFriend,
+    MovedFoe,
+    UnmovedFoe,
+    /// The first of one kind for each rank down to the captain, and one for the rest.
+    KnownFoe,
+}
+
+const SIGHTS: usize = Sight::KnownFoe as usize + Rank::Lieutenant as usize + 1;
 
 pub(super) struct Evidence<'a> {
     pub(super) view: &'a View<'a>,
@@ -26,15 +44,17 @@ impl Evidence<'_> {
     pub(super) fn query(&self, hidden: Bitboard, unseen: &Army) -> Query {
         let mut query = Query::new();
         self.describe_game(&mut query, hidden, unseen);
-        self.describe_owner(&mut query);
+        let trust = self.describe_owner(&mut query);
         query.last_flag(self.has_formation);
         let is_shown = |&square: &Square| self.view.piece_at(square).is_some_and(|piece| piece.face_up);
         let shown = self.rules().land().into_iter().filter(is_shown).collect();
+        let sights = self.sights();
         for square in hidden {
             query.begin_item();
             self.describe_start(&mut query, square);
             self.describe_conduct(&mut query, square);
             self.describe_company(&mut query, square, shown);
+            self.describe_board(&mut query, square, &sights, trust);
         }
         query
     }
@@ -61,8 +81,9 @@ impl Evidence<'_> {
         }
     }
 
-    /// What the pieces seen so far say of their owner: where it puts each kind, and whether it bluffs.
-    fn describe_owner(&self, query: &mut Query) {
+    /// What the pieces seen so far say of their owner: where it puts each kind, and whether it bluffs. Returns
+    /// how likely its next threat is to be an honest one.
+    fn describe_owner(&self, query: &mut Query) -> f32 {
         const KINDS: usize = 7;
         let kind = |rank| match rank {
             Rank::Marshal | Rank::General | Rank::Colonel => 0,
@@ -91,6 +112,8 @@ impl Evidence<'_> {
         }
         let counts = placed.as_flattened().iter().chain(candour.as_flattened());
         query.numbers(counts.map(|count| 0.5 * count.sqrt()));
+        let [honest, bluffs] = candour[0];
+        (1.0 + honest) / (1.0 + honest + bluffs)
     }
 
     fn describe_start(&self, query: &mut Query, square: Square) {
@@ -108,10 +131,7 @@ impl Evidence<'_> {
         query.among(Place::HOME_ROWS, row.filter(|_| is_behind_lake(rules, origin)));
         query.among(Place::LINES, row.map(|_| place.column));
 
-        let (ahead, behind) = match self.side {
-            Side::Red => (Direction::Up, Direction::Down),
-            Side::Blue => (Direction::Down, Direction::Up),
-        };
+        let [ahead, behind] = [self.side, self.side.other()].map(forward);
         let state = |direction| row.map(|_| self.state_at(Bitboard::of(origin).shift(direction)));
         query.among(NEIGHBOUR_STATES, state(ahead));
         query.among(NEIGHBOUR_STATES, state(behind));
@@ -161,6 +181,43 @@ impl Evidence<'_> {
         }
         query.among(MOVERS, indexes(friends.moving()));
         query.among(MOVERS, indexes(foes.moving()));
+    }
+
+    /// Each piece with the kind that it is in a panorama.
+    fn sights(&self) -> Vec<(Square, usize)> {
+        let sight = |(square, piece): (Square, Piece)| {
+            let kind = match (piece.side == self.side, piece.rank.filter(|_| piece.face_up)) {
+                (_, Some(Rank::Bomb | Rank::Flag)) => Sight::Bomb as usize,
+                (true, Some(rank)) if rank <= Rank::Major => Sight::Officer as usize,
+                (true, Some(_)) => Sight::Soldier as usize,
+                (true, None) if piece.moved => Sight::MovedFriend as usize,
+                (true, None) => Sight::UnmovedFriend as usize,
+                (false, None) if piece.moved => Sight::MovedFoe as usize,
+                (false, None) => Sight::UnmovedFoe as usize,
+                (false, Some(rank)) => Sight::KnownFoe as usize + rank.min(Rank::Lieutenant) as usize,
+            };
+            (square, kind)
+        };
+        self.view.position().pieces.into_iter().map(sight).collect()
+    }
+
+    /// Where a piece that has moved is going, and whom it has sought or shunned on its way.
+    fn describe_board(&self, query: &mut Query, square: Square, sights: &[(Square, usize)], trust: f32) {
+        let conduct = &self.memory.conduct[self.view.origin(square)];
+        let Some(heading) = conduct.heading else { return };
+        query.begin_board();
+        query.numbers(conduct.drift.map(|drift| 2.0 * trust * squash(drift.max(0).into())));
+        query.numbers(conduct.drift.map(|drift| squash(drift.min(0).into())));
+        query.among(MOVERS, indexes(conduct.escorted));
+        query.flag(heading == forward(self.side));
+        query.flag(heading == forward(self.side.other()));
+
+        let gaze = Gaze::new(square, heading);
+        let mut panorama = Panorama::<SIGHTS>::default();
+        for &(other, kind) in sights.iter().filter(|&&(other, _)| other != square) {
+            panorama.at(gaze, other)[kind] += 1.0;
+        }
+        panorama.describe(query);
     }
 }
 

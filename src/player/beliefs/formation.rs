@@ -3,24 +3,26 @@
 //! People set up in patterns, such as a flag behind three bombs or a spy beside the general. The belief
 //! network looks at one piece at a time, whereas this one has an input and an output for each rank on each square.
 
+use aligned_vec::{AVec, avec};
 use multiversion::multiversion;
 
 use super::LogOdds;
 use crate::game::{Rank, Rules, Side, Square};
 use crate::player::layout::{Place, Terrain};
 use crate::player::memory::Memory;
-use crate::player::network::{Row, WIDTH, add_scaled, dot, rectify};
+use crate::player::network::{add_scaled, dot, rectify};
 
 /// The squares of a full setup.
 pub(crate) const SQUARES: usize = Place::HOME_ROWS * Place::LINES;
-/// The hidden layer is so many times as wide as those of the other networks.
+/// The hidden layer comes in blocks, each of which fits the registers.
 pub(crate) const BLOCKS: usize = 4;
+pub(crate) const BLOCK: usize = 64;
 /// For each square, an input for each rank and one for a piece that has moved. The last input is constant.
 pub(crate) const INPUTS: usize = SQUARES * (Rank::COUNT + 1) + 1;
 const OUTPUTS: usize = SQUARES * Rank::COUNT;
 
 /// A number for each hidden unit.
-pub(crate) type Layer = [Row; BLOCKS];
+pub(crate) type Layer = [[f32; BLOCK]; BLOCKS];
 
 /// What has been seen of the piece that started on a square.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,12 +81,12 @@ pub(crate) fn slot(rules: &Rules, side: Side, square: Square) -> usize {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Formation {
     /// The weights of each input, and then of each output.
-    pub(crate) layers: Vec<Layer>,
+    pub(crate) layers: AVec<Layer>,
 }
 
 impl Default for Formation {
     fn default() -> Self {
-        Self { layers: vec![[[0.0; WIDTH]; BLOCKS]; INPUTS + OUTPUTS] }
+        Self { layers: avec![[[0.0; BLOCK]; BLOCKS]; INPUTS + OUTPUTS] }
     }
 }
 
@@ -112,7 +114,7 @@ impl Formation {
 
 #[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
 fn hidden(formation: &Formation, seen: &SeenSetup) -> Layer {
-    let mut hidden = [[0.0; WIDTH]; BLOCKS];
+    let mut hidden = [[0.0; BLOCK]; BLOCKS];
     for input in seen.inputs() {
         add_layer(&mut hidden, &formation.layers[input], 1.0);
     }

@@ -90,7 +90,7 @@ pub(super) fn public(view: &View<'_>, side: Side, weights: &Weights) -> BySquare
 
 /// The same, for one who has the game's memory at hand.
 pub(super) fn recalled(view: &View<'_>, memory: &Memory, side: Side, weights: &Weights) -> BySquare<ByRank> {
-    HiddenPieces::new(view, memory, side, Some(&weights.formation)).believe(weights, BySquare::default())
+    HiddenPieces::new(view, memory, side, &weights.formation).believe(weights, BySquare::default())
 }
 
 /// The chance of each rank for the piece on each square, to a player who sees its own. With no
@@ -106,7 +106,7 @@ pub(super) fn held(view: &View<'_>, memory: &Memory, me: Side, weights: Option<&
         }
     }
     let Some(weights) = weights else { return odds };
-    HiddenPieces::new(view, memory, me.other(), Some(&weights.formation)).believe(weights, odds)
+    HiddenPieces::new(view, memory, me.other(), &weights.formation).believe(weights, odds)
 }
 
 /// One side's face-down pieces, as a question to the network. All its lists are in board order.
@@ -121,7 +121,7 @@ pub(crate) struct HiddenPieces {
 }
 
 impl HiddenPieces {
-    pub(crate) fn new(view: &View<'_>, memory: &Memory, side: Side, formation: Option<&Formation>) -> Self {
+    pub(crate) fn new(view: &View<'_>, memory: &Memory, side: Side, formation: &Formation) -> Self {
         let unseen = view.unseen(side);
         let candidates = [false, true].map(|moved| unseen.candidates(moved));
         let (mut squares, mut possible) = (Bitboard::EMPTY, Vec::new());
@@ -131,7 +131,7 @@ impl HiddenPieces {
                 possible.push(candidates[usize::from(piece.moved)]);
             }
         }
-        let of_setup = formation.zip(SeenSetup::recall(view.rules(), memory, side)).map(|(formation, seen)| {
+        let of_setup = SeenSetup::recall(view.rules(), memory, side).map(|seen| {
             let hidden = formation.hidden(&seen);
             let slots = squares.into_iter().map(|square| slot(view.rules(), side, view.origin(square)));
             slots.map(|slot| formation.evidence(&hidden, slot)).collect()

@@ -20,6 +20,8 @@ pub(super) use guard::bounties;
 
 /// What each ply without a battle adds to the worth of one, once the calm is over.
 const URGENCY: f32 = 0.3;
+/// The same against an enemy that will never begin one.
+const SITTER_URGENCY: f32 = 1.5;
 /// What a battle is worth on top when a limit is about to draw the game, unless the ambition is this low.
 const DEADLINE_URGENCY: f32 = 60.0;
 const CONTENT_WITH_DRAW: f32 = 0.8;
@@ -28,11 +30,18 @@ const MANY_RETURNS: f32 = 6.0;
 /// A side with fewer pieces that move gives none of them up just to move the game on.
 const PIECES_TO_SPARE: u8 = 4;
 
-/// Every legal move with its bonus.
-pub(super) fn candidates(view: &View<'_>, world: &World<'_>, memory: &Memory, seed: u64) -> Vec<RootMove> {
-    let impatience = impatience(view, world);
+pub(super) struct Candidates {
+    /// Every legal move with its bonus.
+    pub(super) moves: Vec<RootMove>,
+    /// The enemy has done nothing but sit, so waiting for it to err is of no use.
+    pub(super) face_a_sitter: bool,
+}
+
+pub(super) fn candidates(view: &View<'_>, world: &World<'_>, memory: &Memory, seed: u64) -> Candidates {
     let wandering = |square| &memory.wandering[view.origin(square)];
-    let siege = Siege::new(view, world, memory, seed);
+    let face_a_sitter = siege::faces_a_sitter(view, world, memory);
+    let siege = Siege::new(view, world, memory, face_a_sitter, seed);
+    let impatience = impatience(view, world, face_a_sitter);
     let hunts = Hunts::new(view, world, memory, siege.as_ref(), impatience, seed);
     let guard = Guard::new(world);
     let bonus = |from: Square, to: Square| {
@@ -46,11 +55,11 @@ pub(super) fn candidates(view: &View<'_>, world: &World<'_>, memory: &Memory, se
         Move::Piece { from, to } => RootMove::new(played, bonus(from, to)),
         Move::Pass => RootMove::new(played, -0.3 - impatience),
     };
-    view.legal_moves().iter().map(candidate).collect()
+    Candidates { moves: view.legal_moves().iter().map(candidate).collect(), face_a_sitter }
 }
 
 /// How badly the player wants a battle. It grows while there is none, and faster where a draw would be a loss.
-fn impatience(view: &View<'_>, world: &World<'_>) -> f32 {
+fn impatience(view: &View<'_>, world: &World<'_>, faces_a_sitter: bool) -> f32 {
     let (rules, quiet) = (view.rules(), view.quiet_plies() as f32);
     let ambition = (1.0 + 8.0 * world.known.values.advantage).clamp(0.3, 2.0);
     let spent = view.history().len() as f32 / rules.max_plies() as f32;
@@ -58,7 +67,8 @@ fn impatience(view: &View<'_>, world: &World<'_>) -> f32 {
     let nearness_of_draw = pow(spent.max(lull), 3.0);
     let will_to_win = (ambition - CONTENT_WITH_DRAW).max(0.0);
     let deadline = DEADLINE_URGENCY * nearness_of_draw * will_to_win;
-    let boredom = ambition * URGENCY * (quiet - world.known.tuning.calm).max(0.0);
+    let urgency = if faces_a_sitter { SITTER_URGENCY } else { ambition * URGENCY };
+    let boredom = urgency * (quiet - world.known.tuning.calm).max(0.0);
     (boredom + deadline).min(affordable(world))
 }
 

@@ -8,6 +8,7 @@ use super::lot;
 use crate::game::{BattleResult, Bitboard, Rank, Square, View};
 use crate::player::beliefs;
 use crate::player::geometry::reachable;
+use crate::player::layout::Terrain;
 use crate::player::memory::Memory;
 use crate::player::tables::{ByRank, BySquare};
 use crate::player::world::World;
@@ -25,11 +26,15 @@ const LONGEST_WAIT: usize = 150;
 const WHIM: f32 = 0.3;
 /// What the right breach is worth, and what a wrong one costs: more than the defuser, and than any other plan.
 pub(super) const STAKE: f32 = 400.0;
+/// What it costs that a piece stands where another is needed.
+const IN_THE_WAY: f32 = 40.0;
 
 pub(super) struct Siege {
     defuser: Reserve,
     /// The one piece that can remove the enemy's strongest, which may be the guard that takes the defuser.
     champion: Option<Reserve>,
+    /// The defuser stands face up beside a hidden piece, where it is in danger and keeps the others from probing.
+    must_step_back: bool,
 }
 
 /// A piece that is kept for a task that no other can do.
@@ -42,13 +47,20 @@ pub(super) struct Reserve {
 }
 
 impl Siege {
-    pub(super) fn new(view: &View<'_>, world: &World<'_>, memory: &Memory, seed: u64) -> Option<Self> {
+    pub(super) fn new(
+        view: &View<'_>,
+        world: &World<'_>,
+        memory: &Memory,
+        has_never_played: bool,
+        seed: u64,
+    ) -> Option<Self> {
         let (known, me) = (world.known, world.known.me);
         let (foes, friends) = (world.of(me.other()), world.mobile(me));
         let such_foes =
             |wanted: &dyn Fn(Square) -> bool| foes.into_iter().filter(|&it| wanted(it)).collect::<Bitboard>();
         let is_last = known.values.alive[me].count(known.rules.defuser()) == 1 && friends.len() > 1;
-        if !is_last || known.values.sealed[me.other()] < SEALED {
+        // The beliefs are about enemies that play. One that never has may have built its walls to mislead them.
+        if !is_last || (known.values.sealed[me.other()] < SEALED && !has_never_played) {
             return None;
         }
         let moved = such_foes(&|square| world.unit(square).is_some_and(|unit| unit.moved));
@@ -69,8 +81,6 @@ impl Siege {
         let front = field.neighbours() & foes;
 
         let is_done = (front & (sitters | (bombs - guarded))).is_empty() || view.quiet_plies() > LONGEST_WAIT;
-        // The beliefs are about enemies that play. One that never has may have built its walls to mislead them.
-        let has_never_played = view.history().len() > OPENING && memory.pieces_moved(me.other()) <= FEW_MOVED;
         let plain = has_never_played.then(|| beliefs::held(view, memory, me, None));
         let odds = plain.as_ref().unwrap_or(&known.odds);
         let breach = choose_breach(world, odds, (front & bombs & guarded).only_if(is_done), field, seed);
@@ -80,12 +90,14 @@ impl Siege {
         let unlikely_flags = lurkers - such_foes(&|square| known.odds[square][Rank::Flag] > 0.5);
         let ambushes = guarded & world.empty().only_if(world.summary.face_up.contains(defuser));
         let barred = (unlikely_flags | (bombs & guarded) | ambushes) - breach.into_iter().collect();
+        let must_step_back = breach.is_none() && (guarded & world.summary.face_up).contains(defuser);
         let defuser = Reserve { square: defuser, barred, breach };
 
         let possible_bombs = such_foes(&|square| known.odds[square][Rank::Bomb] > 0.0);
         let champion = champion(world).filter(|_| has_never_played);
         Some(Self {
             defuser,
+            must_step_back,
             champion: champion.map(|square| Reserve { square, barred: possible_bombs, breach: None }),
         })
     }
@@ -98,9 +110,27 @@ impl Siege {
         match self.reserve(from) {
             Some(reserve) if reserve.barred.contains(to) => -STAKE - impatience,
             Some(reserve) if reserve.breach == Some(to) => STAKE,
+            _ if from == self.defuser.square && self.must_step_back => IN_THE_WAY,
+            // In a dead end by the wall, a piece could not get out of the defuser's way again.
+            _ if from != self.defuser.square && self.is_by_breach(to) && !self.is_by_breach(from) => -IN_THE_WAY,
             _ => 0.0,
         }
     }
+
+    fn is_by_breach(&self, square: Square) -> bool {
+        self.defuser.breach.is_some_and(|breach| Bitboard::around(breach).contains(square))
+    }
+}
+
+/// Whether the enemy has a large army, and has left it where it stood.
+pub(super) fn faces_a_sitter(view: &View<'_>, world: &World<'_>, memory: &Memory) -> bool {
+    let enemy = world.known.me.other();
+    if view.history().len() <= OPENING || Terrain::of(view.rules(), enemy) == Terrain::Sparse {
+        return false;
+    }
+    let has_moved = |&square: &Square| world.unit(square).is_some_and(|unit| unit.moved);
+    let moved = world.of(enemy).into_iter().filter(has_moved).count();
+    moved.max(memory.pieces_moved(enemy)) <= FEW_MOVED && moved < world.summary.movers[enemy].into()
 }
 
 /// Our piece that can remove the enemy's strongest, if there is just one and it is not the defuser's only company.

@@ -3,10 +3,10 @@
 use rand::SeedableRng;
 use rand::rngs::ChaCha12Rng;
 
-use super::luck::luck;
 use crate::game::{BySide, Game, Move, Rank, Side, Status, Viewer};
 use crate::player::assessment::{Assessment, Situation};
 use crate::player::deal::Hand;
+use crate::player::luck::luck;
 use crate::player::maths::ln;
 use crate::player::memory::Memory;
 use crate::player::outlook::Outlook;

@@ -1,17 +1,16 @@
 //! Playouts, which judge the best few moves by how the game goes on after them.
 //!
-//! Ten times the nodes gain the search only about 25 Elo. So from 50,000 nodes it gets a sixteenth of the limit, and
+//! Ten times the nodes gain the search only about 25 Elo. So from 100,000 nodes it gets a sixteenth of the limit, and
 //! the rest goes to *trials* of its five best moves, unless the score is under 0.04 or over 0.96.
 //!
 //! A trial deals the enemy's hidden ranks by the beliefs, and plays each move 18 plies on, with each side choosing by
-//! the policy from its own view. All moves meet the same deal and random choices, and the [`luck`] of each attack is
+//! the policy from its own view. All moves meet the same deal and random choices, and the [luck](super::luck) of each attack is
 //! taken off. A move's score is the mean outlook of its trials, in which the search's score counts as 12, and a move
 //! that is well behind rests.
 //!
 //! The playouts share nothing but their results, so more time and more threads both mean more trials.
 
 mod imagined;
-mod luck;
 mod race;
 mod trials;
 
@@ -35,7 +34,7 @@ use crate::host::{self, Threads};
 pub(super) const CONTENDERS: usize = 5;
 
 /// What a ply of a playout counts for in nodes, as it takes about as long as so many of the tactical search.
-const NODES_PER_PLY: u64 = 300;
+const NODES_PER_PLY: u64 = 500;
 
 /// The listener hears after so many trials, and then whenever they have doubled.
 const FIRST_REPORT: u64 = 8;

@@ -1,5 +1,6 @@
 //! The inputs of the policy network for one move.
 
+use super::board;
 use super::surroundings::Surroundings;
 use crate::game::{BattleResult, Bitboard, Move, Rank, Square};
 use crate::player::layout::{MOVERS, Place};
@@ -44,6 +45,7 @@ impl<'a> Describer<'a> {
         self.describe_path(query, mover, to);
         self.describe_neighbourhood(query, mover, to);
         self.describe_attack(query, mover, to);
+        board::describe(query, self.overview, mover, to);
     }
 
     fn describe_mover(&self, query: &mut Query, mover: &Friend) {

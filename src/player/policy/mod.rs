@@ -1,12 +1,13 @@
 //! The learned choice among moves. A network leans toward or against each of the moves that look
 //! best at a glance, and the search's root adds that to what the plans and the tactics say.
 
+mod board;
 mod features;
 mod surroundings;
 
 use features::Describer;
 
-use super::network::{Network, Query};
+use super::network::{PolicyNetwork, Query};
 use super::overview::Overview;
 use super::search::RootMove;
 
@@ -26,7 +27,7 @@ pub(super) fn query(overview: &Overview<'_>, moves: &[RootMove]) -> Query {
 }
 
 /// Gives each move its leaning. Those past the shortlist get the average, so only their tactics can recommend them.
-pub(super) fn lean(network: &Network<1>, query: &Query, moves: &mut [RootMove]) {
+pub(super) fn lean(network: &PolicyNetwork, query: &Query, moves: &mut [RootMove]) {
     let leanings: Vec<_> = network.answer(query).iter().map(|answer| answer.outputs[0]).collect();
     let average = leanings.iter().sum::<f32>() / leanings.len() as f32;
     for (place, root_move) in moves.iter_mut().enumerate() {

@@ -1,19 +1,24 @@
-//! Setups for any army: several are drawn at random by the learned placements, and the soundest is kept.
+//! Setups for any army: several are drawn at random by the learned placements, and the most promising is kept.
 
 mod critique;
 mod placements;
+mod traits;
 
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{Rng, RngExt};
 
 use super::layout::rows_from_back;
 use super::tables::{ByRank, BySquare};
+use super::weights::Weights;
 use crate::game::{Army, Bitboard, Rank, Rules, Setup, Side, Square};
 
 pub(crate) use placements::Placements;
+pub(crate) use traits::Traits;
 
 /// More drafts would make setups sounder, but more alike.
 const DRAFTS: usize = 12;
+/// What a fault is taken to cost in the expected result. Self-play does not punish all that a stranger would.
+const FAULT: f32 = 0.005;
 /// How often the flag is walled in with bombs, where there are enough.
 const WALLED: f64 = 0.92;
 
@@ -22,6 +27,9 @@ const WALLED: f64 = 0.92;
 const TRAPPED: f64 = 0.33;
 const SPARE_BOMBS: usize = 2;
 const MANY_EXITS: usize = 6;
+
+/// How often the marshal is held back behind the first two rows. It does better in front, unless the enemy counts on it.
+const HELD_BACK: f64 = 0.16;
 
 /// The weight of a square that is taken only if there is no other.
 const HARDLY_EVER: f32 = 1e-4;
@@ -41,11 +49,11 @@ struct Draft<'a> {
 }
 
 /// Completes a setup by placing the `rest` of the army.
-pub(crate) fn arrange(placements: &Placements, rules: &Rules, given: &Setup, rest: &Army, rng: &mut impl Rng) -> Setup {
+pub(crate) fn arrange(weights: &Weights, rules: &Rules, given: &Setup, rest: &Army, rng: &mut impl Rng) -> Setup {
     let side = given.side();
     let mut likings = BySquare::default();
     for square in rules.home_squares(side) {
-        likings[square] = placements.likings(rules, side, square);
+        likings[square] = weights.placements.likings(rules, side, square);
     }
     let free = rules.home(side);
     let exits = (rules.land() - free).neighbours() & free;
@@ -58,14 +66,19 @@ pub(crate) fn arrange(placements: &Placements, rules: &Rules, given: &Setup, res
     let mut founded = start.clone();
     founded.place_flag(rng);
     founded.place_trap(rng);
-    founded.place(Rank::Marshal, Bitboard::ALL, rng);
-    let drafts = (0..DRAFTS).map(|_| founded.clone().completed(rng)).map(|draft| (draft.faults(), draft));
+    founded.place_marshal(rng);
+    let cost = |draft: &Draft<'_>| FAULT * draft.faults() - weights.traits.gain(rules, &draft.setup());
+    let drafts = (0..DRAFTS).map(|_| founded.clone().completed(rng)).map(|draft| (cost(&draft), draft));
     let best = drafts.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(founded, |(_, draft)| draft);
     let best = if best.can_move() { best } else { start.with_opening(rng).map_or(best, |open| open.completed(rng)) };
-    Setup::new(side, best.pieces())
+    best.setup()
 }
 
 impl Draft<'_> {
+    fn setup(&self) -> Setup {
+        Setup::new(self.side, self.pieces())
+    }
+
     fn pieces(&self) -> impl Iterator<Item = (Square, Rank)> {
         self.rules.home_squares(self.side).filter_map(|square| Some((square, self.ranks[square]?)))
     }
@@ -121,6 +134,14 @@ impl Draft<'_> {
         for among in front.map(Bitboard::of).into_iter().chain(std::iter::repeat(walls)).take(bombs) {
             self.place(Rank::Bomb, among, rng);
         }
+    }
+
+    fn place_marshal(&mut self, rng: &mut impl Rng) {
+        let is_behind =
+            |&square: &Square| usize::from(rows_from_back(self.rules, self.side, square)) + 2 < self.rules.home_rows();
+        let behind: Bitboard = self.free.into_iter().filter(is_behind).collect();
+        let is_held_back = !behind.is_empty() && rng.random_bool(HELD_BACK);
+        self.place(Rank::Marshal, if is_held_back { behind } else { Bitboard::ALL }, rng);
     }
 
     /// Makes sure that an enemy cannot attack the front row with no fear of a bomb.

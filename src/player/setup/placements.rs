@@ -38,7 +38,7 @@ type HomeRow = [Cell; ZONES];
 pub(crate) struct Placements([[HomeRow; Place::HOME_ROWS]; Terrain::COUNT]);
 
 /// The rank of the usual game that does the same job: the defuser is kept back, whichever rank it is.
-fn role(rules: &Rules, rank: Rank) -> Rank {
+pub(super) fn role(rules: &Rules, rank: Rank) -> Rank {
     match rank {
         _ if rank == rules.defuser() => Rank::Miner,
         Rank::Miner => Rank::Scout,

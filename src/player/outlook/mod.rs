@@ -1,8 +1,10 @@
 //! The expected result by which the player compares moves, as the value network has learned it from self-play.
 
+mod board;
+
 use super::layout::Place;
 use super::maths::{exp, logistic, squash};
-use super::network::{Network, Query};
+use super::network::{Query, ValueNetwork};
 use super::overview::{Exposure, Overview, band};
 use super::search::RootMove;
 use super::values::WIN;
@@ -42,6 +44,7 @@ impl Standing {
         query.number(squash(moves.iter().map(|it| it.bonus).fold(0.0, f32::max)));
         query.number(squash(moves.len() as f32));
         describe_deployment(&mut query, overview);
+        board::describe(&mut query, overview);
         let values = &overview.world.known.values;
         Self { query, lead: values.lead, unit: DECISIVE_SHARE * values.material.max(1.0) }
     }
@@ -54,10 +57,9 @@ impl Standing {
 
 /// How far each side's worth has advanced, by how much is known of it, and how far the defusers have.
 fn describe_deployment(query: &mut Query, overview: &Overview<'_>) {
-    const ZONES: usize = 5;
     let known = overview.world.known;
-    let zone = |side, square| Place::of(known.rules, side, square).row * ZONES / Place::LINES;
-    let mut worths = [[[0.0; Exposure::COUNT + 1]; ZONES]; 2];
+    let zone = |side, square| Place::of(known.rules, side, square).zone();
+    let mut worths = [[[0.0; Exposure::COUNT + 1]; Place::ZONES]; 2];
     for friend in &overview.friends {
         let there = &mut worths[0][zone(known.me, friend.square)];
         there[friend.exposure as usize] += friend.worth * friend.worth;
@@ -86,7 +88,7 @@ pub(super) struct Outlook {
 }
 
 impl Outlook {
-    pub(super) fn new(view: &View<'_>, standing: Standing, network: &Network<2>) -> Self {
+    pub(super) fn new(view: &View<'_>, standing: Standing, network: &ValueNetwork) -> Self {
         let rules = view.rules();
         let to_move_limit = rules.max_plies().saturating_sub(view.history().len());
         // One battle puts the quiet limit off, which takes far less time than a win.

@@ -1,19 +1,18 @@
 //! All that the player has learned, and the file that holds it. `src/training` says how it is learned.
 
+pub(crate) mod earlier;
+
 use std::fmt;
 use std::sync::LazyLock;
 
-use super::beliefs::formation::{self, Formation};
-use super::network::{LAST_OF_CONTEXT, Network, WIDTH};
-use super::setup::Placements;
+use super::beliefs::formation::Formation;
+use super::network::{BeliefNetwork, ForecastNetwork, PolicyNetwork, ValueNetwork};
+use super::setup::{Placements, Traits};
 use super::tuning::Shifts;
-use crate::game::Rank;
 
 /// A file is this line, a line with the note of its data, the numbers, and the CRC-32 of all that. The number changes
 /// whenever the inputs or the layout do.
-const HEADER: &[u8] = b"stratego weights 4\n";
-/// The earlier format, which has no note, no forecast and no checksum.
-pub(crate) const EARLIER_HEADER: &[u8] = b"stratego weights 2\n";
+const HEADER: &[u8] = b"stratego weights 5\n";
 const SOURCE_SEPARATOR: &str = "; ";
 const CHECKSUM_BYTES: usize = size_of::<u32>();
 /// Far beyond any number or count of games that training gives, while a third of all random words are larger.
@@ -35,13 +34,16 @@ pub struct Weights {
     /// How many games they have learned from.
     pub(crate) games: u64,
     pub(crate) note: String,
-    pub(crate) beliefs: Network<{ Rank::COUNT }>,
-    pub(crate) policy: Network<1>,
-    pub(crate) value: Network<2>,
+    pub(crate) beliefs: BeliefNetwork,
+    pub(crate) policy: PolicyNetwork,
+    pub(crate) value: ValueNetwork,
     pub(crate) placements: Placements,
     pub(crate) shifts: Shifts,
     pub(crate) formation: Formation,
-    pub(crate) forecast: Network<2>,
+    pub(crate) forecast: ForecastNetwork,
+    /// A policy that chooses as people do. It plays only in training.
+    pub(crate) imitator: PolicyNetwork,
+    pub(crate) traits: Traits,
 }
 
 /// Why some bytes are no [`Weights`].
@@ -65,7 +67,7 @@ impl fmt::Debug for Weights {
 impl Weights {
     /// The weights by which a player plays until it is given others.
     pub fn built_in() -> &'static Self {
-        static FILE: &[u8] = include_bytes!("weights.bin");
+        static FILE: &[u8] = include_bytes!("../weights.bin");
         // Read when first needed, so that a session which only referees never pays for it.
         static BUILT_IN: LazyLock<Weights> = LazyLock::new(|| {
             let body = &FILE[HEADER.len()..FILE.len() - CHECKSUM_BYTES];
@@ -79,18 +81,10 @@ impl Weights {
     /// # Errors
     /// It is no such file, or it is damaged.
     pub fn from_bytes(file: &[u8]) -> Result<Self, WeightsError> {
-        if !file.starts_with(EARLIER_HEADER) {
-            return Self::from_body(checked_body(file, HEADER)?);
+        if file.starts_with(earlier::HEADER) {
+            return earlier::weights(file);
         }
-        let mut weights = Self::from_earlier_file(file)?;
-        // Its beliefs took half of the formation's evidence, and had no input that tells of that network.
-        weights.formation.layers[formation::INPUTS..]
-            .as_flattened_mut()
-            .as_flattened_mut()
-            .iter_mut()
-            .for_each(|it| *it *= 0.5);
-        weights.beliefs.rows[usize::from(LAST_OF_CONTEXT)] = [0.0; WIDTH];
-        Ok(weights)
+        Self::from_body(checked_body(file, HEADER)?)
     }
 
     /// The files that they have learned from beside self-play, each by its kind, its size and its checksum.
@@ -116,22 +110,17 @@ impl Weights {
     }
 
     pub(crate) fn zeros() -> Self {
-        let (note, beliefs, policy, value, placements, shifts, formation, forecast) = Default::default();
-        Self { games: 0, note, beliefs, policy, value, placements, shifts, formation, forecast }
+        let (note, beliefs, policy, value, placements, shifts, formation, forecast, imitator, traits) =
+            Default::default();
+        Self { games: 0, note, beliefs, policy, value, placements, shifts, formation, forecast, imitator, traits }
     }
 
     /// Every number but the count of games, in the order of the file.
     pub(crate) fn parts_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
         let networks = [self.beliefs.as_mut(), self.policy.as_mut(), self.value.as_mut()];
-        let rest = [self.shifts.0.as_flattened_mut(), self.formation.as_mut(), self.forecast.as_mut()];
-        networks.into_iter().chain(self.placements.parts_mut()).chain(rest)
-    }
-
-    /// The numbers of a file in the earlier format, just as they stand. A forecast of zeros goes by material alone.
-    pub(crate) fn from_earlier_file(file: &[u8]) -> Result<Self, WeightsError> {
-        let numbers = file.strip_prefix(EARLIER_HEADER).ok_or(WeightsError::Damaged)?;
-        let no_forecast = vec![0; size_of_val(Network::<2>::default().as_mut())];
-        Self::from_body(&[b"\n", numbers, &no_forecast].concat())
+        let shifts = self.shifts.0.as_flattened_mut();
+        let rest = [shifts, self.formation.as_mut(), self.forecast.as_mut(), self.imitator.as_mut()];
+        networks.into_iter().chain(self.placements.parts_mut()).chain(rest).chain(self.traits.parts_mut())
     }
 
     /// Reads the note, the count of games and then the numbers.

@@ -1,10 +1,10 @@
-//! The luck of an attack. It is zero on average, so taking it off a playout's result removes noise and nothing else.
+//! The luck of an attack. It is zero on average, so taking it off a result removes noise and nothing else.
 
+use super::outlook::Outlook;
+use super::search::RootMove;
+use super::tables::ByRank;
+use super::world::World;
 use crate::game::{Move, Rank};
-use crate::player::outlook::Outlook;
-use crate::player::search::RootMove;
-use crate::player::tables::ByRank;
-use crate::player::world::World;
 
 /// What it adds to our expected result that the piece which a move attacks proves to have some rank.
 pub(super) fn luck(world: &World<'_>, outlook: &Outlook, root_move: &RootMove, found: Rank) -> f32 {
