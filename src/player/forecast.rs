@@ -92,8 +92,8 @@ impl Teller {
         Self { forecast, outlook, is_flag_hidden }
     }
 
-    /// The best move gets the forecast for what it gains, and whatever playouts have added to that. The others
-    /// trail it by as much material as they do in the outlook.
+    /// The best move gets the forecast for what it gains, and whatever playouts have added to that. That, and how
+    /// far the others trail it, count for as much material as they do in the outlook.
     pub(super) fn tell(&self, report: &SearchUpdate) -> Vec<(Move, f64)> {
         let Self { forecast: Forecast { shift, steepness }, outlook, .. } = self;
         let best = report.scores.iter().map(|&(_, score)| score).fold(0.0, f32::max);
@@ -101,8 +101,8 @@ impl Teller {
         let gain = if is_open(best) { outlook.gain_at(report.progress.score as f32) } else { 0.0 };
         let foreseen = outlook.logit(gain);
         let top = if is_open(best) { log_odds(outlook.unhurried(best)) } else { foreseen };
-        let told_top = shift + steepness * outlook.edge(gain) + (top - foreseen);
         let stretch = (steepness / outlook.steepness()).clamp(MOST_STRETCH.recip(), MOST_STRETCH);
+        let told_top = shift + steepness * outlook.edge(gain) + stretch * (top - foreseen);
         let tell =
             |score: f32| outlook.hurried(logistic(told_top - stretch * (top - log_odds(outlook.unhurried(score)))));
 
