@@ -50,3 +50,16 @@ fn a_file_reads_back_unless_it_is_cut() {
     }
     assert_eq!(Weights::from_bytes(&file[..18]), Err(WeightsError::UnknownFormat));
 }
+
+#[test]
+fn a_number_that_no_training_gives_is_refused_though_the_checksum_is_right() {
+    let whole = Weights::built_in().to_bytes();
+    let ending_in = |number: f32| {
+        let content = [&whole[..whole.len() - 8], &number.to_le_bytes()].concat();
+        Weights::from_bytes(&[&content[..], &crc32fast::hash(&content).to_le_bytes()].concat())
+    };
+    assert!(ending_in(1.0).is_ok());
+    for number in [f32::NAN, f32::INFINITY, -2e9] {
+        assert_eq!(ending_in(number), Err(WeightsError::Damaged), "{number}");
+    }
+}

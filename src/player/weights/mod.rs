@@ -70,8 +70,9 @@ impl Weights {
         static FILE: &[u8] = include_bytes!("../weights.bin");
         // Read when first needed, so that a session which only referees never pays for it.
         static BUILT_IN: LazyLock<Weights> = LazyLock::new(|| {
+            // A test checks this file, so that no process has to before its first move.
             let body = &FILE[HEADER.len()..FILE.len() - CHECKSUM_BYTES];
-            Weights::from_body(body).expect("the built-in weights are of this version")
+            Weights::unpack(body).expect("the built-in weights are of this version")
         });
         &BUILT_IN
     }
@@ -123,24 +124,27 @@ impl Weights {
         networks.into_iter().chain(self.placements.parts_mut()).chain(rest).chain(self.traits.parts_mut())
     }
 
-    /// Reads the note, the count of games and then the numbers.
+    /// Reads what lies between a file's header and its checksum, and refuses numbers that no training gives.
     pub(crate) fn from_body(body: &[u8]) -> Result<Self, WeightsError> {
-        let (note, rest) = body.split_at(memchr::memchr(b'\n', body).ok_or(WeightsError::Damaged)?);
+        let mut weights = Self::unpack(body).ok_or(WeightsError::Damaged)?;
+        let are_in_range = weights.parts_mut().flatten().all(|number| number.abs() <= LARGEST_NUMBER);
+        if are_in_range && weights.games <= MOST_GAMES { Ok(weights) } else { Err(WeightsError::Damaged) }
+    }
+
+    /// The note, the count of games and then the numbers, if there are just as many as there should be.
+    fn unpack(body: &[u8]) -> Option<Self> {
+        let (note, rest) = body.split_at(memchr::memchr(b'\n', body)?);
         let note = String::from_utf8_lossy(note).into_owned();
-        let (games, numbers) = rest[1..].split_first_chunk().ok_or(WeightsError::Damaged)?;
+        let (games, numbers) = rest[1..].split_first_chunk()?;
         let mut weights = Self { games: u64::from_le_bytes(*games), note, ..Self::zeros() };
         let (mut words, rest) = numbers.as_chunks();
-        let mut largest = 0;
         for part in weights.parts_mut() {
-            let stored = words.split_off(..part.len()).ok_or(WeightsError::Damaged)?;
+            let stored = words.split_off(..part.len())?;
             for (number, &word) in part.iter_mut().zip(stored) {
                 *number = f32::from_le_bytes(word);
-                // As bits, what is no number is larger than any that is.
-                largest = largest.max(number.abs().to_bits());
             }
         }
-        let is_sound = largest <= LARGEST_NUMBER.to_bits() && weights.games <= MOST_GAMES;
-        if is_sound && words.is_empty() && rest.is_empty() { Ok(weights) } else { Err(WeightsError::Damaged) }
+        (words.is_empty() && rest.is_empty()).then_some(weights)
     }
 
     pub(crate) fn to_body(&self) -> Vec<u8> {
