@@ -5,7 +5,7 @@ use super::knowledge::Unseen;
 use super::legality::Situation;
 use super::past::Past;
 use super::trail::Trail;
-use super::{Army, MoveList, Piece, Ply, Position, Rank, Rules, Series, Side, Square, Status};
+use super::{Army, Bitboard, MoveList, Piece, Ply, Position, Rank, Rules, Series, Side, Square, Status};
 
 /// Someone who looks at a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -104,6 +104,11 @@ impl<'a> View<'a> {
     /// Every piece, in board order.
     pub(crate) fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
         self.board.pieces()
+    }
+
+    /// The squares on which a side has pieces.
+    pub(crate) fn occupied(&self, side: Side) -> Bitboard {
+        self.board.of(side)
     }
 
     /// Every piece, and the side that is next to move, even during setup and after a result.

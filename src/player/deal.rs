@@ -95,8 +95,7 @@ pub(super) struct Hand {
 impl Hand {
     /// There is none if the view knows all of the side's ranks. Without `beliefs`, it deals by the odds.
     pub(super) fn new(view: &View<'_>, side: Side, beliefs: impl FnOnce() -> Option<BySquare<ByRank>>) -> Option<Self> {
-        let mut unknown = view.position().pieces;
-        unknown.retain(|(_, piece)| piece.side == side && piece.rank.is_none());
+        let mut unknown: Vec<_> = view.pieces().filter(|(_, it)| it.side == side && it.rank.is_none()).collect();
         if unknown.is_empty() {
             return None;
         }

@@ -24,8 +24,7 @@ pub(super) struct Knowledge<'a> {
 
 impl<'a> Knowledge<'a> {
     pub(super) fn new(view: &View<'a>, me: Side, odds: BySquare<ByRank>, tuning: Tuning) -> Self {
-        let mut armies = BySide::<Bitboard>::default();
-        view.pieces().for_each(|(square, piece)| armies[piece.side] |= Bitboard::of(square));
+        let armies = BySide::from_fn(|side| view.occupied(side));
         let may_be = |side: Side, rank: Rank| {
             let odds = &odds;
             armies[side].into_iter().filter(move |&square| odds[square][rank] > 0.0)
