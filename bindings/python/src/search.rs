@@ -24,7 +24,7 @@ pub struct Search {
     nodes: Option<u64>,
     level: i64,
     seed: Option<u64>,
-    threads: usize,
+    threads: i64,
 }
 
 impl Search {
@@ -36,12 +36,12 @@ impl Search {
         usual: Limits,
         think: impl FnOnce(&Computer, Limits, &mut dyn Observer) -> T + Send,
     ) -> PyResult<T> {
-        if !(1..=MOST_THREADS).contains(&self.threads) {
+        let Ok(threads @ 1..=MOST_THREADS) = usize::try_from(self.threads) else {
             return Err(PyValueError::new_err(format!("a search takes 1 to {MOST_THREADS} threads")));
-        }
+        };
         let mut computer = computer(self.seed);
         computer.set_level(words::level(self.level)?);
-        computer.set_threads(self.threads);
+        computer.set_threads(threads);
         let mut signals = Signals { looked: Instant::now(), raised: None };
         let thought = py.detach(|| think(&computer, self.limits().unwrap_or(usual), &mut signals));
         signals.raised.map_or(Ok(thought), Err)

@@ -41,7 +41,7 @@ class Search(NamedTuple):
 
 
 def _search(movetime: int | None, nodes: int | None, level: int, seed: int | None, threads: int) -> Search:
-    check_unsigned(movetime=movetime, nodes=nodes, seed=seed, threads=threads)
+    check_unsigned(movetime=movetime, nodes=nodes, seed=seed)
     return Search(movetime, nodes, level, seed, threads)
 
 
