@@ -2,14 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use stratego::{Computer, Limits, Observer};
 
 use crate::words;
 
 pub const USUAL_LIMITS: Limits = Limits::time(Duration::from_secs(1));
-const MOST_THREADS: usize = 64;
 /// Looking for a signal takes the GIL, so it is done seldom.
 const BETWEEN_LOOKS: Duration = Duration::from_millis(50);
 
@@ -24,7 +22,7 @@ pub struct Search {
     nodes: Option<u64>,
     level: i64,
     seed: Option<u64>,
-    threads: i64,
+    threads: usize,
 }
 
 impl Search {
@@ -36,12 +34,9 @@ impl Search {
         usual: Limits,
         think: impl FnOnce(&Computer, Limits, &mut dyn Observer) -> T + Send,
     ) -> PyResult<T> {
-        let Ok(threads @ 1..=MOST_THREADS) = usize::try_from(self.threads) else {
-            return Err(PyValueError::new_err(format!("a search takes 1 to {MOST_THREADS} threads")));
-        };
         let mut computer = computer(self.seed);
         computer.set_level(words::level(self.level)?);
-        computer.set_threads(threads);
+        computer.set_threads(self.threads);
         let mut signals = Signals { looked: Instant::now(), raised: None };
         let thought = py.detach(|| think(&computer, self.limits().unwrap_or(usual), &mut signals));
         signals.raised.map_or(Ok(thought), Err)

@@ -90,6 +90,8 @@ def test_setups_can_come_later_in_part_or_hidden() -> None:
         (lambda game: game.best_move(level=6), "1 to 5"),
         (lambda game: game.best_move(threads=0), "1 to 64"),
         (lambda game: game.best_move(threads=-1), "1 to 64"),
+        (lambda game: game.best_move(threads=65), "1 to 64"),
+        (lambda game: game.best_move(threads=2**64), "1 to 64"),
         (lambda game: game.best_move(seed=-1), "seed must be from 0"),
         (lambda game: game.best_move(nodes=2**64), "nodes must be from 0"),
         (lambda game: game.review(movetime=-1), "movetime must be from 0"),

@@ -25,6 +25,7 @@ from .client import (
 )
 from .errors import Refusal, check_unsigned
 from .layout import LAYOUT_VERSION, Observation, layout_of, named
+from .threads import MOST_SEARCH_THREADS, check_threads
 
 if TYPE_CHECKING:
     from .game import Game
@@ -42,6 +43,7 @@ class Search(NamedTuple):
 
 def _search(movetime: int | None, nodes: int | None, level: int, seed: int | None, threads: int) -> Search:
     check_unsigned(movetime=movetime, nodes=nodes, seed=seed)
+    check_threads("a search", threads, MOST_SEARCH_THREADS)
     return Search(movetime, nodes, level, seed, threads)
 
 
