@@ -33,7 +33,7 @@ impl Routes {
         while !changed.is_empty() {
             for square in std::mem::take(&mut changed) {
                 let ways_in = Bitboard::around(square) & (ground.empty | ground.friends);
-                // This runs for every piece of every move, and `collect` walks the squares quicker than `for` does.
+                // This runs many times a move, and `collect` walks the squares quicker than `for` does.
                 changed |= ways_in.into_iter().filter(|&from| routes.lead(from, square, ground)).collect();
             }
         }

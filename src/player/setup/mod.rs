@@ -109,7 +109,7 @@ impl Draft<'_> {
             _ => self.likings[square][rank],
         };
         let mut choices = ArrayVec::<_, { Square::COUNT }>::new();
-        // Most of a setup's time goes here, and `for_each` walks the squares quicker than `collect` does.
+        // This runs for each piece of each draft, and `for_each` walks the squares quicker than `collect` does.
         (self.free & among).into_iter().for_each(|square| choices.push((square, weight(square))));
         if let (Ok(&(square, _)), 1..) = (choices.choose_weighted(rng, |choice| choice.1), self.rest.count(rank)) {
             self.ranks[square] = Some(rank);
