@@ -118,6 +118,7 @@ scene("offers of a takeback, a draw and a rematch, with both games kept", async 
     ]);
     await player.page.locator("#game-list .kept", { hasText: "A draw" }).click();
     await player.sees("#headline-title", "A draw");
+    await player.settled();
     assert.deepEqual(await player.ranks(), { ...RED, ...BLUE });
   }
 });
